@@ -1,0 +1,327 @@
+//! Ranks code by how likely a task is to need it.
+//!
+//! The file-level index picks the files worth a closer look. Their passages are then scored by BM25 over body, name,
+//! owner and path, and raised by exact mentions, stack frames, quoted messages and calls from the best of them.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use sliver_indexer::passages::{Passages, Term, as_name, terms_of};
+use sliver_model::{EdgeKind, Error, Family, FileId, Kind, Lines, Result, Symbol, paths, words};
+use sliver_store::File;
+
+use crate::{Graph, task::Task};
+
+const FILES_SCORED: usize = 80;
+const TERMS_SCORED: usize = 64;
+const PASSAGES_KEPT: usize = 60;
+/// The best passages, whose callees are raised and whose files are searched for messages.
+const SEEDS: usize = 5;
+const MAX_NAMESAKES: usize = 12;
+
+macro_rules! weights { ($($n:ident = $v:expr,)*) => { pub struct Weights { $(pub $n: f32,)* } pub static W: LazyLock<Weights> = LazyLock::new(|| Weights { $($n: std::env::var(concat!("W_", stringify!($n))).map_or($v, |v| v.parse().unwrap()),)* }); } }
+weights! { saturation = 2.0, title = 2.0, k1 = 1.2, b = 0.6, average = 120.0, name = 0.8, owner = 0.4, path = 0.4, file = 0.3, mention = 0.15, title_mention = 2.0, owner_mention = 0.4, path_mention = 0.15, frame = 0.15, message = 0.25, callee = 0.08, prior = 0.03, aside = 0.5, prose = 0.5, between = 0.85, idf = 1.0, coarse = 0.3, listed = 0.05, cutoff = 0.35, thrift = 0.1, whole = 0.6, }
+
+pub struct Ranked {
+    /// The function that the lines are, or else what they lie in.
+    pub symbol: Symbol,
+    pub lines: Lines,
+    /// The best is 1.
+    pub score: f32,
+}
+
+struct Candidate {
+    file: FileId,
+    lines: Lines,
+    score: f32,
+}
+
+/// Lines that something other than their words speaks for, and how strongly, as a share of the best lexical score.
+struct Clue {
+    file: FileId,
+    lines: Lines,
+    strength: f32,
+}
+
+const WHOLE_FILE: Lines = Lines { first: 1, last: u32::MAX };
+
+fn file_weight(file: &File) -> f32 {
+    let role = if paths::role(&file.path) == paths::Role::Source { 1.0 } else { W.aside };
+    let kind = if file.language.family() == Family::Prose || file.path.ends_with(".d.ts") { W.prose } else { 1.0 };
+    role * kind * (1.0 + W.prior * file.rank.ln_1p())
+}
+
+impl Graph<'_> {
+    /// The files under `folder` that hold the words of `text`, best first, each with its passages that do.
+    pub fn rank_files(&self, text: &str, folder: &str) -> Result<Vec<(FileId, Vec<Lines>)>> {
+        let mut files: Vec<(FileId, Vec<Lines>)> = Vec::new();
+        let candidates = self.score(&Task::read(text), &[], folder)?;
+        for found in candidates.iter().take_while(|found| found.score > candidates[0].score * 0.4) {
+            match files.iter_mut().find(|(file, _)| *file == found.file) {
+                Some((_, passages)) => passages.push(found.lines),
+                None => files.push((found.file, vec![found.lines])),
+            }
+        }
+        Ok(files)
+    }
+
+    pub fn rank(&self, text: &str, targets: &[(Symbol, Lines)]) -> Result<Vec<Ranked>> {
+        let task = Task::read(text);
+        let mut clues = Vec::new();
+        for (symbol, lines) in targets {
+            clues.push(Clue {
+                file: symbol.id.file(),
+                lines: *lines,
+                strength: if symbol.kind.has_body() { 2.0 } else { 0.6 },
+            });
+            let users = self.users(symbol)?.sites.into_iter().take(MAX_NAMESAKES);
+            clues.extend(users.map(|site| Clue {
+                file: site.file,
+                lines: Lines::new(site.line, site.line),
+                strength: 0.25,
+            }));
+            self.callee_clues(symbol, 0.25, &mut clues)?;
+        }
+        let mut candidates = self.score(&task, &clues, "")?;
+        let best = candidates.first().map_or(1.0, |best| best.score);
+        clues.clear();
+        for seed in candidates.iter().take(SEEDS) {
+            let symbol = self.enclosing(seed.file, seed.lines)?;
+            if symbol.kind.has_body() {
+                self.callee_clues(&symbol, W.callee * seed.score / best, &mut clues)?;
+            }
+        }
+        self.message_clues(&task, &candidates, &mut clues)?;
+        raise(&mut candidates, &clues, best);
+        candidates.truncate(PASSAGES_KEPT);
+        let best = candidates.first().map_or(1.0, |best| best.score);
+        candidates
+            .into_iter()
+            .map(|found| {
+                Ok(Ranked {
+                    symbol: self.enclosing(found.file, found.lines)?,
+                    lines: found.lines,
+                    score: found.score / best,
+                })
+            })
+            .collect()
+    }
+
+    /// Every passage of the likeliest files that has any score, best first.
+    fn score(&self, task: &Task, given: &[Clue], folder: &str) -> Result<Vec<Candidate>> {
+        let (terms, mut files) = self.likely_files(task, folder)?;
+        let mentions = self.mention_clues(task)?;
+        for clue in given.iter().chain(&mentions).take(FILES_SCORED) {
+            let is_wanted = !files.contains(&clue.file) && paths::below(&self.file(clue.file)?.path, folder).is_some();
+            files.extend(is_wanted.then_some(clue.file));
+        }
+        let mut candidates = Vec::new();
+        for id in files {
+            self.score_passages(self.file(id)?, &terms, &mut candidates)?;
+        }
+        let best = candidates.iter().map(|found| found.score).fold(f32::MIN_POSITIVE, f32::max);
+        raise(&mut candidates, &mentions, best);
+        let mut weights = FxHashMap::default();
+        for found in &mut candidates {
+            found.score *=
+                *weights.entry(found.file).or_insert_with(|| self.catalog().get(found.file).map_or(0.0, file_weight));
+        }
+        raise(&mut candidates, given, best);
+        candidates.retain(|found| found.score > 0.0);
+        Ok(candidates)
+    }
+
+    /// The task's most telling terms, weighted by their rarity, and the files that hold most of them.
+    fn likely_files(&self, task: &Task, folder: &str) -> Result<(Vec<(Term, f32)>, Vec<FileId>)> {
+        let catalog = self.catalog();
+        let total = catalog.iter().filter(|file| file.coverage == sliver_model::Coverage::Full).count() as f32;
+        let mut terms = Vec::new();
+        for &(term, weight) in &task.terms {
+            let files = self.store.files_with_term(term)?;
+            let rarity = (1.0 + (total - files.len() as f32 + 0.5) / (files.len() as f32 + 0.5)).ln().powf(W.idf);
+            terms.extend((!files.is_empty()).then_some((term, weight * rarity, files)));
+        }
+        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
+        terms.truncate(TERMS_SCORED);
+        let mut scores = vec![0.0_f32; catalog.id_limit()];
+        for (term, weight, files) in &terms {
+            let named = self.store.files_with_term(as_name(*term))?;
+            files
+                .iter()
+                .chain(&named)
+                .for_each(|&id| scores.get_mut(id as usize).into_iter().for_each(|score| *score += weight));
+        }
+        let matching =
+            catalog.iter().filter(|file| scores[file.id as usize] > 0.0 && paths::below(&file.path, folder).is_some());
+        // A large file holds many words by chance.
+        let mut files: Vec<_> = matching
+            .map(|file| (scores[file.id as usize] / (1.0 + W.coarse * (file.bytes as f32 / 20_000.0).ln_1p()), file))
+            .collect();
+        let order = |a: &(f32, &File), b: &(f32, &File)| b.0.total_cmp(&a.0).then_with(|| a.1.path.cmp(&b.1.path));
+        if files.len() > 20 * FILES_SCORED {
+            files.select_nth_unstable_by(20 * FILES_SCORED, order);
+            files.truncate(20 * FILES_SCORED);
+        }
+        files.iter_mut().for_each(|(score, file)| *score *= file_weight(file));
+        files.sort_by(order);
+        Ok((
+            terms.into_iter().map(|(term, weight, _)| (term, weight)).collect(),
+            files.into_iter().take(FILES_SCORED).map(|(_, file)| file.id).collect(),
+        ))
+    }
+
+    fn score_passages(&self, file: &File, terms: &[(Term, f32)], out: &mut Vec<Candidate>) -> Result<()> {
+        let Some(blob) = self.store.passages(file.id)? else { return Ok(()) };
+        let index = Passages::read(&blob).ok_or_else(|| Error::Damaged(format!("the passages of {}", file.path)))?;
+        let passages: Vec<_> = index.iter().collect();
+        let file_length: u32 = passages.iter().map(|passage| passage.length).sum();
+        let bm25 = |count: f32, length: u32, average: f32| {
+            count / (count + W.k1 * (1.0 - W.b + W.b * length as f32 / average))
+        };
+        let in_path: Vec<_> = words::identifiers(&file.path).flat_map(terms_of).collect();
+        let (mut scores, mut shared) = (vec![0.0_f32; passages.len()], 0.0);
+        for &(term, weight) in terms {
+            let mut in_file = 0.0;
+            for posting in index.postings(term).filter(|posting| usize::from(posting.passage) < passages.len()) {
+                let (at, count) = (usize::from(posting.passage), f32::from(posting.count));
+                let fields = f32::from(posting.in_name) * W.name + f32::from(posting.in_owner) * W.owner;
+                scores[at] += weight * (bm25(count, passages[at].length, W.average) + fields);
+                in_file += count;
+            }
+            shared += weight
+                * (W.file * bm25(in_file, file_length, 15.0 * W.average)
+                    + if in_path.contains(&term) { W.path } else { 0.0 });
+        }
+        let scored = passages
+            .iter()
+            .zip(scores)
+            .map(|(passage, score)| (passage, (score + shared) * if passage.is_function { 1.0 } else { W.between }));
+        out.extend(scored.map(|(passage, score)| Candidate { file: file.id, lines: passage.lines, score }));
+        Ok(())
+    }
+
+    fn mention_clues(&self, task: &Task) -> Result<Vec<Clue>> {
+        let mut clues = Vec::new();
+        for &(written, in_title) in &task.names {
+            let tails =
+                [0].into_iter().chain(written.match_indices('.').map(|(at, _)| at + 1)).map(|at| &written[at..]);
+            let name = written.rsplit('.').next().unwrap_or(written);
+            let mut named = self.store.symbols_named(name, 400)?;
+            named.retain(|symbol| {
+                symbol.name == name && !matches!(symbol.kind, Kind::Heading | Kind::Field) && !crate::is_test(symbol)
+            });
+            if let Some(tail) = tails.into_iter().find(|tail| named.iter().any(|symbol| symbol.title().ends_with(tail)))
+            {
+                named.retain(|symbol| symbol.title().ends_with(tail));
+            }
+            let strength = W.mention * if in_title { W.title_mention } else { 1.0 } / (named.len() as f32).sqrt();
+            for symbol in named.iter().take(if named.len() <= MAX_NAMESAKES { usize::MAX } else { 0 }) {
+                clues.push(Clue {
+                    file: symbol.id.file(),
+                    lines: symbol.lines,
+                    strength: strength * if symbol.kind.is_class_like() { W.owner_mention } else { 1.0 },
+                });
+            }
+        }
+        let mut by_stem = FxHashMap::<&str, Vec<&File>>::default();
+        task.paths
+            .iter()
+            .chain(task.frames.iter().map(|(path, _)| path))
+            .flat_map(|path| path.rsplit('/').take(3))
+            .for_each(|stem| _ = by_stem.entry(stem).or_default());
+        for file in self
+            .catalog()
+            .iter()
+            .take(if by_stem.is_empty() { 0 } else { usize::MAX })
+            .filter(|file| file.language.family() != Family::Prose)
+        {
+            by_stem.entry(paths::stem(&file.path)).and_modify(|files| files.push(file));
+        }
+        for path in &task.paths {
+            let files = files_ending(&by_stem, path);
+            clues.extend(files.iter().map(|file| Clue {
+                file: file.id,
+                lines: WHOLE_FILE,
+                strength: W.path_mention / files.len() as f32,
+            }));
+        }
+        for (depth, (path, function)) in task.frames.iter().enumerate() {
+            for file in files_ending(&by_stem, path) {
+                let outline = self.outline(file.id)?;
+                let named = outline.iter().filter(|symbol| symbol.name == *function);
+                clues.extend(named.map(|symbol| Clue {
+                    file: file.id,
+                    lines: symbol.lines,
+                    strength: W.frame / (1.0 + depth as f32).sqrt(),
+                }));
+            }
+        }
+        Ok(clues)
+    }
+
+    fn callee_clues(&self, caller: &Symbol, strength: f32, clues: &mut Vec<Clue>) -> Result<()> {
+        let mut callees: Vec<_> =
+            self.uses(caller)?.into_iter().filter(|edge| edge.kind == EdgeKind::Calls).map(|edge| edge.to).collect();
+        callees.sort();
+        callees.dedup();
+        for callee in callees.into_iter().take(30) {
+            let callee = self.symbol(callee)?;
+            clues.extend(callee.kind.has_body().then_some(Clue {
+                file: callee.id.file(),
+                lines: callee.lines,
+                strength,
+            }));
+        }
+        Ok(())
+    }
+
+    fn message_clues(&self, task: &Task, candidates: &[Candidate], clues: &mut Vec<Clue>) -> Result<()> {
+        for found in candidates.iter().take(if task.messages.is_empty() { 0 } else { 2 * PASSAGES_KEPT }) {
+            let source = self.source(found.file)?;
+            let text = source.slice(found.lines);
+            let is_made_here = |message: &crate::text::Message| {
+                message.pairs.is_match(text)
+                    && text.lines().any(|line| line.contains(['"', '\'', '`']) && message.likeness(line).is_some())
+            };
+            clues.extend(task.messages.iter().any(is_made_here).then_some(Clue {
+                file: found.file,
+                lines: found.lines,
+                strength: W.message,
+            }));
+        }
+        Ok(())
+    }
+}
+
+/// The files whose paths agree with the longest end of `path`. A dotted name may go on past its module.
+fn files_ending<'f>(by_stem: &FxHashMap<&str, Vec<&'f File>>, path: &str) -> Vec<&'f File> {
+    let mut parts: Vec<_> = path.split('/').collect();
+    for dropped in 0..3 {
+        let agreement = |file: &File| {
+            paths::parent(&file.path).rsplit('/').zip(parts.iter().rev().skip(1)).take_while(|(a, b)| a == *b).count()
+        };
+        let named = parts.last().and_then(|stem| by_stem.get(stem)).map_or(&[][..], Vec::as_slice);
+        let best =
+            named.iter().map(|file| agreement(file)).max().filter(|&best| best > 0 || dropped == 0 && parts.len() == 1);
+        if best.is_some() {
+            return named.iter().copied().filter(|file| Some(agreement(file)) == best).take(MAX_NAMESAKES).collect();
+        }
+        parts.pop();
+    }
+    Vec::new()
+}
+
+/// Adds each clue to the passages that it overlaps, and sorts them.
+fn raise(candidates: &mut [Candidate], clues: &[Clue], unit: f32) {
+    let mut by_file = FxHashMap::<FileId, Vec<&Clue>>::default();
+    clues.iter().for_each(|clue| by_file.entry(clue.file).or_default().push(clue));
+    for found in candidates.iter_mut() {
+        let overlapping = by_file
+            .get(&found.file)
+            .into_iter()
+            .flatten()
+            .filter(|clue| clue.lines.first <= found.lines.last && found.lines.first <= clue.lines.last);
+        found.score += unit * overlapping.map(|clue| clue.strength).sum::<f32>();
+    }
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+}

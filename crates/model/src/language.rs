@@ -1,0 +1,61 @@
+crate::labelled! {
+    Language {
+        TypeScript = "typescript",
+        Tsx = "tsx",
+        JavaScript = "javascript",
+        Vue = "vue",
+        Svelte = "svelte",
+        Astro = "astro",
+        Python = "python",
+        Go = "go",
+        Rust = "rust",
+        Java = "java",
+        C = "c",
+        Cpp = "cpp",
+        CSharp = "csharp",
+        Php = "php",
+        Ruby = "ruby",
+        Kotlin = "kotlin",
+        Bash = "bash",
+        Markdown = "markdown",
+        Text = "text",
+    }
+}
+
+/// Languages that share one way of finding modules and members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Family {
+    Script,
+    Python,
+    Go,
+    Rust,
+    Java,
+    Prose,
+    /// Indexed through a tags query alone: names and scopes, no types.
+    NameLevel,
+}
+
+impl Language {
+    pub fn family(self) -> Family {
+        match self {
+            Self::TypeScript | Self::Tsx | Self::JavaScript | Self::Vue | Self::Svelte | Self::Astro => Family::Script,
+            Self::Python => Family::Python,
+            Self::Go => Family::Go,
+            Self::Rust => Family::Rust,
+            Self::Java => Family::Java,
+            Self::Markdown | Self::Text => Family::Prose,
+            _ => Family::NameLevel,
+        }
+    }
+
+    /// Whether a call written in this language can reach a definition written in `other`.
+    pub fn can_call(self, other: Self) -> bool {
+        let group = |language| match language {
+            Self::C => Self::Cpp,
+            Self::Kotlin => Self::Java,
+            _ if language.family() == Family::Script => Self::TypeScript,
+            _ => language,
+        };
+        group(self) == group(other)
+    }
+}

@@ -1,0 +1,108 @@
+//! The vocabulary that every other crate shares: paths, ids, [`Facts`], edges and errors. No I/O.
+
+mod edge;
+mod error;
+mod facts;
+mod language;
+pub mod paths;
+mod symbol;
+pub mod words;
+
+pub use edge::{Confidence, Edge, EdgeKind, Loose, LooseKind, Read, Resolution};
+pub use error::{Error, Result};
+pub use facts::{
+    Attachment, Def, DefId, Expr, ExprId, Facts, Field, NOTHING, Param, Record, Signature, Site, Space, UNKNOWN,
+};
+pub use language::{Family, Language};
+pub use symbol::{FileId, Kind, Lines, Symbol, SymbolId};
+
+/// An identifier. Nearly all fit inline, without an allocation.
+pub type Name = compact_str::CompactString;
+
+/// The hash used for contents and keys. It is stored, so it must not vary between runs or platforms.
+pub fn hash(bytes: impl AsRef<[u8]>) -> i64 {
+    xxhash_rust::xxh3::xxh3_64(bytes.as_ref()) as i64
+}
+
+/// At most `limit` characters of `text`, ending in an ellipsis if any were left out.
+pub fn shorten(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()),
+        None => text.to_owned(),
+    }
+}
+
+/// Without running the tokenizer: source averages a little over four bytes a token.
+pub fn estimated_tokens(bytes: usize) -> usize {
+    (bytes * 10).div_ceil(42)
+}
+
+/// Seconds since 1970.
+pub fn now() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs() as i64)
+}
+
+/// A panic while a lock was held has already been reported, and none of the guarded values is left half-changed.
+pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// A regular expression that is compiled on first use. The calling crate depends on `regex`.
+#[macro_export]
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
+        &*PATTERN
+    }};
+}
+
+/// Declares an enum that is stored as its position and printed as its label.
+macro_rules! labelled {
+    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $label:literal,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum $name { $($(#[$doc])* $variant,)* }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn label(self) -> &'static str {
+                match self { $(Self::$variant => $label,)* }
+            }
+
+            pub fn from_label(label: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|variant| variant.label() == label)
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.write_str(self.label())
+            }
+        }
+    };
+}
+use labelled;
+
+labelled! {
+    /// How much of a file the index holds. Everything after `Bulk` is a reason for skipping it.
+    Coverage {
+        Full = "indexed",
+        /// Translations, lock files and data: read and scanned for text, never ranked.
+        Bulk = "bulk data",
+        Binary = "binary",
+        Minified = "minified",
+        Generated = "generated",
+        Oversized = "over max_file_bytes",
+        Secret = "may hold secrets",
+        Unreadable = "unreadable",
+        Special = "symbolic link or special file",
+    }
+}
+
+impl Coverage {
+    pub fn is_readable(self) -> bool {
+        self <= Self::Bulk
+    }
+}

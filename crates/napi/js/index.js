@@ -1,0 +1,43 @@
+'use strict';
+
+const { fileURLToPath } = require('node:url');
+const { loadAddon, unwrap } = require('./addon.js');
+
+/** @type {typeof import('./types.js').openIndex} */
+async function openIndex(root, { watch = true } = {}) {
+  const native = new (loadAddon().NativeIndex)();
+  const realRoot = unwrap(await native.open(root instanceof URL ? fileURLToPath(root) : root, watch));
+
+  // Calls take turns here, so that those that wait do not each hold one of Node's four pool threads.
+  /** @type {Promise<unknown>} */
+  let queue = Promise.resolve();
+  /** @param {() => Promise<string>} work */
+  const inTurn = (work) => {
+    const result = queue.then(work).then(unwrap);
+    queue = result.catch(() => {});
+    return result;
+  };
+  /** @type {(tool: string, args?: object) => Promise<any>} */
+  const call = async (tool, args = {}) => {
+    const json = JSON.stringify(args);
+    return inTurn(() => native.call(tool, json));
+  };
+
+  return {
+    root: realRoot,
+    call,
+    task: (args) => call('cs_task', args),
+    read: (args) => call('cs_read', args),
+    getContext: (args) => call('cs_get_context', args),
+    blastRadius: (args) => call('cs_blast_radius', args),
+    searchSymbols: (args) => call('cs_search_symbols', args),
+    map: (args) => call('cs_map', args),
+    delta: (args) => call('cs_delta', args),
+    memory: (args) => call('cs_memory', args),
+    indexStatus: (args) => call('cs_index_status', args),
+    indexRepo: (args) => call('cs_index_repo', args),
+    close: async () => void (await inTurn(() => native.close())),
+  };
+}
+
+module.exports = { openIndex };

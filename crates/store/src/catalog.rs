@@ -1,0 +1,115 @@
+//! The list of files, kept in memory. Everything else is loaded when it is asked for.
+
+use std::{collections::BTreeMap, ops::Bound, sync::Arc};
+
+use sliver_model::{Coverage, FileId, Language, Result, Symbol, paths};
+
+use crate::database::{Database, variant};
+
+#[derive(Clone, Debug)]
+pub struct File {
+    pub id: FileId,
+    pub path: Arc<str>,
+    pub language: Language,
+    pub coverage: Coverage,
+    /// A hash of its size, times and inode; 0 if it was too new for those to be trusted.
+    pub stamp: i64,
+    /// Of its decoded text.
+    pub hash: i64,
+    pub bytes: u32,
+    pub lines: u32,
+    pub problem: Option<Box<str>>,
+    /// PageRank, scaled so that the mean is 1.
+    pub rank: f32,
+    /// The most central file of its community, or 0.
+    pub community: FileId,
+}
+
+impl File {
+    pub fn as_symbol(&self) -> Symbol {
+        Symbol::file(self.id, &self.path, self.language, self.lines)
+    }
+
+    pub fn estimated_tokens(&self) -> usize {
+        sliver_model::estimated_tokens(self.bytes as usize)
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Catalog {
+    ids: BTreeMap<Arc<str>, FileId>,
+    files: Vec<Option<File>>,
+}
+
+impl Catalog {
+    pub(crate) fn load(db: &Database) -> Result<Self> {
+        let sql = "SELECT id, path, language, coverage, stamp, hash, bytes, lines, problem, rank, community FROM files";
+        let files = db.all(sql, [], |row| {
+            Ok(File {
+                id: row.get(0)?,
+                path: row.get(1)?,
+                language: variant(row, 2, Language::ALL)?,
+                coverage: variant(row, 3, Coverage::ALL)?,
+                stamp: row.get(4)?,
+                hash: row.get(5)?,
+                bytes: row.get(6)?,
+                lines: row.get(7)?,
+                problem: row.get(8)?,
+                rank: row.get(9)?,
+                community: row.get(10)?,
+            })
+        })?;
+        let mut catalog =
+            Self { ids: files.iter().map(|file| (file.path.clone(), file.id)).collect(), files: Vec::new() };
+        files.into_iter().for_each(|file| catalog.place(file));
+        Ok(catalog)
+    }
+
+    fn place(&mut self, file: File) {
+        let index = file.id as usize;
+        self.files.resize(self.files.len().max(index + 1), None);
+        self.files[index] = Some(file);
+    }
+
+    pub(crate) fn insert(&mut self, file: File) {
+        self.ids.insert(file.path.clone(), file.id);
+        self.place(file);
+    }
+
+    pub(crate) fn remove(&mut self, id: FileId) {
+        if let Some(file) = self.files.get_mut(id as usize).and_then(Option::take) {
+            self.ids.remove(&file.path);
+        }
+    }
+
+    /// One more than the highest id.
+    pub fn id_limit(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn get(&self, id: FileId) -> Option<&File> {
+        self.files.get(id as usize)?.as_ref()
+    }
+
+    pub fn by_path(&self, path: &str) -> Option<&File> {
+        self.get(*self.ids.get(path)?)
+    }
+
+    /// A file whose text may be shown.
+    pub fn readable(&self, path: &str) -> Option<&File> {
+        self.by_path(path).filter(|file| file.coverage.is_readable())
+    }
+
+    /// The file at `path`, or the files under it, sorted. Skipped files are included.
+    pub fn under<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a File> + use<'a> {
+        let prefix = paths::child(path, "");
+        let inside = self.ids.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        let inside = inside.take_while(move |(path, _)| path.starts_with(&prefix)).filter_map(|(_, &id)| self.get(id));
+        self.by_path(path).into_iter().chain(inside)
+    }
+
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().flatten()
+    }
+}

@@ -1,0 +1,14 @@
+-- Built after the first load, which is several times faster than keeping them up during it.
+CREATE INDEX symbols_by_name ON symbols (name);
+CREATE INDEX edges_by_target ON edges (target, confidence);
+CREATE INDEX loose_by_name ON loose (name);
+CREATE INDEX reads_by_key ON reads (key, names);
+
+INSERT OR IGNORE INTO names SELECT name FROM symbols ORDER BY name;
+CREATE TRIGGER name_added AFTER INSERT ON symbols BEGIN
+  INSERT OR IGNORE INTO names VALUES (new.name);
+END;
+CREATE TRIGGER name_removed AFTER DELETE ON symbols BEGIN
+  DELETE FROM names WHERE name = old.name COLLATE BINARY
+    AND NOT EXISTS (SELECT 1 FROM symbols WHERE name = old.name AND name = old.name COLLATE BINARY);
+END;

@@ -1,0 +1,214 @@
+//! Reads from the index.
+
+use std::collections::BTreeMap;
+
+use rusqlite::{Params, Row};
+use sliver_model::{Confidence, Edge, EdgeKind, FileId, Kind, Lines, Loose, LooseKind, Result, Symbol, SymbolId};
+
+use crate::{
+    Store,
+    database::variant,
+    write::{id_range, term_token},
+};
+
+pub struct Totals {
+    pub symbols: i64,
+    pub edges: i64,
+    pub compiler_edges: i64,
+    pub calls: i64,
+    pub unresolved_calls: i64,
+}
+
+fn edge(row: &Row) -> rusqlite::Result<Edge> {
+    Ok(Edge {
+        file: row.get(0)?,
+        from: SymbolId(row.get(1)?),
+        line: row.get(2)?,
+        to: SymbolId(row.get(3)?),
+        kind: variant(row, 4, EdgeKind::ALL)?,
+        confidence: variant(row, 5, Confidence::ALL)?,
+    })
+}
+
+fn loose(row: &Row) -> rusqlite::Result<Loose> {
+    Ok(Loose {
+        from: SymbolId(row.get(0)?),
+        line: row.get(1)?,
+        kind: variant(row, 2, LooseKind::ALL)?,
+        name: row.get::<_, String>(3)?.into(),
+    })
+}
+
+impl Store {
+    pub fn counter(&self, name: &str) -> Result<i64> {
+        self.db.counter(name)
+    }
+
+    pub fn totals(&self) -> Result<Totals> {
+        let count = |sql: &str, params: &[u8]| Ok(self.db.one(sql, rusqlite::params_from_iter(params))?.unwrap_or(0));
+        Ok(Totals {
+            symbols: count("SELECT count(*) FROM symbols", &[])?,
+            edges: count("SELECT count(*) FROM edges", &[])?,
+            compiler_edges: count("SELECT count(*) FROM edges WHERE confidence = ?", &[Confidence::Compiler as u8])?,
+            calls: count("SELECT count(*) FROM edges WHERE kind = ?", &[EdgeKind::Calls as u8])?,
+            unresolved_calls: count("SELECT count(*) FROM loose WHERE kind = ?", &[LooseKind::Method as u8])?,
+        })
+    }
+
+    // What a sync needs
+
+    pub fn dirty_files(&self) -> Result<Vec<FileId>> {
+        self.db.column("SELECT file FROM dirty", [])
+    }
+
+    pub fn facts(&self, file: FileId) -> Result<Option<Vec<u8>>> {
+        self.db.one("SELECT data FROM facts WHERE file = ?", [file])
+    }
+
+    pub fn scip(&self, file: FileId) -> Result<Option<Vec<u8>>> {
+        self.db.one("SELECT data FROM scip WHERE file = ?", [file])
+    }
+
+    pub fn providers(&self, key: i64) -> Result<Vec<FileId>> {
+        self.db.column("SELECT file FROM offers WHERE key = ?", [key])
+    }
+
+    pub fn manifests(&self) -> Result<BTreeMap<String, String>> {
+        Ok(self
+            .db
+            .all("SELECT path, essence FROM manifests", [], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .into_iter()
+            .collect())
+    }
+
+    // Symbols
+
+    fn symbols(&self, sql: &str, params: impl Params) -> Result<Vec<Symbol>> {
+        self.db.all(sql, params, |row| {
+            let id = SymbolId(row.get(0)?);
+            let file = self.catalog.get(id.file()).ok_or(rusqlite::Error::IntegralValueOutOfRange(0, id.0))?;
+            Ok(Symbol {
+                id,
+                path: file.path.to_string(),
+                language: file.language,
+                name: row.get(1)?,
+                qualified: row.get(2)?,
+                kind: variant(row, 3, Kind::ALL)?,
+                parent: row.get::<_, Option<u32>>(4)?.map(|slot| SymbolId::new(id.file(), slot)),
+                lines: Lines::new(row.get(5)?, row.get(6)?),
+                comment_line: row.get(7)?,
+                signature: row.get(8)?,
+                doc: row.get(9)?,
+            })
+        })
+    }
+
+    pub fn symbol(&self, id: SymbolId) -> Result<Option<Symbol>> {
+        match id.is_file() {
+            true => Ok(self.catalog.get(id.file()).map(crate::File::as_symbol)),
+            false => Ok(self.symbols("SELECT * FROM symbols WHERE id = ?", [id.0])?.pop()),
+        }
+    }
+
+    /// In the order of the text, an outer symbol before those inside it.
+    pub fn symbols_in(&self, file: FileId) -> Result<Vec<Symbol>> {
+        self.symbols(
+            "SELECT * FROM symbols WHERE id BETWEEN ? AND ? ORDER BY line, end_line DESC, length(qualified), qualified",
+            id_range(file),
+        )
+    }
+
+    /// Those with this name in any letter case.
+    pub fn symbols_named(&self, name: &str, limit: u32) -> Result<Vec<Symbol>> {
+        self.symbols("SELECT * FROM symbols WHERE name = ? LIMIT ?", (name, limit))
+    }
+
+    /// Those with this name whose qualified name is, or ends in, `qualified`.
+    pub fn symbols_qualified(&self, name: &str, qualified: &str) -> Result<Vec<Symbol>> {
+        self.symbols(
+            "SELECT * FROM symbols WHERE name = ? AND instr(lower('.' || qualified || '~'), lower('.' || ? || '~'))",
+            (name, qualified),
+        )
+    }
+
+    /// Distinct names that hold `part`, in any letter case.
+    pub fn names_containing(&self, part: &str) -> Result<Vec<String>> {
+        // A wildcard in `part` only widens the result, which the caller filters anyway.
+        self.db.column("SELECT name FROM names WHERE name LIKE '%' || ? || '%'", [part])
+    }
+
+    pub fn names_of_length(&self, shortest: u32, longest: u32) -> Result<Vec<String>> {
+        self.db.column("SELECT name FROM names WHERE length(name) BETWEEN ? AND ?", [shortest, longest])
+    }
+
+    // Edges
+
+    pub fn edges_to(&self, target: SymbolId) -> Result<Vec<Edge>> {
+        self.db.all("SELECT * FROM edges WHERE target = ?", [target.0], edge)
+    }
+
+    pub fn edges_from(&self, source: SymbolId) -> Result<Vec<Edge>> {
+        self.db.all("SELECT * FROM edges WHERE file = ? AND source = ?", (source.file(), source.0), edge)
+    }
+
+    pub fn edges_in(&self, file: FileId) -> Result<Vec<Edge>> {
+        self.db.all("SELECT * FROM edges WHERE file = ?", [file], edge)
+    }
+
+    /// Edges from other files to this one or to anything in it.
+    pub fn edges_into(&self, file: FileId) -> Result<Vec<Edge>> {
+        let [first, last] = id_range(file);
+        self.db.all("SELECT * FROM edges WHERE target BETWEEN ? AND ? AND file != ?", (first, last, file), edge)
+    }
+
+    /// For each symbol of a file that is used at all: by how many files, and at how many sites.
+    pub fn uses_in(&self, file: FileId) -> Result<Vec<(SymbolId, u32, u32)>> {
+        let sql =
+            "SELECT target, count(DISTINCT file), count(*) FROM edges WHERE target BETWEEN ? AND ? GROUP BY target";
+        self.db.all(sql, id_range(file), |row| Ok((SymbolId(row.get(0)?), row.get(1)?, row.get(2)?)))
+    }
+
+    /// How many sites use a symbol, counting no further than `limit`.
+    pub fn use_count(&self, target: SymbolId, limit: u32) -> Result<u32> {
+        Ok(self
+            .db
+            .one("SELECT count(*) FROM (SELECT 1 FROM edges WHERE target = ? LIMIT ?)", (target.0, limit))?
+            .unwrap_or(0))
+    }
+
+    /// Each pair of different files with the number of edges from the first to the second.
+    pub fn file_links(&self) -> Result<Vec<(FileId, FileId, u32)>> {
+        let mut links = Vec::new();
+        for file in self.catalog.iter().filter(|file| file.language != sliver_model::Language::Text) {
+            let mut targets = self
+                .db
+                .all("SELECT target FROM edges WHERE file = ?", [file.id], |row| Ok(SymbolId(row.get(0)?).file()))?;
+            targets.sort_unstable();
+            links.extend(
+                targets
+                    .chunk_by(|a, b| a == b)
+                    .filter(|run| run[0] != file.id)
+                    .map(|run| (file.id, run[0], run.len() as u32)),
+            );
+        }
+        Ok(links)
+    }
+
+    pub fn loose_named(&self, name: &str) -> Result<Vec<Loose>> {
+        self.db.all("SELECT * FROM loose WHERE name = ?", [name], loose)
+    }
+
+    pub fn loose_in(&self, file: FileId) -> Result<Vec<Loose>> {
+        self.db.all("SELECT * FROM loose WHERE source BETWEEN ? AND ?", id_range(file), loose)
+    }
+
+    // Full text
+
+    pub fn files_with_term(&self, term: u32) -> Result<Vec<FileId>> {
+        self.db.column("SELECT rowid FROM search WHERE search MATCH ?", [term_token(term)])
+    }
+
+    pub fn passages(&self, file: FileId) -> Result<Option<Vec<u8>>> {
+        self.db.one("SELECT data FROM passages WHERE file = ?", [file])
+    }
+}

@@ -1,0 +1,214 @@
+//! Cards and skeletons: a symbol without its body.
+
+use sliver_model::{EdgeKind, Kind, Language, Result, Symbol, hash, shorten};
+
+use crate::{Item, Level, call::Call, lists::some_of};
+
+/// A block shorter than this costs less to send than to name.
+const POINTER_BYTES: usize = 70;
+const SIGNATURE_CHARS: usize = 120;
+/// A card gives this many members their signatures, and only names the rest.
+const MEMBERS_IN_FULL: usize = 8;
+const MEMBERS_NAMED: usize = 40;
+
+/// A line of a block. Only `text` is compared with what was sent, so a block that has merely moved is not resent.
+pub struct Row {
+    pub place: String,
+    pub text: String,
+}
+
+impl Row {
+    pub fn plain(text: String) -> Self {
+        Self { place: "  ".to_owned(), text }
+    }
+}
+
+/// `class AuthService src/auth/service.ts:12-88`
+pub fn head(symbol: &Symbol) -> String {
+    match symbol.kind {
+        Kind::File => format!("file {}:{}", symbol.path, symbol.lines),
+        kind => format!("{kind} {} {}", shorten(symbol.title(), 100), symbol.place()),
+    }
+}
+
+fn is_private(member: &Symbol) -> bool {
+    member.name.starts_with(['_', '#']) && member.kind != Kind::Constructor || member.signature.starts_with("private ")
+}
+
+impl Call<'_, '_> {
+    /// Writes a block, or what changed in it, or only its name. Gives how many of its rows the reader now has.
+    pub fn block(&mut self, symbol: &Symbol, level: Level, key: &str, head: &str, rows: &[Row]) -> usize {
+        let key = format!("{key} {}", symbol.public_id());
+        let texts: Vec<_> = rows.iter().map(|row| row.text.clone()).collect();
+        let (digest, bytes) = (hash(texts.join("\n")), texts.iter().map(String::len).sum::<usize>());
+        let item = Item::new(symbol, symbol.lines, level);
+        let printed = |row: &Row| format!("{}{}", row.place, row.text);
+        if let Some(sent) = self.ledger.block(&key, digest).filter(|_| bytes > POINTER_BYTES) {
+            let gone = sent.iter().filter(|text| !texts.contains(text)).map(|text| format!("- {text}"));
+            let changes: Vec<_> = gone
+                .chain(rows.iter().filter(|row| !sent.contains(&row.text)).map(|row| format!("+{}", printed(row))))
+                .collect();
+            let diff = format!("{head}, changes only\n{}", changes.join("\n"));
+            if changes.is_empty() || diff.len() < bytes && self.page.push(&diff) {
+                let what = if changes.is_empty() { "" } else { "the rest of " };
+                self.page.hold(
+                    format!(
+                        "{what}{} {}",
+                        if symbol.id.is_file() { "outline of" } else { symbol.title() },
+                        symbol.place()
+                    ),
+                    [item],
+                    bytes,
+                );
+                self.ledger.note_withheld(digest);
+                if !changes.is_empty() {
+                    self.ledger.note_block(key, texts);
+                }
+                return rows.len();
+            }
+        }
+        if !self.page.push(head) {
+            return 0;
+        }
+        let sent = rows.iter().take_while(|row| self.page.push(&printed(row))).count();
+        self.page.items.push(item);
+        self.ledger.note_block(key, texts[..sent].to_vec());
+        sent
+    }
+
+    /// What a card says from the symbol's own text: signature, summary, members, guards and side effects.
+    pub fn card_rows(&self, symbol: &Symbol) -> Result<Vec<Row>> {
+        let mut rows = Vec::new();
+        let says_more = !symbol.signature.ends_with(&symbol.name) && symbol.kind != Kind::Heading;
+        rows.extend(
+            [symbol.signature.clone()]
+                .into_iter()
+                .filter(|_| says_more)
+                .chain([symbol.summary()])
+                .filter(|text| !text.is_empty())
+                .map(Row::plain),
+        );
+        if symbol.kind.has_body() {
+            let traits = self.graph.traits(symbol)?;
+            rows.extend(
+                (!traits.invariants.is_empty() && self.may_show_source)
+                    .then(|| Row::plain(traits.invariants.join("; "))),
+            );
+            rows.extend(
+                (!traits.effects.is_empty()).then(|| Row::plain(format!("effects: {}", traits.effects.join(", ")))),
+            );
+            return Ok(rows);
+        }
+        let mut members = self.graph.members(symbol)?;
+        members.sort_by_key(|member| (is_private(member), !member.kind.has_body() && !member.kind.is_class_like()));
+        // A few signatures out of many members would be an arbitrary few.
+        let in_full = if members.len() <= 2 * MEMBERS_IN_FULL {
+            MEMBERS_IN_FULL
+        } else {
+            usize::from(members[0].kind == Kind::Constructor)
+        };
+        let named = members.split_off(in_full.min(members.len()));
+        for member in members {
+            let place = if member.path == symbol.path {
+                format!("  {} ", member.lines.first)
+            } else {
+                format!("  {}:{} ", member.path, member.lines.first)
+            };
+            rows.push(Row { place, text: shorten(&member.signature, SIGNATURE_CHARS) });
+        }
+        let names: Vec<_> = named.iter().map(|member| member.name.as_str()).collect();
+        rows.extend((!names.is_empty()).then(|| Row::plain(format!("members: {}", some_of(&names, MEMBERS_NAMED)))));
+        Ok(rows)
+    }
+
+    /// The card with what the graph and git know as well, and its ETag.
+    pub fn full_card(&mut self, symbol: &Symbol) -> Result<bool> {
+        let (graph, mut rows) = (self.graph, self.card_rows(symbol)?);
+        let mut used = Vec::new();
+        for edge in graph
+            .uses(symbol)?
+            .into_iter()
+            .filter(|edge| matches!(edge.kind, EdgeKind::Calls | EdgeKind::Extends | EdgeKind::Imports))
+        {
+            used.extend((!used.contains(&edge.to)).then_some(edge.to));
+        }
+        let mut names =
+            used.iter().take(5).map(|&id| Ok(graph.symbol(id)?.title().to_owned())).collect::<Result<Vec<_>>>()?;
+        names.resize(used.len(), String::new());
+        names.extend(graph.traits(symbol)?.external);
+        rows.extend((!names.is_empty()).then(|| Row::plain(format!("uses: {}", some_of(&names, 5)))));
+
+        let mut callers: Vec<_> =
+            graph.users(symbol)?.sites.iter().map(|site| site.from).filter(|&from| from != symbol.id).collect();
+        callers.sort();
+        callers.dedup();
+        let role = match (callers.len(), used.len()) {
+            _ if sliver_graph::is_test(symbol) => "test",
+            (0, _) => "entry",
+            (_, 0) => "leaf",
+            _ => "internal",
+        };
+        let mut facts = vec![role.to_owned(), format!("fan-in {}, fan-out {}", callers.len(), used.len())];
+        facts.extend(
+            Some(graph.churn(&symbol.path))
+                .filter(|&commits| commits > 1)
+                .map(|commits| format!("churn {commits} commits")),
+        );
+        let centre =
+            graph.catalog().get(graph.file(symbol.id.file())?.community).filter(|centre| *centre.path != symbol.path);
+        facts.extend(centre.map(|centre| format!("community {}", centre.path)));
+        rows.push(Row::plain(facts.join(" · ")));
+        let head = format!("{} etag {}", head(symbol), self.etag(symbol)?);
+        Ok(self.block(symbol, Level::Card, "full card", &head, &rows) == rows.len())
+    }
+
+    /// Changes when the symbol's own text does.
+    pub fn etag(&self, symbol: &Symbol) -> Result<String> {
+        Ok(format!("{:08x}", self.graph.fingerprint(symbol)? as u32))
+    }
+
+    /// Signatures and docs with their line ranges, from the row at `offset` on. Says so if it is cut.
+    pub fn skeleton(&mut self, symbol: &Symbol, lines: sliver_model::Lines, offset: usize) -> Result<bool> {
+        let outline = self.graph.outline(symbol.id.file())?;
+        let mut entries: Vec<(&Symbol, usize)> = Vec::new();
+        for inner in outline.iter().filter(|inner| lines.covers(inner.lines) || inner.id == symbol.id) {
+            let around =
+                entries.iter().rev().find(|(outer, _)| outer.lines.covers(inner.lines) && outer.lines != inner.lines);
+            // A field that a constructor assigns belongs to the class, but anything else in a body is folded with it.
+            match around {
+                Some((outer, _)) if outer.kind.has_body() && outer.id != symbol.id && outer.lines.count() < 150 => {}
+                _ => entries.push((inner, around.map_or(0, |(_, depth)| depth + 1))),
+            }
+        }
+        let rows = |detail: usize| -> Vec<Row> {
+            let shown = entries.iter().filter(|(inner, depth)| {
+                detail > 0 || *depth == 0 || !matches!(inner.kind, Kind::Field | Kind::Variant)
+            });
+            let row = |(inner, depth): &(&Symbol, usize)| {
+                let doc = if detail > 1 && !inner.doc.is_empty() && inner.language != Language::Markdown {
+                    format!(" — {}", shorten(&inner.summary(), 100))
+                } else {
+                    String::new()
+                };
+                let text = if detail == 0 && inner.kind.has_body() {
+                    inner.name.clone()
+                } else {
+                    shorten(&inner.signature, SIGNATURE_CHARS)
+                };
+                Row { place: format!("{}{} ", " ".repeat(*depth), inner.lines), text: text + &doc }
+            };
+            shown.map(row).collect()
+        };
+        let head = format!("{}:{lines} skeleton; read path:from-to for a body", symbol.path);
+        let fits = |rows: &Vec<Row>| {
+            self.page.price(&rows.iter().fold(head.clone(), |text, row| text + "\n" + &row.place + &row.text)).is_some()
+        };
+        let rows = [2, 1].into_iter().filter(|_| offset == 0).map(rows).find(fits).unwrap_or_else(|| rows(0));
+        let rest = rows.get(offset..).unwrap_or_default();
+        let sent = self.block(symbol, Level::Skeleton, &format!("skeleton {offset}"), &head, rest);
+        if (1..rest.len()).contains(&sent) {
+            self.page.note(&format!("… {} more: this target alone with offset={}", rest.len() - sent, offset + sent));
+        }
+        Ok(sent > 0 || rest.is_empty())
+    }
+}

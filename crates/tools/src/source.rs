@@ -1,0 +1,94 @@
+//! Source, verbatim, less what the conversation holds.
+
+use sliver_graph::Source;
+use sliver_ledger::Holding;
+use sliver_model::{Lines, Result, Symbol, shorten};
+
+use crate::{Item, Level, call::Call};
+
+/// Held text shorter than this costs less to send than to name.
+const POINTER_BYTES: usize = 80;
+/// More removed lines than this in one place become a count.
+const MAX_REMOVED_LINES: usize = 4;
+/// How much is shown of a line that cannot fit whole.
+const CUT_LINE_CHARS: usize = 200;
+
+#[derive(PartialEq)]
+pub enum Shown {
+    /// It was sent or named.
+    Whole,
+    /// The lines from this one on did not fit.
+    Before(u32),
+}
+
+/// A line as it is printed. A number and an arrow cannot be mistaken for source or for indentation.
+fn row(source: &Source, holding: Option<&Holding>, line: u32, starts_run: bool) -> String {
+    let removed = holding.map_or(&[][..], |holding| holding.removed_before(line));
+    let mut row: String = match removed.len() {
+        ..=MAX_REMOVED_LINES => removed.iter().map(|text| format!("-→{}\n", shorten(text, CUT_LINE_CHARS))).collect(),
+        count => format!("-→{} … and {} more lines\n", shorten(&removed[0], CUT_LINE_CHARS), count - 1),
+    };
+    if starts_run || line.is_multiple_of(10) || !removed.is_empty() {
+        row += &format!("{line}→");
+    }
+    row + source.line(line)
+}
+
+impl Call<'_, '_> {
+    /// Whether the conversation holds every one of a symbol's lines.
+    pub fn holds_source(&mut self, symbol: &Symbol) -> Result<bool> {
+        let source = self.graph.source(symbol.id.file())?;
+        let holding = self.ledger.holding(&symbol.path, &source.text, source.hash)?;
+        Ok(symbol.lines.iter().all(|line| holding.holds(line)))
+    }
+
+    /// Writes `head` and the lines. Unless `may_cut`, nothing is written if they do not all fit.
+    pub fn source(&mut self, head: &str, subject: &Symbol, lines: Lines, level: Level, may_cut: bool) -> Result<Shown> {
+        let source = self.graph.source(subject.id.file())?;
+        let holding = self.ledger.holding(&subject.path, &source.text, source.hash)?;
+        let mut held = Lines::runs(lines.iter().filter(|&line| holding.holds(line)));
+        held.retain(|&run| source.slice(run).len() >= POINTER_BYTES);
+        let bytes = held.iter().map(|&run| source.slice(run).len()).sum();
+        let new = Lines::runs(lines.iter().filter(|&line| !held.iter().any(|run| run.contains(line))));
+        // With nothing left to name, a diff would only be longer than the text.
+        let changes = Some(holding).filter(|_| !held.is_empty());
+        let rows: Vec<_> = new
+            .iter()
+            .flat_map(|run| run.iter().map(|line| (line, row(&source, changes, line, line == run.first))))
+            .collect();
+
+        let text = [head].into_iter().chain(rows.iter().map(|(_, row)| row.as_str())).collect::<Vec<_>>().join("\n");
+        let sent = if rows.is_empty() || self.page.push(&text) {
+            rows.len()
+        } else if may_cut && self.page.room() > 20 && self.page.push(head) {
+            rows.iter().take_while(|(_, row)| self.page.push(row)).count()
+        } else {
+            return Ok(Shown::Before(lines.first));
+        };
+        let ranges = Lines::runs(rows[..sent].iter().map(|&(line, _)| line));
+        self.page.items.extend(ranges.iter().map(|&range| Item::new(subject, range, level)));
+        if !ranges.is_empty() {
+            self.ledger.note_lines(&subject.path, &source.text, source.hash, ranges);
+        }
+        if !held.is_empty() {
+            let pointer = match held[..] {
+                [_] if rows.is_empty() && !subject.id.is_file() => {
+                    format!("{} {}:{lines}", subject.title(), subject.path)
+                }
+                [run] => format!("{}:{run}", subject.path),
+                _ => format!("the rest of {}:{lines}", subject.path),
+            };
+            self.page.hold(pointer, held.iter().map(|&run| Item::new(subject, run, Level::Source)), bytes);
+            self.ledger.note_withheld(source.hash);
+        }
+        Ok(match rows.get(sent) {
+            None => Shown::Whole,
+            // Going on from this line would never get past it.
+            Some((line, row)) if sent == 0 && row.len() > 2 * CUT_LINE_CHARS => {
+                self.page.push(&format!("{} (a line of {} bytes, cut)", shorten(row, CUT_LINE_CHARS), row.len()));
+                if *line == lines.last { Shown::Whole } else { Shown::Before(line + 1) }
+            }
+            Some(&(line, _)) => Shown::Before(line),
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! cs_task: the code that a task most likely needs, the best as source and the next as one line each.
+
+use sliver_graph::{Ranked, Target, W};
+use sliver_model::{Lines, Result, estimated_tokens};
+
+use crate::{Item, Level, call::Call, lists::one_line, source::Shown, tree};
+
+const STRUCTURE_TOKENS: usize = 300;
+/// What a passage costs beyond its text: its head and its line numbers.
+const OVERHEAD_TOKENS: usize = 22;
+/// How many passages are weighed for sending, and how many are named after them.
+const WEIGHED: usize = 40;
+const NAMED: usize = 8;
+
+pub fn run(call: &mut Call) -> Result<()> {
+    let mut targets = Vec::new();
+    for typed in call.args.targets() {
+        match call.graph.target(typed)? {
+            Target::Symbol(symbol) => targets.push((symbol.clone(), symbol.lines)),
+            Target::Range(file, lines) => targets.push((call.graph.enclosing(file.id.file(), lines)?, lines)),
+            Target::Ambiguous(symbols) => {
+                targets.extend(symbols.into_iter().take(5).map(|symbol| (symbol.clone(), symbol.lines)))
+            }
+            other => call.within(100, |call| call.explain(typed, other, 0))?,
+        }
+    }
+    if call.args.flag("include_structure") {
+        call.within(STRUCTURE_TOKENS.min(call.page.room() / 4), |call| tree::write(call, "", false))?;
+    }
+    let mut ranked = call.graph.rank(call.args.text("task").unwrap_or_default(), &targets)?;
+    ranked.drain(..call.offset().min(ranked.len()));
+    if ranked.is_empty() {
+        call.page.note("No indexed code shares a word with this task. Try the names that it would use, or cs_map.");
+        return Ok(());
+    }
+    let room = call.page.room();
+    let for_source = if call.may_show_source { room - (room as f32 * W.listed) as usize } else { 0 };
+    let chosen = choose(call, &ranked, for_source)?;
+    let mut unsent = Vec::new();
+    // `items` is in the order of rank, although the text has all the source first.
+    let mut items = Vec::new();
+    for (rank, found) in ranked.iter().enumerate() {
+        let (before, saved) = (call.page.items.len(), call.page.saved);
+        let is_sent = match chosen.iter().find(|(index, _)| *index == rank) {
+            Some(&(_, lines)) => {
+                let title =
+                    if found.symbol.id.is_file() { String::new() } else { format!(" {}", found.symbol.title()) };
+                let part = if found.symbol.kind.has_body() && !lines.covers(found.symbol.lines) {
+                    format!(", part of {}", found.symbol.lines)
+                } else {
+                    String::new()
+                };
+                call.source(
+                    &format!("{}:{lines}{title}{part}", found.symbol.path),
+                    &found.symbol,
+                    lines,
+                    Level::Source,
+                    rank == 0,
+                )? != Shown::Before(lines.first)
+            }
+            None => false,
+        };
+        call.page.forgo(call.page.saved - saved);
+        items.extend(call.page.items.drain(before..).map(|item| (rank, item)));
+        let is_covered = chosen.iter().any(|&(index, lines)| {
+            index != rank && ranked[index].symbol.path == found.symbol.path && lines.covers(found.lines)
+        });
+        if is_sent {
+            call.notes(&found.symbol)?;
+        } else if !is_covered {
+            unsent.push((rank, found));
+        }
+    }
+    let named = if call.may_show_source { NAMED } else { 3 * NAMED };
+    let mut title = "also relevant; cs_read has them\n";
+    for (rank, found) in unsent.into_iter().take(named).take_while(|(_, found)| found.score > W.cutoff * 0.8) {
+        let is_whole = found.lines.covers(found.symbol.lines) && !found.symbol.id.is_file();
+        let name = if found.symbol.id.is_file() { "" } else { found.symbol.title() };
+        let row = if is_whole {
+            one_line(&found.symbol, !call.may_show_source)
+        } else {
+            format!("{}:{} {name}", found.symbol.path, found.lines)
+        };
+        if !call.page.push(&format!("{}  {}", std::mem::take(&mut title), row.trim_end())) {
+            break;
+        }
+        items.push((rank, Item::new(&found.symbol, found.lines, Level::Card)));
+    }
+    items.sort_by_key(|(rank, _)| *rank);
+    call.page.items.extend(items.into_iter().map(|(_, item)| item));
+    Ok(())
+}
+
+/// The passages to send, by their rank, each with its lines. A piece of a long function grows to all of it if that fits.
+pub fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize, Lines)>> {
+    // How strongly a passage's cost counts against its score.
+    let thrift = match call.args.text("strategy") {
+        Some("GreedyByScore") => 0.0,
+        Some("ValueOptimized") => 1.0,
+        _ => W.thrift,
+    };
+    let mut order = Vec::new();
+    for (rank, found) in ranked.iter().enumerate().take(WEIGHED).take_while(|(_, found)| found.score >= W.cutoff) {
+        let size = estimated_tokens(call.graph.source(found.symbol.id.file())?.slice(found.lines).len());
+        order.push((found.score / ((size + OVERHEAD_TOKENS) as f32).powf(thrift), rank));
+    }
+    order.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut chosen: Vec<(usize, Lines)> = Vec::new();
+    for (_, rank) in order {
+        let Ranked { symbol, lines, .. } = &ranked[rank];
+        let source = call.graph.source(symbol.id.file())?;
+        let overlaps = |lines: &Lines| {
+            chosen.iter().any(|&(index, other)| {
+                ranked[index].symbol.path == symbol.path && other.first <= lines.last && lines.first <= other.last
+            })
+        };
+        let whole = Some(symbol.with_comment()).filter(|whole| {
+            symbol.kind.has_body()
+                && whole != lines
+                && (estimated_tokens(source.slice(*whole).len()) as f32) < room as f32 * W.whole
+        });
+        let priced = |lines: Lines| {
+            let text = source.slice(lines);
+            let cost = (estimated_tokens(text.len()) < 2 * room)
+                .then(|| crate::count_tokens(text) + OVERHEAD_TOKENS + lines.count() as usize * 3 / 10)?;
+            (cost <= room).then_some((lines, cost))
+        };
+        // Without its comment, a function that is otherwise too long may still fit.
+        let bare = Some(symbol.lines).filter(|bare| lines.covers(*bare) && bare != lines);
+        if let Some((lines, cost)) =
+            whole.into_iter().chain([*lines]).chain(bare).filter(|lines| !overlaps(lines)).find_map(priced)
+        {
+            chosen.push((rank, lines));
+            room -= cost;
+        }
+    }
+    // The best is cut, sooner than sending nothing.
+    if chosen.is_empty() && room > 0 {
+        chosen.push((0, ranked[0].lines));
+    }
+    Ok(chosen)
+}
