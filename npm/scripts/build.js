@@ -1,49 +1,90 @@
 'use strict';
-// Builds the addon for this machine, and puts it and the graph page's library where the package looks for them.
+// Builds the addon, and puts it and the graph page's library where the package looks for them.
+// With a platform from targets.json as the argument, it builds the addon to publish; without, one for this machine.
 // SLIVER_PROFILE=dev builds faster and runs slower.
 
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 const { currentPlatform } = require('../../crates/napi/js/platform.js');
-
-const root = path.resolve(__dirname, '../..');
+const { addonName, main, readJson, readText, root, targets } = require('./common.js');
 
 /**
  * Runs a program with its output on standard error, which leaves standard output to the product.
  * @param {string} program
  * @param {string[]} args
  * @param {'pipe' | 2} stdout
+ * @param {NodeJS.ProcessEnv} env
  * @returns {string}
  */
-function run(program, args, stdout) {
+function run(program, args, stdout, env) {
   const shell = program === 'npm' && process.platform === 'win32';
-  const result = spawnSync(program, args, { cwd: root, stdio: ['ignore', stdout, 2], encoding: 'utf8', maxBuffer: 2 ** 28, shell });
+  const result = spawnSync(program, args, { cwd: root, env, stdio: ['ignore', stdout, 2], encoding: 'utf8', maxBuffer: 2 ** 28, shell });
   if (result.status === 0) return result.stdout;
-  const hint = result.error && program === 'cargo' ? ' Building from source needs Rust 1.95 and a C compiler.' : '';
-  console.error(`contextsliver: \`${program} ${args.join(' ')}\` failed.${hint}`);
-  process.exit(1);
+  const hint = program === 'cargo' ? ' Building from source needs Rust 1.95 or later and a C compiler.' : '';
+  throw new Error(`\`${program} ${args.join(' ')}\` ${result.error ? 'could not be started' : 'failed'}.${hint}`);
 }
 
 /**
- * Copies by renaming, so that a server that has the old file loaded goes on unharmed.
- * @param {string} from
- * @param {string} to
+ * Writes by renaming, so that a server that has the old file loaded goes on unharmed. Windows refuses even that, so
+ * a file that is already right is left alone.
+ * @param {string} file
+ * @param {Buffer} content
  */
-function install(from, to) {
-  const partial = `${to}.${process.pid}.partial`;
-  fs.copyFileSync(from, partial);
-  fs.renameSync(partial, to);
+function install(file, content) {
+  if (fs.existsSync(file) && fs.readFileSync(file).equals(content)) return;
+  const partial = `${file}.${process.pid}.partial`;
+  try {
+    fs.writeFileSync(partial, content);
+    fs.renameSync(partial, file);
+  } finally {
+    fs.rmSync(partial, { force: true });
+  }
 }
 
-const library = path.join(root, 'node_modules/cytoscape/dist/cytoscape.esm.min.mjs');
-if (!fs.existsSync(library)) run('npm', ['install', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'], 2);
-install(library, path.join(root, 'crates/mcp/page/cytoscape.mjs'));
+function installDependencies() {
+  const names = Object.keys(readJson('package.json').devDependencies);
+  if (names.every((name) => fs.existsSync(path.join(root, 'node_modules', name, 'package.json')))) return;
+  // An outer npm passes its own options down, such as --global or --dry-run.
+  const here = ['--global=false', '--dry-run=false', '--prefix=.'];
+  run('npm', ['install', ...here, '--include=dev', '--no-save', '--ignore-scripts', '--no-audit', '--no-fund'], 2, process.env);
+}
 
-const profile = process.env.SLIVER_PROFILE ?? 'release';
-const messages = run('cargo', ['build', '--locked', '--workspace', '--profile', profile, '--message-format=json-render-diagnostics'], 'pipe');
-/** @type {{ target?: { name: string }, filenames?: string[] }[]} */
-const artifacts = messages.trim().split('\n').map((line) => JSON.parse(line));
-const addon = artifacts.flatMap(({ target, filenames = [] }) => (target?.name === 'sliver_napi' ? filenames : [])).find((file) => /\.(so|dylib|dll)$/.test(file));
-if (!addon) throw new Error('cargo built no addon');
-install(addon, path.join(root, `crates/napi/js/contextsliver.${currentPlatform()}.node`));
+/** The minified library names no licence, and every copy of it has to. */
+function installPageLibrary() {
+  const folder = 'node_modules/cytoscape';
+  const text = `/*! Cytoscape.js\n${readText(folder, 'LICENSE')}\n*/\n${readText(folder, 'dist/cytoscape.esm.min.mjs')}`;
+  install(path.join(root, 'crates/mcp/page/cytoscape.mjs'), Buffer.from(text));
+}
+
+/** @param {string} [wanted] */
+function buildAddon(wanted) {
+  const target = targets.find(({ platform }) => platform === wanted);
+  if (wanted && !target) throw new Error(`${wanted} is not one of ${targets.map(({ platform }) => platform).join(', ')}`);
+  const platform = wanted ?? currentPlatform();
+
+  // For musl, Rust makes no shared library unless the C runtime is dynamic. Windows may lack the dynamic one.
+  const runtime = platform.endsWith('-musl') ? '-' : target && platform.endsWith('-msvc') ? '+' : '';
+  const env = { ...process.env };
+  if (runtime) env.RUSTFLAGS = `${env.RUSTFLAGS ?? ''} -C target-feature=${runtime}crt-static`;
+
+  const command = target ? [target.zig ? 'zigbuild' : 'build', '--target', target.zig ?? target.triple] : ['build'];
+  const profile = process.env.SLIVER_PROFILE || 'release';
+  const messages = run('cargo', [...command, '--locked', '--workspace', '--profile', profile, '--message-format=json-render-diagnostics'], 'pipe', env);
+  /** @type {{ target?: { name: string }, filenames?: string[] }[]} */
+  const artifacts = messages.split('\n').filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));
+  const files = artifacts.flatMap((artifact) => (artifact.target?.name === 'sliver_napi' && artifact.filenames) || []);
+  const addon = files.find((file) => /\.(so|dylib|dll)$/.test(file));
+  if (!addon) throw new Error('cargo built no addon');
+  install(path.join(root, 'crates/napi/js', addonName(platform)), fs.readFileSync(addon));
+}
+
+if (require.main === module) {
+  main((platform) => {
+    installDependencies();
+    installPageLibrary();
+    buildAddon(platform);
+  });
+}
+
+module.exports = { installPageLibrary };

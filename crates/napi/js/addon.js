@@ -2,8 +2,11 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { version } = require('../../../package.json');
 const { currentPlatform } = require('./platform.js');
+
+/** @type {{ version: string, optionalDependencies?: Record<string, string> }} Only a published manifest lists addons. */
+const manifest = require('../../../package.json');
+const { version, optionalDependencies: prebuilt } = manifest;
 
 /**
  * Every promise gives JSON text for `unwrap`.
@@ -22,6 +25,23 @@ const { currentPlatform } = require('./platform.js');
 const ERROR_CODES = { 1: 'NOT_FOUND', 2: 'IO', 3: 'DENIED', 4: 'UNEXPECTED', 64: 'USAGE' };
 
 /**
+ * It names only packages that were published with this one: anyone could own the name for another platform.
+ * @param {string} platform
+ * @returns {string}
+ */
+function remedy(platform) {
+  const name = `contextsliver-${platform}`;
+  const build = 'install Rust and a C compiler, and run `npm run build` in a checkout of the source.';
+  if (!prebuilt) return `This copy needs an addon built from source: ${build}`;
+  if (!prebuilt[name]) return `There is no prebuilt addon for this platform: ${build}`;
+  return (
+    `It comes in the optional package ${name}, which npm can skip.\n` +
+    `Run \`npm install --include=optional contextsliver@${version}\` (with -g for a global install).\n` +
+    'If it is still missing, the lock file lacks it: delete package-lock.json and node_modules, and install again.'
+  );
+}
+
+/**
  * Loads the addon that was built here, or else the one in this platform's package.
  * @returns {Addon}
  */
@@ -35,12 +55,7 @@ function loadAddon() {
     return addon;
   } catch (cause) {
     const reason = /** @type {Error} */ (cause).message.split('\n')[0];
-    throw new Error(
-      `cannot load the native addon for ${platform} (Node ${process.versions.node}): ${reason}\n` +
-        `Install it with \`npm install contextsliver-${platform}@${version}\`; npm sometimes skips optional packages.\n` +
-        'In a checkout, or on a platform with no prebuilt addon, install Rust and run `npm run build`.',
-      { cause },
-    );
+    throw new Error(`cannot load the native addon for ${platform} (Node ${process.versions.node}): ${reason}\n${remedy(platform)}`, { cause });
   }
 }
 
