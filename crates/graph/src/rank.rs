@@ -20,7 +20,7 @@ const SEEDS: usize = 5;
 const MAX_NAMESAKES: usize = 12;
 
 macro_rules! weights { ($($n:ident = $v:expr,)*) => { pub struct Weights { $(pub $n: f32,)* } pub static W: LazyLock<Weights> = LazyLock::new(|| Weights { $($n: std::env::var(concat!("W_", stringify!($n))).map_or($v, |v| v.parse().unwrap()),)* }); } }
-weights! { saturation = 2.0, title = 2.0, k1 = 1.2, b = 0.6, average = 120.0, name = 0.8, owner = 0.4, path = 0.4, file = 0.3, mention = 0.15, title_mention = 2.0, owner_mention = 0.4, path_mention = 0.15, frame = 0.15, message = 0.25, callee = 0.08, prior = 0.03, aside = 0.5, prose = 0.5, between = 0.85, idf = 1.0, coarse = 0.3, listed = 0.05, cutoff = 0.35, thrift = 0.1, whole = 0.6, }
+weights! { saturation = 2.0, title = 2.0, k1 = 1.2, b = 0.6, average = 120.0, name = 0.8, owner = 0.4, path = 0.4, file = 0.3, mention = 0.15, title_mention = 2.0, owner_mention = 0.4, path_mention = 0.15, frame = 0.15, message = 0.25, callee = 0.08, prior = 0.03, aside = 0.5, prose = 0.5, between = 0.85, idf = 1.0, coarse = 0.3, listed = 0.05, cutoff = 0.35, thrift = 0.1, whole = 0.6, file_best = 0.1, size = 0.03, file_size = 0.0, }
 
 pub struct Ranked {
     /// The function that the lines are, or else what they lie in.
@@ -192,10 +192,16 @@ impl Graph<'_> {
                 * (W.file * bm25(in_file, file_length, 15.0 * W.average)
                     + if in_path.contains(&term) { W.path } else { 0.0 });
         }
-        let scored = passages
-            .iter()
-            .zip(scores)
-            .map(|(passage, score)| (passage, (score + shared) * if passage.is_function { 1.0 } else { W.between }));
+        shared += W.file_best * scores.iter().copied().fold(0.0, f32::max);
+        let scored = passages.iter().zip(scores).map(|(passage, score)| {
+            (
+                passage,
+                (score + shared)
+                    * (passage.length as f32 + 10.0).powf(W.size)
+                    * (file_length as f32 + 100.0).powf(W.file_size)
+                    * if passage.is_function { 1.0 } else { W.between },
+            )
+        });
         out.extend(scored.map(|(passage, score)| Candidate { file: file.id, lines: passage.lines, score }));
         Ok(())
     }

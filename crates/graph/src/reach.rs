@@ -95,6 +95,12 @@ impl Graph<'_> {
 
     /// The shortest call paths, each with a different last step.
     pub fn call_paths(&self, from: &Symbol, to: &Symbol) -> Result<Vec<Vec<Hop>>> {
+        let likely = self.search_paths(from, to, true)?;
+        if likely.is_empty() { self.search_paths(from, to, false) } else { Ok(likely) }
+    }
+
+    /// With `follows_instances`, a dispatched call goes to the classes that the path so far has constructed, if any fits.
+    fn search_paths(&self, from: &Symbol, to: &Symbol, follows_instances: bool) -> Result<Vec<Vec<Hop>>> {
         let goals: FxHashSet<_> = self.with_contents(to)?.into_iter().collect();
         let starts = self.with_contents(from)?;
         // How each symbol was reached. One that `super` named is a state of its own, since it is not dispatched.
@@ -105,13 +111,20 @@ impl Graph<'_> {
         while let Some(state @ (current, is_dispatched)) =
             queue.pop_front().filter(|_| reached.len() < MAX_PATH_SEARCH && paths.len() < MAX_PATHS)
         {
-            for hop in self.next_hops(current, is_dispatched)? {
+            let earlier =
+                std::iter::successors(reached[&state], |(hop, was_dispatched)| reached[&(hop.from, *was_dispatched)]);
+            let earlier: Vec<_> = earlier.map(|(hop, _)| hop).collect();
+            let mut hops = self.next_hops(current, is_dispatched)?;
+            if follows_instances && is_dispatched && hops.iter().any(|hop| hop.line.is_none()) {
+                let meant = self.constructed_overrides(current, &earlier)?;
+                let is_meant = |hop: &Hop| hop.line.is_none() && meant.contains(&hop.to);
+                if hops.iter().any(is_meant) {
+                    hops.retain(is_meant);
+                }
+            }
+            for hop in hops {
                 if goals.contains(&hop.to) {
-                    let earlier = std::iter::successors(reached[&state], |(hop, was_dispatched)| {
-                        reached[&(hop.from, *was_dispatched)]
-                    });
-                    let mut path: Vec<_> = [hop].into_iter().chain(earlier.map(|(hop, _)| hop)).collect();
-                    path.reverse();
+                    let path: Vec<_> = earlier.iter().rev().copied().chain([hop]).collect();
                     paths.extend(
                         paths
                             .iter()
@@ -127,6 +140,20 @@ impl Graph<'_> {
             }
         }
         Ok(paths)
+    }
+
+    /// What a method's name means in each class that a caller on the path constructs.
+    fn constructed_overrides(&self, method: SymbolId, path: &[Hop]) -> Result<Vec<SymbolId>> {
+        let (name, mut meant) = (self.symbol(method)?.name, Vec::new());
+        for hop in path {
+            for edge in self.store.edges_from(hop.from)?.into_iter().filter(|edge| edge.kind == EdgeKind::Calls) {
+                let class = self.symbol(edge.to)?;
+                if class.kind.is_class_like() {
+                    meant.extend(self.inherited(vec![class], &name)?.map(|member| member.id));
+                }
+            }
+        }
+        Ok(meant)
     }
 
     fn next_hops(&self, from: SymbolId, is_dispatched: bool) -> Result<Vec<Hop>> {

@@ -122,15 +122,14 @@ impl Graph<'_> {
         if let ([], Some((owner, _))) = (&found[..], dotted.rsplit_once('.'))
             && !owner.contains('.')
         {
-            found.extend(self.inherited(owner, name)?);
+            let classes = self.store.symbols_named(owner, 20)?.into_iter().filter(|symbol| symbol.kind.is_class_like());
+            found.extend(self.inherited(classes.collect(), name)?);
         }
         Ok(found)
     }
 
-    /// `Class.method`, where the class has it from a supertype.
-    fn inherited(&self, owner: &str, name: &str) -> Result<Option<Symbol>> {
-        let mut types: Vec<_> =
-            self.store.symbols_named(owner, 20)?.into_iter().filter(|symbol| symbol.kind.is_class_like()).collect();
+    /// The nearest member of this name in some types or their supertypes.
+    pub(crate) fn inherited(&self, mut types: Vec<Symbol>, name: &str) -> Result<Option<Symbol>> {
         for index in 0..50 {
             let Some(class) = types.get(index).cloned() else { break };
             if let Some(member) = self.members(&class)?.into_iter().find(|member| member.name == name) {

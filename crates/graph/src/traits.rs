@@ -174,9 +174,12 @@ impl Graph<'_> {
             let source = self.source(symbol.id.file())?;
             for line in symbol.lines.iter().take(500) {
                 let text = source.line(line).trim();
+                let above = (symbol.lines.first..line)
+                    .rev()
+                    .map(|above| source.line(above).trim())
+                    .find(|above| !above.starts_with(['/', '#', '*']));
                 traits.invariants.extend(
-                    invariant(source.line(line.saturating_sub(1).max(1)).trim(), text)
-                        .filter(|found| !traits.invariants.contains(found)),
+                    invariant(above.unwrap_or_default(), text).filter(|found| !traits.invariants.contains(found)),
                 );
                 traits.effects.extend(
                     pattern!(r"^(?:global |(?:globalThis|window|global|process\.env|os\.environ)[.\[][^ ]* = )")

@@ -54,7 +54,9 @@ impl Space {
     /// For languages in which a field and a method may share a name.
     pub const METHOD: Self = Self(4);
     pub const MACRO: Self = Self(8);
-    pub const ANY: Self = Self(15);
+    /// A function of a type that takes no receiver, where only a path can reach one.
+    pub const ASSOCIATED: Self = Self(16);
+    pub const ANY: Self = Self(31);
 
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -134,7 +134,12 @@ impl<'w> Evaluator<'w> {
             Expr::Import(specifier) => self.import(expr.unit, specifier),
             Expr::Member(of, name, space) => {
                 let of = operand(self, of);
-                let member = self.member_of(&of, name, *space);
+                let mut member = self.member_of(&of, name, *space);
+                let is_open = matches!(of.value.without_this(), Value::Param(_))
+                    || matches!(of.value.without_this(), Value::Instance(def, _) if def.get().kind == Kind::Trait);
+                if is_open && member.symbol.is_some_and(|def| def.get().kind == Kind::Type) {
+                    member.value = Value::Associated(of.value.clone().into(), name);
+                }
                 derived(of, member)
             }
             Expr::First(ids) => self.first(ids.iter(), operand),
@@ -171,9 +176,13 @@ impl<'w> Evaluator<'w> {
             Expr::Tuple(ids) => Value::Tuple(self.values(expr, ids)).into(),
             Expr::Nth(of, index) => {
                 let of = operand(self, of);
-                let items = of.value.alternatives().iter().map(|value| match value {
-                    Value::Tuple(items) => items.get(*index as usize).cloned().unwrap_or_default(),
-                    _ => self.call_method(value, "__element__"),
+                let items = of.value.alternatives().iter().map(|value| {
+                    match (value, &self.member(value, "__items__", Space::VALUE).value) {
+                        (Value::Tuple(items), _) | (_, Value::Tuple(items)) => {
+                            items.get(*index as usize).cloned().unwrap_or_default()
+                        }
+                        _ => self.call_method(value, "__element__"),
+                    }
                 });
                 let item = Value::union(items);
                 derived(of, item.into())

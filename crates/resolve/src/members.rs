@@ -76,6 +76,12 @@ impl<'w> Evaluator<'w> {
                 Expr::Record(record) => this.record_member(expr.unit, record, name, space).substitute(bindings),
                 _ => Found::default(),
             },
+            Value::Associated(owner, associated) => {
+                let declared = this.member(owner, associated, Space::TYPE).value;
+                let actual = this.instantiate(&declared, &Rc::default());
+
+                this.find(&actual, Query { receiver: &actual, ..query })
+            }
             Value::Tuple(items) => {
                 let list = this.as_list(items);
                 this.find(&list, query)
@@ -182,7 +188,9 @@ impl<'w> Evaluator<'w> {
     }
 
     fn type_member(&mut self, def: DefRef<'w>, args: &Rc<[Value<'w>]>, query: Query<'_, 'w>) -> Found<'w> {
-        let gathers = self.rules.overloads_methods && query.space == Space::METHOD;
+        let gathers = self.rules.overloads_methods
+            && query.space.meets(Space::METHOD.or(Space::ASSOCIATED))
+            && !query.space.meets(Space::VALUE);
         let mut found = if query.is_inherited { Vec::new() } else { self.own_members(def, args, query) };
         // A field that is only ever set to something unknown may have its type in a supertype.
         let is_settled = |found: &[Found]| !gathers && found.iter().any(|member| member.value.is_known());
@@ -287,7 +295,13 @@ impl<'w> Evaluator<'w> {
                     if member.get().space.meets(query.space) {
                         let mut bindings = Vec::new();
                         self.unify_args(owner, args, &mut bindings);
-                        found.push(self.definition(member).substitute(&with_receiver(bindings)));
+                        let mut found_member = self.definition(member);
+                        // An associated type may be written in terms of the block's parameters, which are only known here.
+                        if member.get().kind == Kind::Type {
+                            found_member.value =
+                                Value::ClassOf(self.instantiate(&found_member.value, &Rc::default()).into());
+                        }
+                        found.push(found_member.substitute(&with_receiver(bindings)));
                     }
                 }
             }

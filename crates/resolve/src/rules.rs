@@ -95,7 +95,8 @@ pub fn of(language: Language) -> &'static Rules {
             list: "Vec",
             root: Some("Any"),
             deref: Some("deref"),
-            standard_modules: &["std", "core", "alloc"],
+            standard_modules: // These crates mirror the shapes of the standard library.
+&["std", "core", "alloc", "anyhow", "hashbrown", "indexmap", "once_cell", "parking_lot", "rustc_hash",  "tokio"],
             overloads_methods: true,
             attaches_members: true,
             shares_only_macros: true,

@@ -35,6 +35,8 @@ pub enum Value<'w> {
     Tuple(Rc<[Value<'w>]>),
     Union(Rc<[Value<'w>]>),
     Param(ExprRef<'w>),
+    /// `T::Item`, which waits until `T` is known.
+    Associated(Rc<Value<'w>>, &'w str),
     This(Rc<Value<'w>>),
     Super(Rc<Value<'w>>),
 }
@@ -161,7 +163,7 @@ impl<'w> Value<'w> {
             Self::Instance(_, values) | Self::Tuple(values) | Self::Union(values) => {
                 values.iter().any(|value| value.is_generic(depth + 1))
             }
-            Self::ClassOf(inner) | Self::This(inner) => inner.is_generic(depth + 1),
+            Self::ClassOf(inner) | Self::This(inner) | Self::Associated(inner, _) => inner.is_generic(depth + 1),
             _ => false,
         }
     }
@@ -187,6 +189,7 @@ impl<'w> Value<'w> {
             Self::This(instance) => bound(RECEIVER).unwrap_or_else(|| Self::This(inner(instance).into())),
             Self::Instance(def, args) if !args.is_empty() => Self::Instance(*def, args.iter().map(inner).collect()),
             Self::ClassOf(instance) => Self::ClassOf(inner(instance).into()),
+            Self::Associated(of, name) => Self::Associated(inner(of).into(), name),
             Self::Tuple(items) => Self::Tuple(items.iter().map(inner).collect()),
             Self::Union(values) => Self::union(values.iter().map(inner)),
             Self::Record(record, own) => Self::Record(*record, carried(own)),

@@ -240,7 +240,16 @@ impl Builder {
     }
 
     /// Like [`Self::bind`], in a language where a definition is a statement that takes effect at the given byte.
+    /// The name keeps its earlier meaning if the new one leads nowhere, as with an import in a `try`.
     pub fn bind_from(&mut self, name: &str, value: ExprId, from: u32) {
+        let is_import = !matches!(self.facts.expr(value), Expr::Def(_));
+        let earlier = self.scopes[self.scope]
+            .bindings
+            .get(name)
+            .and_then(|all| all.last())
+            .filter(|earlier| is_import && earlier.is_fixed && earlier.until.is_none());
+        let value =
+            earlier.map(|earlier| earlier.value).map_or(value, |earlier| self.add(Expr::First(vec![value, earlier])));
         self.push_binding(self.scope, name, Binding { space: Space::ANY, value, from, until: None, is_fixed: true });
     }
 

@@ -45,10 +45,12 @@ pub fn signature(head: &str) -> String {
     let mut line = String::new();
     let is_comment =
         |row: &&str| ["//", "/*", "* ", "*/", "# "].iter().any(|mark| row.starts_with(mark)) || *row == "*";
-    for word in head.lines().map(str::trim).filter(|row| !is_comment(row)).flat_map(str::split_whitespace) {
-        if word.starts_with([')', ']', '>']) && line.ends_with(',') {
+    let rows = head.lines().map(str::trim).filter(|row| !is_comment(row));
+    for (position, word) in rows.flat_map(|row| row.split_whitespace().enumerate()) {
+        let closes = position == 0 && word.starts_with([')', ']', '>']);
+        if closes && line.ends_with(',') {
             line.pop();
-        } else if !line.is_empty() && !line.ends_with(['(', '[', '<']) && !word.starts_with(')') {
+        } else if !line.is_empty() && !line.ends_with(['(', '[', '<']) && !closes {
             line.push(' ');
         }
         line.push_str(word);

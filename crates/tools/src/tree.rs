@@ -31,7 +31,12 @@ fn weight(file: &File) -> f32 {
         (Role::Source, _) => 1.0,
         _ => 0.1,
     };
-    share * (file.rank + 0.3).sqrt() * (file.bytes as f32).sqrt()
+    share * (file.rank + 0.3).powf(0.6) * (file.bytes as f32).sqrt()
+}
+
+/// Less than the sum, so that a thousand slight files do not crowd out one that matters.
+fn joint_weight(files: &[&File]) -> f32 {
+    files.iter().map(|file| weight(file).powi(2)).sum::<f32>().sqrt()
 }
 
 /// The entries of a folder, weightiest first. A folder with a single entry is joined to it.
@@ -45,13 +50,7 @@ fn entries<'f>(files: &[&'f File], prefix: usize) -> Vec<Node<'f>> {
         let depth = files.iter().map(|file| paths::shared_depth(first, &file.path)).min().unwrap_or(0);
         let shared: usize = first.split('/').take(depth).map(|part| part.len() + 1).sum();
         let name = first[prefix..shared.min(first.len())].to_owned();
-        Node {
-            name,
-            is_folder: files.len() > 1,
-            weight: files.iter().map(|file| weight(file)).sum(),
-            files,
-            children: None,
-        }
+        Node { name, is_folder: files.len() > 1, weight: joint_weight(&files), files, children: None }
     };
     let mut nodes: Vec<_> = groups.into_values().map(node).collect();
     nodes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
@@ -65,9 +64,14 @@ fn open(nodes: &mut [Node], prefix: usize, least: f32, is_top: bool) -> usize {
     for node in nodes[..shown].iter_mut().filter(|node| node.is_folder) {
         let prefix = prefix + node.name.len();
         let children = node.children.get_or_insert_with(|| entries(&node.files, prefix));
-        rows += if children[0].weight >= least { open(children, prefix, least, false) } else { 0 };
+        rows += if is_worth_opening(children, least) { open(children, prefix, least, false) } else { 0 };
     }
     rows
+}
+
+/// A folder's own row says more than one entry of it would, unless that entry is to be opened in turn.
+fn is_worth_opening(children: &[Node], least: f32) -> bool {
+    children[1].weight >= least || children[0].weight >= 3.0 * least
 }
 
 /// The top level is worth seeing even where it is light.
@@ -118,7 +122,7 @@ fn render(graph: Option<&Graph>, nodes: &[Node], least: f32, depth: usize, rows:
     let (shown, rest) = nodes.split_at(shown_count(nodes, least, depth == 0));
     let indent = " ".repeat(depth);
     for node in shown {
-        let children = node.children.as_deref().filter(|children| children[0].weight >= least);
+        let children = node.children.as_deref().filter(|children| is_worth_opening(children, least));
         let count = if node.is_folder { format!(" {}", counted(node.files.len(), "file")) } else { String::new() };
         let names = graph
             .filter(|_| children.is_none())

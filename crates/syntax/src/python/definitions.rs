@@ -47,11 +47,24 @@ impl<'t> Python<'t> {
         let frame = std::mem::replace(&mut self.frame, Frame { class: Some(def), ..Frame::default() });
         node.fields("body").for_each(|body| self.visit(body));
         self.frame = frame;
+        if node.field_text("superclasses").contains("NamedTuple") {
+            self.unpack_as_fields(def);
+        }
         self.out.leave();
         self.out.leave();
         self.out.owner = outer;
         let named = self.out.shared(Expr::Def(def));
         self.out.bind_from(node.field_text("name"), named, node.field("body").map_or(node.end(), Node::start));
+    }
+
+    fn unpack_as_fields(&mut self, class: DefId) {
+        let fields = self.out.facts.defs[class as usize..]
+            .iter()
+            .filter(|def| def.parent == Some(class) && def.kind == Kind::Field);
+        let items = self.out.add(Expr::Tuple(fields.map(|field| field.value).collect()));
+        let mut record = sliver_model::Record::default();
+        record.push("__items__", Space::VALUE, items);
+        self.out.def(class).value = self.out.record(record);
     }
 
     fn base_class(&mut self, class: DefId, base: Node<'t>) {
@@ -154,7 +167,13 @@ impl<'t> Python<'t> {
         }
         let written = node.field("return_type").map(|written| self.annotation(written));
         self.out.enter(ScopeKind::Function);
-        variables.into_iter().for_each(|(name, value)| self.out.variable(name, value, 0, false));
+        for (name, value) in variables {
+            match self.out.facts.expr(value) {
+                // `cls(…)` is a call of the class.
+                Expr::ClassOf(_) if name == frame.receiver => self.out.bind(name, Space::ANY, value),
+                _ => self.out.variable(name, value, 0, false),
+            }
+        }
         let outer = std::mem::replace(&mut self.frame, frame);
         let result = self.value_of(node, "body");
         let Frame { mut returns, yields, .. } = std::mem::replace(&mut self.frame, outer);

@@ -24,7 +24,9 @@ impl<'t> Python<'t> {
         let module = self.out.import(dotted);
         if node.has("wildcard_import") {
             self.out.site(EdgeKind::Imports, module, node.line());
-            self.out.open(module);
+            // As a spread, the module gives only what a star takes.
+            let taken = self.out.record(sliver_model::Record { fields: Vec::new(), spreads: vec![module] });
+            self.out.open(taken);
         }
         for entry in node.fields("name") {
             let name = entry.field("name").unwrap_or(entry).text();

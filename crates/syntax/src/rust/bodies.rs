@@ -48,10 +48,14 @@ impl Rust {
                 node.items("body").for_each(|field| self.visit(field.field("value").unwrap_or(field)));
                 self.type_in(node, "name")
             }
-            "string_literal" | "raw_string_literal" => self.out.builtin("String", Vec::new()),
-            "integer_literal" | "float_literal" | "boolean_literal" | "char_literal" => {
-                self.out.builtin("Primitive", Vec::new())
+            "string_literal" | "raw_string_literal" if node.text().starts_with('b') => {
+                self.out.builtin("array", Vec::new())
             }
+            "string_literal" | "raw_string_literal" => self.out.builtin("str", Vec::new()),
+            "integer_literal" => self.out.builtin("integer", Vec::new()),
+            "float_literal" => self.out.builtin("f64", Vec::new()),
+            "boolean_literal" => self.out.builtin("bool", Vec::new()),
+            "char_literal" => self.out.builtin("char", Vec::new()),
             "reference_expression"
             | "unary_expression"
             | "parenthesized_expression"
@@ -69,7 +73,12 @@ impl Rust {
             }
             "index_expression" => {
                 let container = self.values_in(node).first().copied().unwrap_or(UNKNOWN);
-                if node.has("range_expression") { container } else { self.out.through(container, &["index"]) }
+                if node.has("range_expression") {
+                    let slice = self.out.through(container, &["__slice__"]);
+                    self.out.add(Expr::First(vec![slice, container]))
+                } else {
+                    self.out.through(container, &["index"])
+                }
             }
             "tuple_expression" => {
                 let items = self.values_in(node);
@@ -77,7 +86,7 @@ impl Rust {
             }
             "array_expression" => {
                 let item = self.values_in(node).first().copied().unwrap_or(UNKNOWN);
-                self.out.builtin("Vec", vec![item])
+                self.out.builtin("array", vec![item])
             }
             "closure_expression" => self.closure(node, UNKNOWN),
             "block" => self.scoped(|rust| rust.block(node)),
@@ -284,7 +293,10 @@ impl Rust {
             self.macro_depth -= 1;
         }
         match name.text() {
-            "vec" => arguments,
+            "vec" => {
+                let item = self.out.through(arguments, &["index"]);
+                self.out.builtin("Vec", vec![item])
+            }
             "format" => self.out.builtin("String", Vec::new()),
             "panic" | "unreachable" | "todo" | "unimplemented" => NOTHING,
             _ => UNKNOWN,

@@ -66,7 +66,12 @@ impl Rust {
     fn item(&mut self, node: Node, owner: Option<&str>) -> Option<DefId> {
         let in_trait = self.out.owner.is_some_and(|def| self.out.facts.def(def).kind == Kind::Trait);
         let (kind, space) = match node.kind() {
-            "function_item" | "function_signature_item" if owner.is_some() || in_trait => (Kind::Method, Space::METHOD),
+            "function_item" | "function_signature_item" if owner.is_some() || in_trait => {
+                let takes_self = node
+                    .items("parameters")
+                    .any(|first| first.is("self_parameter") || first.field_text("pattern") == "self");
+                (Kind::Method, if takes_self { Space::METHOD } else { Space::ASSOCIATED })
+            }
             "function_item" | "function_signature_item" => (Kind::Function, ITEM),
             "struct_item" | "union_item" => (Kind::Struct, ITEM.or(Space::TYPE)),
             "enum_item" => (Kind::Enum, Space::TYPE),

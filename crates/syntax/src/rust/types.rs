@@ -8,7 +8,15 @@ use crate::tree::Node;
 /// The name of a type without its path, references and arguments.
 pub fn head_name(node: Node<'_>) -> &str {
     match node.field("name").or(node.field("type")).or(node.field("trait")) {
-        _ if node.is("array_type") => "Vec",
+        _ if node.is("array_type") => {
+            if node.field("length").is_some() {
+                "array"
+            } else {
+                "slice"
+            }
+        }
+        _ if node.is("unit_type") => "unit",
+        _ if node.is("tuple_type") => "tuple",
         Some(inner) => head_name(inner),
         None => node.text(),
     }
@@ -64,8 +72,12 @@ impl Rust {
                 if with_sites && matches!(path.kind(), "identifier" | "scoped_identifier") && path.text() != "Self" {
                     self.out.reference(qualifier, path);
                 }
-                // Through a path, `METHOD` reaches every item and no field.
-                self.out.member(qualifier, name.text(), if space == super::ITEM { Space::METHOD } else { space })
+                // A path reaches every item, but no field.
+                self.out.member(
+                    qualifier,
+                    name.text(),
+                    if space == super::ITEM { Space::METHOD.or(Space::ASSOCIATED) } else { space },
+                )
             }
             (_, None, Some(name)) => self.out.import(name.text()),
             ("identifier", ..) if space == Space::TYPE && text.starts_with(char::is_lowercase) => {
@@ -83,7 +95,8 @@ impl Rust {
 
     pub(super) fn type_args(&mut self, node: Node) -> Vec<ExprId> {
         let args = node.items("type_arguments").filter(|arg| !arg.is("lifetime"));
-        args.map(|arg| self.type_of(arg)).collect()
+        let is_partial = |arg: Node| node.is("generic_function") && arg.text().contains("_>");
+        args.map(|arg| if is_partial(arg) { UNKNOWN } else { self.type_of(arg) }).collect()
     }
 
     pub(super) fn type_of(&mut self, node: Node) -> ExprId {
@@ -96,13 +109,13 @@ impl Rust {
                 let args = self.type_args(node);
                 self.out.add(Expr::Type(name, args))
             }
-            "primitive_type" => self.out.builtin(if node.text() == "str" { "String" } else { "Primitive" }, Vec::new()),
+            "primitive_type" => self.out.builtin(node.text(), Vec::new()),
             "reference_type" | "pointer_type" | "type_binding" | "higher_ranked_trait_bound" => {
                 self.type_in(node, "type")
             }
             "array_type" => {
                 let item = self.type_in(node, "element");
-                self.out.builtin("Vec", vec![item])
+                self.out.builtin(head_name(node), vec![item])
             }
             "tuple_type" => {
                 let items = node.children().map(|item| self.type_of(item)).collect();
@@ -116,8 +129,18 @@ impl Rust {
                 let returns = self.type_in(node, "return_type");
                 self.out.function(Signature { params, returns, ..Signature::default() })
             }
-            "unit_type" | "never_type" | "lifetime" | "removed_trait_bound" => NOTHING,
+            "unit_type" => self.out.builtin("unit", Vec::new()),
+            "never_type" | "lifetime" | "removed_trait_bound" => NOTHING,
             "macro_invocation" => UNKNOWN,
+            // In `<Type as Trait>::f`, the trait's own `f` is meant only where the type is not known.
+            "qualified_type" => {
+                let (own, implemented) = (self.type_in(node, "type"), self.type_in(node, "alias"));
+                if node.field_text("type").starts_with(char::is_uppercase) {
+                    self.out.either([own, implemented])
+                } else {
+                    own
+                }
+            }
             _ => {
                 let types: Vec<_> = node.children().map(|inner| self.type_of(inner)).collect();
                 self.out.either(types)

@@ -89,6 +89,9 @@ impl<'t> Script<'t> {
             return module;
         }
         let Some(target) = node.field("function").or(node.field("constructor")) else { return UNKNOWN };
+        // The grammar reads `await f<T>()` as a call of `await f`.
+        let awaited = target.first().filter(|_| target.is("await_expression"));
+        let target = awaited.unwrap_or(target);
         let (callee, name) = self.path(target);
         let call = self.out.reserve();
         let type_args = self.type_args(node);
@@ -112,7 +115,7 @@ impl<'t> Script<'t> {
         if matches!(bare(target).kind(), "identifier" | "member_expression" | "super") {
             self.out.site(EdgeKind::Calls, call, name.line());
         }
-        call
+        if awaited.is_some() { self.out.awaited(call) } else { call }
     }
 
     fn object(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {

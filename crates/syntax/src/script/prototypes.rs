@@ -9,7 +9,13 @@ impl<'t> Script<'t> {
     /// The symbol that `Name` or `Name.prototype` stands for, and whether it is the former.
     fn holder(&self, node: Node<'t>) -> Option<(DefId, bool)> {
         let name = node.text().strip_suffix(".prototype");
-        Some((self.out.bound_def(name.unwrap_or(node.text()), Space::VALUE)?, name.is_none()))
+        let path = name.unwrap_or(node.text());
+        let exported = || {
+            let name = path.strip_prefix("module.").unwrap_or(path).strip_prefix("exports.")?;
+            let field = self.out.facts.exports.fields.iter().rfind(|field| field.name == name)?;
+            if let Expr::Def(def) = *self.out.facts.expr(field.value) { Some(def) } else { None }
+        };
+        Some((self.out.bound_def(path, Space::VALUE).or_else(exported)?, name.is_none()))
     }
 
     /// `this` in the methods of `Name.prototype = { … }`.
