@@ -33,6 +33,7 @@ function run(program, args, stdout, env) {
  */
 function install(file, content) {
   if (fs.existsSync(file) && fs.readFileSync(file).equals(content)) return;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
   const partial = `${file}.${process.pid}.partial`;
   try {
     fs.writeFileSync(partial, content);

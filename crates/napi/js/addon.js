@@ -32,7 +32,7 @@ const ERROR_CODES = { 1: 'NOT_FOUND', 2: 'IO', 3: 'DENIED', 4: 'UNEXPECTED', 64:
 function remedy(platform) {
   const name = `contextsliver-${platform}`;
   const build = 'install Rust and a C compiler, and run `npm run build` in a checkout of the source.';
-  if (!prebuilt) return `This copy needs an addon built from source: ${build}`;
+  if (!prebuilt) return `This copy is not a release. Get one with \`npm install contextsliver\`, or ${build}`;
   if (!prebuilt[name]) return `There is no prebuilt addon for this platform: ${build}`;
   return (
     `It comes in the optional package ${name}, which npm can skip.\n` +
