@@ -1,0 +1,58 @@
+// Shows the tools' text replies: what an agent is sent, with line numbers and links added.
+
+import { h, note } from './dom.mjs';
+import { symbolHref } from './route.mjs';
+
+/** @typedef {import('./api.mjs').Reply} Reply */
+
+/**
+ * The first line is left out, since the panel's heading says the same.
+ * @param {Reply} reply
+ */
+export const card = ({ text }) =>
+  text.split('\n').slice(1).map((line) => h('div', { class: 'row' }, line.replace(/^ {2}/, '')));
+
+/** @param {Reply} reply */
+export function source({ text, items }) {
+  if (!items?.length) return [note(text)];
+  const [{ line: first, end_line: last }] = items;
+  const code = h('div', { class: 'source' });
+  for (const [index, row] of text.split('\n').slice(1, 2 + last - first).entries()) {
+    const line = first + index;
+    // Only these lines carry a mark. On any other, `12→` is part of the source.
+    const isMarked = index === 0 || line % 10 === 0;
+    code.append(h('div', { 'data-line': String(line) }, isMarked ? row.replace(`${line}→`, '') : row));
+  }
+  return [code];
+}
+
+/**
+ * A file's sites come on its own line (`path:1 a, 2 b`), or one to a line below it with their text.
+ * A line of any other form is shown as it is.
+ * @param {Reply} reply
+ */
+export function blastRadius({ text }) {
+  let path = '';
+  const rows = text.split('\n').slice(1);
+  return rows.map((row, index) => {
+    if (!row.startsWith(' ')) return /\(\d+[^)]*\):?$/.test(row) ? h('h3', {}, row) : note(row);
+    const site = /^ {3}(\d+) (\S+?)(:.*)?$/.exec(row);
+    if (site) return h('div', { class: 'row site quoted' }, link(path, site[1], site[2]), site[3] ?? '');
+    const list = /^ {2}(\S.*?):(\d+ .*)$/.exec(row);
+    if (!list && !/^ {3}\d/.test(rows[index + 1] ?? '')) return h('div', { class: 'row' }, row.trim());
+    path = list?.[1] ?? row.trim();
+    const sites = (list?.[2] ?? '').split(/((?<=^|, )\d+ [^\s,:]+)/).map((part, at) => {
+      const [line, name] = part.split(' ');
+      return at % 2 ? link(path, line, name) : part;
+    });
+    const file = h('a', { class: 'row path', href: symbolHref(path) }, path);
+    return h('div', {}, file, h('div', { class: 'row site' }, ...sites));
+  });
+}
+
+/**
+ * @param {string} path
+ * @param {string} line
+ * @param {string} name
+ */
+const link = (path, line, name) => h('a', { href: symbolHref(`${path}:${line}`) }, h('small', {}, `${line}\u00a0`), name);
