@@ -150,6 +150,15 @@ describe('the graph page', { skip: !executablePath && !process.env.CI && NO_BROW
     assert.equal(new URL(page.url()).hash, '#id=web/pay.ts%23checkout&tab=blast');
   });
 
+  test('links the files of a blast radius that is too wide to list', async (t) => {
+    const users = Array.from({ length: 300 }, (_, index) => `export const use${index} = () => round(1);\n`);
+    const many = `import { round } from './core/money';\n${users.join('')}`;
+    const { page } = await visit(t, { ...SHOP, 'many.ts': many }, '#id=core/money.ts&tab=blast');
+    await shows(page, '#body h3', /^dependents \(\d+\) in 2 files$/);
+    await page.locator('.path', { hasText: 'many.ts ×' }).click();
+    await shows(page, 'h1', 'many.ts');
+  });
+
   test('shows all of a long source on request', async (t) => {
     const lines = Array.from({ length: 1200 }, (_, index) => `${index + 1}→ line number ${index} of the text`);
     const { page } = await visit(t, { 'long.txt': `${lines.join('\n')}\n` }, '#id=long.txt');

@@ -27,32 +27,33 @@ export function source({ text, items }) {
 }
 
 /**
- * A file's sites come on its own line (`path:1 a, 2 b`), or one to a line below it with their text.
- * A line of any other form is shown as it is.
+ * A file's sites come one to a line below it with their text, on its own line (`path:1 a, 2 b`), or as a count
+ * (`path ×9`). A site outside any symbol has no name. A line of any other form is shown as it is.
  * @param {Reply} reply
  */
 export function blastRadius({ text }) {
   let path = '';
   const rows = text.split('\n').slice(1);
   return rows.map((row, index) => {
-    if (!row.startsWith(' ')) return /\(\d+[^)]*\):?$/.test(row) ? h('h3', {}, row) : note(row);
-    const site = /^ {3}(\d+) (\S+?)(:.*)?$/.exec(row);
-    if (site) return h('div', { class: 'row site quoted' }, link(path, site[1], site[2]), site[3] ?? '');
-    const list = /^ {2}(\S.*?):(\d+ .*)$/.exec(row);
-    if (!list && !/^ {3}\d/.test(rows[index + 1] ?? '')) return h('div', { class: 'row' }, row.trim());
-    path = list?.[1] ?? row.trim();
-    const sites = (list?.[2] ?? '').split(/((?<=^|, )\d+ [^\s,:]+)/).map((part, at) => {
+    if (!row.startsWith(' ')) return /\(\d+\)/.test(row) ? h('h3', {}, row) : note(row);
+    const site = /^ {3}(\d+)(?: ([^\s:]+))?(.*)$/.exec(row);
+    if (site) return h('div', { class: 'row site quoted' }, link(path, site[1], site[2]), site[3]);
+    const [, file, list, count = ''] = /^ {2}(\S.*?)(?::(\d+(?:[ ,].*)?)|( ×\d+))$/.exec(row) ?? [];
+    if (!file && !/^ {3}\d/.test(rows[index + 1] ?? '')) return h('div', { class: 'row' }, row.trim());
+    path = file ?? row.trim();
+    const sites = (list ?? '').split(/((?<=^|, )\d+(?: [^\s,:]+)?)/).map((part, at) => {
       const [line, name] = part.split(' ');
       return at % 2 ? link(path, line, name) : part;
     });
-    const file = h('a', { class: 'row path', href: symbolHref(path) }, path);
-    return h('div', {}, file, h('div', { class: 'row site' }, ...sites));
+    const heading = h('a', { class: 'row path', href: symbolHref(path) }, path, h('small', {}, count));
+    return h('div', {}, heading, h('div', { class: 'row site' }, ...sites));
   });
 }
 
 /**
  * @param {string} path
  * @param {string} line
- * @param {string} name
+ * @param {string} [name]
  */
-const link = (path, line, name) => h('a', { href: symbolHref(`${path}:${line}`) }, h('small', {}, `${line}\u00a0`), name);
+const link = (path, line, name) =>
+  h('a', { href: symbolHref(`${path}:${line}`) }, h('small', {}, line), name ? `\u00a0${name}` : '');
