@@ -22,6 +22,7 @@ fn hash_tree(path: &Path, hasher: &mut Xxh3Default) {
     }
     let mut entries: Vec<_> =
         fs::read_dir(path).expect("a source folder").flatten().map(|entry| entry.path()).collect();
+    entries.retain(|entry| !entry.ends_with("fixture.md"));
     entries.sort();
     entries.iter().for_each(|entry| hash_tree(entry, hasher));
 }

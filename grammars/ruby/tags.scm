@@ -12,6 +12,7 @@
 (superclass (constant) @extends)
 (call method: (identifier) @_mixin arguments: (argument_list (constant) @extends) (#any-of? @_mixin "include" "prepend"))
 (call receiver: (constant) @call method: (identifier) @_new (#eq? @_new "new"))
+(call receiver: (scope_resolution scope: (_) @receiver name: (constant) @call.member) method: (identifier) @_new (#eq? @_new "new"))
 (call !receiver method: (identifier) @call)
 (call receiver: (self) method: (identifier) @call)
 (call receiver: (constant) @receiver method: (identifier) @call.member)

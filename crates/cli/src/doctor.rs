@@ -77,7 +77,8 @@ fn start(root: &Path, command: &[String]) -> Result<String, String> {
     let words: Vec<_> =
         command.iter().map(|word| word.replace("${workspaceFolder}", &root.to_string_lossy())).collect();
     let (program, args) = words.split_first().ok_or("the entry has no command")?;
-    let mut child = Command::new(program)
+    // On Windows npx is a script, which has to be named in full.
+    let mut child = Command::new(if cfg!(windows) && program == "npx" { "npx.cmd" } else { program })
         .args(args)
         .current_dir(root)
         .stdin(Stdio::piped())

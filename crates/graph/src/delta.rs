@@ -119,7 +119,11 @@ fn compare(before: Vec<Version>, after: Vec<Version>) -> Vec<Change> {
         });
     }
     changes.extend(gone.into_values().map(|old| change(ChangeKind::Deleted, old, "")));
-    // The members of something that came, went or moved as a whole need no lines of their own.
+    changes
+}
+
+/// The members of something that came, went or moved as a whole need no lines of their own, unless they are still used.
+fn fold(changes: &mut Vec<Change>) {
     let wholes: FxHashSet<_> = changes
         .iter()
         .filter(|change| !matches!(change.kind, ChangeKind::Body | ChangeKind::Signature))
@@ -127,12 +131,12 @@ fn compare(before: Vec<Version>, after: Vec<Version>) -> Vec<Change> {
         .collect();
     let with_symbols: FxHashSet<_> =
         changes.iter().filter(|change| !change.symbol.id.is_file()).map(|change| change.symbol.path.clone()).collect();
-    changes.retain(|Change { kind, symbol, .. }| match symbol.qualified.rsplit_once('.') {
+    changes.retain(|Change { kind, symbol, users, .. }| match symbol.qualified.rsplit_once('.') {
         _ if symbol.id.is_file() => *kind == ChangeKind::Body || !with_symbols.contains(&symbol.path),
+        Some(_) if *kind == ChangeKind::Deleted && !users.sites.is_empty() => true,
         Some((outer, _)) => !wholes.contains(&(*kind as u8, format!("{}#{outer}", symbol.path))),
         None => true,
     });
-    changes
 }
 
 impl Graph<'_> {
@@ -171,6 +175,7 @@ impl Graph<'_> {
         });
         let mut changes = compare(before, after);
         changes.iter_mut().try_for_each(|change| self.find_users(change))?;
+        fold(&mut changes);
         changes.sort_by_cached_key(|change| {
             let dependents = change.users.sites.len() + change.users.heirs.len();
             let is_aside =

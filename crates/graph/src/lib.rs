@@ -14,6 +14,7 @@ mod task;
 mod test_cases;
 mod text;
 mod traits;
+mod weights;
 
 use std::{cell::RefCell, rc::Rc};
 
@@ -21,7 +22,7 @@ pub use delta::{Change, ChangeKind};
 pub use export::Exported;
 pub use git::worktrees;
 pub use neighbours::{Site, Users};
-pub use rank::{Ranked, W};
+pub use rank::Ranked;
 pub use reach::{Direction, Hop};
 use rustc_hash::FxHashMap;
 use sliver_indexer::Filter;

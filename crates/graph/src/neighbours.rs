@@ -101,6 +101,16 @@ impl Graph<'_> {
         if let Some(class) = symbol.parent.filter(|_| symbol.kind == Kind::Constructor) {
             edges.extend(self.store.edges_to(class)?.into_iter().filter(|edge| edge.kind == EdgeKind::Calls));
         }
+        // A call reaches a C++ method through its declaration in the class.
+        if symbol.language == sliver_model::Language::Cpp && symbol.kind == Kind::Method {
+            let mut outer_first: Vec<_> = symbol.title().rsplit('.').take(2).collect();
+            outer_first.reverse();
+            for twin in self.store.symbols_qualified(&symbol.name, &outer_first.join("."))? {
+                if twin.id != symbol.id && crate::target::is_declaration(&twin) {
+                    edges.extend(self.store.edges_to(twin.id)?);
+                }
+            }
+        }
         for edge in edges {
             match edge.kind {
                 EdgeKind::Documents => users.docs.push(edge.into()),

@@ -3,24 +3,23 @@
 //! The file-level index picks the files worth a closer look. Their passages are then scored by BM25 over body, name,
 //! owner and path, and raised by exact mentions, stack frames, quoted messages and calls from the best of them.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_indexer::passages::{Passages, Term, as_name, terms_of};
 use sliver_model::{EdgeKind, Error, Family, FileId, Kind, Lines, Result, Symbol, paths, words};
 use sliver_store::File;
 
-use crate::{Graph, task::Task};
+use crate::{Graph, task::Task, weights};
 
 const FILES_SCORED: usize = 80;
 const TERMS_SCORED: usize = 64;
 const PASSAGES_KEPT: usize = 60;
+/// The best passage of this many files is kept, whatever its rank.
+const FILES_KEPT: usize = 8;
 /// The best passages, whose callees are raised and whose files are searched for messages.
 const SEEDS: usize = 5;
+/// With this many callers or more, calling a seed says little.
+const FEW_CALLERS: u32 = 6;
 const MAX_NAMESAKES: usize = 12;
-
-macro_rules! weights { ($($n:ident = $v:expr,)*) => { pub struct Weights { $(pub $n: f32,)* } pub static W: LazyLock<Weights> = LazyLock::new(|| Weights { $($n: std::env::var(concat!("W_", stringify!($n))).map_or($v, |v| v.parse().unwrap()),)* }); } }
-weights! { saturation = 2.0, title = 2.0, k1 = 1.2, b = 0.6, average = 120.0, name = 0.8, owner = 0.4, path = 0.4, file = 0.3, mention = 0.15, title_mention = 2.0, owner_mention = 0.4, path_mention = 0.15, frame = 0.15, message = 0.25, callee = 0.08, prior = 0.03, aside = 0.5, prose = 0.5, between = 0.85, idf = 1.0, coarse = 0.3, listed = 0.05, cutoff = 0.35, thrift = 0.1, whole = 0.6, file_best = 0.1, size = 0.03, file_size = 0.0, }
 
 pub struct Ranked {
     /// The function that the lines are, or else what they lie in.
@@ -29,6 +28,9 @@ pub struct Ranked {
     /// The best is 1.
     pub score: f32,
 }
+
+/// Each with its weight.
+type Terms = Vec<(Term, f32)>;
 
 struct Candidate {
     file: FileId,
@@ -46,16 +48,17 @@ struct Clue {
 const WHOLE_FILE: Lines = Lines { first: 1, last: u32::MAX };
 
 fn file_weight(file: &File) -> f32 {
-    let role = if paths::role(&file.path) == paths::Role::Source { 1.0 } else { W.aside };
-    let kind = if file.language.family() == Family::Prose || file.path.ends_with(".d.ts") { W.prose } else { 1.0 };
-    role * kind * (1.0 + W.prior * file.rank.ln_1p())
+    let role = if paths::role(&file.path) == paths::Role::Source { 1.0 } else { weights::ASIDE };
+    let kind =
+        if file.language.family() == Family::Prose || file.path.ends_with(".d.ts") { weights::PROSE } else { 1.0 };
+    role * kind * (1.0 + weights::PRIOR * file.rank.ln_1p())
 }
 
 impl Graph<'_> {
     /// The files under `folder` that hold the words of `text`, best first, each with its passages that do.
     pub fn rank_files(&self, text: &str, folder: &str) -> Result<Vec<(FileId, Vec<Lines>)>> {
         let mut files: Vec<(FileId, Vec<Lines>)> = Vec::new();
-        let candidates = self.score(&Task::read(text), &[], folder)?;
+        let (candidates, _) = self.score(&Task::read(text), &[], folder)?;
         for found in candidates.iter().take_while(|found| found.score > candidates[0].score * 0.4) {
             match files.iter_mut().find(|(file, _)| *file == found.file) {
                 Some((_, passages)) => passages.push(found.lines),
@@ -72,28 +75,49 @@ impl Graph<'_> {
             clues.push(Clue {
                 file: symbol.id.file(),
                 lines: *lines,
-                strength: if symbol.kind.has_body() { 2.0 } else { 0.6 },
+                strength: if symbol.kind.has_body() { weights::TARGET } else { weights::INSIDE_TARGET },
             });
             let users = self.users(symbol)?.sites.into_iter().take(MAX_NAMESAKES);
             clues.extend(users.map(|site| Clue {
                 file: site.file,
                 lines: Lines::new(site.line, site.line),
-                strength: 0.25,
+                strength: weights::NEAR_TARGET,
             }));
-            self.callee_clues(symbol, 0.25, &mut clues)?;
+            self.callee_clues(symbol, weights::NEAR_TARGET, &mut clues)?;
         }
-        let mut candidates = self.score(&task, &clues, "")?;
+        let (mut candidates, terms) = self.score(&task, &clues, "")?;
         let best = candidates.first().map_or(1.0, |best| best.score);
         clues.clear();
         for seed in candidates.iter().take(SEEDS) {
             let symbol = self.enclosing(seed.file, seed.lines)?;
             if symbol.kind.has_body() {
-                self.callee_clues(&symbol, W.callee * seed.score / best, &mut clues)?;
+                self.callee_clues(&symbol, weights::CALLEE * seed.score / best, &mut clues)?;
+                if self.store.use_count(symbol.id, FEW_CALLERS)? < FEW_CALLERS {
+                    clues.extend(self.store.edges_to(symbol.id)?.iter().map(|edge| Clue {
+                        file: edge.file,
+                        lines: Lines::new(edge.line, edge.line),
+                        strength: weights::CALLER,
+                    }));
+                }
             }
         }
         self.message_clues(&task, &candidates, &mut clues)?;
+        let mut scored: FxHashSet<_> = candidates.iter().map(|found| found.file).collect();
+        for clue in clues.iter().filter(|clue| scored.insert(clue.file)) {
+            self.score_passages(self.file(clue.file)?, &terms, &mut candidates)?;
+        }
         raise(&mut candidates, &clues, best);
-        candidates.truncate(PASSAGES_KEPT);
+        // Each further passage of a file says less than the first of another.
+        let mut shares = FxHashMap::<FileId, f32>::default();
+        for found in &mut candidates {
+            found.score *= *shares.entry(found.file).and_modify(|share| *share *= weights::SAME_FILE).or_insert(1.0);
+        }
+        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let mut seen = FxHashSet::default();
+        let kept = candidates.into_iter().enumerate().filter(|(rank, found)| {
+            found.score > 0.0 && (seen.insert(found.file) && seen.len() <= FILES_KEPT || *rank < PASSAGES_KEPT)
+        });
+        let candidates: Vec<_> = kept.map(|(_, found)| found).collect();
         let best = candidates.first().map_or(1.0, |best| best.score);
         candidates
             .into_iter()
@@ -107,8 +131,8 @@ impl Graph<'_> {
             .collect()
     }
 
-    /// Every passage of the likeliest files that has any score, best first.
-    fn score(&self, task: &Task, given: &[Clue], folder: &str) -> Result<Vec<Candidate>> {
+    /// Every passage of the likeliest files that has any score, best first, and the terms that they were scored by.
+    fn score(&self, task: &Task, given: &[Clue], folder: &str) -> Result<(Vec<Candidate>, Terms)> {
         let (terms, mut files) = self.likely_files(task, folder)?;
         let mentions = self.mention_clues(task)?;
         for clue in given.iter().chain(&mentions).take(FILES_SCORED) {
@@ -121,24 +145,20 @@ impl Graph<'_> {
         }
         let best = candidates.iter().map(|found| found.score).fold(f32::MIN_POSITIVE, f32::max);
         raise(&mut candidates, &mentions, best);
-        let mut weights = FxHashMap::default();
-        for found in &mut candidates {
-            found.score *=
-                *weights.entry(found.file).or_insert_with(|| self.catalog().get(found.file).map_or(0.0, file_weight));
-        }
+
         raise(&mut candidates, given, best);
         candidates.retain(|found| found.score > 0.0);
-        Ok(candidates)
+        Ok((candidates, terms))
     }
 
     /// The task's most telling terms, weighted by their rarity, and the files that hold most of them.
-    fn likely_files(&self, task: &Task, folder: &str) -> Result<(Vec<(Term, f32)>, Vec<FileId>)> {
+    fn likely_files(&self, task: &Task, folder: &str) -> Result<(Terms, Vec<FileId>)> {
         let catalog = self.catalog();
         let total = catalog.iter().filter(|file| file.coverage == sliver_model::Coverage::Full).count() as f32;
         let mut terms = Vec::new();
         for &(term, weight) in &task.terms {
             let files = self.store.files_with_term(term)?;
-            let rarity = (1.0 + (total - files.len() as f32 + 0.5) / (files.len() as f32 + 0.5)).ln().powf(W.idf);
+            let rarity = (1.0 + (total - files.len() as f32 + 0.5) / (files.len() as f32 + 0.5)).ln();
             terms.extend((!files.is_empty()).then_some((term, weight * rarity, files)));
         }
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -155,7 +175,9 @@ impl Graph<'_> {
             catalog.iter().filter(|file| scores[file.id as usize] > 0.0 && paths::below(&file.path, folder).is_some());
         // A large file holds many words by chance.
         let mut files: Vec<_> = matching
-            .map(|file| (scores[file.id as usize] / (1.0 + W.coarse * (file.bytes as f32 / 20_000.0).ln_1p()), file))
+            .map(|file| {
+                (scores[file.id as usize] / (1.0 + weights::COARSE * (file.bytes as f32 / 20_000.0).ln_1p()), file)
+            })
             .collect();
         let order = |a: &(f32, &File), b: &(f32, &File)| b.0.total_cmp(&a.0).then_with(|| a.1.path.cmp(&b.1.path));
         if files.len() > 20 * FILES_SCORED {
@@ -176,7 +198,7 @@ impl Graph<'_> {
         let passages: Vec<_> = index.iter().collect();
         let file_length: u32 = passages.iter().map(|passage| passage.length).sum();
         let bm25 = |count: f32, length: u32, average: f32| {
-            count / (count + W.k1 * (1.0 - W.b + W.b * length as f32 / average))
+            count / (count + weights::K1 * (1.0 - weights::B + weights::B * length as f32 / average))
         };
         let in_path: Vec<_> = words::identifiers(&file.path).flat_map(terms_of).collect();
         let (mut scores, mut shared) = (vec![0.0_f32; passages.len()], 0.0);
@@ -184,25 +206,29 @@ impl Graph<'_> {
             let mut in_file = 0.0;
             for posting in index.postings(term).filter(|posting| usize::from(posting.passage) < passages.len()) {
                 let (at, count) = (usize::from(posting.passage), f32::from(posting.count));
-                let fields = f32::from(posting.in_name) * W.name + f32::from(posting.in_owner) * W.owner;
-                scores[at] += weight * (bm25(count, passages[at].length, W.average) + fields);
+                let fields = f32::from(posting.in_name) * weights::NAME + f32::from(posting.in_owner) * weights::OWNER;
+                scores[at] += weight * (bm25(count, passages[at].length, weights::AVERAGE) + fields);
                 in_file += count;
             }
             shared += weight
-                * (W.file * bm25(in_file, file_length, 15.0 * W.average)
-                    + if in_path.contains(&term) { W.path } else { 0.0 });
+                * (weights::FILE * bm25(in_file, file_length, 15.0 * weights::AVERAGE)
+                    + if in_path.contains(&term) { weights::PATH } else { 0.0 });
         }
-        shared += W.file_best * scores.iter().copied().fold(0.0, f32::max);
+        shared += weights::FILE_BEST * scores.iter().copied().fold(0.0, f32::max);
+        let file_weight = file_weight(file);
         let scored = passages.iter().zip(scores).map(|(passage, score)| {
             (
                 passage,
                 (score + shared)
-                    * (passage.length as f32 + 10.0).powf(W.size)
-                    * (file_length as f32 + 100.0).powf(W.file_size)
-                    * if passage.is_function { 1.0 } else { W.between },
+                    * (passage.length as f32 + 10.0).powf(weights::SIZE)
+                    * if passage.is_function { 1.0 } else { weights::BETWEEN },
             )
         });
-        out.extend(scored.map(|(passage, score)| Candidate { file: file.id, lines: passage.lines, score }));
+        out.extend(scored.map(|(passage, score)| Candidate {
+            file: file.id,
+            lines: passage.lines,
+            score: score * file_weight,
+        }));
         Ok(())
     }
 
@@ -220,13 +246,23 @@ impl Graph<'_> {
             {
                 named.retain(|symbol| symbol.title().ends_with(tail));
             }
-            let strength = W.mention * if in_title { W.title_mention } else { 1.0 } / (named.len() as f32).sqrt();
+            let strength =
+                weights::MENTION * if in_title { weights::TITLE_MENTION } else { 1.0 } / (named.len() as f32).sqrt();
             for symbol in named.iter().take(if named.len() <= MAX_NAMESAKES { usize::MAX } else { 0 }) {
                 clues.push(Clue {
                     file: symbol.id.file(),
                     lines: symbol.lines,
-                    strength: strength * if symbol.kind.is_class_like() { W.owner_mention } else { 1.0 },
+                    strength: strength * if symbol.kind.is_class_like() { weights::OWNER_MENTION } else { 1.0 },
                 });
+                // What a class does is often written in its base.
+                if symbol.kind.is_class_like() {
+                    let inherited = |base: Symbol| Clue {
+                        file: base.id.file(),
+                        lines: base.lines,
+                        strength: strength * weights::OWNER_MENTION * weights::BASE,
+                    };
+                    clues.extend(self.supertypes(symbol)?.into_iter().map(inherited));
+                }
             }
         }
         let mut by_stem = FxHashMap::<&str, Vec<&File>>::default();
@@ -248,7 +284,7 @@ impl Graph<'_> {
             clues.extend(files.iter().map(|file| Clue {
                 file: file.id,
                 lines: WHOLE_FILE,
-                strength: W.path_mention / files.len() as f32,
+                strength: weights::PATH_MENTION / files.len() as f32,
             }));
         }
         for (depth, (path, function)) in task.frames.iter().enumerate() {
@@ -258,7 +294,7 @@ impl Graph<'_> {
                 clues.extend(named.map(|symbol| Clue {
                     file: file.id,
                     lines: symbol.lines,
-                    strength: W.frame / (1.0 + depth as f32).sqrt(),
+                    strength: weights::FRAME / (1.0 + depth as f32).sqrt(),
                 }));
             }
         }
@@ -272,11 +308,8 @@ impl Graph<'_> {
         callees.dedup();
         for callee in callees.into_iter().take(30) {
             let callee = self.symbol(callee)?;
-            clues.extend(callee.kind.has_body().then_some(Clue {
-                file: callee.id.file(),
-                lines: callee.lines,
-                strength,
-            }));
+            let strength = strength * if callee.kind.has_body() { 1.0 } else { weights::CALLEE_CLASS };
+            clues.push(Clue { file: callee.id.file(), lines: callee.lines, strength });
         }
         Ok(())
     }
@@ -292,7 +325,7 @@ impl Graph<'_> {
             clues.extend(task.messages.iter().any(is_made_here).then_some(Clue {
                 file: found.file,
                 lines: found.lines,
-                strength: W.message,
+                strength: weights::MESSAGE,
             }));
         }
         Ok(())

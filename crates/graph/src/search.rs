@@ -14,6 +14,7 @@ const MANY_USES: u32 = 50;
 enum Match {
     Exact,
     SameWords,
+    FirstWords,
     Prefix,
     Parts,
     Inside,
@@ -31,6 +32,8 @@ fn judge(name: &str, query: &str, parts: &[String]) -> Option<Match> {
         Some(Match::Exact)
     } else if joined == wanted {
         Some(Match::SameWords)
+    } else if own.starts_with(parts) {
+        Some(Match::FirstWords)
     } else if joined.starts_with(&wanted) {
         Some(Match::Prefix)
     } else if parts.iter().all(|part| own.iter().any(|own| own.starts_with(part.as_str()))) {

@@ -23,7 +23,9 @@ pub fn update(store: &mut Store) -> Result<()> {
     let mut order: Vec<_> =
         store.catalog().under("").filter(|file| file.language != sliver_model::Language::Text).cloned().collect();
     let ranks = page_rank(&order, &links, size);
-    order.sort_by(|a, b| ranks[b.id as usize].total_cmp(&ranks[a.id as usize]));
+    // By rank alone, a community would be named after some small helper that everything uses.
+    let standing = |file: &File| ranks[file.id as usize].sqrt() * file.bytes as f32;
+    order.sort_by(|a, b| standing(b).total_cmp(&standing(a)));
     let communities = communities(&order, &links, size);
     store.begin_write()?;
     for file in order {
@@ -50,7 +52,7 @@ fn page_rank(files: &[File], links: &[(usize, usize, f32)], size: usize) -> Vec<
 }
 
 /// Moves each file to the neighbouring community that raises modularity most, which is the first phase of Louvain.
-/// Each community is then named by its most central file; `files` is in that order.
+/// Each community is then named by its weightiest file; `files` is in that order.
 fn communities(files: &[File], links: &[(usize, usize, f32)], size: usize) -> Vec<FileId> {
     let mut neighbours = vec![Vec::new(); size];
     for &(from, to, weight) in links {

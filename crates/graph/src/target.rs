@@ -67,6 +67,17 @@ impl Graph<'_> {
         reason.map(|reason| format!("{path} is not indexed ({reason})"))
     }
 
+    /// The readable files whose paths end in these names, in any letter case.
+    pub fn files_ending_in(&self, ending: &str) -> Vec<&File> {
+        let ends_so = |path: &str| {
+            let split = path.len().checked_sub(ending.len()).and_then(|at| path.split_at_checked(at));
+            split.is_some_and(|(folder, end)| {
+                end.eq_ignore_ascii_case(ending) && (folder.is_empty() || folder.ends_with('/'))
+            })
+        };
+        self.catalog().iter().filter(|file| file.coverage.is_readable() && ends_so(&file.path)).collect()
+    }
+
     /// With `by_ending`, the end of a path is enough.
     fn path_target(&self, typed: &str, rest: &str, by_ending: bool) -> Result<Option<Target>> {
         let Some(path) = self.relative_path(typed).filter(|_| !typed.is_empty()) else { return Ok(None) };
@@ -75,10 +86,7 @@ impl Graph<'_> {
             if self.catalog().under(&path).next().is_some() {
                 return Ok(Some(Target::Folder(path)));
             }
-            let ending = format!("/{path}");
-            files.extend(
-                self.catalog().iter().filter(|file| file.coverage.is_readable() && file.path.ends_with(&ending)),
-            );
+            files = self.files_ending_in(&path);
         }
         let [file] = files[..] else { return Ok(choose(files.into_iter().map(File::as_symbol).collect())) };
         // A script without an extension may share its name with a function.
@@ -158,12 +166,19 @@ fn is_called(symbol: &Symbol, dotted: &str) -> bool {
     symbol.title().strip_suffix(dotted).is_some_and(|outer| outer.is_empty() || outer.ends_with('.'))
 }
 
-/// The one that is meant, if the others are only its constructor, a heading or a test's own namesake.
+/// What a C or C++ header says of something that is defined elsewhere.
+pub(crate) fn is_declaration(symbol: &Symbol) -> bool {
+    paths::extension(&symbol.path).starts_with('h')
+        && symbol.language == sliver_model::Language::Cpp
+        && symbol.lines.count() < 3
+}
+
+/// The one that is meant, if the others are only its constructor or declaration, a heading or a test's own namesake.
 fn choose(mut found: Vec<Symbol>) -> Option<Target> {
     let standing = |symbol: &Symbol| {
         (
             paths::role(&symbol.path) >= paths::Role::Test || symbol.kind == Kind::Heading,
-            symbol.kind == Kind::Constructor,
+            symbol.kind == Kind::Constructor || is_declaration(symbol),
         )
     };
     found.sort_by_cached_key(|symbol| {

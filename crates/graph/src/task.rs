@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use sliver_indexer::passages::{Term, terms_of};
 use sliver_model::{pattern, words};
 
-use crate::{rank::W, text::Message};
+use crate::{text::Message, weights};
 
 const MAX_TERMS: usize = 300;
 const MAX_CLUES: usize = 60;
@@ -41,6 +41,11 @@ impl<'t> Task<'t> {
         let python = pattern!(r#"File "([^"]+)", line [0-9]+, in ([0-9A-Za-z_]+)"#).captures_iter(text);
         task.frames =
             python.map(|frame| frame.extract().1).map(|[path, function]| (without_extension(path), function)).collect();
+        let notebook =
+            pattern!(r"([^ \n]+\.py)(?::[0-9]+,)? in (?:[0-9A-Za-z_]+\.)?([0-9A-Za-z_]+)").captures_iter(text);
+        task.frames.extend(
+            notebook.map(|frame| frame.extract().1).map(|[path, function]| (without_extension(path), function)),
+        );
         task.frames.reverse();
         let others = pattern!(r"at (?:[^ (]*\.)?([0-9A-Za-z_$]+) ?\(([^):]+):[0-9]+").captures_iter(text);
         task.frames
@@ -82,17 +87,27 @@ impl<'t> Task<'t> {
     }
 }
 
-/// A repeated word counts for more, but not without end, and the title counts most.
+/// A repeated word counts for more, but not without end, and the title and the opening count most.
 fn weighted_terms(text: &str, title: &str) -> Vec<(Term, f32)> {
     let (mut order, mut counts) = (Vec::new(), FxHashMap::<Term, f32>::default());
-    for term in words::identifiers(text).filter(|word| word.len() < 80).flat_map(terms_of) {
+    // What a report's template adds says nothing of its subject: comments, links, labels and lists of versions.
+    let noise = pattern!(
+        r"(?m)<!--(?s:.*?)-->|https?://[^ )\n]+|^#+ .{0,40}$|^\*\*.{0,40}\*\*:? *$|^.{0,40}[:= ] *v?[0-9]+\.[0-9]+.{0,20}$"
+    );
+    let text = format!("{title} {}", noise.replace_all(&text[title.len()..], ""));
+    for term in words::identifiers(&text).filter(|word| word.len() < 80).flat_map(terms_of) {
         order.extend((!counts.contains_key(&term)).then_some(term));
         *counts.entry(term).or_default() += 1.0;
     }
     let in_title: Vec<_> = words::identifiers(title).take(40).flat_map(terms_of).collect();
     let weight = |term: Term| {
-        counts[&term] * (W.saturation + 1.0) / (counts[&term] + W.saturation)
-            + if in_title.contains(&term) { W.title } else { 0.0 }
+        counts[&term] * (weights::SATURATION + 1.0) / (counts[&term] + weights::SATURATION)
+            + if in_title.contains(&term) { weights::TITLE } else { 0.0 }
     };
-    order.into_iter().take(MAX_TERMS).map(|term| (term, weight(term))).collect()
+    order
+        .into_iter()
+        .take(MAX_TERMS)
+        .enumerate()
+        .map(|(place, term)| (term, weight(term) / (1.0 + weights::LATE * place as f32 / 50.0)))
+        .collect()
 }

@@ -340,7 +340,13 @@ pub(crate) fn overlay(
     loose.retain(|site| {
         site.kind == LooseKind::External || !settled.contains(&(site.line, EdgeKind::Calls, &site.name))
     });
-    external.retain(|site| !loose.iter().any(|own| own.line == site.line && own.kind == LooseKind::External));
+    external.retain(|site| {
+        !loose.iter().any(|own| {
+            own.line == site.line
+                && own.kind == LooseKind::External
+                && own.name.rsplit('.').next() == site.name.rsplit('.').next()
+        })
+    });
     edges.extend(added);
     loose.extend(external);
     resolution.tidy();

@@ -178,7 +178,12 @@ fn load(filter: &Filter, entry: &Entry, old: Option<&File>) -> Loaded {
         path: path.into(),
         language,
         coverage,
-        stamp: if entry.is_settled { entry.stamp } else { 0 },
+        // A read can fail for a moment, as when another program has the file locked, so it is tried again.
+        stamp: if entry.is_settled && (coverage != Coverage::Unreadable || entry.kind != EntryKind::File) {
+            entry.stamp
+        } else {
+            0
+        },
         hash: hash(&text),
         bytes: text.len() as u32,
         lines: text.lines().count() as u32,

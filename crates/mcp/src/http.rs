@@ -9,7 +9,7 @@ use std::{
 
 use axum::{
     Json, Router,
-    extract::{self, DefaultBodyLimit, Query, Request, State},
+    extract::{self, DefaultBodyLimit, Query, Request, State, rejection::JsonRejection},
     http::{HeaderValue, StatusCode, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
@@ -105,8 +105,20 @@ async fn call_tool(
     State(project): State<Arc<Project>>,
     extract::Path(name): extract::Path<String>,
     Query(params): Params,
-    Json(args): Json<Value>,
+    body: Result<Json<Value>, JsonRejection>,
 ) -> Response {
+    let args = match body {
+        Ok(Json(args)) => args,
+        Err(refusal) => {
+            let is_too_large = refusal.status() == StatusCode::PAYLOAD_TOO_LARGE;
+            let why = if is_too_large {
+                format!("the request is over the limit of {MAX_REQUEST_BYTES} bytes")
+            } else {
+                refusal.body_text()
+            };
+            return (refusal.status(), Json(json!({"error": why}))).into_response();
+        }
+    };
     let is_recorded = !params.contains_key("preview");
     respond(
         off_thread(move || {

@@ -76,6 +76,12 @@ impl<'w> Resolver<'w> {
             _ => {
                 let is_inferred = self.is_reached_by_inference(expr);
                 self.edge(site.kind, from, symbol, site.line, is_inferred);
+                // An import that leads nowhere is kept by name, so that the users of a deleted symbol can be found.
+                if let (Expr::Same(bound), None, Value::Unknown) = (expr.get(), found.symbol, &found.value)
+                    && let Expr::Member(_, name, _) = expr.at(*bound).get()
+                {
+                    self.out.loose.push(Loose { from, line: site.line, kind: LooseKind::Bare, name: name.clone() });
+                }
             }
         }
     }
@@ -92,6 +98,18 @@ impl<'w> Resolver<'w> {
             && overloads.iter().any(|callable| callable.def == Some(target))
         {
             target = self.evaluator.choose(overloads, call).and_then(|chosen| chosen.def).unwrap_or(target);
+        }
+        // A site has one edge, so for the other types of a union it is a possible call.
+        if let Expr::Member(receiver, name, space) = call.callee.get()
+            && let Value::Union(types) = self.evaluator.eval(call.callee.at(*receiver)).value
+            && types.iter().any(|other| {
+                self.evaluator
+                    .member(other, name, *space)
+                    .symbol
+                    .is_some_and(|other| Some(other) != symbol && !other.unit.is_prelude())
+            })
+        {
+            self.out.loose.push(Loose { from, line, kind: LooseKind::Method, name: name.clone() });
         }
         let is_conversion = self.evaluator.rules.converts_by_call && matches!(value, Value::Static(_));
         let is_inferred = self.is_reached_by_inference(call.callee);

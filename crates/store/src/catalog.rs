@@ -21,7 +21,7 @@ pub struct File {
     pub problem: Option<Box<str>>,
     /// PageRank, scaled so that the mean is 1.
     pub rank: f32,
-    /// The most central file of its community, or 0.
+    /// The file that its community is named after, or 0.
     pub community: FileId,
 }
 

@@ -9,7 +9,7 @@ use crate::{parser::Grammar, tags::Tags};
 pub struct Row {
     language: Language,
     extensions: &'static [&'static str],
-    /// Interpreters in a `#!` line, and whole file names.
+    /// Interpreters in a `#!` line, and whole file names, which start with a capital.
     known_as: &'static [&'static str],
     extractor: Extractor,
 }
@@ -87,7 +87,10 @@ pub fn detect(path: &str, text: &str) -> Language {
     let shebang = text.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
     let programs = shebang.split_whitespace().map(|word| paths::stem(word).trim_end_matches(char::is_numeric));
     let matches = |row: &&&Row| match extension.is_empty() {
-        true => programs.clone().chain([paths::file_name(path)]).any(|name| row.known_as.contains(&name)),
+        true => programs
+            .clone()
+            .chain(Some(paths::file_name(path)).filter(|name| name.starts_with(char::is_uppercase)))
+            .any(|name| row.known_as.contains(&name)),
         false => row.extensions.contains(&extension.as_str()),
     };
     rows().iter().find(matches).map_or(Language::Text, |row| row.language)

@@ -35,14 +35,15 @@ struct Tag<'t> {
     body_start: Option<u32>,
 }
 
-type Span = (u32, u32);
+/// A node's bytes and its kind, since a parent may span the same bytes as its only child.
+type Span<'t> = (u32, u32, &'t str);
 
 impl Tags {
     pub fn extract(&self, text: &str) -> Facts {
         let (tree, raw) = self.grammar.parse_keeping_raw(text, text.as_bytes());
         let query =
             self.query.get_or_init(|| Query::new(self.grammar.language(), self.source).expect("a valid tags query"));
-        let tags = raw.map(|raw| matches(query, &raw, text)).unwrap_or_default();
+        let tags = raw.as_ref().map(|raw| matches(query, raw, text)).unwrap_or_default();
         let mut reader = Reader { out: Builder::new(), tags };
         tree.root().children().for_each(|child| reader.visit(child));
         reader.out.facts.exports = reader.out.scope_as_record();
@@ -51,13 +52,13 @@ impl Tags {
     }
 }
 
-fn matches<'t>(query: &'t Query, tree: &tree_sitter::Tree, text: &'t str) -> FxHashMap<Span, Tag<'t>> {
+fn matches<'t>(query: &'t Query, tree: &'t tree_sitter::Tree, text: &'t str) -> FxHashMap<Span<'t>, Tag<'t>> {
     let mut tags: FxHashMap<Span, Tag> = FxHashMap::default();
     let mut cursor = QueryCursor::new();
     cursor.set_max_start_depth(Some(crate::tree::MAX_DEPTH as u32));
     let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
     while let Some(found) = matches.next() {
-        let (mut tag, mut span) = (Tag { pattern: found.pattern_index, ..Tag::default() }, (0, 0));
+        let (mut tag, mut span) = (Tag { pattern: found.pattern_index, ..Tag::default() }, (0, 0, ""));
         for capture in found.captures() {
             let captured = text.get(capture.node.byte_range()).unwrap_or_default();
             match query.capture_names()[capture.index as usize] {
@@ -65,7 +66,10 @@ fn matches<'t>(query: &'t Query, tree: &tree_sitter::Tree, text: &'t str) -> FxH
                 "owner" | "receiver" => tag.holder = captured,
                 "body" => tag.body_start = Some(capture.node.start_byte() as u32),
                 helper if helper.starts_with('_') => {}
-                role => (tag.role, span) = (role, (capture.node.start_byte() as u32, capture.node.end_byte() as u32)),
+                role => {
+                    (tag.role, span) =
+                        (role, (capture.node.start_byte() as u32, capture.node.end_byte() as u32, capture.node.kind()))
+                }
             }
         }
         // Of two patterns that match one node, the earlier in the file wins.
@@ -79,12 +83,12 @@ fn matches<'t>(query: &'t Query, tree: &tree_sitter::Tree, text: &'t str) -> FxH
 
 struct Reader<'t> {
     out: Builder,
-    tags: FxHashMap<Span, Tag<'t>>,
+    tags: FxHashMap<Span<'t>, Tag<'t>>,
 }
 
 impl<'t> Reader<'t> {
     fn visit(&mut self, node: Node<'t>) {
-        let tag = self.tags.remove(&(node.start(), node.end())).unwrap_or_default();
+        let tag = self.tags.remove(&(node.start(), node.end(), node.kind())).unwrap_or_default();
         if let Some(kind) = tag.role.strip_prefix("definition.").and_then(Kind::from_label) {
             return self.definition(node, kind, tag);
         }

@@ -47,16 +47,12 @@ pub fn answer(scene: &Scene, steps: &[Step], shared: &Args, options: &CallOption
     if default.is_none() {
         return Ok(Reply { text: body.trim_end().to_owned(), tokens: body_cost, ..Reply::default() });
     }
-    let recorded = (options.is_recorded)().then(|| {
-        let reasons = steps
-            .iter()
-            .filter_map(|(_, args)| args.text("reason").or(shared.text("reason")))
-            .filter(|_| scene.config.require_reason);
-        reasons
-            .zip(std::iter::repeat(scene.state))
-            .try_for_each(|(reason, state)| state.map_or(Ok(()), |state| status::count_reason(state, reason)))?;
-        ledger.commit(body_cost + footer_cost, page.saved)
-    });
+    // A reason counts whenever source was given for it, in a conversation or not.
+    let mut reasons = steps.iter().filter_map(|(_, args)| args.text("reason").or(shared.text("reason")));
+    if let Some(state) = scene.state.filter(|_| scene.config.require_reason) {
+        reasons.try_for_each(|reason| status::count_reason(state, reason))?;
+    }
+    let recorded = (options.is_recorded)().then(|| ledger.commit(body_cost + footer_cost, page.saved));
     let id = match recorded {
         Some(Ok(id)) => id,
         Some(Err(error @ Error::Damaged(_))) => return Err(error),

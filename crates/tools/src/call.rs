@@ -74,12 +74,9 @@ impl Call<'_, '_> {
                     near = self.graph.search(name, 3, &|_| true)?.0;
                 }
                 let file_name = sliver_model::paths::file_name(typed.split([':', '#']).next().unwrap_or(typed));
-                let namesakes = self
-                    .graph
-                    .catalog()
-                    .iter()
-                    .filter(|file| name.is_none() && file.path.ends_with(file_name) && file.coverage.is_readable());
-                near.extend(namesakes.take(3).map(|file| file.as_symbol()));
+                if name.is_none() {
+                    near.extend(self.graph.files_ending_in(file_name).into_iter().take(3).map(|file| file.as_symbol()));
+                }
                 let next =
                     if near.is_empty() { "cs_search_symbols with kind \"text\" finds any string." } else { "Nearest:" };
                 self.page.note(&format!("No symbol or file {quoted}. {next}"));

@@ -162,14 +162,24 @@ impl Call<'_, '_> {
 
     /// Ends a list of callers, so that its reader knows whether it is complete.
     pub fn completeness(&mut self, symbol: &Symbol, has_callers: bool) -> Result<()> {
-        let possible = self.graph.possible_callers(symbol)?;
+        let mut possible = self.graph.possible_callers(symbol)?;
+        if has_callers && !possible.is_empty() {
+            let sure: rustc_hash::FxHashSet<_> =
+                self.graph.store.edges_to(symbol.id)?.iter().map(|edge| (edge.file, edge.line)).collect();
+            possible.retain(|site| !sure.contains(&(site.file, site.line)));
+        }
         if !possible.is_empty() {
             let more = format!("cs_search_symbols kind=text query=\"{}(\"", shorten(&symbol.name, 40));
             self.within(if has_callers { 100 } else { 200 }, |call| {
                 call.sites("possible: unresolved calls of this name", &possible, Some(&more))
             })?;
         } else if !has_callers && !symbol.id.is_file() && symbol.kind != Kind::Heading {
-            self.page.note("no callers, and no unresolved call has this name");
+            let is_by_name = symbol.language.family() == sliver_model::Family::NameLevel;
+            self.page.note(if is_by_name {
+                "no callers found; this language is indexed by name only, so check with a text search"
+            } else {
+                "no callers, and no unresolved call has this name"
+            });
         }
         Ok(())
     }

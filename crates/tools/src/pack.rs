@@ -53,6 +53,7 @@ impl Project {
         if config.require_reason && options.with_contents {
             let reason = options
                 .reason
+                .filter(|reason| !reason.trim().is_empty())
                 .ok_or(Error::Denied(format!("packing contents needs --reason (require_reason in {CONFIG_FILE})")))?;
             self.with_state(|state| count_reason(state, reason))?;
         }

@@ -43,7 +43,7 @@ impl Project {
     /// The source under `path` by folder, or by community; with `community`, the files of that one.
     pub fn overview(&self, path: &str, by_community: bool, community: Option<&str>) -> Result<Value> {
         self.view("cs_map", |Scene { graph, .. }| {
-            let catalog = graph.catalog();
+            let (catalog, path) = (graph.catalog(), path.trim_end_matches('/'));
             let centre = |file: &File| catalog.get(file.community).map(|centre| centre.path.to_string());
             let is_drawn = |file: &&File| {
                 file.coverage.is_readable()
@@ -88,10 +88,16 @@ impl Project {
 
     pub fn neighbourhood(&self, target: &str) -> Result<Value> {
         self.view("cs_get_context", |Scene { graph, .. }| {
-            let Target::Symbol(symbol) = graph.target(target)? else { return Err(Error::NotFound(format!("{target} is not in the index"))) };
+            let symbol = match graph.target(target)? {
+Target::Symbol(symbol) => symbol,
+Target::Range(file, lines) => graph.enclosing(file.id.file(), lines)?,
+Target::Ambiguous(meanings) => return Err(Error::Usage(format!("{target} has {} meanings; give its id", meanings.len()))),
+_ => return Err(Error::NotFound(format!("{target} is not in the index"))),
+};
             let users = graph.users_of_whole(&symbol)?;
             let users = users.sites.iter().map(|site| (site.from, site.kind)).chain(users.heirs.iter().map(|&heir| (heir, EdgeKind::Extends)));
-            let used = graph.uses(&symbol)?.into_iter().map(|edge| (edge.to, edge.kind));
+            let is_field = |id| graph.symbol(id).is_ok_and(|used| used.kind == Kind::Field);
+let used = graph.uses(&symbol)?.into_iter().filter(|edge| !is_field(edge.to)).map(|edge| (edge.to, edge.kind));
             let members: Vec<_> = graph.members(&symbol)?.iter().map(node).collect();
             Ok(json!({"symbol": node(&symbol), "members": members, "dependents": side(graph, &symbol, users)?, "dependencies": side(graph, &symbol, used)?}))
         })
@@ -119,15 +125,8 @@ fn side(
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|&(_, (sites, kind))| (kind == EdgeKind::References, std::cmp::Reverse(sites)));
     let mut nodes = Vec::new();
-    for &(id, (sites, kind)) in &counts {
-        let symbol = graph.symbol(id)?;
-        nodes.extend(
-            (symbol.kind != Kind::Field)
-                .then(|| json!({"symbol": node(&symbol), "sites": sites, "edge": kind.label()})),
-        );
-        if nodes.len() == MAX_NEIGHBOURS {
-            break;
-        }
+    for &(id, (sites, kind)) in counts.iter().take(MAX_NEIGHBOURS) {
+        nodes.push(json!({"symbol": node(&graph.symbol(id)?), "sites": sites, "edge": kind.label()}));
     }
     Ok(json!({"total": counts.len(), "nodes": nodes}))
 }

@@ -1,24 +1,24 @@
 //! Edits the user's files in place, keeping their encoding and line ends, and reports what it did.
 
-use std::{collections::BTreeSet, fs, io, path::Path};
+use std::{fs, io, path::Path};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use serde_json::{Map, Value, json};
 use sliver_indexer::home;
-use sliver_model::{Error, Result, paths};
+use sliver_model::{Error, Result, hash};
 
-use super::json;
 use crate::Output;
 
-/// Lists the files, folders and JSON keys that were there before init touched them. Uninstall removes whatever it
-/// leaves empty, unless it is listed here.
-const RECEIPT: &str = "found-by-init";
+/// Holds each file's text from before init, so that uninstall can put back one that nobody has edited since.
+const RECEIPT: &str = "before-init.json";
 
 /// The new text, or why the old one cannot be edited.
 pub type Edited = Result<String, String>;
 
 pub struct Editor<'a> {
     root: &'a Path,
-    found: BTreeSet<String>,
+    /// By file: `text` (null if it did not exist), `had_folder`, and a hash of what init `wrote`.
+    receipt: Map<String, Value>,
     changed: Vec<&'a str>,
     failed: Vec<(&'a str, String)>,
 }
@@ -74,45 +74,42 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 impl<'a> Editor<'a> {
     pub fn new(root: &'a Path) -> Self {
-        let receipt = fs::read_to_string(root.join(home::FOLDER).join(RECEIPT)).unwrap_or_default();
-        Self { root, found: receipt.lines().map(str::to_owned).collect(), changed: Vec::new(), failed: Vec::new() }
+        let receipt =
+            fs::read(root.join(home::FOLDER).join(RECEIPT)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Self { root, receipt: receipt.unwrap_or_default(), changed: Vec::new(), failed: Vec::new() }
     }
 
-    /// `containers` are the JSON keys that the edit would create if they were missing.
-    pub fn add(&mut self, file: &'a str, containers: &[&[&str]], edit: impl FnOnce(&str) -> Edited) {
-        let (path, folder) = (self.root.join(file), paths::parent(file));
-        let mut found = Vec::new();
-        found.extend(
-            fs::read_dir(self.root.join(folder))
-                .is_ok_and(|mut entries| entries.next().is_none())
-                .then(|| folder.to_owned()),
-        );
+    /// What the receipt says of a file, if the file is still as init left it.
+    fn untouched(&self, file: &str, text: &str) -> Option<Value> {
+        self.receipt.get(file).filter(|entry| entry["wrote"] == hash(text)).cloned()
+    }
+
+    pub fn add(&mut self, file: &'a str, edit: impl FnOnce(&str) -> Edited) {
+        let (path, mut entry) = (self.root.join(file), None);
         let outcome = self.rewrite(file, |text| {
-            found.extend((path.exists() && !text.contains(super::SERVER)).then(|| file.to_owned()));
-            found.extend(
-                containers
-                    .iter()
-                    .filter(|keys| json::is_empty_at(text, keys))
-                    .map(|keys| format!("{file} {}", keys.join("."))),
-            );
-            edit(text).map(Some)
-        });
-        self.found.extend(found);
+let edited = edit(text)?;
+let original = || json!({"text": path.exists().then_some(text), "had_folder": path.parent().is_some_and(Path::is_dir)});
+entry = if text.contains(super::SERVER) { self.untouched(file, text) } else { Some(original()) };
+entry.iter_mut().for_each(|entry| entry["wrote"] = hash(&edited).into());
+Ok(Some(edited))
+});
+        self.receipt.extend(entry.map(|entry| (file.to_owned(), entry)));
         self.note(file, outcome);
     }
 
-    /// The edit is told whether a JSON key, given with dots, was there before init.
-    pub fn remove(&mut self, file: &'a str, edit: impl FnOnce(&str, &dyn Fn(&str) -> bool) -> Edited) {
+    pub fn remove(&mut self, file: &'a str, edit: impl FnOnce(&str) -> Edited) {
         let outcome = self.rewrite(file, |text| {
             if !text.contains(super::SERVER) {
                 return Ok(Some(text.to_owned()));
+            } else if let Some(entry) = self.untouched(file, text) {
+                return Ok(entry["text"].as_str().map(str::to_owned));
             }
-            let left = edit(text, &|keys| self.found.contains(&format!("{file} {keys}")))?;
+            let left = edit(text)?;
             let is_empty = matches!(left.split_whitespace().collect::<String>().as_str(), "" | "{}");
-            Ok((!is_empty || self.found.contains(file)).then_some(left))
+            Ok((!is_empty || self.receipt.get(file).is_some_and(|entry| entry["text"].is_string())).then_some(left))
         });
-        let folder = paths::parent(file);
-        if outcome == Ok(true) && !folder.is_empty() && !self.found.contains(folder) {
+        let had_folder = self.receipt.get(file).is_some_and(|entry| entry["had_folder"] == true);
+        if let Some((folder, _)) = file.rsplit_once('/').filter(|_| outcome == Ok(true) && !had_folder) {
             // This fails, as it should, if anything else is in it.
             _ = fs::remove_dir(self.root.join(folder));
         }
@@ -150,8 +147,14 @@ impl<'a> Editor<'a> {
     /// Prints what was done, and gives the files that were left alone.
     pub fn finish(self, verb: &str, out: &mut Output) -> Result<Vec<&'a str>> {
         let receipt = self.root.join(home::FOLDER).join(RECEIPT);
-        if !self.changed.is_empty() && receipt.parent().is_some_and(Path::is_dir) {
-            fs::write(&receipt, self.found.into_iter().collect::<Vec<_>>().join("\n"))
+        if let Some(folder) = receipt.parent().filter(|folder| !self.changed.is_empty() && folder.is_dir()) {
+            // Configurations may hold keys, and only its owner can read a temporary file.
+            let write = |file: tempfile::NamedTempFile| {
+                fs::write(&file, Value::Object(self.receipt).to_string())?;
+                file.persist(&receipt).map_err(|failure| failure.error)
+            };
+            tempfile::NamedTempFile::new_in(folder)
+                .and_then(write)
                 .map_err(|error| Error::io(receipt.display(), error))?;
         }
         out.line(if self.changed.is_empty() {

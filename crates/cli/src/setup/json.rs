@@ -11,8 +11,6 @@ use super::{SERVER, clients::Shape, files::Edited, with_own_flags};
 /// Each event that the hook handles, with its matcher.
 const HOOKS: [(&str, &str); 3] =
     [("PreToolUse", "Read|Grep"), ("PreCompact", "manual|auto"), ("SessionStart", "compact|clear")];
-pub const HOOK_CONTAINERS: &[&[&str]] =
-    &[&["hooks"], &["hooks", HOOKS[0].0], &["hooks", HOOKS[1].0], &["hooks", HOOKS[2].0]];
 const HOOK_TIMEOUT_SECONDS: u32 = 5;
 
 fn parse(text: &str) -> Result<(CstRootNode, CstObject), String> {
@@ -49,10 +47,6 @@ fn value_of(text: &str) -> Result<Value, String> {
     Ok(parse(text)?.1.to_serde_value().unwrap_or_default())
 }
 
-pub fn is_empty_at(text: &str, keys: &[&str]) -> bool {
-    value_of(text).is_ok_and(|root| [json!({}), json!([])].contains(keys.iter().fold(&root, |value, key| &value[key])))
-}
-
 pub fn server_command(text: &str, servers: &str) -> Result<Option<Vec<String>>, String> {
     let root = value_of(text)?;
     Ok(root[servers].get(SERVER).map(|entry| {
@@ -84,21 +78,21 @@ pub fn set_server(text: &str, servers: &str, shape: Shape, command: &[String]) -
 }
 
 /// Removes a key whose value has nothing left in it, not even a comment.
-fn prune(parent: &CstObject, key: &str, was_there: bool) {
+fn prune(parent: &CstObject, key: &str) {
     let is_empty =
         |value: CstNode| matches!(value.to_string().split_whitespace().collect::<String>().as_str(), "{}" | "[]");
     parent
         .get(key)
-        .filter(|property| !was_there && property.value().is_some_and(is_empty))
+        .filter(|property| property.value().is_some_and(is_empty))
         .into_iter()
         .for_each(|property| property.remove());
 }
 
-pub fn remove_server(text: &str, servers: &str, was_there: &dyn Fn(&str) -> bool) -> Edited {
+pub fn remove_server(text: &str, servers: &str) -> Edited {
     let (root, top) = parse(text)?;
     if let Some(entry) = top.object_value(servers).and_then(|listed| listed.get(SERVER)) {
         entry.remove();
-        prune(&top, servers, was_there(servers));
+        prune(&top, servers);
     }
     Ok(root.to_string())
 }
@@ -153,7 +147,7 @@ pub fn set_hooks(text: &str, command: &[String]) -> Edited {
     Ok(root.to_string())
 }
 
-pub fn remove_hooks(text: &str, was_there: &dyn Fn(&str) -> bool) -> Edited {
+pub fn remove_hooks(text: &str) -> Edited {
     let (root, top) = parse(text)?;
     if let Some(events) = top.object_value("hooks") {
         for (event, _) in HOOKS {
@@ -162,8 +156,8 @@ pub fn remove_hooks(text: &str, was_there: &dyn Fn(&str) -> bool) -> Edited {
                 if group.array_value("hooks").is_some_and(|hooks| hooks.elements().is_empty()) {
                     group.remove();
                 }
-                prune(&events, event, was_there(&format!("hooks.{event}")));
-                prune(&top, "hooks", was_there("hooks"));
+                prune(&events, event);
+                prune(&top, "hooks");
             }
         }
     }

@@ -30,21 +30,20 @@ pub fn init(root: &Path, install: &Install, named: &[Client], with_hooks: bool, 
         let (file, command) = (spec.file(root), launch.server(spec.place));
         match spec.format {
             Format::Json { servers, shape } => {
-                editor.add(file, &[&[servers]], |text| json::set_server(text, servers, shape, &command))
+                editor.add(file, |text| json::set_server(text, servers, shape, &command))
             }
-            Format::Toml => editor.add(file, &[], |text| toml::set_server(text, &command)),
+            Format::Toml => editor.add(file, |text| toml::set_server(text, &command)),
             Format::Printed => {}
         }
     }
     let mut documents = vec![instructions::AGENTS, instructions::CLAUDE, ".github/copilot-instructions.md"];
     documents.extend(specs.iter().any(|spec| spec.client == Client::Gemini).then_some("GEMINI.md"));
     for file in documents {
-        editor.add(file, &[], |text| {
-            instructions::set_block(text, file == instructions::CLAUDE && !root.join(file).exists())
-        });
+        editor
+            .add(file, |text| instructions::set_block(text, file == instructions::CLAUDE && !root.join(file).exists()));
     }
     if with_hooks {
-        editor.add(HOOKS_FILE, json::HOOK_CONTAINERS, |text| json::set_hooks(text, &launch.hook()));
+        editor.add(HOOKS_FILE, |text| json::set_hooks(text, &launch.hook()));
     }
     let failures = editor.finish("Set up", out)?;
     for spec in
@@ -54,7 +53,7 @@ pub fn init(root: &Path, install: &Install, named: &[Client], with_hooks: bool, 
         out.line(format!("For {}, add this to {}:\n{}", spec.title, spec.file(root), spec.entry_text(&command)))?;
     }
     if !launch.is_portable() {
-        out.line("The entries name this machine's copy of ContextSliver. For ones that a team can share, run `npm install -D contextsliver` and init again.")?;
+        out.line("The entries hold this machine's paths to Node and ContextSliver: run init again if either moves. For entries that a team can share, run `npm install -D contextsliver` first.")?;
     }
     out.line("Next: restart your agent and approve the contextsliver server. `contextsliver doctor` checks the set-up.")
 }
@@ -63,21 +62,20 @@ pub fn uninstall(root: &Path, purges: bool, out: &mut Output) -> Result<()> {
     let mut editor = Editor::new(root);
     for spec in clients::SPECS {
         match spec.format {
-            Format::Json { servers, .. } => {
-                editor.remove(spec.file(root), |text, was_there| json::remove_server(text, servers, was_there))
-            }
-            Format::Toml => editor.remove(spec.file(root), |text, _| toml::remove_server(text)),
+            Format::Json { servers, .. } => editor.remove(spec.file(root), |text| json::remove_server(text, servers)),
+            Format::Toml => editor.remove(spec.file(root), toml::remove_server),
             Format::Printed => {}
         }
     }
     for file in [instructions::AGENTS, instructions::CLAUDE, ".github/copilot-instructions.md", "GEMINI.md"] {
-        editor.remove(file, |text, _| instructions::remove_block(text));
+        editor.remove(file, instructions::remove_block);
     }
     editor.remove(HOOKS_FILE, json::remove_hooks);
     editor.finish("Removed from", out)?;
     for folder in home::existing_folders(root) {
         let keeps_state = !purges && sliver_tools::has_memories(&folder);
-        let failed = |error| Error::io(folder.display(), error);
+        let failed =
+            |error| Error::io(format!("cannot remove {} (is an agent still using it?)", folder.display()), error);
         for entry in std::fs::read_dir(&folder).map_err(failed)?.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             if !keeps_state || !name.starts_with(home::STATE_FILE) && name != ".gitignore" {

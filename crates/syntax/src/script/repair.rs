@@ -18,8 +18,8 @@ pub fn typescript(text: &str) -> Vec<u8> {
     fill("<", || pattern!(r"(?-u)[<,]\s*(in out|in|out) [A-Z_]\w*\b"), b' ');
     fill("export type *", || pattern!(r"export (type) \*"), b' ');
     fill(" with {", || pattern!(r#"(?m)^(?:export |\} from).*['"] (with \{[^}\n]*\})"#), b' ');
-    // `import("a").B<C>` and `typeof import("a")` become one long identifier.
-    fill("import(", || pattern!(r#"typeof (import\([^)\n]*\))|(import\([^)\n]*\))[.0-9A-Za-z_]+<"#), b'_');
+    // `import("a").B<C>`, `import("a").B[]` and `typeof import("a")` become one long identifier.
+    fill("import(", || pattern!(r#"typeof (import\([^)\n]*\))|(import\([^)\n]*\))[.0-9A-Za-z_]+[<\[]"#), b'_');
     separate_call_signatures(text, &mut source);
     source
 }

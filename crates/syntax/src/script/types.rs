@@ -66,7 +66,11 @@ impl<'t> Script<'t> {
                 self.out.enter(ScopeKind::Hoisted);
                 let types = self.types_in(node);
                 self.out.leave();
-                self.out.either(types.into_iter().skip(2))
+                // Which branch holds is not worked out, so the type is known only if the other is `never` or the like.
+                match types[..] {
+                    [_, _, only, NOTHING] | [_, _, NOTHING, only] => self.out.inferred([only]),
+                    _ => UNKNOWN,
+                }
             }
             "index_type_query" | "asserts_annotation" => {
                 self.types_in(node);

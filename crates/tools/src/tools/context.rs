@@ -94,11 +94,11 @@ pub fn dependencies(call: &mut Call, symbol: &Symbol, more: Option<&str>) -> Res
                 false
             }
             _ if symbol.id.is_file() => matches!(edge.kind, EdgeKind::Imports | EdgeKind::Documents),
-            // The fields that a body reads are plain from the body, and the types that a class names are legion.
-            EdgeKind::References if symbol.kind.has_body() || edge.from == symbol.id => {
+            // A field or a variant goes with its type, which is listed.
+            EdgeKind::References => {
                 !matches!(call.graph.symbol(edge.to)?.kind, Kind::Field | Kind::Property | Kind::Variant)
             }
-            kind => kind != EdgeKind::References || symbol.kind != Kind::Class,
+            _ => true,
         };
         used.extend(is_telling.then_some(edge.to));
     }

@@ -103,7 +103,7 @@ fn describe(call: &Call, change: &Change) -> Result<String> {
     if !places.is_empty() {
         text += &format!(
             "\n  {}: {}",
-            if change.is_current { "used by" } else { "still called by" },
+            if change.is_current { "used by" } else { "unresolved uses of this name" },
             some_of(&places, shown)
         );
     }

@@ -42,6 +42,9 @@ pub fn run(call: &mut Call) -> Result<()> {
             .filter(|file| file.coverage.is_readable() && file.path.to_lowercase().contains(&query.to_lowercase()));
         (found, has_more) = (named.map(|file| file.as_symbol()).collect(), false);
     }
+    if found.is_empty() && wanted.is_none() {
+        found.extend(call.graph.files_ending_in(query).into_iter().map(|file| file.as_symbol()).filter(keep));
+    }
     if found.is_empty() {
         found = call.graph.nearest(query, offset + limit.min(5), &keep)?;
         let head = format!("No symbol matches {quoted}.");

@@ -1,6 +1,6 @@
 //! cs_task: the code that a task most likely needs, the best as source and the next as one line each.
 
-use sliver_graph::{Ranked, Target, W};
+use sliver_graph::{Ranked, Target};
 use sliver_model::{Lines, Result, estimated_tokens};
 
 use crate::{Item, Level, call::Call, lists::one_line, source::Shown, tree};
@@ -11,6 +11,16 @@ const OVERHEAD_TOKENS: usize = 22;
 /// How many passages are weighed for sending, and how many are named after them.
 const WEIGHED: usize = 40;
 const NAMED: usize = 8;
+const NAMED_FILES: usize = 6;
+/// The share of the room that is kept for naming.
+const NAMED_SHARE: f32 = 0.03;
+/// Below these shares of the best score, a passage is not worth its tokens however much room there is.
+const LEAST_SENT: f32 = 0.25;
+const LEAST_NAMED: f32 = 0.2;
+/// The share of the room that a long function may take in order to be sent whole.
+const WHOLE_SHARE: f32 = 0.4;
+/// A longer comment above a function is left out.
+const LONG_COMMENT_LINES: u32 = 8;
 
 pub fn run(call: &mut Call) -> Result<()> {
     let mut targets = Vec::new();
@@ -34,7 +44,7 @@ pub fn run(call: &mut Call) -> Result<()> {
         return Ok(());
     }
     let room = call.page.room();
-    let for_source = if call.may_show_source { room - (room as f32 * W.listed) as usize } else { 0 };
+    let for_source = if call.may_show_source { room - (room as f32 * NAMED_SHARE) as usize } else { 0 };
     let chosen = choose(call, &ranked, for_source)?;
     let mut unsent = Vec::new();
     // `items` is in the order of rank, although the text has all the source first.
@@ -73,7 +83,15 @@ pub fn run(call: &mut Call) -> Result<()> {
     }
     let named = if call.may_show_source { NAMED } else { 3 * NAMED };
     let mut title = "also relevant; cs_read has them\n";
-    for (rank, found) in unsent.into_iter().take(named).take_while(|(_, found)| found.score > W.cutoff * 0.8) {
+    // A file that the reply has not touched is news; more of one that it has is less so.
+    let mut files: Vec<_> = chosen.iter().map(|&(rank, _)| &ranked[rank].symbol.path).collect();
+    unsent.retain(|(_, found)| found.score > LEAST_NAMED);
+    unsent.sort_by_cached_key(|(_, found)| {
+        let is_known = files.contains(&&found.symbol.path) || files.len() >= NAMED_FILES;
+        files.extend((!is_known).then_some(&found.symbol.path));
+        is_known
+    });
+    for (rank, found) in unsent.into_iter().take(named) {
         let is_whole = found.lines.covers(found.symbol.lines) && !found.symbol.id.is_file();
         let name = if found.symbol.id.is_file() { "" } else { found.symbol.title() };
         let row = if is_whole {
@@ -92,15 +110,15 @@ pub fn run(call: &mut Call) -> Result<()> {
 }
 
 /// The passages to send, by their rank, each with its lines. A piece of a long function grows to all of it if that fits.
-pub fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize, Lines)>> {
+fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize, Lines)>> {
     // How strongly a passage's cost counts against its score.
     let thrift = match call.args.text("strategy") {
         Some("GreedyByScore") => 0.0,
         Some("ValueOptimized") => 1.0,
-        _ => W.thrift,
+        _ => 0.08,
     };
     let mut order = Vec::new();
-    for (rank, found) in ranked.iter().enumerate().take(WEIGHED).take_while(|(_, found)| found.score >= W.cutoff) {
+    for (rank, found) in ranked.iter().enumerate().take(WEIGHED).take_while(|(_, found)| found.score >= LEAST_SENT) {
         let size = estimated_tokens(call.graph.source(found.symbol.id.file())?.slice(found.lines).len());
         order.push((found.score / ((size + OVERHEAD_TOKENS) as f32).powf(thrift), rank));
     }
@@ -117,7 +135,7 @@ pub fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(us
         let whole = Some(symbol.with_comment()).filter(|whole| {
             symbol.kind.has_body()
                 && whole != lines
-                && (estimated_tokens(source.slice(*whole).len()) as f32) < room as f32 * W.whole
+                && (estimated_tokens(source.slice(*whole).len()) as f32) < room as f32 * WHOLE_SHARE
         });
         let priced = |lines: Lines| {
             let text = source.slice(lines);
@@ -127,8 +145,14 @@ pub fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(us
         };
         // Without its comment, a function that is otherwise too long may still fit.
         let bare = Some(symbol.lines).filter(|bare| lines.covers(*bare) && bare != lines);
-        if let Some((lines, cost)) =
-            whole.into_iter().chain([*lines]).chain(bare).filter(|lines| !overlaps(lines)).find_map(priced)
+        let has_long_comment = symbol.lines.first - symbol.comment_line > LONG_COMMENT_LINES;
+        if let Some((lines, cost)) = whole
+            .into_iter()
+            .chain(bare.filter(|_| has_long_comment))
+            .chain([*lines])
+            .chain(bare)
+            .filter(|lines| !overlaps(lines))
+            .find_map(priced)
         {
             chosen.push((rank, lines));
             room -= cost;

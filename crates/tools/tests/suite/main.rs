@@ -1,0 +1,6 @@
+//! Tests of the whole engine through [`sliver_tools::Project`], on real folders.
+
+mod fixtures;
+mod hostile;
+mod incremental;
+mod support;
