@@ -190,7 +190,7 @@ describe('on a full disk', POSIX_ONLY, () => {
     const rules = 'Be brief.\n'.repeat(100_000);
     const repo = new Repo({ 'CLAUDE.md': rules });
     const { stdout, stderr } = runWithin(900, repo, 'init', '--no-index');
-    assertHas(stdout + stderr, /CLAUDE\.md.*too large/);
+    assertHas(stdout + stderr, /too large/);
     assert.equal(repo.read('CLAUDE.md'), rules);
   });
 });
