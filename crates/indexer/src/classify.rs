@@ -14,7 +14,8 @@ const BULK_BYTES: usize = 200_000;
 
 /// UTF-8, or what a byte order mark says, with Unix line ends.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() { text.replace("\r\n", "\n") } else { text.into_owned() }
 }
 
 /// Refuses anything but a regular file, since opening a pipe would wait for ever.
@@ -30,6 +31,10 @@ pub(crate) fn read_source(path: &Path) -> Result<String, Coverage> {
     let bytes = std::fs::read(path).map_err(|_| Coverage::Unreadable)?;
     // Decoding what is plainly binary is the slowest way to find that out.
     if bytes.windows(4).take(1000).any(|run| run == [0; 4]) { Err(Coverage::Binary) } else { Ok(decode(&bytes)) }
+}
+
+pub(crate) fn line_count(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.is_empty() && !text.ends_with('\n'))
 }
 
 pub fn is_secret(path: &str) -> bool {
@@ -61,7 +66,8 @@ pub fn is_secret(path: &str) -> bool {
 
 /// A key itself, and not code that merely names the header of one.
 fn holds_private_key(text: &str) -> bool {
-    text.match_indices("PRIVATE KEY-----").any(|(at, header)| {
+    let header = "PRIVATE KEY-----";
+    memchr::memmem::find_iter(text.as_bytes(), header).any(|at| {
         let after = text[at + header.len()..].split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
         after.take(40).any(|run| run.len() >= 60)
     })
@@ -69,7 +75,7 @@ fn holds_private_key(text: &str) -> bool {
 
 pub fn coverage(path: &str, language: Language, text: &str) -> Coverage {
     let name = paths::file_name(path);
-    let has_long_lines = text.len() > 4000 && text.len() / text.lines().count() > 500;
+    let has_long_lines = text.len() > 4000 && text.len() / line_count(text) > 500;
     let is_generated = |line: &str| {
         let comment =
             line.trim_start().strip_prefix(['/', '#', '*']).map(|rest| rest.trim_start_matches(['/', '*', ' ', '!']));
@@ -79,7 +85,7 @@ pub fn coverage(path: &str, language: Language, text: &str) -> Coverage {
                 || words.contains("DO NOT EDIT") && words.to_ascii_lowercase().contains("generated")
         })
     };
-    if text.contains('\0') {
+    if memchr::memchr(0, text.as_bytes()).is_some() {
         Coverage::Binary
     } else if holds_private_key(text) {
         Coverage::Secret

@@ -33,6 +33,9 @@ use watch::Watcher;
 /// A sweep is the reference for freshness, so it runs on every call while it costs less than this.
 const CHEAP_SWEEP: Duration = Duration::from_millis(2);
 
+/// In files resolved.
+const LARGE_SYNC: usize = 200;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Refresh {
     /// Whatever has changed, by the watcher's word if the tree is large.
@@ -118,6 +121,10 @@ impl Indexer {
                 let changes = this.sync(how)?;
                 let store = this.store.as_mut().expect("a sync opens the store");
                 then(store)?;
+                if changes.resolved > LARGE_SYNC {
+                    store.release_memory();
+                    pool::release_memory();
+                }
                 store.begin_read().map(|()| changes)
             });
             if outcome.is_err() {

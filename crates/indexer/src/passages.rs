@@ -12,9 +12,15 @@ use sliver_model::{Def, Kind, Lines, Name, words};
 /// A longer function is ranked piece by piece.
 const LONGEST_FUNCTION: u32 = 150;
 const PIECE_LINES: u32 = 60;
-const STOP_WORDS: &str =
-    "an and are as at be but by for from has have if in is it not of on or self that the this to was we when with";
+/// Sorted.
+const STOP_WORDS: &[&str] = &[
+    "an", "and", "are", "as", "at", "be", "but", "by", "for", "from", "has", "have", "if", "in", "is", "it", "not",
+    "of", "on", "or", "self", "that", "the", "this", "to", "was", "we", "when", "with",
+];
 const MAX_CACHED_IDENTIFIERS: usize = 50_000;
+
+/// The first and last lines of the block that init adds to an agent's instructions.
+pub const OWN_BLOCK: [&str; 2] = ["<!-- contextsliver:start -->", "<!-- contextsliver:end -->"];
 
 pub type Term = u32;
 
@@ -27,13 +33,19 @@ pub fn as_name(term: Term) -> Term {
 pub fn terms_of(identifier: &str) -> Vec<Term> {
     let parts: Vec<_> = words::parts(identifier).into_iter().map(str::to_lowercase).collect();
     let stemmer = Stemmer::create(Algorithm::English);
-    let is_telling = |part: &&String| (2..30).contains(&part.len()) && !STOP_WORDS.split(' ').any(|word| word == *part);
+    let is_telling =
+        |part: &&String| (2..30).contains(&part.len()) && STOP_WORDS.binary_search(&part.as_str()).is_err();
     let stems = parts.iter().filter(is_telling).map(|part| sliver_model::hash(&*stemmer.stem(part)) as Term);
     stems.chain((parts.len() > 1).then(|| sliver_model::hash(parts.concat()) as Term)).collect()
 }
 
+thread_local!(static KNOWN: RefCell<FxHashMap<Name, Box<[Term]>>> = RefCell::default());
+
+pub(crate) fn forget_identifiers() {
+    KNOWN.take();
+}
+
 fn for_each_term(text: &str, mut visit: impl FnMut(Term)) {
-    thread_local!(static KNOWN: RefCell<FxHashMap<Name, Box<[Term]>>> = RefCell::default());
     KNOWN.with_borrow_mut(|known| {
         if known.len() > MAX_CACHED_IDENTIFIERS {
             known.clear();
@@ -109,7 +121,13 @@ fn cut(lines: &[&str], defs: &[Def]) -> Vec<(Lines, Option<usize>)> {
 }
 
 pub(crate) fn index(path: &str, text: &str, defs: &[Def]) -> Indexed {
-    let lines: Vec<_> = text.lines().collect();
+    // The block that init writes is about these tools and not about the repository, yet it would match many tasks.
+    let mut is_ours = false;
+    let lines = text.lines().map(|line| {
+        is_ours = line == OWN_BLOCK[0] || is_ours && line != OWN_BLOCK[1];
+        if is_ours || line == OWN_BLOCK[1] { "" } else { line }
+    });
+    let lines: Vec<_> = lines.collect();
     let passages = cut(&lines, defs);
     let mut blob = Vec::from((passages.len() as u32).to_le_bytes());
     let (mut postings, mut terms, mut held) = (Vec::new(), Vec::new(), FxHashMap::<Term, Posting>::default());

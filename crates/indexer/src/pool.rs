@@ -28,12 +28,25 @@ pub fn pipeline<I: Sync, O: Send>(
     if items.is_empty() {
         return Ok(());
     }
-    let (sender, receiver) = mpsc::sync_channel(32);
+    // Results travel in bundles, since waking the consumer costs more than most files do.
+    let (bundle, (sender, receiver)) = ((items.len() / 64).clamp(1, 16), mpsc::sync_channel::<Vec<O>>(4));
     POOL.in_place_scope(|scope| {
         // A send fails once the consumer has given up, which stops the rest.
         scope.spawn(|_| {
-            _ = items.iter().par_bridge().try_for_each_with(sender, |sender, item| sender.send(produce(item)).ok())
+            _ = items
+                .chunks(bundle)
+                .par_bridge()
+                .try_for_each_with(sender, |sender, items| sender.send(items.iter().map(&produce).collect()).ok())
         });
-        receiver.into_iter().try_for_each(consume)
+        receiver.into_iter().flatten().try_for_each(consume)
     })
+}
+
+/// Gives the system back what a large sync has freed, so that an idle server is small.
+pub fn release_memory() {
+    POOL.broadcast(|_| {
+        crate::passages::forget_identifiers();
+        mimalloc::collect(true);
+    });
+    mimalloc::collect(true);
 }

@@ -186,7 +186,7 @@ fn load(filter: &Filter, entry: &Entry, old: Option<&File>) -> Loaded {
         },
         hash: hash(&text),
         bytes: text.len() as u32,
-        lines: text.lines().count() as u32,
+        lines: classify::line_count(&text) as u32,
         problem: None,
         rank: old.map_or(0.0, |old| old.rank),
         community: old.map_or(0, |old| old.community),

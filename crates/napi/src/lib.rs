@@ -8,6 +8,10 @@ use serde_json::{Value, json};
 use sliver_model::{Error, Result};
 use sliver_tools::{CallOptions, Project};
 
+/// Indexing is mostly small allocations, and this allocator can also give memory back once it is done.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Work for one of Node's pool threads. It gives `{"value": …}` or `{"error": …, "code": …}`, even if it panics.
 pub struct Work(Option<Box<dyn FnOnce() -> Result<Value> + Send>>);
 

@@ -38,7 +38,7 @@ impl Database {
         let connection = Connection::open(path).sql()?;
         connection.busy_timeout(Duration::from_secs(30)).sql()?;
         connection.set_prepared_statement_cache_capacity(64);
-        let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -8192;";
+        let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -4096;";
         // Switching to WAL does not wait for other connections, as every other statement does.
         let is_busy = |outcome: &rusqlite::Result<()>| {
             outcome.as_ref().is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))

@@ -90,6 +90,10 @@ impl Store {
         }
     }
 
+    pub fn release_memory(&self) {
+        _ = self.db.release_memory();
+    }
+
     /// Reads every page, for a caller that cannot start again once it has begun to print.
     pub fn verify(&self) -> Result<()> {
         self.db.verify()

@@ -31,6 +31,7 @@ impl Grammar {
 
     fn loaded(&self) -> &(tree_sitter::Language, Names) {
         self.loaded.get_or_init(|| {
+            use_fast_allocator();
             let language = (self.load)();
             let names = Names::of(&language);
             (language, names)
@@ -81,9 +82,10 @@ impl Grammar {
     }
 
     fn run(&self, source: &[u8], deadline: Instant) -> Option<tree_sitter::Tree> {
+        let language = self.language();
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
         PARSER.with_borrow_mut(|parser| {
-            parser.set_language(self.language()).ok()?;
+            parser.set_language(language).ok()?;
             let mut in_time =
                 |_: &_| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
             let options = ParseOptions::new().progress_callback(&mut in_time);
@@ -112,6 +114,15 @@ impl Grammar {
         cuts.push(source.len());
         Some(cuts.windows(2).map(|pair| pair[0]..pair[1]).collect())
     }
+}
+
+/// Allocation is about a fifth of the cost of parsing.
+fn use_fast_allocator() {
+    use mimalloc::sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    let allocator = tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
+    // SAFETY: the four are one family, and every tree-sitter object is made from a grammar, whose loading waits here.
+    ONCE.call_once(|| unsafe { tree_sitter::set_allocator(Some(allocator)) });
 }
 
 /// Moves up from a declaration over the comments and decorators that belong to it.

@@ -6,8 +6,8 @@ use super::files::Edited;
 
 pub const AGENTS: &str = "AGENTS.md";
 pub const CLAUDE: &str = "CLAUDE.md";
-const START: &str = "<!-- contextsliver:start -->";
-const END: &str = "<!-- contextsliver:end -->";
+const START: &str = sliver_indexer::passages::OWN_BLOCK[0];
+const END: &str = sliver_indexer::passages::OWN_BLOCK[1];
 /// Claude Code reads AGENTS.md only while there is no CLAUDE.md, so one that we create has to bring it in.
 const IMPORT: &str = "@AGENTS.md\n";
 const TEXT: &str = "## Finding and reading code

@@ -10,6 +10,10 @@ const FOLLOWED_CHANGES: usize = 60;
 
 pub fn run(call: &mut Call) -> Result<()> {
     let (graph, base, head) = (call.graph, call.args.text("base").unwrap_or("HEAD"), call.args.text("head"));
+    let (base, head) = base
+        .split_once("..")
+        .filter(|_| head.is_none() && !base.contains("..."))
+        .map_or((base, head), |(base, head)| (base, Some(if head.is_empty() { "HEAD" } else { head })));
     let changes = graph.delta(base, head)?;
     let sides =
         format!("{} and {}", shorten(base, 40), head.map_or("the working tree".to_owned(), |head| shorten(head, 40)));

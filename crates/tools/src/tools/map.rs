@@ -8,7 +8,9 @@ const RANKED_FILES: usize = 15;
 
 /// The `path` argument as the index keeps it. If nothing is there, the reply says why.
 pub fn folder(call: &mut Call) -> Option<String> {
-    let typed = call.args.text("path").unwrap_or_default().trim_end_matches(['*', '/']);
+    let typed = call.args.text("path").unwrap_or_default();
+    // A glob stands for the folder that it starts in.
+    let typed = typed.split_once('*').map_or(typed, |(before, _)| sliver_model::paths::parent(before));
     let found = call
         .graph
         .relative_path(typed)
