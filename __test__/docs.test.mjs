@@ -23,7 +23,7 @@ for (const file of ['README.md', 'docs/tools.md', 'docs/cli.md']) {
     assert.ok(count > 0);
     if (process.env.UPDATE_DOCS) fs.writeFileSync(path.join(PACKAGE, file), actual);
     // A new session's id is random, and so is its cost.
-    const comparable = (text) => text.replace(/^session_id: [a-z0-9]{5} · ~\d+ tokens$/gm, 'session_id');
+    const comparable = (text) => text.replace(/^session_id: [a-z0-9]{5} · ~\d+ tokens$|^tokens: \d+/gm, '');
     assert.equal(comparable(read(file)), comparable(actual));
   });
 }

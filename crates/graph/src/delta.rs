@@ -13,6 +13,8 @@ const MAX_FILES: usize = 2000;
 pub enum ChangeKind {
     Deleted,
     Signature,
+    /// What a file exports from elsewhere.
+    Exports,
     Moved,
     Body,
     Added,
@@ -85,7 +87,19 @@ fn versions(filter: &Filter, path: &str, text: Option<String>) -> Vec<Version> {
         bytes: if symbol.kind.has_body() { source.slice(symbol.lines).len() } else { own.len() },
         symbol,
     };
-    symbols.chain([file.clone()]).zip(&own_texts).map(version).collect()
+    let reexports = source
+        .text
+        .lines()
+        .zip(&owners[1..])
+        .filter(|&(line, &owner)| owner == defs.len() && passes_on(path, line))
+        .map(|(line, _)| line);
+    symbols.chain([Symbol { signature: reexports.collect(), ..file.clone() }]).zip(&own_texts).map(version).collect()
+}
+
+/// Whether a line outside any symbol offers something to the file's importers.
+fn passes_on(path: &str, line: &str) -> bool {
+    ["export ", "exports.", "module.exports", "pub use "].iter().any(|start| line.starts_with(start))
+        || path.ends_with("__init__.py")
 }
 
 fn compare(before: Vec<Version>, after: Vec<Version>) -> Vec<Change> {
@@ -104,6 +118,9 @@ fn compare(before: Vec<Version>, after: Vec<Version>) -> Vec<Change> {
             // A variable's signature holds its value.
             Some(old) if old.symbol.signature != new.symbol.signature && new.symbol.kind <= Kind::Type => {
                 changes.push(change(ChangeKind::Signature, new, &old.symbol.signature))
+            }
+            Some(old) if new.symbol.id.is_file() && old.symbol.signature != new.symbol.signature => {
+                changes.push(change(ChangeKind::Exports, new, ""))
             }
             Some(old) if old.own_text != new.own_text => changes.push(change(ChangeKind::Body, new, "")),
             Some(_) => {}
@@ -126,13 +143,15 @@ fn compare(before: Vec<Version>, after: Vec<Version>) -> Vec<Change> {
 fn fold(changes: &mut Vec<Change>) {
     let wholes: FxHashSet<_> = changes
         .iter()
-        .filter(|change| !matches!(change.kind, ChangeKind::Body | ChangeKind::Signature))
+        .filter(|change| !matches!(change.kind, ChangeKind::Body | ChangeKind::Signature | ChangeKind::Exports))
         .map(|change| (change.kind as u8, change.symbol.public_id()))
         .collect();
     let with_symbols: FxHashSet<_> =
         changes.iter().filter(|change| !change.symbol.id.is_file()).map(|change| change.symbol.path.clone()).collect();
     changes.retain(|Change { kind, symbol, users, .. }| match symbol.qualified.rsplit_once('.') {
-        _ if symbol.id.is_file() => *kind == ChangeKind::Body || !with_symbols.contains(&symbol.path),
+        _ if symbol.id.is_file() => {
+            matches!(kind, ChangeKind::Body | ChangeKind::Exports) || !with_symbols.contains(&symbol.path)
+        }
         Some(_) if *kind == ChangeKind::Deleted && !users.sites.is_empty() => true,
         Some((outer, _)) => !wholes.contains(&(*kind as u8, format!("{}#{outer}", symbol.path))),
         None => true,
@@ -204,7 +223,7 @@ impl Graph<'_> {
         if let Some(current) = current {
             (change.symbol.id, change.is_current) = (current.id, true);
             // An edit at the top level of a file is nearly always to its imports, which its importers do not feel.
-            if !current.id.is_file() || current.language == Language::Text {
+            if !current.id.is_file() || current.language == Language::Text || change.kind == ChangeKind::Exports {
                 change.users = self.users(&current)?;
                 change.users.docs.extend(self.mentions(&current)?);
             }

@@ -155,7 +155,11 @@ impl Graph<'_> {
         for site in self.store.loose_named(&symbol.name)? {
             let language = self.file(site.from.file())?.language;
             let fits = match site.kind {
-                LooseKind::Mention | LooseKind::External => false,
+                LooseKind::Mention => false,
+                // An alias or an import path that we do not know of makes a file of the repository look external.
+                LooseKind::External => {
+                    site.split_name().1.split(['/', '.']).any(|part| part == paths::module_name(&symbol.path))
+                }
                 _ if language.family() == Family::NameLevel => true,
                 kind => is_member == (kind == LooseKind::Method),
             };

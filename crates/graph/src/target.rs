@@ -173,12 +173,12 @@ pub(crate) fn is_declaration(symbol: &Symbol) -> bool {
         && symbol.lines.count() < 3
 }
 
-/// The one that is meant, if the others are only its constructor or declaration, a heading or a test's own namesake.
+/// The one that is meant, if the others are only its constructor or declaration, a field, a heading or a test's own namesake.
 fn choose(mut found: Vec<Symbol>) -> Option<Target> {
     let standing = |symbol: &Symbol| {
         (
             paths::role(&symbol.path) >= paths::Role::Test || symbol.kind == Kind::Heading,
-            symbol.kind == Kind::Constructor || is_declaration(symbol),
+            matches!(symbol.kind, Kind::Constructor | Kind::Field | Kind::Variant) || is_declaration(symbol),
         )
     };
     found.sort_by_cached_key(|symbol| {

@@ -40,9 +40,7 @@ impl Graph<'_> {
         }
         let mut named = Vec::new();
         for &path in changed {
-            let stem = Some(paths::stem(path))
-                .filter(|stem| !matches!(*stem, "index" | "__init__" | "mod"))
-                .unwrap_or(paths::file_name(paths::parent(path)));
+            let stem = paths::module_name(path);
             let is_named_after = |test: &str| {
                 let around = paths::stem(test).split_once(stem).filter(|_| !stem.is_empty());
                 around.is_some_and(|(before, after)| {

@@ -7,7 +7,7 @@ use sliver_model::{Coverage, FileId, Result, paths, shorten};
 use crate::{Graph, read_indexed};
 
 const SHOWN_CHARS: usize = 140;
-const MAX_HITS_PER_FILE: usize = 200;
+const MAX_HITS_PER_FILE: usize = 2000;
 
 pub struct TextHit {
     pub file: FileId,

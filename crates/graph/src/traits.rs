@@ -160,15 +160,17 @@ impl Graph<'_> {
         let mut traits = Traits::default();
         let calls = self.loose_within(symbol)?;
         for call in calls.iter().filter(|call| matches!(call.kind, LooseKind::External | LooseKind::Bare)) {
+            let (name, module) = call.split_name();
+            let path = if module.is_empty() { name.to_owned() } else { format!("{module}.{name}") };
             let starts = |prefix: &&str| {
-                call.name.strip_prefix(*prefix).is_some_and(|rest| {
+                path.strip_prefix(*prefix).is_some_and(|rest| {
                     rest.is_empty() && call.kind == LooseKind::External || rest.starts_with(['.', '/'])
-                }) || ["open", "fetch"].contains(prefix) && call.name == *prefix
+                }) || ["open", "fetch"].contains(prefix) && path == *prefix
             };
             traits
                 .effects
                 .extend(EFFECTS.iter().find(|(_, prefixes)| prefixes.iter().any(starts)).map(|(effect, _)| effect));
-            traits.external.extend((call.kind == LooseKind::External).then(|| call.name.to_string()));
+            traits.external.extend((call.kind == LooseKind::External).then_some(path));
         }
         if symbol.kind.has_body() {
             let source = self.source(symbol.id.file())?;

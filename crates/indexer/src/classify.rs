@@ -68,8 +68,12 @@ pub fn is_secret(path: &str) -> bool {
 fn holds_private_key(text: &str) -> bool {
     let header = "PRIVATE KEY-----";
     memchr::memmem::find_iter(text.as_bytes(), header).any(|at| {
-        let after = text[at + header.len()..].split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
-        after.take(40).any(|run| run.len() >= 60)
+        // The line break may be real, escaped, or the seam between two strings.
+        let after =
+            text[at + header.len()..].trim_start_matches(|c: char| c.is_whitespace() || "\\rn\"'+,".contains(c));
+        after.starts_with("Proc-Type")
+            || after.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte)).take(40).count()
+                == 40
     })
 }
 

@@ -49,4 +49,12 @@ pub fn release_memory() {
         mimalloc::collect(true);
     });
     mimalloc::collect(true);
+    // SQLite allocates through the C library, and glibc keeps what is freed until it is asked.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
 }

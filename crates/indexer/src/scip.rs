@@ -235,7 +235,7 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
             let dependency =
                 package(symbol).filter(|package| site.kind == EdgeKind::Calls && !own_packages.contains(package));
             let target = target_of(file, symbol)
-                .or(dependency.map(|package| Target::External(format!("{package}.{name}").into())));
+                .or(dependency.map(|package| Target::External(Loose::external_name(&format!("{package}.{name}")))));
             sites.extend(target.map(|target| ImportedSite {
                 from: site.from,
                 line: site.line,
@@ -342,9 +342,7 @@ pub(crate) fn overlay(
     });
     external.retain(|site| {
         !loose.iter().any(|own| {
-            own.line == site.line
-                && own.kind == LooseKind::External
-                && own.name.rsplit('.').next() == site.name.rsplit('.').next()
+            own.line == site.line && own.kind == LooseKind::External && own.split_name().0 == site.split_name().0
         })
     });
     edges.extend(added);

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use sliver_model::{Coverage, Facts, Family, Language, Read, Result, hash, paths};
 use sliver_resolve::{Unit, changed_keys, path_key, provided_keys};
 use sliver_store::{Content, File, Store};
@@ -119,7 +119,7 @@ pub fn run(
         has_readers: !is_first,
         store,
         changes: Changes::default(),
-        keys: FxHashMap::default(),
+        keys: FxHashSet::default(),
         families: FxHashSet::default(),
     };
     if removed.is_empty() && stale.is_empty() && !was_interrupted(writer.store)? {
@@ -218,13 +218,13 @@ struct Writer<'s> {
     /// False in the first load, when no file has been resolved yet.
     has_readers: bool,
     /// What changed since the last commit: keys with their names, and families whose manifests did.
-    keys: FxHashMap<i64, i64>,
+    keys: FxHashSet<Read>,
     families: FxHashSet<Family>,
 }
 
 impl Writer<'_> {
     fn note(&mut self, reads: impl IntoIterator<Item = Read>) {
-        reads.into_iter().for_each(|read| *self.keys.entry(read.key).or_default() |= read.names);
+        self.keys.extend(reads);
     }
 
     /// Notes a path that is about to appear or has just vanished, and the folders that do so with it.
@@ -317,7 +317,7 @@ impl Writer<'_> {
         if !self.has_readers {
             return Ok(());
         }
-        keys.into_iter().try_for_each(|(key, names)| self.store.mark_readers(Read { key, names }))?;
+        keys.into_iter().try_for_each(|changed| self.store.mark_readers(changed))?;
         let steered = self
             .store
             .catalog()

@@ -301,8 +301,10 @@ impl Filter {
 /// `include` names source. Manifests are still needed to resolve it.
 fn is_manifest_name(path: &Path) -> bool {
     let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    matches!(name, "package.json" | "jsconfig.json" | "pyproject.toml" | "go.mod" | "Cargo.toml")
-        || name.starts_with("tsconfig") && name.ends_with(".json")
+    // Any JSON file may be the base of a tsconfig, but one that is has "config" in its name or its folder's.
+    let is_configuration = path.iter().rev().take(2).any(|part| part.to_string_lossy().contains("config"));
+    sliver_resolve::manifest_family(name).is_some()
+        && (!name.ends_with(".json") || name == "package.json" || is_configuration)
 }
 
 fn foreign_folder(folder: &Path, holds: impl Fn(&str) -> bool) -> Option<&'static str> {

@@ -180,14 +180,22 @@ impl Watcher {
             && active.watched.insert(folder.to_owned())
         {
             let path = if folder.is_empty() { active.root.clone() } else { active.root.join(folder) };
-            match active.watcher.watch(&path, RecursiveMode::NonRecursive).map_err(|error| error.kind) {
-                Ok(()) => {}
-                Err(ErrorKind::MaxFilesWatch) => {
-                    *mode = Mode::Failed("no watches left: raise fs.inotify.max_user_watches".to_owned())
-                }
-                // It is gone or unreadable, and its parent reports when that changes.
-                Err(_) => _ = active.watched.remove(folder),
+            if let Err(error) = active.watcher.watch(&path, RecursiveMode::NonRecursive) {
+                mode.could_not_watch(folder, &error.kind);
             }
+        }
+    }
+}
+
+impl Mode {
+    fn could_not_watch(&mut self, folder: &str, why: &ErrorKind) {
+        match (why, self) {
+            (ErrorKind::MaxFilesWatch, mode) => {
+                *mode = Self::Failed("no watches left: raise fs.inotify.max_user_watches".to_owned())
+            }
+            // It is gone or unreadable, and its parent reports when that changes.
+            (_, Self::Active(active)) => _ = active.watched.remove(folder),
+            _ => {}
         }
     }
 }
@@ -221,5 +229,15 @@ mod tests {
         let watcher = Watcher::new(true);
         (0..=MAX_MISSED_COOKIES + 1).for_each(|_| assert_eq!(watcher.catch_up(&home), None));
         assert!(watcher.status().contains("every call checks all files"));
+    }
+
+    #[test]
+    fn with_no_watches_left_every_call_sweeps_and_status_says_why() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, watcher) = (Home::open(folder.path()).unwrap(), Watcher::new(true));
+        watcher.catch_up(&home);
+        locked(&watcher.0).could_not_watch("src", &ErrorKind::MaxFilesWatch);
+        assert_eq!(watcher.catch_up(&home), None);
+        assert!(watcher.status().contains("max_user_watches"));
     }
 }

@@ -4,11 +4,13 @@
 //! that they came from. In any doubt, such as a missing snapshot or an unknown id, nothing counts as held.
 
 mod lines;
+mod rows;
 mod session;
 
 use std::rc::Rc;
 
 pub use lines::Holding;
+pub use rows::{BlockRow, RowChange, compare};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 pub use session::check_id;
@@ -31,7 +33,7 @@ struct Record {
     /// A hash of the tool and its arguments.
     call: i64,
     lines: Vec<SentLines>,
-    blocks: Vec<(String, Vec<String>)>,
+    blocks: Vec<(String, Vec<BlockRow>)>,
     /// Hashes of the files and blocks of which something was named and not sent.
     withheld: Vec<i64>,
 }
@@ -138,13 +140,13 @@ impl<'s> Conversation<'s> {
     }
 
     /// The rows of a card or a skeleton as they were last sent. `digest` stands for the rows as they are now.
-    pub fn block(&self, key: &str, digest: i64) -> Option<&[String]> {
+    pub fn block(&self, key: &str, digest: i64) -> Option<&[BlockRow]> {
         let earlier = self.history.iter().filter(|_| !self.insisted.contains(&digest));
         let mut blocks = earlier.chain([&self.record]).flat_map(|record| &record.blocks);
         blocks.rfind(|(sent, _)| sent == key).map(|(_, rows)| rows.as_slice())
     }
 
-    pub fn note_block(&mut self, key: String, rows: Vec<String>) {
+    pub fn note_block(&mut self, key: String, rows: Vec<BlockRow>) {
         self.record.blocks.push((key, rows));
     }
 
@@ -228,7 +230,7 @@ mod tests {
         let (_folder, state) = state();
         read(&state, Some("s"), TEXT, Lines::new(1, 3), 0, 10);
         read(&state, Some("s"), "a\nc\nd\n", Lines::new(3, 3), 0, 10);
-        assert_eq!(read(&state, Some("s"), "a\nc\nd\n", Lines::new(1, 3), 0, 10).0, [2]);
+        assert_eq!(read(&state, Some("s"), "a\nc\nd\n", Lines::new(1, 3), 0, 10).0, [1, 2]);
     }
 
     #[test]

@@ -53,6 +53,10 @@ impl Holding {
                 let mut gone = self.removed.remove(&line).unwrap_or_default();
                 gone.extend((!is_kept && self.holds(line)).then(|| old[index].to_owned()));
                 carried.held[place] |= is_kept && self.holds(line);
+                // A read may end just before the gap, as that of a function which lost its last line does.
+                if tag == DiffTag::Delete && self.holds(line) {
+                    carried.held[to.start] = false;
+                }
                 if !gone.is_empty() {
                     carried.removed.entry(place as u32).or_default().extend(gone);
                 }

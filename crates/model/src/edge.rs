@@ -57,6 +57,19 @@ pub struct Loose {
     pub name: Name,
 }
 
+impl Loose {
+    /// The name of an external call. `fs.promises.open` becomes `open fs.promises`, so that it is found by its last part.
+    pub fn external_name(path: &str) -> Name {
+        let (module, name) = path.rsplit_once('.').unwrap_or(("", path));
+        [name, " ", module].into_iter().collect()
+    }
+
+    /// The name that is called, and for an external call its module.
+    pub fn split_name(&self) -> (&str, &str) {
+        self.name.split_once(' ').unwrap_or((&self.name, ""))
+    }
+}
+
 /// Something that resolving a file looked at, whether or not it was there. When it changes, that file is resolved
 /// again. `names` is a one-word Bloom filter of the names looked up under `key`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -83,6 +96,9 @@ impl Resolution {
         self.loose.sort_unstable();
         self.loose.dedup();
         self.reads.sort_unstable();
-        self.reads.dedup();
+        self.reads.dedup_by(|later, kept| {
+            kept.names |= if later.key == kept.key { later.names } else { 0 };
+            later.key == kept.key
+        });
     }
 }

@@ -14,6 +14,16 @@ pub fn stem(path: &str) -> &str {
     name.match_indices('.').find(|&(at, _)| at > 0).map_or(name, |(at, _)| &name[..at])
 }
 
+/// A folder's entry file goes by the folder's path.
+pub fn module_path(path: &str) -> &str {
+    if matches!(stem(path), "index" | "__init__" | "mod") { parent(path) } else { path }
+}
+
+/// The last part of an import of this file.
+pub fn module_name(path: &str) -> &str {
+    stem(module_path(path))
+}
+
 pub fn extension(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
 }

@@ -8,7 +8,7 @@ use sliver_model::{DefId, Expr, ExprId, FileId, Kind, Name, Read, Space, paths};
 
 use crate::{
     Modules, Unit, World,
-    keys::{Offer, WHOLE_MODULE, name_bit},
+    keys::{Offer, WHOLE_MODULE, name_bits},
     lineage::{Attached, Lineage},
     modules::{self, Target},
     rules::{self, Rules},
@@ -79,7 +79,7 @@ impl<'w> Evaluator<'w> {
 
     pub fn log_name(&mut self, unit: &Unit, name: &str) {
         if unit.id != self.unit.id && !unit.is_prelude() {
-            self.log(Read { key: unit.key, names: name_bit(name) });
+            self.log(Read { key: unit.key, names: name_bits(name) });
         }
     }
 

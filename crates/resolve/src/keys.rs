@@ -10,22 +10,26 @@ use crate::{Unit, modules, rules};
 
 /// The name under which a file's star exports, its package and its value as a whole are read.
 pub const WHOLE_MODULE: &str = "";
-const EVERY_NAME: i64 = -1;
+/// No bits, which every reader's filter holds.
+const EVERY_NAME: i64 = 0;
+/// With more changed names than this, nearly every reader would match one of them.
+const MANY_NAMES: usize = 24;
 
 pub fn file_key(path: &str) -> i64 {
     hash(format!("file {path}"))
 }
 
-pub fn name_bit(name: &str) -> i64 {
-    1 << (hash(name) & 63)
+/// A name's bits in a Bloom filter.
+pub fn name_bits(name: &str) -> i64 {
+    let hash = hash(name);
+    [0, 6, 12].iter().fold(0, |bits, shift| bits | 1 << (hash >> shift & 63))
 }
 
-/// Stands for whether a file or folder exists. It goes by the last name alone, so a lookup that tries many roots and
-/// extensions logs one key. A folder's entry file goes by the folder's name.
+/// Stands for whether a file or folder exists. The key is its last name and the filter holds its folder, so a lookup
+/// that tries many roots and extensions logs one key. A folder's entry file goes by the folder's name.
 pub fn path_key(path: &str) -> Read {
-    let stem = paths::stem(path);
-    let name = if matches!(stem, "index" | "__init__" | "mod") { paths::stem(paths::parent(path)) } else { stem };
-    Read { key: hash(format!("path {name}")), names: 1 }
+    let path = paths::module_path(path);
+    Read { key: hash(format!("path {}", paths::stem(path))), names: name_bits(paths::parent(path)) }
 }
 
 /// The name under which the list of a type's members is read.
@@ -56,7 +60,7 @@ impl Offer {
     }
 
     pub fn read(&self) -> Read {
-        Read { key: hash(&self.0), names: name_bit(&self.1) }
+        Read { key: hash(&self.0), names: name_bits(&self.1) }
     }
 }
 
@@ -88,14 +92,16 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Read> {
         (Some(old), Some(new)) if old.language == new.language && old.facts.package == new.facts.package => {
             let (before, now) = (digests(&old.facts), digests(&new.facts));
             let changed = before.keys().chain(now.keys()).filter(|name| before.get(*name) != now.get(*name));
-            keys.push(Read { key: new.key, names: changed.fold(0, |bits, name| bits | name_bit(name)) });
+            let changed: FxHashSet<_> = changed.map(|name| name_bits(name)).collect();
+            let changed = if changed.len() > MANY_NAMES { FxHashSet::from_iter([EVERY_NAME]) } else { changed };
+            keys.extend(changed.into_iter().map(|names| Read { key: new.key, names }));
         }
         (Some(unit), _) | (_, Some(unit)) => {
             keys.extend([Read { key: unit.key, names: EVERY_NAME }, path_key(&unit.path)])
         }
         (None, None) => {}
     }
-    keys.retain(|read| read.names != 0);
+
     keys
 }
 

@@ -134,7 +134,7 @@ impl<'w> Resolver<'w> {
         }
         let (kind, name): (_, Name) = match (callee.get(), value) {
             (Expr::Global(name, _), _) => (LooseKind::Bare, name.clone()),
-            (_, Value::External(Some(path))) => (LooseKind::External, (**path).into()),
+            (_, Value::External(Some(path))) => (LooseKind::External, Loose::external_name(path)),
             (Expr::Member(receiver, name, _), Value::Unknown | Value::Nothing) => {
                 let in_module = is_bare
                     || matches!(self.evaluator.eval(callee.at(*receiver)).value, Value::File(_) | Value::Package(..));

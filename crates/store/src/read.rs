@@ -155,12 +155,6 @@ impl Store {
         self.db.all("SELECT * FROM edges WHERE file = ?", [file], edge)
     }
 
-    /// Edges from other files to this one or to anything in it.
-    pub fn edges_into(&self, file: FileId) -> Result<Vec<Edge>> {
-        let [first, last] = id_range(file);
-        self.db.all("SELECT * FROM edges WHERE target BETWEEN ? AND ? AND file != ?", (first, last, file), edge)
-    }
-
     /// For each symbol of a file that is used at all: by how many files, and at how many sites.
     pub fn uses_in(&self, file: FileId) -> Result<Vec<(SymbolId, u32, u32)>> {
         let sql =
@@ -194,8 +188,9 @@ impl Store {
         Ok(links)
     }
 
+    /// The sites of this name, external calls of it in any module included.
     pub fn loose_named(&self, name: &str) -> Result<Vec<Loose>> {
-        self.db.all("SELECT * FROM loose WHERE name = ?", [name], loose)
+        self.db.all("SELECT * FROM loose WHERE name >= ?1 AND name < ?1 || '!'", [name], loose)
     }
 
     pub fn loose_in(&self, file: FileId) -> Result<Vec<Loose>> {

@@ -133,7 +133,7 @@ impl Store {
     pub fn mark_readers(&self, changed: Read) -> Result<()> {
         self.db
             .run(
-                "INSERT OR IGNORE INTO dirty SELECT file FROM reads WHERE key = ? AND names & ?",
+                "INSERT OR IGNORE INTO dirty SELECT file FROM reads WHERE key = ?1 AND names & ?2 = ?2",
                 (changed.key, changed.names),
             )
             .map(drop)

@@ -290,6 +290,20 @@ impl Builder {
         }
     }
 
+    /// Like [`Self::assign`], where the new value is the only one up to the byte `until`.
+    pub fn reassign(&mut self, name: &str, value: ExprId, from: u32, until: u32) {
+        let earlier = scopes::look_up(&self.scopes, self.scope, name, Space::VALUE, from).bound;
+        self.assign(name, value, from);
+        if let Some((scope, binding)) =
+            earlier.filter(|(_, binding)| value != NOTHING && matches!(self.facts.expr(binding.value), Expr::Local(_)))
+        {
+            // A written type still says what an unknown value is.
+            let value = self.inferred([value].into_iter().chain(binding.is_fixed.then_some(binding.value)));
+            let value = self.add(Expr::Local(value));
+            self.push_binding(scope, name, Binding { value, from, until: Some(until), ..binding });
+        }
+    }
+
     /// Gives a name a narrower type between two bytes, as `instanceof` does.
     pub fn narrow(&mut self, name: &str, value: ExprId, from: u32, until: u32) {
         let value = self.add(Expr::Local(value));

@@ -14,6 +14,7 @@ pub struct Row {
     extractor: Extractor,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one static value per language")]
 enum Extractor {
     /// Walks the tree itself, to give scopes, imports and types.
     Hook(fn(&str) -> Facts),

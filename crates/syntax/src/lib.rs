@@ -38,7 +38,17 @@ pub const STACK_BYTES: usize = 64 << 20;
 
 /// Never fails: what could not be parsed is named in [`Facts::problem`].
 pub fn extract(language: Language, text: &str) -> Facts {
-    let without_symbols = |problem| Facts { problem, ..builder::Builder::new().finish() };
-    let Some(row) = languages::row(language) else { return without_symbols(None) };
-    Error::catch(|| Ok(row.extract(text))).unwrap_or_else(|error| without_symbols(Some(error.to_string())))
+    contained(|| languages::row(language).map_or_else(|| builder::Builder::new().finish(), |row| row.extract(text)))
+}
+
+/// A panic costs this file its symbols, and nothing else.
+fn contained(extract: impl FnOnce() -> Facts) -> Facts {
+    Error::catch(|| Ok(extract()))
+        .unwrap_or_else(|error| Facts { problem: Some(error.to_string()), ..builder::Builder::new().finish() })
+}
+
+#[test]
+fn a_panic_in_one_file_becomes_its_problem() {
+    let facts = contained(|| panic!("in one file"));
+    assert!(facts.defs.is_empty() && facts.problem.unwrap().contains("in one file"));
 }

@@ -5,9 +5,9 @@ use sliver_model::{Kind, Result, Symbol, SymbolId, estimated_tokens, shorten};
 
 use crate::{Item, Level, call::Call, counted};
 
-/// With more sites than these, their text, and then their lines, are not worth trying to fit.
+/// With more sites than this their text is left out, unless a budget was asked for.
 const MAX_SITES_WITH_TEXT: usize = 30;
-const MAX_SITES_WITH_LINES: usize = 200;
+
 const SITE_TEXT_CHARS: usize = 80;
 
 /// A symbol's place and name, and with `in_detail` what it takes and returns.
@@ -36,8 +36,25 @@ impl Call<'_, '_> {
         entries: &[T],
         offset: usize,
         limit: usize,
-        mut row: impl FnMut(&mut Self, &T) -> Result<(String, Option<Symbol>)>,
+        row: impl FnMut(&mut Self, &T) -> Result<(String, Option<Symbol>)>,
     ) -> Result<()> {
+        let next = self.rows(entries, offset, limit, row)?;
+        if offset > 0 && offset >= entries.len() {
+            self.page.note(&format!("nothing at offset {offset}: the list has {}", entries.len()));
+        } else if next < entries.len() {
+            self.page.note(&format!("  … {} more: offset={next}", entries.len() - next));
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::list`], but gives the index of the first entry that it did not write, and says nothing of the rest.
+    pub fn rows<T>(
+        &mut self,
+        entries: &[T],
+        offset: usize,
+        limit: usize,
+        mut row: impl FnMut(&mut Self, &T) -> Result<(String, Option<Symbol>)>,
+    ) -> Result<usize> {
         let mut next = offset;
         for entry in entries.iter().skip(offset).take(limit) {
             let (text, symbol) = row(self, entry)?;
@@ -47,10 +64,7 @@ impl Call<'_, '_> {
             self.page.items.extend(symbol.map(|symbol| Item::new(&symbol, symbol.lines, Level::Card)));
             next += 1;
         }
-        if next < entries.len() {
-            self.page.note(&format!("  … {} more: offset={next}", entries.len() - next));
-        }
-        Ok(())
+        Ok(next)
     }
 
     /// One row for each file, with `offset` counting files. `more` says how to get the rest, if not by offset.
@@ -89,7 +103,9 @@ impl Call<'_, '_> {
         let groups: Vec<_> = sites.chunk_by(|a, b| a.file == b.file).collect();
         let head = format!("{title} ({})", sites.len());
         let is_first_page = more.is_some() || self.offset() == 0;
-        for (with_text, most) in [(true, MAX_SITES_WITH_TEXT), (false, MAX_SITES_WITH_LINES)] {
+        let most_with_text =
+            if self.args.number("budget").is_some() { self.page.room() / 12 } else { MAX_SITES_WITH_TEXT };
+        for (with_text, most) in [(true, most_with_text), (false, usize::MAX)] {
             if sites.len() > most.min(self.page.room() / 4) || with_text && !self.may_show_source || !is_first_page {
                 continue;
             }
@@ -99,7 +115,7 @@ impl Call<'_, '_> {
                 return Ok(());
             }
         }
-        self.page.note(&format!("{head} in {}", counted(groups.len(), "file")));
+        self.page.note(&format!("{head} in {}; a larger budget gives the lines", counted(groups.len(), "file")));
         self.by_file(&groups, more, |call, group| match group.len() {
             1 | 2 => call.site_rows(group, false),
             count => Ok(format!("  {} ×{count}", call.graph.file(group[0].file)?.path)),
@@ -127,7 +143,7 @@ impl Call<'_, '_> {
 
     /// Symbols by file, each with its line.
     pub fn symbols(&mut self, title: &str, ids: &[SymbolId], more: Option<&str>) -> Result<()> {
-        const PER_FILE: usize = 12;
+        let per_file = (self.page.room() / 100).max(12);
         if ids.is_empty() {
             return Ok(());
         }
@@ -142,7 +158,7 @@ impl Call<'_, '_> {
             let mut symbols = group
                 .iter()
                 .filter(|id| !id.is_file())
-                .take(PER_FILE)
+                .take(per_file)
                 .map(|&id| call.graph.symbol(id))
                 .collect::<Result<Vec<_>>>()?;
             symbols.sort_by_key(|symbol| symbol.lines);
@@ -150,7 +166,8 @@ impl Call<'_, '_> {
                 .iter()
                 .map(|symbol| format!("{} {}", symbol.lines.first, shorten(symbol.title(), 60)))
                 .collect();
-            let rest = if group.len() > PER_FILE + 1 { format!(" +{}", group.len() - PER_FILE) } else { String::new() };
+            let unnamed = group.iter().filter(|id| !id.is_file()).count() - symbols.len();
+            let rest = if unnamed > 0 { format!(" +{unnamed}") } else { String::new() };
             Ok(format!(
                 "  {}{}{}{rest}",
                 call.graph.file(group[0].file())?.path,
@@ -174,12 +191,24 @@ impl Call<'_, '_> {
                 call.sites("possible: unresolved calls of this name", &possible, Some(&more))
             })?;
         } else if !has_callers && !symbol.id.is_file() && symbol.kind != Kind::Heading {
-            let is_by_name = symbol.language.family() == sliver_model::Family::NameLevel;
-            self.page.note(if is_by_name {
-                "no callers found; this language is indexed by name only, so check with a text search"
-            } else {
-                "no callers, and no unresolved call has this name"
+            let is_implicit = matches!(symbol.kind, Kind::Field | Kind::Property)
+                || symbol.name.ends_with("__")
+                || symbol.name == "default";
+            self.page.note(match symbol.language.family() {
+                sliver_model::Family::NameLevel => {
+                    "no callers found; this language is indexed by name only, so check with a text search"
+                }
+                _ if is_implicit => {
+                    "no uses found; implicit ones, and reads from a value of unknown type, are not tracked"
+                }
+                _ => "no callers, and no unresolved call has this name",
             });
+            let is_unseen =
+                |file: &&sliver_store::File| !file.coverage.is_readable() && file.language.can_call(symbol.language);
+            let unseen: Vec<_> = self.graph.catalog().iter().filter(is_unseen).map(|file| &file.path).collect();
+            if !unseen.is_empty() {
+                self.page.note(&format!("  not looked at, being skipped: {}", some_of(&unseen, 1)));
+            }
         }
         Ok(())
     }

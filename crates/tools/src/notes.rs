@@ -20,7 +20,7 @@ struct Exported {
     targets: std::collections::BTreeMap<String, String>,
 }
 
-pub fn require_state<'s>(state: Option<&'s State>) -> Result<&'s State> {
+pub fn require_state(state: Option<&State>) -> Result<&State> {
     state.ok_or(Error::Io("state.db cannot be opened; cs_index_status says why".to_owned()))
 }
 
@@ -67,8 +67,9 @@ impl Call<'_, '_> {
                 format!("note {}", memory.id),
                 format!("note {}{}: {}", memory.id, staleness(self.graph, memory)?, memory.text),
             );
-            if self.ledger.block(&key, 0).is_none_or(|sent| sent != [text.as_str()]) && self.page.push(&text) {
-                self.ledger.note_block(key, vec![text]);
+            let rows = vec![sliver_ledger::BlockRow { text, ..Default::default() }];
+            if self.ledger.block(&key, 0) != Some(&rows) && self.page.push(&rows[0].text) {
+                self.ledger.note_block(key, rows);
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Cards and skeletons: a symbol without its body.
 
-use sliver_model::{EdgeKind, Kind, Language, Result, Symbol, hash, shorten};
+use sliver_ledger::{BlockRow, RowChange};
+use sliver_model::{EdgeKind, Kind, Language, Lines, Result, Symbol, hash, shorten};
 
 use crate::{Item, Level, call::Call, lists::some_of};
 
@@ -11,15 +12,16 @@ const SIGNATURE_CHARS: usize = 120;
 const MEMBERS_IN_FULL: usize = 8;
 const MEMBERS_NAMED: usize = 40;
 
-/// A line of a block. Only `text` is compared with what was sent, so a block that has merely moved is not resent.
+/// A line of a block. `place` is how its `lines` are printed.
 pub struct Row {
     pub place: String,
+    pub lines: Lines,
     pub text: String,
 }
 
 impl Row {
     pub fn plain(text: String) -> Self {
-        Self { place: "  ".to_owned(), text }
+        Self { place: "  ".to_owned(), lines: Lines::default(), text }
     }
 }
 
@@ -39,15 +41,18 @@ impl Call<'_, '_> {
     /// Writes a block, or what changed in it, or only its name. Gives how many of its rows the reader now has.
     pub fn block(&mut self, symbol: &Symbol, level: Level, key: &str, head: &str, rows: &[Row]) -> usize {
         let key = format!("{key} {}", symbol.public_id());
-        let texts: Vec<_> = rows.iter().map(|row| row.text.clone()).collect();
-        let (digest, bytes) = (hash(texts.join("\n")), texts.iter().map(String::len).sum::<usize>());
+        let texts: Vec<_> = rows.iter().map(|row| BlockRow { lines: row.lines, text: row.text.clone() }).collect();
+        let whole: String = rows.iter().map(|row| row.text.as_str()).collect();
+        let (digest, bytes) = (hash(&whole), whole.len());
         let item = Item::new(symbol, symbol.lines, level);
         let printed = |row: &Row| format!("{}{}", row.place, row.text);
         if let Some(sent) = self.ledger.block(&key, digest).filter(|_| bytes > POINTER_BYTES) {
-            let gone = sent.iter().filter(|text| !texts.contains(text)).map(|text| format!("- {text}"));
-            let changes: Vec<_> = gone
-                .chain(rows.iter().filter(|row| !sent.contains(&row.text)).map(|row| format!("+{}", printed(row))))
-                .collect();
+            let describe = |change| match change {
+                RowChange::Gone(text) => format!("- {text}"),
+                RowChange::New(index) => format!("+{}", printed(&rows[index])),
+                RowChange::Moved { line, by } => format!("  from what is now line {line} on: moved by {by:+}"),
+            };
+            let changes: Vec<_> = sliver_ledger::compare(sent, &texts).into_iter().map(describe).collect();
             let diff = format!("{head}, changes only\n{}", changes.join("\n"));
             if changes.is_empty() || diff.len() < bytes && self.page.push(&diff) {
                 let what = if changes.is_empty() { "" } else { "the rest of " };
@@ -114,7 +119,11 @@ impl Call<'_, '_> {
             } else {
                 format!("  {}:{} ", member.path, member.lines.first)
             };
-            rows.push(Row { place, text: shorten(&member.signature, SIGNATURE_CHARS) });
+            rows.push(Row {
+                place,
+                lines: Lines::new(member.lines.first, member.lines.first),
+                text: shorten(&member.signature, SIGNATURE_CHARS),
+            });
         }
         let names: Vec<_> = named.iter().map(|member| member.name.as_str()).collect();
         rows.extend((!names.is_empty()).then(|| Row::plain(format!("members: {}", some_of(&names, MEMBERS_NAMED)))));
@@ -168,7 +177,7 @@ impl Call<'_, '_> {
     }
 
     /// Signatures and docs with their line ranges, from the row at `offset` on. Says so if it is cut.
-    pub fn skeleton(&mut self, symbol: &Symbol, lines: sliver_model::Lines, offset: usize) -> Result<bool> {
+    pub fn skeleton(&mut self, symbol: &Symbol, lines: Lines, offset: usize) -> Result<bool> {
         let outline = self.graph.outline(symbol.id.file())?;
         let mut entries: Vec<(&Symbol, usize)> = Vec::new();
         for inner in outline.iter().filter(|inner| lines.covers(inner.lines) || inner.id == symbol.id) {
@@ -195,7 +204,7 @@ impl Call<'_, '_> {
                 } else {
                     shorten(&inner.signature, SIGNATURE_CHARS)
                 };
-                Row { place: format!("{}{} ", " ".repeat(*depth), inner.lines), text: text + &doc }
+                Row { place: format!("{}{} ", " ".repeat(*depth), inner.lines), lines: inner.lines, text: text + &doc }
             };
             shown.map(row).collect()
         };

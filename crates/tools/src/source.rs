@@ -22,16 +22,24 @@ pub enum Shown {
 }
 
 /// A line as it is printed. A number and an arrow cannot be mistaken for source or for indentation.
-fn row(source: &Source, holding: Option<&Holding>, line: u32, starts_run: bool) -> String {
-    let removed = holding.map_or(&[][..], |holding| holding.removed_before(line));
-    let mut row: String = match removed.len() {
-        ..=MAX_REMOVED_LINES => removed.iter().map(|text| format!("-→{}\n", shorten(text, CUT_LINE_CHARS))).collect(),
-        count => format!("-→{} … and {} more lines\n", shorten(&removed[0], CUT_LINE_CHARS), count - 1),
-    };
-    if starts_run || line.is_multiple_of(10) || !removed.is_empty() {
+fn row(source: &Source, holding: Option<&Holding>, line: u32, run: Lines, lines: Lines) -> String {
+    let removed = |line| holding.map_or(String::new(), |holding| removed_rows(holding.removed_before(line)));
+    let mut row = removed(line);
+    if line == run.first || line.is_multiple_of(10) || !row.is_empty() {
         row += &format!("{line}→");
     }
-    row + source.line(line)
+    row += source.line(line);
+    match removed(line + 1).strip_suffix('\n') {
+        Some(after) if line == lines.last => format!("{row}\n{after}"),
+        _ => row,
+    }
+}
+
+fn removed_rows(removed: &[String]) -> String {
+    match removed.len() {
+        ..=MAX_REMOVED_LINES => removed.iter().map(|text| format!("-→{}\n", shorten(text, CUT_LINE_CHARS))).collect(),
+        count => format!("-→{} … and {} more lines\n", shorten(&removed[0], CUT_LINE_CHARS), count - 1),
+    }
 }
 
 impl Call<'_, '_> {
@@ -54,7 +62,7 @@ impl Call<'_, '_> {
         let changes = Some(holding).filter(|_| !held.is_empty());
         let rows: Vec<_> = new
             .iter()
-            .flat_map(|run| run.iter().map(|line| (line, row(&source, changes, line, line == run.first))))
+            .flat_map(|run| run.iter().map(|line| (line, row(&source, changes, line, *run, lines))))
             .collect();
 
         let text = [head].into_iter().chain(rows.iter().map(|(_, row)| row.as_str())).collect::<Vec<_>>().join("\n");

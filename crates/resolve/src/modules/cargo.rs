@@ -68,7 +68,12 @@ fn parent_module(probe: &mut Probe, file: &str) -> Option<String> {
     // A folder may belong to an inline module, so the search goes on upwards.
     let folders = paths::ancestors(file).skip(usize::from(paths::stem(file) == "mod")).filter(|_| !is_crate_root(file));
     folders.take(3).find_map(|folder| {
-        let roots = ["lib.rs", "main.rs"].map(|name| paths::child(folder, name));
+        let mut roots = ["lib.rs", "main.rs"].map(|name| paths::child(folder, name));
+        // A package may have both, and the module belongs to the one that declares it.
+        let name = paths::below(file, folder).and_then(|rest| rest.split(['/', '.']).next()).unwrap_or_default();
+        if probe.declares(&roots[1], name) && !probe.declares(&roots[0], name) {
+            roots.reverse();
+        }
         module_file(probe, folder)
             .or_else(|| roots.into_iter().find(|path| probe.file(path).is_some()))
             .filter(|parent| parent != file && !parent.starts_with('.'))

@@ -79,6 +79,14 @@ impl Probe<'_> {
         self.world.file(path)
     }
 
+    /// Whether the file at `path` has a top-level name.
+    fn declares(&mut self, path: &str, name: &str) -> bool {
+        self.file(path).and_then(|id| self.world.unit(id)).is_some_and(|unit| {
+            self.reads.push(Read { key: unit.key, names: crate::keys::name_bits(name) });
+            unit.facts.exports.get(name, sliver_model::Space::TYPE).next().is_some()
+        })
+    }
+
     fn folder(&mut self, path: &str) -> bool {
         self.reads.push(path_key(path));
         self.world.has_folder(path)

@@ -163,15 +163,15 @@ impl<'t> Python<'t> {
                 (None, 1) => self.out.builtin("list", vec![written.unwrap_or(UNKNOWN)]),
                 (None, _) => self.out.builtin("dict", vec![UNKNOWN, written.unwrap_or(UNKNOWN)]),
             };
-            variables.push((name.text(), value));
+            variables.push((name.text(), value, written.is_some()));
         }
         let written = node.field("return_type").map(|written| self.annotation(written));
         self.out.enter(ScopeKind::Function);
-        for (name, value) in variables {
+        for (name, value, is_typed) in variables {
             match self.out.facts.expr(value) {
                 // `cls(…)` is a call of the class.
                 Expr::ClassOf(_) if name == frame.receiver => self.out.bind(name, Space::ANY, value),
-                _ => self.out.variable(name, value, 0, false),
+                _ => self.out.variable(name, value, 0, is_typed),
             }
         }
         let outer = std::mem::replace(&mut self.frame, frame);

@@ -153,7 +153,9 @@ impl<'t> Python<'t> {
             "identifier"
                 if self.frame.outer_names.contains(&name) || self.out.is_bound_here(name) && written.is_none() =>
             {
-                self.out.assign(name, value, statement.end());
+                let around = std::iter::successors(Some(statement), |node| Some(node.parent()))
+                    .find(|node| matches!(node.kind(), "block" | "for_statement" | "root"));
+                self.out.reassign(name, value, statement.end(), around.map_or(0, Node::end));
             }
             "identifier" if !self.frame.is_function && statement.is("assignment") => {
                 let def = self.variable_symbol(name, statement);
@@ -162,7 +164,7 @@ impl<'t> Python<'t> {
             }
             "identifier" => {
                 let value = self.out.either(written.into_iter().chain([value]));
-                self.out.variable(name, value, statement.end(), false);
+                self.out.variable(name, value, statement.end(), written.is_some());
             }
             "attribute"
                 if let Some(class) = self.frame.class

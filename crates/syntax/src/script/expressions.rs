@@ -5,6 +5,9 @@ use sliver_model::{EdgeKind, Expr, ExprId, Kind, NOTHING, Record, Space, UNKNOWN
 use super::{Declare, Receiver, Script, bare, is_function};
 use crate::tree::Node;
 
+/// A longer literal is a list, whose positions mean nothing.
+const MAX_TUPLE_ITEMS: usize = 16;
+
 impl<'t> Script<'t> {
     pub(super) fn value(&mut self, node: Node<'t>) -> ExprId {
         self.value_expecting(node, UNKNOWN)
@@ -39,6 +42,9 @@ impl<'t> Script<'t> {
             "object" => self.object(node, expected),
             "array" => {
                 let items: Vec<_> = node.children().map(|item| self.value(item)).collect();
+                if (2..=MAX_TUPLE_ITEMS).contains(&items.len()) && !node.has("spread_element") {
+                    return self.out.add(Expr::Tuple(items));
+                }
                 let item = self.out.either(items);
                 self.out.builtin("Array", vec![item])
             }
@@ -107,6 +113,14 @@ impl<'t> Script<'t> {
             }
         }
         self.inheritance_call(node, target);
+        // No declaration in the prelude can say that each position keeps its own type.
+        if let ("Promise.all", Some(Expr::Tuple(promises))) =
+            (target.text(), args.first().map(|&arg| self.out.facts.expr(arg).clone()))
+        {
+            let settled = promises.into_iter().map(|promise| self.out.awaited(promise)).collect();
+            let settled = self.out.add(Expr::Tuple(settled));
+            return self.out.builtin("Promise", vec![settled]);
+        }
         let is_new = node.is("new_expression") || target.is("super");
         self.out.set(
             call,
@@ -183,7 +197,10 @@ impl<'t> Script<'t> {
         self.value(index);
         let exact = match index.text().parse() {
             Ok(position) => self.out.add(Expr::Nth(object, position)),
-            Err(_) if index.is("string") => self.out.member(object, index.unquoted(), Space::VALUE),
+            Err(_) if index.is("string") => {
+                let member = self.out.member(object, index.unquoted(), Space::VALUE);
+                self.out.reference(member, index)
+            }
             Err(_) => self.out.member(object, &format!("[{}]", sliver_model::shorten(index.text(), 60)), Space::VALUE),
         };
         let any = self.out.through(object, &["__getitem__"]);
@@ -229,7 +246,14 @@ impl<'t> Script<'t> {
         if node.has("using") {
             self.pattern(left, value, Declare::Variable { is_typed: true });
         } else if left.is("identifier") {
-            self.out.assign(left.text(), value, node.end());
+            let is_plain = node.is("assignment_expression") && node.parent().is("expression_statement");
+            let holder = node.parent().parent();
+            self.out.reassign(
+                left.text(),
+                value,
+                node.end(),
+                if is_plain && holder.is("statement_block") { holder.end() } else { node.end() },
+            );
         } else if let (Some(class), "this", Some(name)) =
             (self.frame.receiver.class, left.field_text("object"), left.field("property"))
         {

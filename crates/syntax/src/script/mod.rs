@@ -376,6 +376,10 @@ impl<'t> Script<'t> {
                     let key = entry.field("key").or(entry.field("left")).unwrap_or(entry);
                     let is_rest = entry.is("rest_pattern");
                     let member = if is_rest { value } else { self.out.member(value, key.unquoted(), Space::VALUE) };
+                    // Taking a member out is a use of it, whatever the variable is then used for.
+                    if !is_rest && value != UNKNOWN && !matches!(declare, Declare::Import) {
+                        self.out.reference(member, key);
+                    }
                     self.pattern(entry.field("value").unwrap_or(entry), member, declare);
                 }
             }

@@ -83,6 +83,7 @@ fn describe(call: &Call, change: &Change) -> Result<String> {
         ChangeKind::Signature => {
             format!("signature of {what}\n  was: {}\n  now: {}", shorten(before, 160), shorten(&symbol.signature, 160))
         }
+        ChangeKind::Exports => format!("changed the exports of {what}"),
         ChangeKind::Moved => format!("moved {what}, from {before}"),
         ChangeKind::Body => format!("changed {what}"),
         ChangeKind::Added => format!("added {what}"),

@@ -54,10 +54,13 @@ pub fn run(call: &mut Call) -> Result<()> {
             call.page.note(&format!("{head} Nor does any indexed text."));
         }
     }
-    call.list(&found, offset, limit, |_, symbol| Ok((one_line(symbol, true), Some(symbol.clone()))))?;
-    if has_more && call.page.items.len() >= limit {
-        call.page.note(&format!("… more: offset={}", offset + limit));
+    let row = |_: &mut Call, symbol: &Symbol| Ok((one_line(symbol, true), Some(symbol.clone())));
+    if !has_more {
+        return call.list(&found, offset, limit, row);
     }
+    // The search stopped early, so it is not known how many more there are.
+    let next = call.rows(&found, offset, limit, row)?;
+    call.page.note(&format!("… more: offset={next}"));
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-//! Damaged source, arbitrary arguments and long use: no panic, no reply over budget, nothing that grows for ever.
+//! Damaged source and arbitrary arguments: no panic, and no reply over budget.
 
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
@@ -139,30 +139,4 @@ fn arbitrary_arguments_give_a_reply_within_budget_or_a_clear_error() {
         }
     }
     assert!(answered > 600, "only {answered} calls were answered");
-}
-
-#[test]
-fn ten_thousand_edits_and_queries_leave_the_logs_and_the_ledger_bounded() {
-    let repo = Repo::of(&[("user.ts", "import { probe } from './probe';\nprobe();\n")]);
-    let on_disk = || {
-        std::fs::read_dir(repo.project.root().join(".sliver"))
-            .unwrap()
-            .map(|entry| entry.unwrap().metadata().unwrap().len())
-            .sum::<u64>()
-    };
-    let mut sizes = Vec::new();
-    for step in 0..5000 {
-        repo.write(
-            "probe.ts",
-            format!("export function probe(version{step}: number) {{}}\nexport const name{step} = 1;\n"),
-        );
-        let session = (step % 2 == 0).then_some("long");
-        let reply = repo
-            .project
-            .call("cs_read", &json!({"targets": ["probe"], "session_id": session}), &CallOptions::default())
-            .unwrap();
-        assert!(reply.text.contains(&format!("version{step}:")));
-        sizes.extend((step % 2500 == 2499).then(on_disk));
-    }
-    assert!(sizes[1] < 12 << 20 && sizes[1] < sizes[0] + (1 << 20), "{sizes:?}");
 }

@@ -98,7 +98,7 @@ fn an_edit_resolves_only_the_files_that_read_what_it_changed() {
         );
         repo.project.reindex(false).unwrap().changes.resolved
     };
-    assert!((1..=20).map(add_export).filter(|&resolved| resolved == 1).count() >= 15);
+    assert!((1..=20).map(add_export).filter(|&resolved| resolved == 1).count() >= 19);
 }
 
 #[test]

@@ -3,4 +3,5 @@
 mod fixtures;
 mod hostile;
 mod incremental;
+mod replies;
 mod support;
