@@ -24,7 +24,9 @@ const REACH_TOKENS: i64 = 100_000;
 /// Sessions are kept past their entries' expiry, so that their numbering goes on.
 const KEPT_SECONDS: i64 = 24 * IDLE_SECONDS;
 /// How many earlier versions of one file are followed.
-const MAX_VERSIONS: usize = 8;
+const MAX_VERSIONS: usize = 32;
+/// A call repeats one of this many latest replies. Later than that, it is an ordinary second look.
+const REPEAT_WINDOW: usize = 2;
 
 /// What one reply rendered.
 #[derive(Default, Serialize, Deserialize)]
@@ -67,6 +69,7 @@ impl<'s> Conversation<'s> {
         let insisted = history
             .iter()
             .rev()
+            .take(REPEAT_WINDOW)
             .find(|record| record.call == call)
             .map(|record| record.withheld.clone())
             .unwrap_or_default();

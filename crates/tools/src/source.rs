@@ -10,6 +10,8 @@ use crate::{Item, Level, call::Call};
 const POINTER_BYTES: usize = 80;
 /// More removed lines than this in one place become a count.
 const MAX_REMOVED_LINES: usize = 4;
+/// The reader holds a removed line, so its start is enough to tell which it is.
+const REMOVED_CHARS: usize = 50;
 /// How much is shown of a line that cannot fit whole.
 const CUT_LINE_CHARS: usize = 200;
 
@@ -22,10 +24,10 @@ pub enum Shown {
 }
 
 /// A line as it is printed. A number and an arrow cannot be mistaken for source or for indentation.
-fn row(source: &Source, holding: Option<&Holding>, line: u32, run: Lines, lines: Lines) -> String {
+fn row(source: &Source, holding: Option<&Holding>, line: u32, is_numbered: bool, lines: Lines) -> String {
     let removed = |line| holding.map_or(String::new(), |holding| removed_rows(holding.removed_before(line)));
     let mut row = removed(line);
-    if line == run.first || line.is_multiple_of(10) || !row.is_empty() {
+    if is_numbered || !row.is_empty() {
         row += &format!("{line}→");
     }
     row += source.line(line);
@@ -37,8 +39,10 @@ fn row(source: &Source, holding: Option<&Holding>, line: u32, run: Lines, lines:
 
 fn removed_rows(removed: &[String]) -> String {
     match removed.len() {
-        ..=MAX_REMOVED_LINES => removed.iter().map(|text| format!("-→{}\n", shorten(text, CUT_LINE_CHARS))).collect(),
-        count => format!("-→{} … and {} more lines\n", shorten(&removed[0], CUT_LINE_CHARS), count - 1),
+        ..=MAX_REMOVED_LINES => {
+            removed.iter().map(|text| format!("-→{}\n", shorten(text.trim(), REMOVED_CHARS))).collect()
+        }
+        count => format!("-→{} … and {} more lines\n", shorten(removed[0].trim(), REMOVED_CHARS), count - 1),
     }
 }
 
@@ -50,7 +54,7 @@ impl Call<'_, '_> {
         Ok(symbol.lines.iter().all(|line| holding.holds(line)))
     }
 
-    /// Writes `head` and the lines. Unless `may_cut`, nothing is written if they do not all fit.
+    /// Writes `head`, if there is one, and the lines. Unless `may_cut`, nothing is written if they do not all fit.
     pub fn source(&mut self, head: &str, subject: &Symbol, lines: Lines, level: Level, may_cut: bool) -> Result<Shown> {
         let source = self.graph.source(subject.id.file())?;
         let holding = self.ledger.holding(&subject.path, &source.text, source.hash)?;
@@ -60,15 +64,26 @@ impl Call<'_, '_> {
         let new = Lines::runs(lines.iter().filter(|&line| !held.iter().any(|run| run.contains(line))));
         // With nothing left to name, a diff would only be longer than the text.
         let changes = Some(holding).filter(|_| !held.is_empty());
-        let rows: Vec<_> = new
-            .iter()
-            .flat_map(|run| run.iter().map(|line| (line, row(&source, changes, line, *run, lines))))
-            .collect();
+        let mut rows = Vec::new();
+        for run in new {
+            let mut written = 0;
+            for line in run.iter() {
+                // The first line and every tenth. A blank one is not worth a number, and so is not counted.
+                let counts = line == run.first || !source.line(line).trim().is_empty();
+                rows.push((line, row(&source, changes, line, counts && written % 10 == 0, lines)));
+                written += usize::from(counts);
+            }
+        }
 
-        let text = [head].into_iter().chain(rows.iter().map(|(_, row)| row.as_str())).collect::<Vec<_>>().join("\n");
+        let text = Some(head)
+            .filter(|head| !head.is_empty())
+            .into_iter()
+            .chain(rows.iter().map(|(_, row)| row.as_str()))
+            .collect::<Vec<_>>()
+            .join("\n");
         let sent = if rows.is_empty() || self.page.push(&text) {
             rows.len()
-        } else if may_cut && self.page.room() > 20 && self.page.push(head) {
+        } else if may_cut && self.page.room() > 20 && (head.is_empty() || self.page.push(head)) {
             rows.iter().take_while(|(_, row)| self.page.push(row)).count()
         } else {
             return Ok(Shown::Before(lines.first));

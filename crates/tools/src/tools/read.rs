@@ -78,7 +78,11 @@ fn read(call: &mut Call, symbol: &Symbol, range: Option<Lines>, level: Option<Le
         Level::Skeleton => call.skeleton(symbol, lines, offset)?,
         Level::Annotated | Level::Source => {
             let room = if level == Level::Annotated { call.page.room() * 5 / 6 } else { call.page.room() };
-            let head = format!("{}:{lines}", symbol.path);
+            let mut head = format!("{}:{lines}", symbol.path);
+            // A reply need not open by repeating its whole question.
+            if matches!(call.args.targets()[..], [only] if only == head || only == symbol.path) {
+                head.clear();
+            }
             let last = match call.within(room, |call| call.source(&head, symbol, lines, level, true))? {
                 Shown::Whole => lines.last,
                 Shown::Before(line) if line == lines.first => return Ok(false),

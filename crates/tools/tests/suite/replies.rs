@@ -15,7 +15,7 @@ fn the_loss_of_a_functions_last_line_is_told() {
     let repo = Repo::of(&[("a.py", &format!("{kept}    audit(amount)\n\n\ndef other(): ...\n"))]);
     ask(&repo, "cs_read", json!({"targets": ["transfer"], "session_id": "s"}));
     repo.write("a.py", format!("{kept}\n\ndef other(): ...\n"));
-    assert!(ask(&repo, "cs_read", json!({"targets": ["transfer"], "session_id": "s"})).contains("-→    audit(amount)"));
+    assert!(ask(&repo, "cs_read", json!({"targets": ["transfer"], "session_id": "s"})).contains("-→audit(amount)"));
 }
 
 #[test]
