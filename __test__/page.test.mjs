@@ -151,10 +151,10 @@ describe('the graph page', { skip: !executablePath && !process.env.CI && NO_BROW
   });
 
   test('links the files of a blast radius that is too wide to list', async (t) => {
-    const users = Array.from({ length: 300 }, (_, index) => `export const use${index} = () => round(1);\n`);
+    const users = Array.from({ length: 3000 }, (_, index) => `export const use${index} = () => round(1);\n`);
     const many = `import { round } from './core/money';\n${users.join('')}`;
     const { page } = await visit(t, { ...SHOP, 'many.ts': many }, '#id=core/money.ts&tab=blast');
-    await shows(page, '#body h3', /^dependents \(\d+\) in 2 files$/);
+    await shows(page, '#body h3', /^dependents \(\d+\) in 2 files/);
     await page.locator('.path', { hasText: 'many.ts ×' }).click();
     await shows(page, 'h1', 'many.ts');
   });

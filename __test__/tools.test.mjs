@@ -15,7 +15,7 @@ const repo = new Repo({
 });
 
 /** Source as it is in the file: without the reply's first line, last line and line numbers. */
-const sourceOf = (text) => text.split('\n').slice(1, -1).join('\n').replaceAll(/^\d+→/gm, '');
+const sourceOf = (text) => text.split('\n').slice(0, -1).join('\n').replaceAll(/^\d+→/gm, '');
 
 describe('cs_get_context', () => {
   test('gives the body, each call site, the dependencies and the docs', async () => {

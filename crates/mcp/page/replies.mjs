@@ -17,10 +17,13 @@ export function source({ text, items }) {
   if (!items?.length) return [note(text)];
   const [{ line: first, end_line: last }] = items;
   const code = h('div', { class: 'source' });
-  for (const [index, row] of text.split('\n').slice(1, 2 + last - first).entries()) {
+  // The reply may open with the place.
+  const start = text.startsWith(`${first}→`) ? 0 : 1;
+  let written = 0;
+  for (const [index, row] of text.split('\n').slice(start, start + 1 + last - first).entries()) {
     const line = first + index;
-    // Only these lines carry a mark. On any other, `12→` is part of the source.
-    const isMarked = index === 0 || line % 10 === 0;
+    // Only the first line and every tenth that is not blank carry a mark. On any other, `12→` is part of the source.
+    const isMarked = (index === 0 || row.trim() !== '') && written++ % 10 === 0;
     code.append(h('div', { 'data-line': String(line) }, isMarked ? row.replace(`${line}→`, '') : row));
   }
   return [code];

@@ -7,11 +7,10 @@ use sliver_model::{Lines, Result, Symbol, shorten};
 use crate::{Item, Level, call::Call};
 
 /// Held text shorter than this costs less to send than to name.
-const POINTER_BYTES: usize = 80;
+const POINTER_BYTES: usize = 48;
 /// More removed lines than this in one place become a count.
 const MAX_REMOVED_LINES: usize = 4;
-/// The reader holds a removed line, so its start is enough to tell which it is.
-const REMOVED_CHARS: usize = 50;
+
 /// How much is shown of a line that cannot fit whole.
 const CUT_LINE_CHARS: usize = 200;
 
@@ -40,9 +39,9 @@ fn row(source: &Source, holding: Option<&Holding>, line: u32, is_numbered: bool,
 fn removed_rows(removed: &[String]) -> String {
     match removed.len() {
         ..=MAX_REMOVED_LINES => {
-            removed.iter().map(|text| format!("-→{}\n", shorten(text.trim(), REMOVED_CHARS))).collect()
+            removed.iter().map(|text| format!("-→{}\n", shorten(text.trim(), CUT_LINE_CHARS))).collect()
         }
-        count => format!("-→{} … and {} more lines\n", shorten(removed[0].trim(), REMOVED_CHARS), count - 1),
+        count => format!("-→{} … and {} more lines\n", shorten(removed[0].trim(), CUT_LINE_CHARS), count - 1),
     }
 }
 
