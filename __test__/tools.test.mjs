@@ -154,7 +154,7 @@ describe('cs_read', () => {
 
   test('gives a small file and a range verbatim', async () => {
     assert.equal(sourceOf(await repo.text('cs_read', { targets: ['src/auth.ts'] })), SAMPLE['src/auth.ts'].trimEnd());
-    const range = await repo.text('cs_read', { targets: ['src/auth.ts:10-10'] });
+    const range = await repo.text('cs_read', { targets: ['src/auth.ts:10'] });
     assert.equal(sourceOf(range), `    ${LOGIN_BODY}`);
   });
 
