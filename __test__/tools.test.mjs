@@ -208,6 +208,20 @@ describe('cs_task', () => {
     });
   }
 
+  test('prefers the function that has the words in the order of the task', async () => {
+    const handler = (name, words) => `def ${name}(job):\n    return run(job, "${words}")\n`;
+    const twins = new Repo({
+      'a.py': handler('first', 'limit queue size retry'),
+      'b.py': handler('second', 'retry limit queue size'),
+    });
+    assert.equal((await twins.call('cs_task', { task: 'the retry limit is ignored' })).items[0].id, 'b.py#second');
+    assert.equal((await twins.call('cs_task', { task: 'a size retry is ignored' })).items[0].id, 'a.py#first');
+  });
+
+  test('spends nothing on imports and closing braces', async () => {
+    assertLacks(await repo.text('cs_task', { task: 'wrong password' }), 'import ', 'src/auth.ts:16', 'src/auth.ts:1-2');
+  });
+
   test('adds the tree when asked', async () => {
     assertLacks(await repo.text('cs_task', { task: 'wrong password' }), 'jobs/');
     assertHas(await repo.text('cs_task', { task: 'wrong password', include_structure: true }), 'jobs/', LOGIN_BODY);

@@ -7,6 +7,7 @@ mod git;
 mod neighbours;
 mod rank;
 mod reach;
+mod rerank;
 mod search;
 pub mod statistics;
 mod target;
@@ -15,6 +16,7 @@ mod test_cases;
 mod text;
 mod traits;
 mod weights;
+mod wording;
 
 use std::{cell::RefCell, rc::Rc};
 

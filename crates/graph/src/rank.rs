@@ -2,16 +2,20 @@
 //!
 //! The file-level index picks the files worth a closer look. Their passages are then scored by BM25 over body, name,
 //! owner and path, and raised by exact mentions, stack frames, quoted messages and calls from the best of them.
+//! `rerank` then orders the leaders.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_indexer::passages::{Passages, Term, as_name, terms_of};
 use sliver_model::{EdgeKind, Error, Family, FileId, Kind, Lines, Result, Symbol, paths, words};
 use sliver_store::File;
 
-use crate::{Graph, task::Task, weights};
+use crate::{Graph, rerank, task::Task, weights};
 
 const FILES_SCORED: usize = 80;
-const TERMS_SCORED: usize = 64;
+/// Each has a bit in `Held`.
+const TERMS_SCORED: usize = u64::BITS as usize;
+const PASSAGES_RERANKED: usize = 120;
+const FILES_RERANKED: usize = 16;
 const PASSAGES_KEPT: usize = 60;
 /// The best passage of this many files is kept, whatever its rank.
 const FILES_KEPT: usize = 8;
@@ -25,17 +29,27 @@ pub struct Ranked {
     /// The function that the lines are, or else what they lie in.
     pub symbol: Symbol,
     pub lines: Lines,
-    /// The best is 1.
+    /// The highest is 1.
     pub score: f32,
 }
 
 /// Each with its weight.
-type Terms = Vec<(Term, f32)>;
+pub(crate) type Terms = Vec<(Term, f32)>;
 
-struct Candidate {
-    file: FileId,
-    lines: Lines,
-    score: f32,
+pub(crate) struct Candidate {
+    pub file: FileId,
+    pub lines: Lines,
+    pub score: f32,
+    pub held: Held,
+    is_function: bool,
+}
+
+/// Which of the `Terms` a passage has, a bit for each.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Held {
+    pub in_text: u64,
+    pub in_owner: u64,
+    pub in_path: u64,
 }
 
 /// Lines that something other than their words speaks for, and how strongly, as a share of the best lexical score.
@@ -45,13 +59,24 @@ struct Clue {
     strength: f32,
 }
 
+impl Clue {
+    fn touches(&self, lines: Lines) -> bool {
+        self.lines.first <= lines.last && lines.first <= self.lines.last
+    }
+}
+
 const WHOLE_FILE: Lines = Lines { first: 1, last: u32::MAX };
 
-fn file_weight(file: &File) -> f32 {
+/// Less than 1 for a file that a task is seldom about.
+pub(crate) fn standing(file: &File) -> f32 {
     let role = if paths::role(&file.path) == paths::Role::Source { 1.0 } else { weights::ASIDE };
     let kind =
         if file.language.family() == Family::Prose || file.path.ends_with(".d.ts") { weights::PROSE } else { 1.0 };
-    role * kind * (1.0 + weights::PRIOR * file.rank.ln_1p())
+    role * kind
+}
+
+fn file_weight(file: &File) -> f32 {
+    standing(file) * (1.0 + weights::PRIOR * file.rank.ln_1p())
 }
 
 impl Graph<'_> {
@@ -87,7 +112,7 @@ impl Graph<'_> {
         }
         let (mut candidates, terms) = self.score(&task, &clues, "")?;
         let best = candidates.first().map_or(1.0, |best| best.score);
-        clues.clear();
+        let given = std::mem::take(&mut clues);
         for seed in candidates.iter().take(SEEDS) {
             let symbol = self.enclosing(seed.file, seed.lines)?;
             if symbol.kind.has_body() {
@@ -107,19 +132,20 @@ impl Graph<'_> {
             self.score_passages(self.file(clue.file)?, &terms, &mut candidates)?;
         }
         raise(&mut candidates, &clues, best);
-        // Each further passage of a file says less than the first of another.
-        let mut shares = FxHashMap::<FileId, f32>::default();
-        for found in &mut candidates {
-            found.score *= *shares.entry(found.file).and_modify(|share| *share *= weights::SAME_FILE).or_insert(1.0);
-        }
-        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-        let mut seen = FxHashSet::default();
-        let kept = candidates.into_iter().enumerate().filter(|(rank, found)| {
-            found.score > 0.0 && (seen.insert(found.file) && seen.len() <= FILES_KEPT || *rank < PASSAGES_KEPT)
-        });
-        let candidates: Vec<_> = kept.map(|(_, found)| found).collect();
+        // Imports and closing braces score through their file, and tell nothing.
+        let is_telling = |found: &Candidate| {
+            found.is_function
+                || found.held.in_text != 0
+                || given.iter().any(|clue| clue.file == found.file && clue.touches(found.lines))
+        };
+        candidates.retain(|found| found.score > 0.0 && is_telling(found));
+        let mut candidates = best_of(candidates, PASSAGES_RERANKED, FILES_RERANKED);
+        self.rerank(&task, &terms, &mut candidates)?;
+        // What the caller has named outweighs whatever the closer look found.
+        raise(&mut candidates, &given, 1.0);
         let best = candidates.first().map_or(1.0, |best| best.score);
-        candidates
+        rerank::present(&mut candidates);
+        best_of(candidates, PASSAGES_KEPT, FILES_KEPT)
             .into_iter()
             .map(|found| {
                 Ok(Ranked {
@@ -202,13 +228,17 @@ impl Graph<'_> {
         };
         let in_path: Vec<_> = words::identifiers(&file.path).flat_map(terms_of).collect();
         let (mut scores, mut shared) = (vec![0.0_f32; passages.len()], 0.0);
-        for &(term, weight) in terms {
+        let (mut held, mut path_holds) = (vec![Held::default(); passages.len()], 0);
+        for (bit, &(term, weight)) in terms.iter().enumerate() {
             let mut in_file = 0.0;
+            path_holds |= u64::from(in_path.contains(&term)) << bit;
             for posting in index.postings(term).filter(|posting| usize::from(posting.passage) < passages.len()) {
                 let (at, count) = (usize::from(posting.passage), f32::from(posting.count));
                 let fields = f32::from(posting.in_name) * weights::NAME + f32::from(posting.in_owner) * weights::OWNER;
                 scores[at] += weight * (bm25(count, passages[at].length, weights::AVERAGE) + fields);
                 in_file += count;
+                held[at].in_text |= u64::from(posting.count > 0) << bit;
+                held[at].in_owner |= u64::from(posting.in_owner) << bit;
             }
             shared += weight
                 * (weights::FILE * bm25(in_file, file_length, 15.0 * weights::AVERAGE)
@@ -224,10 +254,12 @@ impl Graph<'_> {
                     * if passage.is_function { 1.0 } else { weights::BETWEEN },
             )
         });
-        out.extend(scored.map(|(passage, score)| Candidate {
+        out.extend(scored.zip(held).map(|((passage, score), held)| Candidate {
             file: file.id,
             lines: passage.lines,
             score: score * file_weight,
+            held: Held { in_path: path_holds, ..held },
+            is_function: passage.is_function,
         }));
         Ok(())
     }
@@ -350,16 +382,20 @@ fn files_ending<'f>(by_stem: &FxHashMap<&str, Vec<&'f File>>, path: &str) -> Vec
     Vec::new()
 }
 
+/// The first `passages`, and the first passage of each of the first `files`.
+fn best_of(candidates: Vec<Candidate>, passages: usize, files: usize) -> Vec<Candidate> {
+    let mut seen = FxHashSet::default();
+    let kept = candidates.into_iter().enumerate();
+    let kept = kept.filter(|(rank, found)| seen.insert(found.file) && seen.len() <= files || *rank < passages);
+    kept.map(|(_, found)| found).collect()
+}
+
 /// Adds each clue to the passages that it overlaps, and sorts them.
 fn raise(candidates: &mut [Candidate], clues: &[Clue], unit: f32) {
     let mut by_file = FxHashMap::<FileId, Vec<&Clue>>::default();
     clues.iter().for_each(|clue| by_file.entry(clue.file).or_default().push(clue));
     for found in candidates.iter_mut() {
-        let overlapping = by_file
-            .get(&found.file)
-            .into_iter()
-            .flatten()
-            .filter(|clue| clue.lines.first <= found.lines.last && found.lines.first <= clue.lines.last);
+        let overlapping = by_file.get(&found.file).into_iter().flatten().filter(|clue| clue.touches(found.lines));
         found.score += unit * overlapping.map(|clue| clue.strength).sum::<f32>();
     }
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));

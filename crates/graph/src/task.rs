@@ -11,6 +11,9 @@ const MAX_CLUES: usize = 60;
 const MAX_MESSAGES: usize = 4;
 
 pub struct Task<'t> {
+    pub text: &'t str,
+    /// The text without its boilerplate.
+    pub plain: String,
     /// Each term with its weight.
     pub terms: Vec<(Term, f32)>,
     /// Names written as code, such as `Class.method` or `snake_case`, and whether the title has them.
@@ -31,8 +34,11 @@ impl<'t> Task<'t> {
     pub fn read(text: &'t str) -> Self {
         let text = text.trim();
         let title = text.lines().next().unwrap_or_default();
+        let plain = without_boilerplate(text, title);
         let mut task = Self {
-            terms: weighted_terms(text, title),
+            text,
+            terms: weighted_terms(&plain, title),
+            plain,
             names: Vec::new(),
             paths: Vec::new(),
             frames: Vec::new(),
@@ -87,15 +93,18 @@ impl<'t> Task<'t> {
     }
 }
 
-/// A repeated word counts for more, but not without end, and the title and the opening count most.
-fn weighted_terms(text: &str, title: &str) -> Vec<(Term, f32)> {
-    let (mut order, mut counts) = (Vec::new(), FxHashMap::<Term, f32>::default());
-    // What a report's template adds says nothing of its subject: comments, links, labels and lists of versions.
+/// What a report's template adds says nothing of its subject: comments, links, labels and lists of versions.
+fn without_boilerplate(text: &str, title: &str) -> String {
     let noise = pattern!(
         r"(?m)<!--(?s:.*?)-->|https?://[^ )\n]+|^#+ .{0,40}$|^\*\*.{0,40}\*\*:? *$|^.{0,40}[:= ] *v?[0-9]+\.[0-9]+.{0,20}$"
     );
-    let text = format!("{title} {}", noise.replace_all(&text[title.len()..], ""));
-    for term in words::identifiers(&text).filter(|word| word.len() < 80).flat_map(terms_of) {
+    format!("{title} {}", noise.replace_all(&text[title.len()..], ""))
+}
+
+/// A repeated word counts for more, but not without end, and the title and the opening count most.
+fn weighted_terms(text: &str, title: &str) -> Vec<(Term, f32)> {
+    let (mut order, mut counts) = (Vec::new(), FxHashMap::<Term, f32>::default());
+    for term in words::identifiers(text).filter(|word| word.len() < 80).flat_map(terms_of) {
         order.extend((!counts.contains_key(&term)).then_some(term));
         *counts.entry(term).or_default() += 1.0;
     }

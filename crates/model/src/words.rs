@@ -6,25 +6,26 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
 
 /// `getHTTPResponse2` gives `get`, `HTTP`, `Response`, `2`; `get_user` gives `get`, `user`.
 pub fn parts(identifier: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for piece in identifier.split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty()) {
-        let (mut start, mut previous) = (0, None::<char>);
-        let mut chars = piece.char_indices().peekable();
-        while let Some((at, current)) = chars.next() {
-            let starts_word = chars.peek().is_some_and(|(_, next)| next.is_lowercase());
-            let is_boundary = |previous: char| {
-                previous.is_numeric() != current.is_numeric()
-                    || current.is_uppercase() && (!previous.is_uppercase() || starts_word)
-            };
-            if previous.is_some_and(is_boundary) {
-                parts.push(&piece[start..at]);
-                start = at;
-            }
-            previous = Some(current);
-        }
-        parts.push(&piece[start..]);
-    }
-    parts
+    each_part(identifier).collect()
+}
+
+/// The parts of every identifier in a text.
+pub fn each_part(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let mut chars = text.char_indices();
+        let mut previous = chars.next()?.1;
+        let end = chars.find(|&(at, current)| {
+            let previous = std::mem::replace(&mut previous, current);
+            let starts_word = || text[at + current.len_utf8()..].starts_with(char::is_lowercase);
+            !current.is_alphanumeric()
+                || previous.is_numeric() != current.is_numeric()
+                || current.is_uppercase() && (!previous.is_uppercase() || starts_word())
+        });
+        let (part, rest) = text.split_at(end.map_or(text.len(), |(at, _)| at));
+        text = rest;
+        Some(part)
+    })
 }
 
 #[test]

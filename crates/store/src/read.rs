@@ -170,20 +170,19 @@ impl Store {
             .unwrap_or(0))
     }
 
+    /// The other files that one has edges to, each with their number.
+    pub fn files_used_by(&self, file: FileId) -> Result<Vec<(FileId, u32)>> {
+        let mut used =
+            self.db.all("SELECT target FROM edges WHERE file = ?", [file], |row| Ok(SymbolId(row.get(0)?).file()))?;
+        used.sort_unstable();
+        Ok(used.chunk_by(|a, b| a == b).filter(|run| run[0] != file).map(|run| (run[0], run.len() as u32)).collect())
+    }
+
     /// Each pair of different files with the number of edges from the first to the second.
     pub fn file_links(&self) -> Result<Vec<(FileId, FileId, u32)>> {
         let mut links = Vec::new();
         for file in self.catalog.iter().filter(|file| file.language != sliver_model::Language::Text) {
-            let mut targets = self
-                .db
-                .all("SELECT target FROM edges WHERE file = ?", [file.id], |row| Ok(SymbolId(row.get(0)?).file()))?;
-            targets.sort_unstable();
-            links.extend(
-                targets
-                    .chunk_by(|a, b| a == b)
-                    .filter(|run| run[0] != file.id)
-                    .map(|run| (file.id, run[0], run.len() as u32)),
-            );
+            links.extend(self.files_used_by(file.id)?.into_iter().map(|(used, edges)| (file.id, used, edges)));
         }
         Ok(links)
     }

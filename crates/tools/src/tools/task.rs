@@ -9,14 +9,14 @@ const STRUCTURE_TOKENS: usize = 300;
 /// What a passage costs beyond its text: its head and its line numbers.
 const OVERHEAD_TOKENS: usize = 22;
 /// How many passages are weighed for sending, and how many are named after them.
-const WEIGHED: usize = 40;
+const WEIGHED: usize = 50;
 const NAMED: usize = 8;
 const NAMED_FILES: usize = 6;
 /// The share of the room that is kept for naming.
 const NAMED_SHARE: f32 = 0.03;
 /// Below these shares of the best score, a passage is not worth its tokens however much room there is.
-const LEAST_SENT: f32 = 0.25;
-const LEAST_NAMED: f32 = 0.2;
+const LEAST_SENT: f32 = 0.17;
+const LEAST_NAMED: f32 = 0.1;
 /// The share of the room that a long function may take in order to be sent whole.
 const WHOLE_SHARE: f32 = 0.4;
 /// A longer comment above a function is left out.
@@ -115,10 +115,10 @@ fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize,
     let thrift = match call.args.text("strategy") {
         Some("GreedyByScore") => 0.0,
         Some("ValueOptimized") => 1.0,
-        _ => 0.08,
+        _ => 0.14,
     };
     let mut order = Vec::new();
-    for (rank, found) in ranked.iter().enumerate().take(WEIGHED).take_while(|(_, found)| found.score >= LEAST_SENT) {
+    for (rank, found) in ranked.iter().enumerate().take(WEIGHED).filter(|(_, found)| found.score >= LEAST_SENT) {
         let size = estimated_tokens(call.graph.source(found.symbol.id.file())?.slice(found.lines).len());
         order.push((found.score / ((size + OVERHEAD_TOKENS) as f32).powf(thrift), rank));
     }
