@@ -4,7 +4,14 @@ use std::{fs, path::Path};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-const SHAPING: [&str; 6] = ["../model/src", "../syntax/src", "../resolve/src", "../store/src", "src", "../../grammars"];
+const SHAPING: [&str; 6] = [
+    "../model/src",
+    "../syntax/src",
+    "../resolve/src",
+    "../store/src",
+    "src",
+    "../../grammars",
+];
 
 fn main() {
     let mut hasher = Xxh3Default::new();
@@ -13,15 +20,21 @@ fn main() {
         println!("cargo::rerun-if-changed={folder}");
         hash_tree(Path::new(folder), &mut hasher);
     }
-    println!("cargo::rustc-env=INDEX_FINGERPRINT={:08x}", hasher.digest() as u32);
+    println!(
+        "cargo::rustc-env=INDEX_FINGERPRINT={:08x}",
+        hasher.digest() as u32
+    );
 }
 
 fn hash_tree(path: &Path, hasher: &mut Xxh3Default) {
     if path.is_file() {
         return hasher.update(&fs::read(path).expect("a readable source file"));
     }
-    let mut entries: Vec<_> =
-        fs::read_dir(path).expect("a source folder").flatten().map(|entry| entry.path()).collect();
+    let mut entries: Vec<_> = fs::read_dir(path)
+        .expect("a source folder")
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     entries.retain(|entry| !entry.ends_with("fixture.md"));
     entries.sort();
     entries.iter().for_each(|entry| hash_tree(entry, hasher));

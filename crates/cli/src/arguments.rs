@@ -127,7 +127,11 @@ pub enum Memories {
 }
 
 fn tool_list() -> String {
-    let rows: String =
-        sliver_tools::TOOLS.iter().map(|tool| format!("  {}\n      {}\n", tool.usage(), tool.description)).collect();
-    format!("Tools:\n{rows}\nThose that return code or lists also take session_id, budget, fresh and offset.")
+    let rows: String = sliver_tools::TOOLS
+        .iter()
+        .map(|tool| format!("  {}\n      {}\n", tool.usage(), tool.description))
+        .collect();
+    format!(
+        "Tools:\n{rows}\nThose that return code or lists also take session_id, budget, fresh and offset."
+    )
 }

@@ -14,11 +14,19 @@ use crate::{
     doctor, hook, setup,
 };
 
-pub fn run(Arguments { root, command }: Arguments, install: &Install, out: &mut Output) -> Result<()> {
+pub fn run(
+    Arguments { root, command }: Arguments,
+    install: &Install,
+    out: &mut Output,
+) -> Result<()> {
     let root = root.as_deref();
     let open = || Project::open(root, false);
     match command {
-        Command::Init { no_index, client, hooks } => {
+        Command::Init {
+            no_index,
+            client,
+            hooks,
+        } => {
             let project = open()?;
             project.config()?;
             if !no_index {
@@ -27,7 +35,11 @@ pub fn run(Arguments { root, command }: Arguments, install: &Install, out: &mut 
             setup::init(project.root(), install, &client, hooks, out)
         }
         Command::Uninstall { purge } => setup::uninstall(&home::find_root(root)?, purge, out),
-        Command::Start { no_watch, gateway, http } => {
+        Command::Start {
+            no_watch,
+            gateway,
+            http,
+        } => {
             let project = Project::open(root, !no_watch)?;
             match http {
                 Some(port) => sliver_mcp::serve_http(
@@ -41,19 +53,33 @@ pub fn run(Arguments { root, command }: Arguments, install: &Install, out: &mut 
         }
         Command::Reindex { force } => {
             let Summary { changes, text } = with_progress(&open()?, force)?;
-            let [added, changed, removed] = [&changes.added, &changes.changed, &changes.removed].map(Vec::len);
+            let [added, changed, removed] =
+                [&changes.added, &changes.changed, &changes.removed].map(Vec::len);
             out.line(format!(
                 "{added} added, {changed} changed, {removed} removed, {} resolved\n{text}",
                 changes.resolved
             ))
         }
-        Command::Tool { name, arguments, json } => {
+        Command::Tool {
+            name,
+            arguments,
+            json,
+        } => {
             sliver_tools::warm_tokenizer();
-            let arguments = if arguments == "-" { read_input()? } else { arguments };
-            let arguments = serde_json::from_str(&arguments)
-                .map_err(|error| Error::Usage(format!("the arguments are not valid JSON: {error}")))?;
+            let arguments = if arguments == "-" {
+                read_input()?
+            } else {
+                arguments
+            };
+            let arguments = serde_json::from_str(&arguments).map_err(|error| {
+                Error::Usage(format!("the arguments are not valid JSON: {error}"))
+            })?;
             let reply = open()?.call(&name, &arguments, &CallOptions::default())?;
-            out.line(if json { json!(reply).to_string() } else { reply.text })
+            out.line(if json {
+                json!(reply).to_string()
+            } else {
+                reply.text
+            })
         }
         Command::Export => open()?.export(out),
         Command::Pack(options) => pack(&open()?, &options, out),
@@ -76,11 +102,16 @@ pub fn run(Arguments { root, command }: Arguments, install: &Install, out: &mut 
         Command::Memories(Memories::Export) => out.line(open()?.export_memories()?),
         Command::Memories(Memories::Import { file }) => {
             let json = read_text(&file).map_err(|error| Error::io(file.display(), error))?;
-            out.line(format!("Imported {}", counted(open()?.import_memories(&json)?, "new note")))
+            out.line(format!(
+                "Imported {}",
+                counted(open()?.import_memories(&json)?, "new note")
+            ))
         }
         Command::Hook => {
             // Whatever goes wrong here, the agent's own call must go on.
-            _ = Error::catch(|| hook::answer(root, &read_input()?).map_or(Ok(()), |answer| out.line(answer)));
+            _ = Error::catch(|| {
+                hook::answer(root, &read_input()?).map_or(Ok(()), |answer| out.line(answer))
+            });
             Ok(())
         }
         Command::Doctor => doctor::run(root, install, out),
@@ -89,7 +120,8 @@ pub fn run(Arguments { root, command }: Arguments, install: &Install, out: &mut 
 
 fn read_input() -> Result<String> {
     let mut bytes = Vec::new();
-    std::io::copy(&mut std::io::stdin(), &mut bytes).map_err(|error| Error::io("standard input", error))?;
+    std::io::copy(&mut std::io::stdin(), &mut bytes)
+        .map_err(|error| Error::io("standard input", error))?;
     Ok(sliver_indexer::decode(&bytes))
 }
 
@@ -102,8 +134,12 @@ fn with_progress(project: &Project, force: bool) -> Result<Summary> {
     let (bar, (running, finished)) = (ProgressBar::new(0).with_style(style), mpsc::channel::<()>());
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(60)) == Err(mpsc::RecvTimeoutError::Timeout) {
-                if let Some((doing, done, total)) = project.progress().now().filter(|(.., total)| *total > 0) {
+            while finished.recv_timeout(Duration::from_millis(60))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                if let Some((doing, done, total)) =
+                    project.progress().now().filter(|(.., total)| *total > 0)
+                {
                     bar.set_length(total as u64);
                     bar.set_position(done as u64);
                     bar.set_message(doing);
@@ -118,7 +154,14 @@ fn with_progress(project: &Project, force: bool) -> Result<Summary> {
 
 fn pack(project: &Project, options: &Pack, out: &mut Output) -> Result<()> {
     let inside_root = |path: &Path| {
-        Some(dunce::canonicalize(path).ok()?.strip_prefix(project.root()).ok()?.to_str()?.replace('\\', "/"))
+        Some(
+            dunce::canonicalize(path)
+                .ok()?
+                .strip_prefix(project.root())
+                .ok()?
+                .to_str()?
+                .replace('\\', "/"),
+        )
     };
     let content = project.pack(&PackOptions {
         with_structure: !options.no_structure,
@@ -129,11 +172,14 @@ fn pack(project: &Project, options: &Pack, out: &mut Output) -> Result<()> {
         without: options.output.as_deref().and_then(inside_root).as_deref(),
     })?;
     let text = match options.json || options.format == Format::Json {
-        true => json!({"content": content, "timestamp": format!("{:.0}", jiff::Timestamp::now())}).to_string(),
+        true => json!({"content": content, "timestamp": format!("{:.0}", jiff::Timestamp::now())})
+            .to_string(),
         false => content.trim_end().to_owned(),
     };
     match &options.output {
-        Some(file) => std::fs::write(file, text + "\n").map_err(|error| Error::io(file.display(), error)),
+        Some(file) => {
+            std::fs::write(file, text + "\n").map_err(|error| Error::io(file.display(), error))
+        }
         None => out.line(text),
     }
 }

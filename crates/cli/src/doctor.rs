@@ -47,7 +47,11 @@ pub fn run(root: Option<&Path>, install: &Install, out: &mut Output) -> Result<(
             )?;
             report(
                 "state.db",
-                health.warnings.first().cloned().map_or(Ok("in use".to_owned()), Err),
+                health
+                    .warnings
+                    .first()
+                    .cloned()
+                    .map_or(Ok("in use".to_owned()), Err),
                 "Recover what you need with sqlite3's .recover, then delete the damaged copy.",
             )?;
         }
@@ -59,7 +63,11 @@ pub fn run(root: Option<&Path>, install: &Install, out: &mut Output) -> Result<(
     }
     let entries = setup::entries(project.root());
     if entries.is_empty() {
-        report("clients", Err("no client is set up".to_owned()), "Run `contextsliver init`.")?;
+        report(
+            "clients",
+            Err("no client is set up".to_owned()),
+            "Run `contextsliver init`.",
+        )?;
     }
     for (file, command) in entries {
         let remedy = if command.is_ok() {
@@ -67,37 +75,57 @@ pub fn run(root: Option<&Path>, install: &Install, out: &mut Output) -> Result<(
         } else {
             "Mend the file, then run `contextsliver init`."
         };
-        report(&file, command.and_then(|command| start(project.root(), &command)), remedy)?;
+        report(
+            &file,
+            command.and_then(|command| start(project.root(), &command)),
+            remedy,
+        )?;
     }
-    if failures == 0 { Ok(()) } else { Err(Error::Io(format!("{} failed", counted(failures, "check")))) }
+    if failures == 0 {
+        Ok(())
+    } else {
+        Err(Error::Io(format!("{} failed", counted(failures, "check"))))
+    }
 }
 
 /// Starts a client's command as that client would, and asks for its tools.
 fn start(root: &Path, command: &[String]) -> Result<String, String> {
-    let words: Vec<_> =
-        command.iter().map(|word| word.replace("${workspaceFolder}", &root.to_string_lossy())).collect();
+    let words: Vec<_> = command
+        .iter()
+        .map(|word| word.replace("${workspaceFolder}", &root.to_string_lossy()))
+        .collect();
     let (program, args) = words.split_first().ok_or("the entry has no command")?;
     // On Windows npx is a script, which has to be named in full.
-    let mut child = Command::new(if cfg!(windows) && program == "npx" { "npx.cmd" } else { program })
-        .args(args)
-        .current_dir(root)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .map_err(|error| format!("cannot start {program}: {error}"))?;
-    let hello =
-        json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "doctor", "version": "1"}});
+    let mut child = Command::new(if cfg!(windows) && program == "npx" {
+        "npx.cmd"
+    } else {
+        program
+    })
+    .args(args)
+    .current_dir(root)
+    .stdin(Stdio::piped())
+    .stdout(Stdio::piped())
+    .stderr(Stdio::null())
+    .spawn()
+    .map_err(|error| format!("cannot start {program}: {error}"))?;
+    let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "doctor", "version": "1"}});
     let requests = [
         json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
         json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
         json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"}),
     ];
     // A command that has already ended shows as a missing answer.
-    child.stdin.iter_mut().for_each(|stdin| requests.iter().for_each(|request| _ = writeln!(stdin, "{request}")));
+    child.stdin.iter_mut().for_each(|stdin| {
+        requests
+            .iter()
+            .for_each(|request| _ = writeln!(stdin, "{request}"))
+    });
     let ((sender, answer), stdout) = (mpsc::channel(), child.stdout.take());
     std::thread::spawn(move || {
-        let lines = stdout.into_iter().flat_map(|stdout| BufReader::new(stdout).lines()).map_while(Result::ok);
+        let lines = stdout
+            .into_iter()
+            .flat_map(|stdout| BufReader::new(stdout).lines())
+            .map_while(Result::ok);
         sender.send(
             lines
                 .filter_map(|line| serde_json::from_str::<Value>(&line).ok())

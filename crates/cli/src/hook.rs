@@ -18,8 +18,11 @@ pub fn answer(root: Option<&Path>, input: &str) -> Option<Value> {
             sliver_tools::forget_conversations(&root).ok().and(None)
         }
         ("PreToolUse", _) => {
-            let hint = sliver_tools::hint(&root, event["tool_name"].as_str()?, &event["tool_input"])?;
-            Some(json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": hint}}))
+            let hint =
+                sliver_tools::hint(&root, event["tool_name"].as_str()?, &event["tool_input"])?;
+            Some(
+                json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": hint}}),
+            )
         }
         _ => None,
     }

@@ -20,14 +20,22 @@ pub struct Install {
 
 /// Runs a command line, without the program's name, and gives the exit code.
 pub fn run(args: Vec<String>, install: &Install) -> u8 {
-    let arguments = match Arguments::try_parse_from(["contextsliver".to_owned()].into_iter().chain(args)) {
-        Ok(arguments) => arguments,
-        Err(message) => {
-            _ = message.print();
-            return if message.use_stderr() { Error::Usage(String::new()).exit_code() } else { 0 };
-        }
+    let arguments =
+        match Arguments::try_parse_from(["contextsliver".to_owned()].into_iter().chain(args)) {
+            Ok(arguments) => arguments,
+            Err(message) => {
+                _ = message.print();
+                return if message.use_stderr() {
+                    Error::Usage(String::new()).exit_code()
+                } else {
+                    0
+                };
+            }
+        };
+    let mut out = Output {
+        writer: std::io::BufWriter::new(std::io::stdout()),
+        is_closed: false,
     };
-    let mut out = Output { writer: std::io::BufWriter::new(std::io::stdout()), is_closed: false };
     let outcome = Error::catch(|| commands::run(arguments, install, &mut out));
     match outcome.and(out.flush().map_err(|error| Error::io("output", error))) {
         Err(error) if !out.is_closed => {
@@ -46,11 +54,14 @@ struct Output {
 
 impl Output {
     fn noting<T>(&mut self, outcome: std::io::Result<T>) -> std::io::Result<T> {
-        outcome.inspect_err(|error| self.is_closed |= error.kind() == std::io::ErrorKind::BrokenPipe)
+        outcome
+            .inspect_err(|error| self.is_closed |= error.kind() == std::io::ErrorKind::BrokenPipe)
     }
 
     fn line(&mut self, text: impl std::fmt::Display) -> Result<()> {
-        writeln!(self, "{text}").and_then(|()| self.flush()).map_err(|error| Error::io("output", error))
+        writeln!(self, "{text}")
+            .and_then(|()| self.flush())
+            .map_err(|error| Error::io("output", error))
     }
 }
 

@@ -40,18 +40,29 @@ struct Version {
 }
 
 fn versions(filter: &Filter, path: &str, text: Option<String>) -> Vec<Version> {
-    let Some(text) = text.filter(|text| text.len() <= filter.config.max_file_bytes as usize) else { return Vec::new() };
+    let Some(text) = text.filter(|text| text.len() <= filter.config.max_file_bytes as usize) else {
+        return Vec::new();
+    };
     let language = sliver_syntax::detect(path, &text);
     if !sliver_indexer::coverage(path, language, &text).is_readable() {
         return Vec::new();
     }
     let (facts, source) = (sliver_syntax::extract(language, &text), Source::new(text));
     // What a function holds is part of its body, and so is a field that it assigns.
-    let bodies: Vec<_> = facts.defs.iter().filter(|def| def.kind.has_body()).map(|def| def.lines).collect();
+    let bodies: Vec<_> = facts
+        .defs
+        .iter()
+        .filter(|def| def.kind.has_body())
+        .map(|def| def.lines)
+        .collect();
     let mut defs: Vec<&Def> = facts
         .defs
         .iter()
-        .filter(|def| !bodies.iter().any(|body| body.covers(def.lines) && *body != def.lines))
+        .filter(|def| {
+            !bodies
+                .iter()
+                .any(|body| body.covers(def.lines) && *body != def.lines)
+        })
         .collect();
     defs.sort_by_key(|def| std::cmp::Reverse(def.lines.count()));
     let mut owners = vec![defs.len(); source.line_count() as usize + 1];
@@ -84,7 +95,11 @@ fn versions(filter: &Filter, path: &str, text: Option<String>) -> Vec<Version> {
     });
     let version = |(symbol, own): (Symbol, &String)| Version {
         own_text: hash(own),
-        bytes: if symbol.kind.has_body() { source.slice(symbol.lines).len() } else { own.len() },
+        bytes: if symbol.kind.has_body() {
+            source.slice(symbol.lines).len()
+        } else {
+            own.len()
+        },
         symbol,
     };
     let reexports = source
@@ -93,12 +108,21 @@ fn versions(filter: &Filter, path: &str, text: Option<String>) -> Vec<Version> {
         .zip(&owners[1..])
         .filter(|&(line, &owner)| owner == defs.len() && passes_on(path, line))
         .map(|(line, _)| line);
-    symbols.chain([Symbol { signature: reexports.collect(), ..file.clone() }]).zip(&own_texts).map(version).collect()
+    symbols
+        .chain([Symbol {
+            signature: reexports.collect(),
+            ..file.clone()
+        }])
+        .zip(&own_texts)
+        .map(version)
+        .collect()
 }
 
 /// Whether a line outside any symbol offers something to the file's importers.
 fn passes_on(path: &str, line: &str) -> bool {
-    ["export ", "exports.", "module.exports", "pub use "].iter().any(|start| line.starts_with(start))
+    ["export ", "exports.", "module.exports", "pub use "]
+        .iter()
+        .any(|start| line.starts_with(start))
         || path.ends_with("__init__.py")
 }
 
@@ -111,31 +135,52 @@ fn compare(before: Vec<Version>, after: Vec<Version>) -> Vec<Change> {
         bytes: version.bytes,
         users: Users::default(),
     };
-    let mut gone: FxHashMap<_, _> = before.into_iter().map(|version| (version.symbol.public_id(), version)).collect();
+    let mut gone: FxHashMap<_, _> = before
+        .into_iter()
+        .map(|version| (version.symbol.public_id(), version))
+        .collect();
     let (mut changes, mut added) = (Vec::new(), Vec::new());
     for new in after {
         match gone.remove(&new.symbol.public_id()) {
             // A variable's signature holds its value.
-            Some(old) if old.symbol.signature != new.symbol.signature && new.symbol.kind <= Kind::Type => {
+            Some(old)
+                if old.symbol.signature != new.symbol.signature
+                    && new.symbol.kind <= Kind::Type =>
+            {
                 changes.push(change(ChangeKind::Signature, new, &old.symbol.signature))
             }
-            Some(old) if new.symbol.id.is_file() && old.symbol.signature != new.symbol.signature => {
+            Some(old)
+                if new.symbol.id.is_file() && old.symbol.signature != new.symbol.signature =>
+            {
                 changes.push(change(ChangeKind::Exports, new, ""))
             }
-            Some(old) if old.own_text != new.own_text => changes.push(change(ChangeKind::Body, new, "")),
+            Some(old) if old.own_text != new.own_text => {
+                changes.push(change(ChangeKind::Body, new, ""))
+            }
             Some(_) => {}
             None => added.push(new),
         }
     }
     let identity = |version: &Version| (version.symbol.qualified.clone(), version.own_text);
-    let mut movable: FxHashMap<_, _> = gone.iter().map(|(id, version)| (identity(version), id.clone())).collect();
+    let mut movable: FxHashMap<_, _> = gone
+        .iter()
+        .map(|(id, version)| (identity(version), id.clone()))
+        .collect();
     for new in added {
-        changes.push(match movable.remove(&identity(&new)).and_then(|id| gone.remove(&id)) {
-            Some(old) => change(ChangeKind::Moved, new, &old.symbol.path),
-            None => change(ChangeKind::Added, new, ""),
-        });
+        changes.push(
+            match movable
+                .remove(&identity(&new))
+                .and_then(|id| gone.remove(&id))
+            {
+                Some(old) => change(ChangeKind::Moved, new, &old.symbol.path),
+                None => change(ChangeKind::Added, new, ""),
+            },
+        );
     }
-    changes.extend(gone.into_values().map(|old| change(ChangeKind::Deleted, old, "")));
+    changes.extend(
+        gone.into_values()
+            .map(|old| change(ChangeKind::Deleted, old, "")),
+    );
     changes
 }
 
@@ -143,19 +188,37 @@ fn compare(before: Vec<Version>, after: Vec<Version>) -> Vec<Change> {
 fn fold(changes: &mut Vec<Change>) {
     let wholes: FxHashSet<_> = changes
         .iter()
-        .filter(|change| !matches!(change.kind, ChangeKind::Body | ChangeKind::Signature | ChangeKind::Exports))
+        .filter(|change| {
+            !matches!(
+                change.kind,
+                ChangeKind::Body | ChangeKind::Signature | ChangeKind::Exports
+            )
+        })
         .map(|change| (change.kind as u8, change.symbol.public_id()))
         .collect();
-    let with_symbols: FxHashSet<_> =
-        changes.iter().filter(|change| !change.symbol.id.is_file()).map(|change| change.symbol.path.clone()).collect();
-    changes.retain(|Change { kind, symbol, users, .. }| match symbol.qualified.rsplit_once('.') {
-        _ if symbol.id.is_file() => {
-            matches!(kind, ChangeKind::Body | ChangeKind::Exports) || !with_symbols.contains(&symbol.path)
-        }
-        Some(_) if *kind == ChangeKind::Deleted && !users.sites.is_empty() => true,
-        Some((outer, _)) => !wholes.contains(&(*kind as u8, format!("{}#{outer}", symbol.path))),
-        None => true,
-    });
+    let with_symbols: FxHashSet<_> = changes
+        .iter()
+        .filter(|change| !change.symbol.id.is_file())
+        .map(|change| change.symbol.path.clone())
+        .collect();
+    changes.retain(
+        |Change {
+             kind,
+             symbol,
+             users,
+             ..
+         }| match symbol.qualified.rsplit_once('.') {
+            _ if symbol.id.is_file() => {
+                matches!(kind, ChangeKind::Body | ChangeKind::Exports)
+                    || !with_symbols.contains(&symbol.path)
+            }
+            Some(_) if *kind == ChangeKind::Deleted && !users.sites.is_empty() => true,
+            Some((outer, _)) => {
+                !wholes.contains(&(*kind as u8, format!("{}#{outer}", symbol.path)))
+            }
+            None => true,
+        },
+    );
 }
 
 impl Graph<'_> {
@@ -163,7 +226,10 @@ impl Graph<'_> {
     pub fn delta(&self, base: &str, head: Option<&str>) -> Result<Vec<Change>> {
         let (filter, catalog) = (self.filter, self.catalog());
         let root = filter.root();
-        let (base, head) = (git::commit(root, base)?, head.map(|head| git::commit(root, head)).transpose()?);
+        let (base, head) = (
+            git::commit(root, base)?,
+            head.map(|head| git::commit(root, head)).transpose()?,
+        );
         let mut paths = git::changed_paths(root, &base, head.as_deref())?;
         paths.retain(|path| match catalog.by_path(path) {
             Some(file) => file.coverage.is_readable(),
@@ -184,21 +250,35 @@ impl Graph<'_> {
             )
         };
         let working = || {
-            paths.iter().map(|path| catalog.by_path(path).map(|file| read_indexed(filter, file)).transpose()).collect()
+            paths
+                .iter()
+                .map(|path| {
+                    catalog
+                        .by_path(path)
+                        .map(|file| read_indexed(filter, file))
+                        .transpose()
+                })
+                .collect()
         };
         let texts = [at(&base)?, head.as_deref().map_or_else(working, at)?];
         let [before, after] = texts.map(|texts| {
             sliver_indexer::in_parallel(|| {
-                paths.par_iter().zip(texts).flat_map_iter(|(path, text)| versions(filter, path, text)).collect()
+                paths
+                    .par_iter()
+                    .zip(texts)
+                    .flat_map_iter(|(path, text)| versions(filter, path, text))
+                    .collect()
             })
         });
         let mut changes = compare(before, after);
-        changes.iter_mut().try_for_each(|change| self.find_users(change))?;
+        changes
+            .iter_mut()
+            .try_for_each(|change| self.find_users(change))?;
         fold(&mut changes);
         changes.sort_by_cached_key(|change| {
             let dependents = change.users.sites.len() + change.users.heirs.len();
-            let is_aside =
-                crate::is_test(&change.symbol) || matches!(change.symbol.language, Language::Markdown | Language::Text);
+            let is_aside = crate::is_test(&change.symbol)
+                || matches!(change.symbol.language, Language::Markdown | Language::Text);
             (
                 is_aside,
                 dependents == 0,
@@ -215,28 +295,39 @@ impl Graph<'_> {
         let file = self.catalog().readable(&change.symbol.path);
         let current = match file {
             Some(file) if change.symbol.id.is_file() => Some(file.as_symbol()),
-            Some(file) => {
-                self.outline(file.id)?.iter().find(|symbol| symbol.qualified == change.symbol.qualified).cloned()
-            }
+            Some(file) => self
+                .outline(file.id)?
+                .iter()
+                .find(|symbol| symbol.qualified == change.symbol.qualified)
+                .cloned(),
             None => None,
         };
         if let Some(current) = current {
             (change.symbol.id, change.is_current) = (current.id, true);
             // An edit at the top level of a file is nearly always to its imports, which its importers do not feel.
-            if !current.id.is_file() || current.language == Language::Text || change.kind == ChangeKind::Exports {
+            if !current.id.is_file()
+                || current.language == Language::Text
+                || change.kind == ChangeKind::Exports
+            {
                 change.users = self.users(&current)?;
                 change.users.docs.extend(self.mentions(&current)?);
             }
         }
         // What still calls a symbol that is gone, or gone from where it was, now has an unresolved call of its name.
         if !change.is_current || change.kind == ChangeKind::Moved {
-            change.users.sites.extend(self.possible_callers(&change.symbol)?);
+            change
+                .users
+                .sites
+                .extend(self.possible_callers(&change.symbol)?);
             let mentions = self
                 .store
                 .loose_named(change.symbol.title())?
                 .into_iter()
                 .filter(|site| site.kind == LooseKind::Mention);
-            change.users.docs.extend(mentions.map(|site| Site::loose(&site, sliver_model::EdgeKind::Documents)));
+            change
+                .users
+                .docs
+                .extend(mentions.map(|site| Site::loose(&site, sliver_model::EdgeKind::Documents)));
         }
         self.sort_sites(&mut change.users.sites);
         self.sort_sites(&mut change.users.docs);

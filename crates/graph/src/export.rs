@@ -9,16 +9,32 @@ use crate::Graph;
 pub enum Exported<'a> {
     File(&'a File),
     Symbol(&'a Symbol),
-    Edge { kind: EdgeKind, from: &'a str, to: &'a str, path: &'a str, line: u32, confidence: Confidence },
+    Edge {
+        kind: EdgeKind,
+        from: &'a str,
+        to: &'a str,
+        path: &'a str,
+        line: u32,
+        confidence: Confidence,
+    },
 }
 
 impl Graph<'_> {
     pub fn export(&self, emit: &mut dyn FnMut(Exported) -> Result<()>) -> Result<()> {
-        for file in self.catalog().under("").filter(|file| file.coverage.is_readable()) {
+        for file in self
+            .catalog()
+            .under("")
+            .filter(|file| file.coverage.is_readable())
+        {
             emit(Exported::File(file))?;
             let symbols = self.store.symbols_in(file.id)?;
-            symbols.iter().try_for_each(|symbol| emit(Exported::Symbol(symbol)))?;
-            let mut ids: FxHashMap<_, _> = symbols.iter().map(|symbol| (symbol.id, symbol.public_id())).collect();
+            symbols
+                .iter()
+                .try_for_each(|symbol| emit(Exported::Symbol(symbol)))?;
+            let mut ids: FxHashMap<_, _> = symbols
+                .iter()
+                .map(|symbol| (symbol.id, symbol.public_id()))
+                .collect();
             let edges = self.edges_with_mentions(file)?;
             for id in edges.iter().flat_map(|edge| [edge.from, edge.to]) {
                 if let std::collections::hash_map::Entry::Vacant(entry) = ids.entry(id) {
@@ -27,12 +43,28 @@ impl Graph<'_> {
             }
             let mut rows: Vec<_> = edges
                 .iter()
-                .map(|edge| (edge.line, edge.kind, &ids[&edge.from], &ids[&edge.to], edge.confidence))
+                .map(|edge| {
+                    (
+                        edge.line,
+                        edge.kind,
+                        &ids[&edge.from],
+                        &ids[&edge.to],
+                        edge.confidence,
+                    )
+                })
                 .collect();
             rows.sort();
-            rows.into_iter().try_for_each(|(line, kind, from, to, confidence)| {
-                emit(Exported::Edge { kind, from, to, path: &file.path, line, confidence })
-            })?;
+            rows.into_iter()
+                .try_for_each(|(line, kind, from, to, confidence)| {
+                    emit(Exported::Edge {
+                        kind,
+                        from,
+                        to,
+                        path: &file.path,
+                        line,
+                        confidence,
+                    })
+                })?;
         }
         Ok(())
     }

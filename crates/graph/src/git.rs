@@ -20,17 +20,25 @@ const CHURN_LIFETIME: Duration = Duration::from_secs(300);
 /// Git's output, or `None` if it refused.
 fn run(root: &Path, args: &[&str], input: &str) -> Result<Option<Vec<u8>>> {
     let mut command = Command::new("git");
-    command.current_dir(root).args(["--no-optional-locks", "-c", "core.fsmonitor=false"]).args(args);
+    command
+        .current_dir(root)
+        .args(["--no-optional-locks", "-c", "core.fsmonitor=false"])
+        .args(args);
     // Inside a git hook these would point at the hook's own repository.
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
         command.env_remove(variable);
     }
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(
-        |error| match error.kind() {
-            io::ErrorKind::NotFound => Error::Usage("git is not installed, or not on PATH".to_owned()),
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                Error::Usage("git is not installed, or not on PATH".to_owned())
+            }
             _ => Error::io("git", error),
-        },
-    )?;
+        })?;
     let output = std::thread::scope(|scope| {
         let stdin = child.stdin.take();
         scope.spawn(move || stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
@@ -41,13 +49,21 @@ fn run(root: &Path, args: &[&str], input: &str) -> Result<Option<Vec<u8>>> {
 }
 
 fn fields(root: &Path, args: &[&str]) -> Result<Vec<String>> {
-    let output = run(root, args, "")?.ok_or_else(|| Error::Io(format!("git {} failed", args[0])))?;
-    Ok(String::from_utf8_lossy(&output).split('\0').filter(|field| !field.is_empty()).map(str::to_owned).collect())
+    let output =
+        run(root, args, "")?.ok_or_else(|| Error::Io(format!("git {} failed", args[0])))?;
+    Ok(String::from_utf8_lossy(&output)
+        .split('\0')
+        .filter(|field| !field.is_empty())
+        .map(str::to_owned)
+        .collect())
 }
 
 /// The folders of the repository's worktrees; none without git.
 pub fn worktrees(root: &Path) -> Vec<PathBuf> {
-    let listed = run(root, &["worktree", "list", "--porcelain"], "").ok().flatten().unwrap_or_default();
+    let listed = run(root, &["worktree", "list", "--porcelain"], "")
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     String::from_utf8_lossy(&listed)
         .lines()
         .filter_map(|line| line.strip_prefix("worktree "))
@@ -71,27 +87,39 @@ pub fn commit(root: &Path, name: &str) -> Result<String> {
     };
     match parse(name)? {
         Some(id) => Ok(String::from_utf8_lossy(&id).trim().to_owned()),
-        None if run(root, &["rev-parse", "--git-dir"], "")?.is_none() => {
-            Err(Error::Usage("this folder is not a git repository, so there is nothing to compare with".to_owned()))
-        }
-        None if parse("HEAD")?.is_none() => {
-            Err(Error::Usage("this repository has no commit yet, so there is nothing to compare with".to_owned()))
-        }
-        None => {
-            Err(Error::Usage(format!("git knows no commit, branch or tag named {:?}", sliver_model::shorten(name, 80))))
-        }
+        None if run(root, &["rev-parse", "--git-dir"], "")?.is_none() => Err(Error::Usage(
+            "this folder is not a git repository, so there is nothing to compare with".to_owned(),
+        )),
+        None if parse("HEAD")?.is_none() => Err(Error::Usage(
+            "this repository has no commit yet, so there is nothing to compare with".to_owned(),
+        )),
+        None => Err(Error::Usage(format!(
+            "git knows no commit, branch or tag named {:?}",
+            sliver_model::shorten(name, 80)
+        ))),
     }
 }
 
 /// The paths that differ between two commits, or between one and the working tree with its untracked files.
 pub fn changed_paths(root: &Path, base: &str, head: Option<&str>) -> Result<Vec<String>> {
-    let diff = ["diff", "--name-only", "--no-renames", "--no-ext-diff", "--relative", "-z", base]
-        .into_iter()
-        .chain(head)
-        .chain(["--"]);
+    let diff = [
+        "diff",
+        "--name-only",
+        "--no-renames",
+        "--no-ext-diff",
+        "--relative",
+        "-z",
+        base,
+    ]
+    .into_iter()
+    .chain(head)
+    .chain(["--"]);
     let mut paths = fields(root, &diff.collect::<Vec<_>>())?;
     if head.is_none() {
-        paths.extend(fields(root, &["ls-files", "--others", "--exclude-standard", "-z"])?);
+        paths.extend(fields(
+            root,
+            &["ls-files", "--others", "--exclude-standard", "-z"],
+        )?);
     }
     paths.sort();
     paths.dedup();
@@ -100,14 +128,18 @@ pub fn changed_paths(root: &Path, base: &str, head: Option<&str>) -> Result<Vec<
 
 /// The bytes of each path at a commit, or `None` where it has no such file.
 pub fn contents(root: &Path, commit: &str, paths: &[String]) -> Result<Vec<Option<Vec<u8>>>> {
-    let request: String = paths.iter().map(|path| format!("{commit}:./{path}\n")).collect();
+    let request: String = paths
+        .iter()
+        .map(|path| format!("{commit}:./{path}\n"))
+        .collect();
     let output = run(root, &["cat-file", "--batch=%(objectsize)"], &request)?
         .ok_or(Error::Io("git cat-file failed".to_owned()))?;
     let mut rest = &output[..];
     let mut next = || {
         let (header, body) = rest.split_at(rest.iter().position(|&byte| byte == b'\n')? + 1);
         rest = body;
-        let (content, after) = body.split_at_checked(str::from_utf8(header).ok()?.trim().parse().ok()?)?;
+        let (content, after) =
+            body.split_at_checked(str::from_utf8(header).ok()?.trim().parse().ok()?)?;
         rest = after.get(1..)?;
         Some(content.to_vec())
     };
@@ -132,7 +164,10 @@ impl Graph<'_> {
                 "-z",
                 &format!("--max-count={CHURN_COMMITS}"),
             ];
-            fields(root, &log).unwrap_or_default().into_iter().for_each(|path| *counts.entry(path).or_default() += 1);
+            fields(root, &log)
+                .unwrap_or_default()
+                .into_iter()
+                .for_each(|path| *counts.entry(path).or_default() += 1);
             (root.to_owned(), Instant::now(), counts)
         });
         counts.get(path).copied().unwrap_or(0)

@@ -57,7 +57,11 @@ impl Source {
             *end += line.len();
             Some(*end)
         });
-        Self { starts: [0].into_iter().chain(ends).collect(), hash: sliver_model::hash(&text), text }
+        Self {
+            starts: [0].into_iter().chain(ends).collect(),
+            hash: sliver_model::hash(&text),
+            text,
+        }
     }
 
     pub fn line_count(&self) -> u32 {
@@ -67,7 +71,10 @@ impl Source {
     /// Without the last line end. Lines past the end of the file are empty.
     pub fn slice(&self, lines: Lines) -> &str {
         let start = |line: u32| self.starts[line.min(self.line_count()) as usize];
-        let text = self.text.get(start(lines.first.saturating_sub(1))..start(lines.last)).unwrap_or_default();
+        let text = self
+            .text
+            .get(start(lines.first.saturating_sub(1))..start(lines.last))
+            .unwrap_or_default();
         text.strip_suffix('\n').unwrap_or(text)
     }
 
@@ -86,7 +93,12 @@ pub fn read_indexed(filter: &Filter, file: &File) -> Result<String> {
 
 impl<'a> Graph<'a> {
     pub fn new(store: &'a Store, filter: &'a Filter) -> Self {
-        Self { store, filter, sources: RefCell::default(), outlines: RefCell::default() }
+        Self {
+            store,
+            filter,
+            sources: RefCell::default(),
+            outlines: RefCell::default(),
+        }
     }
 
     pub fn catalog(&self) -> &'a Catalog {
@@ -94,11 +106,15 @@ impl<'a> Graph<'a> {
     }
 
     pub fn file(&self, id: FileId) -> Result<&'a File> {
-        self.catalog().get(id).ok_or_else(|| Error::Damaged(format!("file {id} is missing")))
+        self.catalog()
+            .get(id)
+            .ok_or_else(|| Error::Damaged(format!("file {id} is missing")))
     }
 
     pub fn symbol(&self, id: SymbolId) -> Result<Symbol> {
-        self.store.symbol(id)?.ok_or_else(|| Error::Damaged(format!("symbol {} is missing", id.0)))
+        self.store
+            .symbol(id)?
+            .ok_or_else(|| Error::Damaged(format!("symbol {} is missing", id.0)))
     }
 
     pub fn source(&self, id: FileId) -> Result<Rc<Source>> {
@@ -112,7 +128,9 @@ impl<'a> Graph<'a> {
 
     /// A hash of a symbol's text with its comment, which stays the same when it only moves.
     pub fn fingerprint(&self, symbol: &Symbol) -> Result<i64> {
-        Ok(sliver_model::hash(self.source(symbol.id.file())?.slice(symbol.with_comment())))
+        Ok(sliver_model::hash(
+            self.source(symbol.id.file())?.slice(symbol.with_comment()),
+        ))
     }
 
     /// A file's symbols in the order of the text.
@@ -128,10 +146,13 @@ impl<'a> Graph<'a> {
     /// The innermost symbol around some lines, or the file. A field that a method assigns does not count as one.
     pub fn enclosing(&self, file: FileId, lines: Lines) -> Result<Symbol> {
         let outline = self.outline(file)?;
-        let around = outline.iter().filter(|symbol| symbol.with_comment().covers(lines));
+        let around = outline
+            .iter()
+            .filter(|symbol| symbol.with_comment().covers(lines));
         let in_body = around.clone().any(|symbol| symbol.kind.has_body());
-        let innermost =
-            around.filter(|symbol| !in_body || symbol.kind != Kind::Field).min_by_key(|symbol| symbol.lines.count());
+        let innermost = around
+            .filter(|symbol| !in_body || symbol.kind != Kind::Field)
+            .min_by_key(|symbol| symbol.lines.count());
         Ok(innermost.cloned().unwrap_or(self.file(file)?.as_symbol()))
     }
 }

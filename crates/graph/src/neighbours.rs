@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use sliver_model::{
-    Confidence, Edge, EdgeKind, Family, FileId, Kind, Loose, LooseKind, Result, Symbol, SymbolId, paths,
+    Confidence, Edge, EdgeKind, Family, FileId, Kind, Loose, LooseKind, Result, Symbol, SymbolId,
+    paths,
 };
 
 use crate::Graph;
@@ -20,13 +21,25 @@ pub struct Site {
 
 impl From<Edge> for Site {
     fn from(edge: Edge) -> Self {
-        Self { from: edge.from, file: edge.file, line: edge.line, kind: edge.kind, via: None }
+        Self {
+            from: edge.from,
+            file: edge.file,
+            line: edge.line,
+            kind: edge.kind,
+            via: None,
+        }
     }
 }
 
 impl Site {
     pub(crate) fn loose(site: &Loose, kind: EdgeKind) -> Self {
-        Self { from: site.from, file: site.from.file(), line: site.line, kind, via: None }
+        Self {
+            from: site.from,
+            file: site.from.file(),
+            line: site.line,
+            kind,
+            via: None,
+        }
     }
 }
 
@@ -42,9 +55,16 @@ pub struct Users {
 impl Graph<'_> {
     pub fn members(&self, owner: &Symbol) -> Result<Vec<Symbol>> {
         let parent = Some(owner.id).filter(|id| !id.is_file());
-        let mut members: Vec<_> =
-            self.outline(owner.id.file())?.iter().filter(|symbol| symbol.parent == parent).cloned().collect();
-        if matches!(owner.language.family(), Family::Go | Family::Rust) && !owner.kind.has_body() && parent.is_some() {
+        let mut members: Vec<_> = self
+            .outline(owner.id.file())?
+            .iter()
+            .filter(|symbol| symbol.parent == parent)
+            .cloned()
+            .collect();
+        if matches!(owner.language.family(), Family::Go | Family::Rust)
+            && !owner.kind.has_body()
+            && parent.is_some()
+        {
             // A method in another file names its type once, in its receiver or on behalf of its `impl`.
             let mut elsewhere: Vec<_> = self
                 .store
@@ -57,7 +77,9 @@ impl Graph<'_> {
             for user in elsewhere {
                 let user = self.symbol(user)?;
                 members.extend(
-                    (user.parent.is_none() && user.title() == format!("{}.{}", owner.name, user.name)).then_some(user),
+                    (user.parent.is_none()
+                        && user.title() == format!("{}.{}", owner.name, user.name))
+                    .then_some(user),
                 );
             }
         }
@@ -78,7 +100,11 @@ impl Graph<'_> {
         let (mut found, mut seen) = (vec![method], FxHashSet::from_iter([method]));
         let mut next = 0;
         while let Some(&current) = found.get(next) {
-            let edges = if upwards { self.store.edges_from(current)? } else { self.store.edges_to(current)? };
+            let edges = if upwards {
+                self.store.edges_from(current)?
+            } else {
+                self.store.edges_to(current)?
+            };
             let related = edges
                 .into_iter()
                 .filter(|edge| edge.kind == EdgeKind::Overrides)
@@ -99,13 +125,21 @@ impl Graph<'_> {
         let mut users = Users::default();
         let mut edges = self.store.edges_to(symbol.id)?;
         if let Some(class) = symbol.parent.filter(|_| symbol.kind == Kind::Constructor) {
-            edges.extend(self.store.edges_to(class)?.into_iter().filter(|edge| edge.kind == EdgeKind::Calls));
+            edges.extend(
+                self.store
+                    .edges_to(class)?
+                    .into_iter()
+                    .filter(|edge| edge.kind == EdgeKind::Calls),
+            );
         }
         // A call reaches a C++ method through its declaration in the class.
         if symbol.language == sliver_model::Language::Cpp && symbol.kind == Kind::Method {
             let mut outer_first: Vec<_> = symbol.title().rsplit('.').take(2).collect();
             outer_first.reverse();
-            for twin in self.store.symbols_qualified(&symbol.name, &outer_first.join("."))? {
+            for twin in self
+                .store
+                .symbols_qualified(&symbol.name, &outer_first.join("."))?
+            {
                 if twin.id != symbol.id && crate::target::is_declaration(&twin) {
                     edges.extend(self.store.edges_to(twin.id)?);
                 }
@@ -114,7 +148,9 @@ impl Graph<'_> {
         for edge in edges {
             match edge.kind {
                 EdgeKind::Documents => users.docs.push(edge.into()),
-                EdgeKind::Extends | EdgeKind::Implements | EdgeKind::Overrides => users.heirs.push(edge.from),
+                EdgeKind::Extends | EdgeKind::Implements | EdgeKind::Overrides => {
+                    users.heirs.push(edge.from)
+                }
                 _ => users.sites.push(edge.into()),
             }
         }
@@ -131,7 +167,10 @@ impl Graph<'_> {
                     .filter(|edge| matches!(edge.kind, EdgeKind::Calls | EdgeKind::References))
                 {
                     if !heirs.contains(&edge.from) || !self.is_super_call(&edge)? {
-                        users.sites.push(Site { via: Some(base), ..edge.into() });
+                        users.sites.push(Site {
+                            via: Some(base),
+                            ..edge.into()
+                        });
                     }
                 }
             }
@@ -144,7 +183,15 @@ impl Graph<'_> {
     /// Orders sites for reading: direct ones first, source before tests, then by place. One site stands for its line.
     pub fn sort_sites(&self, sites: &mut Vec<Site>) {
         let path = |site: &Site| self.catalog().get(site.file).map_or("", |file| &file.path);
-        sites.sort_by_cached_key(|site| (paths::role(path(site)), path(site), site.line, site.via, site.kind));
+        sites.sort_by_cached_key(|site| {
+            (
+                paths::role(path(site)),
+                path(site),
+                site.line,
+                site.via,
+                site.kind,
+            )
+        });
         sites.dedup_by_key(|site| (site.file, site.line));
     }
 
@@ -157,13 +204,18 @@ impl Graph<'_> {
             let fits = match site.kind {
                 LooseKind::Mention => false,
                 // An alias or an import path that we do not know of makes a file of the repository look external.
-                LooseKind::External => {
-                    site.split_name().1.split(['/', '.']).any(|part| part == paths::module_name(&symbol.path))
-                }
+                LooseKind::External => site
+                    .split_name()
+                    .1
+                    .split(['/', '.'])
+                    .any(|part| part == paths::module_name(&symbol.path)),
                 _ if language.family() == Family::NameLevel => true,
                 kind => is_member == (kind == LooseKind::Method),
             };
-            sites.extend((fits && language.can_call(symbol.language)).then(|| Site::loose(&site, EdgeKind::Calls)));
+            sites.extend(
+                (fits && language.can_call(symbol.language))
+                    .then(|| Site::loose(&site, EdgeKind::Calls)),
+            );
         }
         self.sort_sites(&mut sites);
         Ok(sites)
@@ -180,18 +232,34 @@ impl Graph<'_> {
                 && !matches!(symbol.kind, Kind::Heading | Kind::Constructor)
                 && paths::role(&symbol.path) < paths::Role::Test
         });
-        Ok(found.pop().filter(|symbol| found.is_empty() && !(is_plain && symbol.parent.is_some())))
+        Ok(found
+            .pop()
+            .filter(|symbol| found.is_empty() && !(is_plain && symbol.parent.is_some())))
     }
 
     /// The places in documents that mention a symbol by a name that only it has.
     pub fn mentions(&self, symbol: &Symbol) -> Result<Vec<Site>> {
         let mut sites = Vec::new();
-        for text in [symbol.name.as_str()].into_iter().chain(Some(symbol.title()).filter(|title| *title != symbol.name))
+        for text in [symbol.name.as_str()]
+            .into_iter()
+            .chain(Some(symbol.title()).filter(|title| *title != symbol.name))
         {
-            let mentions: Vec<_> =
-                self.store.loose_named(text)?.into_iter().filter(|site| site.kind == LooseKind::Mention).collect();
-            if !mentions.is_empty() && self.mentioned(text)?.is_some_and(|meant| meant.id == symbol.id) {
-                sites.extend(mentions.iter().map(|site| Site::loose(site, EdgeKind::Documents)));
+            let mentions: Vec<_> = self
+                .store
+                .loose_named(text)?
+                .into_iter()
+                .filter(|site| site.kind == LooseKind::Mention)
+                .collect();
+            if !mentions.is_empty()
+                && self
+                    .mentioned(text)?
+                    .is_some_and(|meant| meant.id == symbol.id)
+            {
+                sites.extend(
+                    mentions
+                        .iter()
+                        .map(|site| Site::loose(site, EdgeKind::Documents)),
+                );
             }
         }
         Ok(sites)
@@ -202,7 +270,8 @@ impl Graph<'_> {
         let mut ids = vec![symbol.id];
         for inner in self.outline(symbol.id.file())?.iter() {
             ids.extend(
-                (symbol.id.is_file() || inner.parent.is_some_and(|parent| ids.contains(&parent))).then_some(inner.id),
+                (symbol.id.is_file() || inner.parent.is_some_and(|parent| ids.contains(&parent)))
+                    .then_some(inner.id),
             );
         }
         Ok(ids)

@@ -38,7 +38,9 @@ impl Graph<'_> {
                 for edge in self.store.edges_to(member)? {
                     match edge.kind {
                         EdgeKind::Calls | EdgeKind::References => users.sites.push(edge.into()),
-                        EdgeKind::Extends | EdgeKind::Implements if !inside.contains(&edge.from) => {
+                        EdgeKind::Extends | EdgeKind::Implements
+                            if !inside.contains(&edge.from) =>
+                        {
                             users.heirs.push(edge.from)
                         }
                         _ => {}
@@ -63,14 +65,30 @@ impl Graph<'_> {
         depth: u32,
     ) -> Result<(Vec<Vec<SymbolId>>, bool)> {
         let mut seen: FxHashSet<_> = self.with_contents(origin)?.into_iter().collect();
-        let mut hops = vec![first.into_iter().filter(|&id| seen.insert(id)).collect::<Vec<_>>()];
+        let mut hops = vec![
+            first
+                .into_iter()
+                .filter(|&id| seen.insert(id))
+                .collect::<Vec<_>>(),
+        ];
         for _ in 1..depth {
-            let frontier = hops.last().filter(|frontier| frontier.len() <= MAX_FOLLOWED);
-            let Some(frontier) = frontier else { return Ok((hops, true)) };
+            let frontier = hops
+                .last()
+                .filter(|frontier| frontier.len() <= MAX_FOLLOWED);
+            let Some(frontier) = frontier else {
+                return Ok((hops, true));
+            };
             let mut next = Vec::new();
             // Importing a file does not depend on what its top level happens to call.
-            for &id in frontier.iter().filter(|id| !id.is_file() || origin.id.is_file()) {
-                next.extend(self.one_hop(id, direction)?.into_iter().filter(|&id| seen.insert(id)));
+            for &id in frontier
+                .iter()
+                .filter(|id| !id.is_file() || origin.id.is_file())
+            {
+                next.extend(
+                    self.one_hop(id, direction)?
+                        .into_iter()
+                        .filter(|&id| seen.insert(id)),
+                );
             }
             if next.is_empty() {
                 break;
@@ -82,11 +100,21 @@ impl Graph<'_> {
 
     fn one_hop(&self, id: SymbolId, direction: Direction) -> Result<Vec<SymbolId>> {
         Ok(match direction {
-            Direction::Dependents => self.users(&self.symbol(id)?)?.sites.into_iter().map(|site| site.from).collect(),
+            Direction::Dependents => self
+                .users(&self.symbol(id)?)?
+                .sites
+                .into_iter()
+                .map(|site| site.from)
+                .collect(),
             Direction::Dependencies => {
                 let edges = self.store.edges_from(id)?.into_iter();
                 edges
-                    .filter(|edge| matches!(edge.kind, EdgeKind::Calls | EdgeKind::Extends | EdgeKind::Imports))
+                    .filter(|edge| {
+                        matches!(
+                            edge.kind,
+                            EdgeKind::Calls | EdgeKind::Extends | EdgeKind::Imports
+                        )
+                    })
                     .map(|edge| edge.to)
                     .collect()
             }
@@ -96,11 +124,20 @@ impl Graph<'_> {
     /// The shortest call paths, each with a different last step.
     pub fn call_paths(&self, from: &Symbol, to: &Symbol) -> Result<Vec<Vec<Hop>>> {
         let likely = self.search_paths(from, to, true)?;
-        if likely.is_empty() { self.search_paths(from, to, false) } else { Ok(likely) }
+        if likely.is_empty() {
+            self.search_paths(from, to, false)
+        } else {
+            Ok(likely)
+        }
     }
 
     /// With `follows_instances`, a dispatched call goes to the classes that the path so far has constructed, if any fits.
-    fn search_paths(&self, from: &Symbol, to: &Symbol, follows_instances: bool) -> Result<Vec<Vec<Hop>>> {
+    fn search_paths(
+        &self,
+        from: &Symbol,
+        to: &Symbol,
+        follows_instances: bool,
+    ) -> Result<Vec<Vec<Hop>>> {
         let goals: FxHashSet<_> = self.with_contents(to)?.into_iter().collect();
         let starts = self.with_contents(from)?;
         // How each symbol was reached. One that `super` named is a state of its own, since it is not dispatched.
@@ -108,11 +145,13 @@ impl Graph<'_> {
             starts.iter().map(|&id| ((id, false), None)).collect();
         let mut queue: VecDeque<_> = starts.into_iter().map(|id| (id, false)).collect();
         let mut paths = Vec::new();
-        while let Some(state @ (current, is_dispatched)) =
-            queue.pop_front().filter(|_| reached.len() < MAX_PATH_SEARCH && paths.len() < MAX_PATHS)
+        while let Some(state @ (current, is_dispatched)) = queue
+            .pop_front()
+            .filter(|_| reached.len() < MAX_PATH_SEARCH && paths.len() < MAX_PATHS)
         {
-            let earlier =
-                std::iter::successors(reached[&state], |(hop, was_dispatched)| reached[&(hop.from, *was_dispatched)]);
+            let earlier = std::iter::successors(reached[&state], |(hop, was_dispatched)| {
+                reached[&(hop.from, *was_dispatched)]
+            });
             let earlier: Vec<_> = earlier.map(|(hop, _)| hop).collect();
             let mut hops = self.next_hops(current, is_dispatched)?;
             if follows_instances && is_dispatched && hops.iter().any(|hop| hop.line.is_none()) {
@@ -128,7 +167,9 @@ impl Graph<'_> {
                     paths.extend(
                         paths
                             .iter()
-                            .all(|other: &Vec<Hop>| other.last().is_some_and(|last| last.from != current))
+                            .all(|other: &Vec<Hop>| {
+                                other.last().is_some_and(|last| last.from != current)
+                            })
                             .then_some(path),
                     );
                 } else if let std::collections::hash_map::Entry::Vacant(entry) =
@@ -146,7 +187,12 @@ impl Graph<'_> {
     fn constructed_overrides(&self, method: SymbolId, path: &[Hop]) -> Result<Vec<SymbolId>> {
         let (name, mut meant) = (self.symbol(method)?.name, Vec::new());
         for hop in path {
-            for edge in self.store.edges_from(hop.from)?.into_iter().filter(|edge| edge.kind == EdgeKind::Calls) {
+            for edge in self
+                .store
+                .edges_from(hop.from)?
+                .into_iter()
+                .filter(|edge| edge.kind == EdgeKind::Calls)
+            {
                 let class = self.symbol(edge.to)?;
                 if class.kind.is_class_like() {
                     meant.extend(self.inherited(vec![class], &name)?.map(|member| member.id));
@@ -157,7 +203,12 @@ impl Graph<'_> {
     }
 
     fn next_hops(&self, from: SymbolId, is_dispatched: bool) -> Result<Vec<Hop>> {
-        let implied = |to| Hop { from, to, line: None, is_dispatched: false };
+        let implied = |to| Hop {
+            from,
+            to,
+            line: None,
+            is_dispatched: false,
+        };
         let symbol = self.symbol(from)?;
         let mut hops = Vec::new();
         if symbol.kind.is_class_like() {
@@ -175,7 +226,12 @@ impl Graph<'_> {
             if edge.kind == EdgeKind::Calls
                 || edge.kind == EdgeKind::References && self.symbol(edge.to)?.kind.has_body()
             {
-                hops.push(Hop { from, to: edge.to, line: Some(edge.line), is_dispatched: !self.is_super_call(&edge)? });
+                hops.push(Hop {
+                    from,
+                    to: edge.to,
+                    line: Some(edge.line),
+                    is_dispatched: !self.is_super_call(&edge)?,
+                });
             }
         }
         Ok(hops)

@@ -29,11 +29,22 @@ const MANY_USERS: u32 = 50;
 
 impl Graph<'_> {
     /// Scores `candidates` again, which come best first. The best gets 1.
-    pub(crate) fn rerank(&self, task: &Task, terms: &Terms, candidates: &mut [Candidate]) -> Result<()> {
+    pub(crate) fn rerank(
+        &self,
+        task: &Task,
+        terms: &Terms,
+        candidates: &mut [Candidate],
+    ) -> Result<()> {
         let mut odds = vec![0.0; candidates.len()];
-        let signals = [self.company(candidates)?, self.text(task, candidates)?, self.names(task, terms, candidates)?];
+        let signals = [
+            self.company(candidates)?,
+            self.text(task, candidates)?,
+            self.names(task, terms, candidates)?,
+        ];
         for (weight, values) in signals.into_iter().flatten() {
-            odds.iter_mut().zip(values).for_each(|(odds, value)| *odds += weight * value);
+            odds.iter_mut()
+                .zip(values)
+                .for_each(|(odds, value)| *odds += weight * value);
         }
         let best = odds.iter().copied().fold(f32::MIN, f32::max);
         for (found, odds) in candidates.iter_mut().zip(odds) {
@@ -44,20 +55,32 @@ impl Graph<'_> {
 
     /// The first score of each passage, and of those around it.
     fn company(&self, candidates: &[Candidate]) -> Result<Vec<Signal>> {
-        let files = candidates.iter().map(|found| self.file(found.file)).collect::<Result<Vec<_>>>()?;
+        let files = candidates
+            .iter()
+            .map(|found| self.file(found.file))
+            .collect::<Result<Vec<_>>>()?;
         let scores = scaled(candidates.iter().map(|found| found.score).collect());
         let each = |value: &dyn Fn(usize) -> f32| (0..candidates.len()).map(value).collect();
-        let in_file =
-            |at: usize| (0..candidates.len()).filter(move |&other| candidates[other].file == candidates[at].file);
-        let is_near = |a: Lines, b: Lines| a != b && a.first < b.last + NEAR_LINES && b.first < a.last + NEAR_LINES;
-        let neighbour = |at: usize| in_file(at).find(|&other| is_near(candidates[at].lines, candidates[other].lines));
+        let in_file = |at: usize| {
+            (0..candidates.len())
+                .filter(move |&other| candidates[other].file == candidates[at].file)
+        };
+        let is_near = |a: Lines, b: Lines| {
+            a != b && a.first < b.last + NEAR_LINES && b.first < a.last + NEAR_LINES
+        };
+        let neighbour = |at: usize| {
+            in_file(at).find(|&other| is_near(candidates[at].lines, candidates[other].lines))
+        };
         let leader = |at: usize| {
-            (0..at.min(LEADERS)).find(|&other| paths::parent(&files[other].path) == paths::parent(&files[at].path))
+            (0..at.min(LEADERS))
+                .find(|&other| paths::parent(&files[other].path) == paths::parent(&files[at].path))
         };
         // A report names what its author called, and the fault often lies in what that uses.
         let mut used = FxHashMap::<FileId, f32>::default();
-        let leaders: Vec<_> =
-            (0..candidates.len()).filter(|&at| in_file(at).next() == Some(at)).take(LEADING_FILES).collect();
+        let leaders: Vec<_> = (0..candidates.len())
+            .filter(|&at| in_file(at).next() == Some(at))
+            .take(LEADING_FILES)
+            .collect();
         let pull = |at: usize| scores[at].powi(4);
         let all_pull: f32 = leaders.iter().map(|&at| pull(at)).sum();
         for at in leaders {
@@ -67,31 +90,67 @@ impl Graph<'_> {
         }
         Ok(vec![
             (weights::FIRST_SCORE, each(&|at| scores[at].ln())),
-            (weights::FILE_BEST, each(&|at| scores[in_file(at).next().unwrap_or(at)])),
-            (weights::FOLDER_BEST, each(&|at| scores[leader(at).unwrap_or(at)])),
-            (weights::PLACE_IN_FILE, each(&|at| log_count(in_file(at).take_while(|&other| other < at).count()))),
-            (weights::NEIGHBOUR, each(&|at| neighbour(at).map_or(NO_NEIGHBOUR, |other| scores[other]))),
+            (
+                weights::FILE_BEST,
+                each(&|at| scores[in_file(at).next().unwrap_or(at)]),
+            ),
+            (
+                weights::FOLDER_BEST,
+                each(&|at| scores[leader(at).unwrap_or(at)]),
+            ),
+            (
+                weights::PLACE_IN_FILE,
+                each(&|at| log_count(in_file(at).take_while(|&other| other < at).count())),
+            ),
+            (
+                weights::NEIGHBOUR,
+                each(&|at| neighbour(at).map_or(NO_NEIGHBOUR, |other| scores[other])),
+            ),
             (weights::STANDING, each(&|at| standing(files[at]).ln())),
-            (weights::USED_BY_LEADERS, each(&|at| (used.get(&candidates[at].file).unwrap_or(&0.0) + UNUSED).ln())),
+            (
+                weights::USED_BY_LEADERS,
+                each(&|at| (used.get(&candidates[at].file).unwrap_or(&0.0) + UNUSED).ln()),
+            ),
         ])
     }
 
     /// What each passage has in common with the task, and how much logic it holds.
     fn text(&self, task: &Task, candidates: &[Candidate]) -> Result<Vec<Signal>> {
-        let sources = candidates.iter().map(|found| self.source(found.file)).collect::<Result<Vec<_>>>()?;
+        let sources = candidates
+            .iter()
+            .map(|found| self.source(found.file))
+            .collect::<Result<Vec<_>>>()?;
         let wanted = wording::Wanted::new(task.text, &task.plain);
-        let read: Vec<_> =
-            candidates.iter().zip(&sources).map(|(found, source)| wanted.compare(source.slice(found.lines))).collect();
+        let read: Vec<_> = candidates
+            .iter()
+            .zip(&sources)
+            .map(|(found, source)| wanted.compare(source.slice(found.lines)))
+            .collect();
         let each = |value: fn(&Wording) -> f32| read.iter().map(value).collect();
         let rarity = |holders: f32| (candidates.len() as f32 / holders + 0.5).ln();
         let phrases = weigh_shared(read.iter().map(|found| &found.phrases), rarity);
         let quotes = weigh_shared(read.iter().map(|found| &found.quoted_lines), f32::recip);
         Ok(vec![
-            (weights::PHRASES, scaled(phrases.into_iter().map(f32::sqrt).collect())),
-            (weights::CODE_NAMES, scaled(weigh_shared(read.iter().map(|found| &found.code_names), rarity))),
-            (weights::QUOTED_LINES, quotes.into_iter().map(|quotes| quotes.min(2.0)).collect()),
+            (
+                weights::PHRASES,
+                scaled(phrases.into_iter().map(f32::sqrt).collect()),
+            ),
+            (
+                weights::CODE_NAMES,
+                scaled(weigh_shared(
+                    read.iter().map(|found| &found.code_names),
+                    rarity,
+                )),
+            ),
+            (
+                weights::QUOTED_LINES,
+                quotes.into_iter().map(|quotes| quotes.min(2.0)).collect(),
+            ),
             (weights::BRANCHES, each(|found| log_count(found.branches))),
-            (weights::CODE_LINES, each(|found| log_count(found.code_lines))),
+            (
+                weights::CODE_LINES,
+                each(|found| log_count(found.code_lines)),
+            ),
             (weights::WORDS, each(|found| log_count(found.words + 10))),
         ])
     }
@@ -102,17 +161,38 @@ impl Graph<'_> {
         let (mut named, mut users, mut classes) = (Vec::new(), Vec::new(), Vec::new());
         for found in candidates {
             let symbol = self.enclosing(found.file, found.lines)?;
-            let name = if symbol.id.is_file() { Vec::new() } else { words::parts(&symbol.name) };
+            let name = if symbol.id.is_file() {
+                Vec::new()
+            } else {
+                words::parts(&symbol.name)
+            };
             let name: Vec<_> = name.into_iter().flat_map(terms_of).collect();
-            named.push(name.iter().filter(|term| in_task.contains(term)).count() as f32 / name.len().max(1) as f32);
-            let uses = if symbol.kind.has_body() { self.store.use_count(symbol.id, MANY_USERS)? } else { 0 };
+            named.push(
+                name.iter().filter(|term| in_task.contains(term)).count() as f32
+                    / name.len().max(1) as f32,
+            );
+            let uses = if symbol.kind.has_body() {
+                self.store.use_count(symbol.id, MANY_USERS)?
+            } else {
+                0
+            };
             users.push(log_count(uses as usize));
             classes.push(f32::from(symbol.kind.is_class_like()));
         }
         let total = |mask: fn(Held) -> u64| {
-            let weight =
-                |held: u64| terms.iter().enumerate().map(|(bit, term)| (held >> bit & 1) as f32 * term.1).sum();
-            scaled(candidates.iter().map(|found| weight(mask(found.held))).collect())
+            let weight = |held: u64| {
+                terms
+                    .iter()
+                    .enumerate()
+                    .map(|(bit, term)| (held >> bit & 1) as f32 * term.1)
+                    .sum()
+            };
+            scaled(
+                candidates
+                    .iter()
+                    .map(|found| weight(mask(found.held)))
+                    .collect(),
+            )
         };
         Ok(vec![
             (weights::NAME_IN_TASK, named),
@@ -120,7 +200,10 @@ impl Graph<'_> {
             (weights::CLASS, classes),
             (weights::PATH, total(|held| held.in_path)),
             (weights::TEXT, total(|held| held.in_text)),
-            (weights::ANYWHERE, total(|held| held.in_text | held.in_path | held.in_owner)),
+            (
+                weights::ANYWHERE,
+                total(|held| held.in_text | held.in_path | held.in_owner),
+            ),
         ])
     }
 }
@@ -130,10 +213,13 @@ impl Graph<'_> {
 pub(crate) fn present(candidates: &mut [Candidate]) {
     let mut files = FxHashMap::<FileId, (Lines, f32)>::default();
     for found in candidates.iter() {
-        files.entry(found.file).or_insert((found.lines, 0.0)).1 += found.score.powf(weights::SOFTNESS);
+        files.entry(found.file).or_insert((found.lines, 0.0)).1 +=
+            found.score.powf(weights::SOFTNESS);
     }
     let worth = |found: &Candidate| match files[&found.file] {
-        (best, odds) if best == found.lines => (found.score * odds.powf(weights::SOFTNESS.recip())).sqrt(),
+        (best, odds) if best == found.lines => {
+            (found.score * odds.powf(weights::SOFTNESS.recip())).sqrt()
+        }
         _ => found.score,
     };
     candidates.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
@@ -158,6 +244,9 @@ fn weigh_shared<'s, T: Hash + Eq + 's>(
     worth: impl Fn(f32) -> f32,
 ) -> Vec<f32> {
     let mut holders = FxHashMap::<&T, f32>::default();
-    sets.clone().flatten().for_each(|member| *holders.entry(member).or_default() += 1.0);
-    sets.map(|set| set.iter().map(|member| worth(holders[member])).sum()).collect()
+    sets.clone()
+        .flatten()
+        .for_each(|member| *holders.entry(member).or_default() += 1.0);
+    sets.map(|set| set.iter().map(|member| worth(holders[member])).sum())
+        .collect()
 }

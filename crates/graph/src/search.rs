@@ -22,7 +22,10 @@ enum Match {
 }
 
 fn lowercase_parts(text: &str) -> Vec<String> {
-    words::parts(text).into_iter().map(str::to_lowercase).collect()
+    words::parts(text)
+        .into_iter()
+        .map(str::to_lowercase)
+        .collect()
 }
 
 fn judge(name: &str, query: &str, parts: &[String]) -> Option<Match> {
@@ -36,7 +39,10 @@ fn judge(name: &str, query: &str, parts: &[String]) -> Option<Match> {
         Some(Match::FirstWords)
     } else if joined.starts_with(&wanted) {
         Some(Match::Prefix)
-    } else if parts.iter().all(|part| own.iter().any(|own| own.starts_with(part.as_str()))) {
+    } else if parts
+        .iter()
+        .all(|part| own.iter().any(|own| own.starts_with(part.as_str())))
+    {
         Some(Match::Parts)
     } else {
         (wanted.len() > 3 && joined.contains(&wanted)).then_some(Match::Inside)
@@ -45,13 +51,30 @@ fn judge(name: &str, query: &str, parts: &[String]) -> Option<Match> {
 
 impl Graph<'_> {
     /// Up to `limit` symbols that pass `keep`, best first, and whether there are more.
-    pub fn search(&self, query: &str, limit: usize, keep: &dyn Fn(&Symbol) -> bool) -> Result<(Vec<Symbol>, bool)> {
-        let cleaned = dotted(query.trim_matches(|c: char| !c.is_alphanumeric() && !"_$#".contains(c)));
-        let (owner, name) = cleaned.rsplit_once('.').filter(|_| !cleaned.contains(' ')).unwrap_or(("", &cleaned));
-        let (owner, parts) = (owner.rsplit('.').next().unwrap_or_default().to_lowercase(), lowercase_parts(name));
-        let Some(longest) = parts.iter().max_by_key(|part| part.len()) else { return Ok((Vec::new(), false)) };
+    pub fn search(
+        &self,
+        query: &str,
+        limit: usize,
+        keep: &dyn Fn(&Symbol) -> bool,
+    ) -> Result<(Vec<Symbol>, bool)> {
+        let cleaned =
+            dotted(query.trim_matches(|c: char| !c.is_alphanumeric() && !"_$#".contains(c)));
+        let (owner, name) = cleaned
+            .rsplit_once('.')
+            .filter(|_| !cleaned.contains(' '))
+            .unwrap_or(("", &cleaned));
+        let (owner, parts) = (
+            owner.rsplit('.').next().unwrap_or_default().to_lowercase(),
+            lowercase_parts(name),
+        );
+        let Some(longest) = parts.iter().max_by_key(|part| part.len()) else {
+            return Ok((Vec::new(), false));
+        };
         // SQLite folds the case of ASCII only, so the scan goes by that much of the part.
-        let probe = longest.split(|c: char| !c.is_ascii()).max_by_key(|run| run.len()).unwrap_or_default();
+        let probe = longest
+            .split(|c: char| !c.is_ascii())
+            .max_by_key(|run| run.len())
+            .unwrap_or_default();
         let mut names: Vec<_> = self
             .store
             .names_containing(probe)?
@@ -60,7 +83,10 @@ impl Graph<'_> {
             .collect();
         let keep = |symbol: &Symbol| {
             keep(symbol)
-                && (owner.is_empty() || format!("{} {}", symbol.path, symbol.qualified).to_lowercase().contains(&owner))
+                && (owner.is_empty()
+                    || format!("{} {}", symbol.path, symbol.qualified)
+                        .to_lowercase()
+                        .contains(&owner))
         };
         if names.is_empty() && parts.len() > 1 {
             return self.search_across_owner(&parts, limit, &keep);
@@ -79,14 +105,21 @@ impl Graph<'_> {
         let mut found = Vec::new();
         for split in 1..parts.len().min(6) {
             for name in [parts[split..].concat(), parts[split..].join("_")] {
-                let holds_rest =
-                    |symbol: &Symbol| parts[..split].iter().all(|part| symbol.qualified.to_lowercase().contains(part));
+                let holds_rest = |symbol: &Symbol| {
+                    parts[..split]
+                        .iter()
+                        .all(|part| symbol.qualified.to_lowercase().contains(part))
+                };
                 let named = self
                     .store
                     .symbols_named(&name, MAX_NAMESAKES)?
                     .into_iter()
                     .filter(|symbol| holds_rest(symbol) && keep(symbol));
-                found.extend(named.filter(|symbol| !found.contains(symbol)).collect::<Vec<_>>());
+                found.extend(
+                    named
+                        .filter(|symbol| !found.contains(symbol))
+                        .collect::<Vec<_>>(),
+                );
             }
         }
         let has_more = found.len() > limit;
@@ -95,12 +128,25 @@ impl Graph<'_> {
     }
 
     /// The symbols whose names are a slip or two away.
-    pub fn nearest(&self, query: &str, limit: usize, keep: &dyn Fn(&Symbol) -> bool) -> Result<Vec<Symbol>> {
-        let wanted = dotted(query).rsplit('.').next().unwrap_or_default().to_lowercase();
+    pub fn nearest(
+        &self,
+        query: &str,
+        limit: usize,
+        keep: &dyn Fn(&Symbol) -> bool,
+    ) -> Result<Vec<Symbol>> {
+        let wanted = dotted(query)
+            .rsplit('.')
+            .next()
+            .unwrap_or_default()
+            .to_lowercase();
         let length = wanted.chars().count() as u32;
         let slips = (length / 4).min(2);
         // Each slip changes at most two letters of the set, which rules most names out cheaply.
-        let letters = |text: &str| text.bytes().fold(0_u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() & 63));
+        let letters = |text: &str| {
+            text.bytes().fold(0_u64, |set, byte| {
+                set | 1 << (byte.to_ascii_lowercase() & 63)
+            })
+        };
         let wanted_letters = letters(&wanted);
         let similar = self
             .store
@@ -138,21 +184,47 @@ impl Graph<'_> {
             && let Some((quality, name)) = names.next()
         {
             let named = self.store.symbols_named(&name, MAX_NAMESAKES)?.into_iter();
-            found.extend(named.filter(|symbol| symbol.name == name && keep(symbol)).map(|symbol| (quality, symbol)));
+            found.extend(
+                named
+                    .filter(|symbol| symbol.name == name && keep(symbol))
+                    .map(|symbol| (quality, symbol)),
+            );
         }
         let counts_uses = found.len() < 500;
         let mut ranked = Vec::new();
         for (quality, symbol) in found {
-            let uses = if counts_uses { self.store.use_count(symbol.id, MANY_USES)? } else { 0 };
-            let is_minor = matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Heading | Kind::Constructor);
-            let is_test = crate::is_test(&symbol) || paths::role(&symbol.path) == paths::Role::Fixture;
+            let uses = if counts_uses {
+                self.store.use_count(symbol.id, MANY_USES)?
+            } else {
+                0
+            };
+            let is_minor = matches!(
+                symbol.kind,
+                Kind::Field | Kind::Variant | Kind::Heading | Kind::Constructor
+            );
+            let is_test =
+                crate::is_test(&symbol) || paths::role(&symbol.path) == paths::Role::Fixture;
             ranked.push((
-                (quality > Match::SameWords, is_test, quality, is_minor, MANY_USES - uses, symbol.name.len()),
+                (
+                    quality > Match::SameWords,
+                    is_test,
+                    quality,
+                    is_minor,
+                    MANY_USES - uses,
+                    symbol.name.len(),
+                ),
                 symbol,
             ));
         }
         ranked.sort_by(|a, b| (a.0, &a.1.path, a.1.lines).cmp(&(b.0, &b.1.path, b.1.lines)));
         let has_more = ranked.len() > limit;
-        Ok((ranked.into_iter().take(limit).map(|(_, symbol)| symbol).collect(), has_more))
+        Ok((
+            ranked
+                .into_iter()
+                .take(limit)
+                .map(|(_, symbol)| symbol)
+                .collect(),
+            has_more,
+        ))
     }
 }

@@ -20,8 +20,12 @@ pub fn update(store: &mut Store) -> Result<()> {
         .into_iter()
         .map(|(from, to, count)| (from as usize, to as usize, (count as f32).sqrt()))
         .collect();
-    let mut order: Vec<_> =
-        store.catalog().under("").filter(|file| file.language != sliver_model::Language::Text).cloned().collect();
+    let mut order: Vec<_> = store
+        .catalog()
+        .under("")
+        .filter(|file| file.language != sliver_model::Language::Text)
+        .cloned()
+        .collect();
     let ranks = page_rank(&order, &links, size);
     // By rank alone, a community would be named after some small helper that everything uses.
     let standing = |file: &File| ranks[file.id as usize].sqrt() * file.bytes as f32;
@@ -29,7 +33,11 @@ pub fn update(store: &mut Store) -> Result<()> {
     let communities = communities(&order, &links, size);
     store.begin_write()?;
     for file in order {
-        store.put_file(File { rank: ranks[file.id as usize], community: communities[file.id as usize], ..file })?;
+        store.put_file(File {
+            rank: ranks[file.id as usize],
+            community: communities[file.id as usize],
+            ..file
+        })?;
     }
     store.add_to_counter(RANKED_AT, unseen)?;
     store.commit()
@@ -38,13 +46,21 @@ pub fn update(store: &mut Store) -> Result<()> {
 fn page_rank(files: &[File], links: &[(usize, usize, f32)], size: usize) -> Vec<f32> {
     let (mut start, mut outgoing) = (vec![0.0; size], vec![0.0; size]);
     files.iter().for_each(|file| {
-        start[file.id as usize] = if paths::role(&file.path) == paths::Role::Source { 1.0 } else { 0.2 }
+        start[file.id as usize] = if paths::role(&file.path) == paths::Role::Source {
+            1.0
+        } else {
+            0.2
+        }
     });
-    links.iter().for_each(|&(from, _, weight)| outgoing[from] += weight);
+    links
+        .iter()
+        .for_each(|&(from, _, weight)| outgoing[from] += weight);
     let mut ranks = start.clone();
     for _ in 0..20 {
         let mut next: Vec<f32> = start.iter().map(|share| share * (1.0 - DAMPING)).collect();
-        links.iter().for_each(|&(from, to, weight)| next[to] += DAMPING * ranks[from] * weight / outgoing[from]);
+        links.iter().for_each(|&(from, to, weight)| {
+            next[to] += DAMPING * ranks[from] * weight / outgoing[from]
+        });
         ranks = next;
     }
     let scale = files.len() as f32 / ranks.iter().sum::<f32>().max(f32::EPSILON);
@@ -59,16 +75,27 @@ fn communities(files: &[File], links: &[(usize, usize, f32)], size: usize) -> Ve
         neighbours[from].push((to, weight));
         neighbours[to].push((from, weight));
     }
-    let degrees: Vec<f32> = neighbours.iter().map(|linked| linked.iter().map(|(_, weight)| weight).sum()).collect();
+    let degrees: Vec<f32> = neighbours
+        .iter()
+        .map(|linked| linked.iter().map(|(_, weight)| weight).sum())
+        .collect();
     let (mut labels, mut totals, whole): (Vec<_>, _, f32) =
         ((0..size).collect(), degrees.clone(), degrees.iter().sum());
     let mut pull = FxHashMap::<usize, f32>::default();
-    for file in (0..6).flat_map(|_| files.iter().rev()).map(|file| file.id as usize) {
+    for file in (0..6)
+        .flat_map(|_| files.iter().rev())
+        .map(|file| file.id as usize)
+    {
         totals[labels[file]] -= degrees[file];
-        neighbours[file].iter().for_each(|&(other, weight)| *pull.entry(labels[other]).or_default() += weight);
-        let gains = pull.drain().map(|(label, weight)| (weight - degrees[file] * totals[label] / whole, label));
-        labels[file] =
-            gains.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map_or(labels[file], |(_, label)| label);
+        neighbours[file]
+            .iter()
+            .for_each(|&(other, weight)| *pull.entry(labels[other]).or_default() += weight);
+        let gains = pull
+            .drain()
+            .map(|(label, weight)| (weight - degrees[file] * totals[label] / whole, label));
+        labels[file] = gains
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+            .map_or(labels[file], |(_, label)| label);
         totals[labels[file]] += degrees[file];
     }
     let mut names = vec![0; size];

@@ -27,7 +27,9 @@ pub struct Task<'t> {
 
 fn without_extension(path: &str) -> String {
     let path = path.replace('\\', "/");
-    path.rsplit_once('.').map_or(path.as_str(), |(base, _)| base).to_owned()
+    path.rsplit_once('.')
+        .map_or(path.as_str(), |(base, _)| base)
+        .to_owned()
 }
 
 impl<'t> Task<'t> {
@@ -44,20 +46,31 @@ impl<'t> Task<'t> {
             frames: Vec::new(),
             messages: Vec::new(),
         };
-        let python = pattern!(r#"File "([^"]+)", line [0-9]+, in ([0-9A-Za-z_]+)"#).captures_iter(text);
-        task.frames =
-            python.map(|frame| frame.extract().1).map(|[path, function]| (without_extension(path), function)).collect();
+        let python =
+            pattern!(r#"File "([^"]+)", line [0-9]+, in ([0-9A-Za-z_]+)"#).captures_iter(text);
+        task.frames = python
+            .map(|frame| frame.extract().1)
+            .map(|[path, function]| (without_extension(path), function))
+            .collect();
         let notebook =
-            pattern!(r"([^ \n]+\.py)(?::[0-9]+,)? in (?:[0-9A-Za-z_]+\.)?([0-9A-Za-z_]+)").captures_iter(text);
+            pattern!(r"([^ \n]+\.py)(?::[0-9]+,)? in (?:[0-9A-Za-z_]+\.)?([0-9A-Za-z_]+)")
+                .captures_iter(text);
         task.frames.extend(
-            notebook.map(|frame| frame.extract().1).map(|[path, function]| (without_extension(path), function)),
+            notebook
+                .map(|frame| frame.extract().1)
+                .map(|[path, function]| (without_extension(path), function)),
         );
         task.frames.reverse();
-        let others = pattern!(r"at (?:[^ (]*\.)?([0-9A-Za-z_$]+) ?\(([^):]+):[0-9]+").captures_iter(text);
-        task.frames
-            .extend(others.map(|frame| frame.extract().1).map(|[function, path]| (without_extension(path), function)));
+        let others =
+            pattern!(r"at (?:[^ (]*\.)?([0-9A-Za-z_$]+) ?\(([^):]+):[0-9]+").captures_iter(text);
+        task.frames.extend(
+            others
+                .map(|frame| frame.extract().1)
+                .map(|[function, path]| (without_extension(path), function)),
+        );
         for found in pattern!(r"[A-Za-z_$][-./\\0-9A-Za-z_$]*[0-9A-Za-z_]").find_iter(text) {
-            let (word, before, after) = (found.as_str(), &text[..found.start()], &text[found.end()..]);
+            let (word, before, after) =
+                (found.as_str(), &text[..found.start()], &text[found.end()..]);
             let is_file = word.rsplit_once('.').is_some_and(|(_, end)| {
                 sliver_syntax::detect(word, "") != sliver_model::Language::Text && end.len() > 1
             });
@@ -71,7 +84,8 @@ impl<'t> Task<'t> {
                     || after.starts_with('(')
                     || word.starts_with(char::is_uppercase) && !before.is_empty())
             {
-                task.paths.extend(word.contains('.').then(|| word.replace('.', "/")));
+                task.paths
+                    .extend(word.contains('.').then(|| word.replace('.', "/")));
                 if task.names.iter().all(|(name, _)| *name != word) {
                     task.names.push((word, found.start() < title.len()));
                 }
@@ -79,10 +93,17 @@ impl<'t> Task<'t> {
         }
         task.paths.sort();
         task.paths.dedup();
-        let messages = pattern!(r#"(?:Error|Exception|Warning|error|panic): ([^\n]{12,200})|"([^"\n]{15,200})""#)
-            .captures_iter(text);
+        let messages = pattern!(
+            r#"(?:Error|Exception|Warning|error|panic): ([^\n]{12,200})|"([^"\n]{15,200})""#
+        )
+        .captures_iter(text);
         task.messages = messages
-            .filter_map(|found| found.get(1).or(found.get(2)).filter(|text| text.as_str().contains(' ')))
+            .filter_map(|found| {
+                found
+                    .get(1)
+                    .or(found.get(2))
+                    .filter(|text| text.as_str().contains(' '))
+            })
             .filter_map(|text| Message::new(text.as_str()))
             .take(MAX_MESSAGES)
             .collect();
@@ -104,19 +125,34 @@ fn without_boilerplate(text: &str, title: &str) -> String {
 /// A repeated word counts for more, but not without end, and the title and the opening count most.
 fn weighted_terms(text: &str, title: &str) -> Vec<(Term, f32)> {
     let (mut order, mut counts) = (Vec::new(), FxHashMap::<Term, f32>::default());
-    for term in words::identifiers(text).filter(|word| word.len() < 80).flat_map(terms_of) {
+    for term in words::identifiers(text)
+        .filter(|word| word.len() < 80)
+        .flat_map(terms_of)
+    {
         order.extend((!counts.contains_key(&term)).then_some(term));
         *counts.entry(term).or_default() += 1.0;
     }
-    let in_title: Vec<_> = words::identifiers(title).take(40).flat_map(terms_of).collect();
+    let in_title: Vec<_> = words::identifiers(title)
+        .take(40)
+        .flat_map(terms_of)
+        .collect();
     let weight = |term: Term| {
         counts[&term] * (weights::SATURATION + 1.0) / (counts[&term] + weights::SATURATION)
-            + if in_title.contains(&term) { weights::TITLE } else { 0.0 }
+            + if in_title.contains(&term) {
+                weights::TITLE
+            } else {
+                0.0
+            }
     };
     order
         .into_iter()
         .take(MAX_TERMS)
         .enumerate()
-        .map(|(place, term)| (term, weight(term) / (1.0 + weights::LATE * place as f32 / 50.0)))
+        .map(|(place, term)| {
+            (
+                term,
+                weight(term) / (1.0 + weights::LATE * place as f32 / 50.0),
+            )
+        })
         .collect()
 }

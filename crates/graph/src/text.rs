@@ -32,20 +32,31 @@ impl Message {
             .filter(|pair| pair[0].len() + pair[1].len() > 6)
             .map(|pair| format!("{} {}", pair[0], pair[1]))
             .collect();
-        let pairs = (words.len() > 2 && !pairs.is_empty())
-            .then(|| RegexBuilder::new(&pairs.join("|")).case_insensitive(true).build().ok())??;
+        let pairs = (words.len() > 2 && !pairs.is_empty()).then(|| {
+            RegexBuilder::new(&pairs.join("|"))
+                .case_insensitive(true)
+                .build()
+                .ok()
+        })??;
         Some(Self { words, pairs })
     }
 
     /// How many letters of the message a line has in runs of two words or more, if that is enough to be its source.
     pub fn likeness(&self, line: &str) -> Option<usize> {
         let own: Vec<_> = split_words(line).take(200).collect();
-        let has_pair = |at: usize| self.words.get(at..at + 2).is_some_and(|pair| own.windows(2).any(|own| own == pair));
+        let has_pair = |at: usize| {
+            self.words
+                .get(at..at + 2)
+                .is_some_and(|pair| own.windows(2).any(|own| own == pair))
+        };
         let shared: Vec<_> = (0..self.words.len())
             .filter(|&at| has_pair(at) || at > 0 && has_pair(at - 1))
             .map(|at| self.words[at].len())
             .collect();
-        let (letters, total) = (shared.iter().sum::<usize>(), self.words.iter().map(String::len).sum::<usize>());
+        let (letters, total) = (
+            shared.iter().sum::<usize>(),
+            self.words.iter().map(String::len).sum::<usize>(),
+        );
         (letters >= 10 && (letters * 5 >= total * 2 || shared.len() >= 6)).then_some(letters)
     }
 }
@@ -57,11 +68,20 @@ fn split_words(text: &str) -> impl Iterator<Item = String> {
 impl Graph<'_> {
     /// The hits under `folder`, source first, and whether they are templates and not the text itself.
     pub fn find_text(&self, query: &str, folder: &str) -> Result<(Vec<TextHit>, bool)> {
-        let query = query.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
-        let Ok(literal) = RegexBuilder::new(&regex::escape(query)).case_insensitive(true).build() else {
+        let query = query
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty())
+            .unwrap_or_default();
+        let Ok(literal) = RegexBuilder::new(&regex::escape(query))
+            .case_insensitive(true)
+            .build()
+        else {
             return Ok((Vec::new(), false));
         };
-        let mut hits = self.scan(&literal, folder, &|line| Some(usize::from(line.contains(query))))?;
+        let mut hits = self.scan(&literal, folder, &|line| {
+            Some(usize::from(line.contains(query)))
+        })?;
         let message = Message::new(query).filter(|_| hits.is_empty());
         if let Some(message) = &message {
             hits = self.scan(&message.pairs, folder, &|line| message.likeness(line))?;
@@ -78,7 +98,11 @@ impl Graph<'_> {
         folder: &str,
         score: &(dyn Fn(&str) -> Option<usize> + Sync),
     ) -> Result<Vec<TextHit>> {
-        let mut files: Vec<_> = self.catalog().under(folder).filter(|file| file.coverage.is_readable()).collect();
+        let mut files: Vec<_> = self
+            .catalog()
+            .under(folder)
+            .filter(|file| file.coverage.is_readable())
+            .collect();
         files.sort_by_cached_key(|file| {
             (
                 file.coverage == Coverage::Bulk,
@@ -89,11 +113,18 @@ impl Graph<'_> {
         let filter = self.filter;
         let in_file = |pattern: &mut Regex, file: &&sliver_store::File| {
             let text = read_indexed(filter, file)?;
-            let lines = pattern.is_match(&text).then(|| text.lines().zip(1..)).into_iter().flatten();
+            let lines = pattern
+                .is_match(&text)
+                .then(|| text.lines().zip(1..))
+                .into_iter()
+                .flatten();
             let hits = lines.filter_map(|(text, line)| {
                 let at = pattern.find(text)?.start();
-                let from =
-                    if text.trim().len() > SHOWN_CHARS { text.floor_char_boundary(at.saturating_sub(40)) } else { 0 };
+                let from = if text.trim().len() > SHOWN_CHARS {
+                    text.floor_char_boundary(at.saturating_sub(40))
+                } else {
+                    0
+                };
                 Some(TextHit {
                     file: file.id,
                     line,
@@ -103,8 +134,12 @@ impl Graph<'_> {
             });
             Ok(hits.take(MAX_HITS_PER_FILE).collect::<Vec<_>>())
         };
-        let hits: Result<Vec<_>> =
-            sliver_indexer::in_parallel(|| files.par_iter().map_with(pattern.clone(), in_file).collect());
+        let hits: Result<Vec<_>> = sliver_indexer::in_parallel(|| {
+            files
+                .par_iter()
+                .map_with(pattern.clone(), in_file)
+                .collect()
+        });
         Ok(hits?.into_iter().flatten().collect())
     }
 }

@@ -159,18 +159,31 @@ impl Graph<'_> {
     pub fn traits(&self, symbol: &Symbol) -> Result<Traits> {
         let mut traits = Traits::default();
         let calls = self.loose_within(symbol)?;
-        for call in calls.iter().filter(|call| matches!(call.kind, LooseKind::External | LooseKind::Bare)) {
+        for call in calls
+            .iter()
+            .filter(|call| matches!(call.kind, LooseKind::External | LooseKind::Bare))
+        {
             let (name, module) = call.split_name();
-            let path = if module.is_empty() { name.to_owned() } else { format!("{module}.{name}") };
+            let path = if module.is_empty() {
+                name.to_owned()
+            } else {
+                format!("{module}.{name}")
+            };
             let starts = |prefix: &&str| {
                 path.strip_prefix(*prefix).is_some_and(|rest| {
-                    rest.is_empty() && call.kind == LooseKind::External || rest.starts_with(['.', '/'])
+                    rest.is_empty() && call.kind == LooseKind::External
+                        || rest.starts_with(['.', '/'])
                 }) || ["open", "fetch"].contains(prefix) && path == *prefix
             };
+            traits.effects.extend(
+                EFFECTS
+                    .iter()
+                    .find(|(_, prefixes)| prefixes.iter().any(starts))
+                    .map(|(effect, _)| effect),
+            );
             traits
-                .effects
-                .extend(EFFECTS.iter().find(|(_, prefixes)| prefixes.iter().any(starts)).map(|(effect, _)| effect));
-            traits.external.extend((call.kind == LooseKind::External).then_some(path));
+                .external
+                .extend((call.kind == LooseKind::External).then_some(path));
         }
         if symbol.kind.has_body() {
             let source = self.source(symbol.id.file())?;
@@ -181,7 +194,8 @@ impl Graph<'_> {
                     .map(|above| source.line(above).trim())
                     .find(|above| !above.starts_with(['/', '#', '*']));
                 traits.invariants.extend(
-                    invariant(above.unwrap_or_default(), text).filter(|found| !traits.invariants.contains(found)),
+                    invariant(above.unwrap_or_default(), text)
+                        .filter(|found| !traits.invariants.contains(found)),
                 );
                 traits.effects.extend(
                     pattern!(r"^(?:global |(?:globalThis|window|global|process\.env|os\.environ)[.\[][^ ]* = )")
@@ -201,7 +215,11 @@ impl Graph<'_> {
 
 fn invariant(above: &str, line: &str) -> Option<String> {
     let condition = |text: &str| {
-        let condition = text.strip_prefix("if")?.strip_prefix([' ', '('])?.trim_end_matches([' ', '{', ':']).trim();
+        let condition = text
+            .strip_prefix("if")?
+            .strip_prefix([' ', '('])?
+            .trim_end_matches([' ', '{', ':'])
+            .trim();
         let condition = if text.starts_with("if(") || text.starts_with("if (") {
             condition.strip_suffix(')')?.trim_start_matches('(')
         } else {
@@ -209,12 +227,21 @@ fn invariant(above: &str, line: &str) -> Option<String> {
         };
         (!condition.is_empty()).then(|| shorten(condition, 50))
     };
-    if let Some(asserted) = pattern!(r"^(?:assert|debug_assert|invariant)!?[ (]([^,]+)").captures(line) {
-        return Some(format!("asserts {}", shorten(asserted[1].strip_suffix(");").unwrap_or(&asserted[1]), 50)));
+    if let Some(asserted) =
+        pattern!(r"^(?:assert|debug_assert|invariant)!?[ (]([^,]+)").captures(line)
+    {
+        return Some(format!(
+            "asserts {}",
+            shorten(asserted[1].strip_suffix(");").unwrap_or(&asserted[1]), 50)
+        ));
     }
-    let thrown = pattern!(r"^(if.*?)? ?(?:(?:throw new|raise|return Err\() ?([A-Za-z_][.:0-9A-Za-z_]*)|(panic)!?\()")
-        .captures(line)?;
-    let what = thrown.get(2).map_or("panics".to_owned(), |error| format!("throws {}", error.as_str()));
+    let thrown = pattern!(
+        r"^(if.*?)? ?(?:(?:throw new|raise|return Err\() ?([A-Za-z_][.:0-9A-Za-z_]*)|(panic)!?\()"
+    )
+    .captures(line)?;
+    let what = thrown.get(2).map_or("panics".to_owned(), |error| {
+        format!("throws {}", error.as_str())
+    });
     Some(
         condition(thrown.get(1).map_or(above, |guard| guard.as_str()))
             .map_or(what.clone(), |guard| format!("{what} if {guard}")),
@@ -224,11 +251,31 @@ fn invariant(above: &str, line: &str) -> Option<String> {
 #[test]
 fn reads_guards_in_several_languages() {
     for (above, line, expected) in [
-        ("if (!user) {", "throw new AuthError('no');", Some("throws AuthError if !user")),
-        ("", "if (n < 0) throw new RangeError()", Some("throws RangeError if n < 0")),
-        ("if size <= 0:", "raise ValueError(size)", Some("throws ValueError if size <= 0")),
-        ("", "assert len(items) > 0, 'empty'", Some("asserts len(items) > 0")),
-        ("if err != nil {", "panic(err)", Some("panics if err != nil")),
+        (
+            "if (!user) {",
+            "throw new AuthError('no');",
+            Some("throws AuthError if !user"),
+        ),
+        (
+            "",
+            "if (n < 0) throw new RangeError()",
+            Some("throws RangeError if n < 0"),
+        ),
+        (
+            "if size <= 0:",
+            "raise ValueError(size)",
+            Some("throws ValueError if size <= 0"),
+        ),
+        (
+            "",
+            "assert len(items) > 0, 'empty'",
+            Some("asserts len(items) > 0"),
+        ),
+        (
+            "if err != nil {",
+            "panic(err)",
+            Some("panics if err != nil"),
+        ),
         ("", "// we raise Errors here", None),
     ] {
         assert_eq!(invariant(above, line).as_deref(), expected);

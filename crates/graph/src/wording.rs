@@ -34,7 +34,9 @@ impl<'t> Wanted<'t> {
         let as_code = pattern!(r"[.`][0-9A-Za-z_]+|[0-9A-Za-z_]+[(`=]").find_iter(plain);
         Self {
             phrases: phrases(plain).collect(),
-            code_names: as_code.flat_map(|found| words::identifiers(found.as_str())).collect(),
+            code_names: as_code
+                .flat_map(|found| words::identifiers(found.as_str()))
+                .collect(),
             lines: text
                 .lines()
                 .map(|line| line.trim().trim_start_matches(['+', '-', '>']).trim())
@@ -49,13 +51,19 @@ impl<'t> Wanted<'t> {
             found.words += 1;
             found.phrases.extend(self.phrases.get(&phrase));
         }
-        found.quoted_lines.extend(passage.lines().filter_map(|line| self.lines.get(line.trim())));
+        found.quoted_lines.extend(
+            passage
+                .lines()
+                .filter_map(|line| self.lines.get(line.trim())),
+        );
         for line in code_lines(passage) {
             found.code_lines += 1;
             for name in words::identifiers(line) {
                 found.code_names.extend(self.code_names.get(name));
-                found.branches +=
-                    usize::from(matches!(name, "if" | "elif" | "for" | "while" | "except" | "catch" | "case"));
+                found.branches += usize::from(matches!(
+                    name,
+                    "if" | "elif" | "for" | "while" | "except" | "catch" | "case"
+                ));
             }
         }
         found
@@ -65,9 +73,16 @@ impl<'t> Wanted<'t> {
 fn phrases(text: &str) -> impl Iterator<Item = Phrase> {
     let starts = words::each_part(text)
         .filter(|word| word.len() > 1)
-        .map(|word| std::array::from_fn(|at| word.as_bytes().get(at).map_or(0, u8::to_ascii_lowercase)));
+        .map(|word| {
+            std::array::from_fn(|at| word.as_bytes().get(at).map_or(0, u8::to_ascii_lowercase))
+        });
     let is_telling = |start: &[u8; 4]| !matches!(start, b"self" | b"this" | b"the\0");
-    starts.filter(is_telling).scan([0; 4], |previous, start| Some([std::mem::replace(previous, start), start])).skip(1)
+    starts
+        .filter(is_telling)
+        .scan([0; 4], |previous, start| {
+            Some([std::mem::replace(previous, start), start])
+        })
+        .skip(1)
 }
 
 /// The lines that are not blank, a comment or a docstring, by their look. An error only shifts a rank a little.
@@ -93,6 +108,9 @@ fn finds_phrases_names_and_lines_but_no_code_in_comments() {
     let found = Wanted::new(task, task).compare(passage);
     assert!(found.phrases.contains(&[*b"retr", *b"limi"]));
     assert_eq!(found.code_names, FxHashSet::from_iter(["send", "range"]));
-    assert_eq!(found.quoted_lines, FxHashSet::from_iter(["for attempt in range(3): send()"]));
+    assert_eq!(
+        found.quoted_lines,
+        FxHashSet::from_iter(["for attempt in range(3): send()"])
+    );
     assert_eq!((found.code_lines, found.branches), (3, 1));
 }

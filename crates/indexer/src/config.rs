@@ -46,22 +46,27 @@ impl Default for Config {
 impl Config {
     pub fn load(root: &Path) -> Result<Self> {
         match crate::read_text(&root.join(CONFIG_FILE)) {
-            Ok(text) => Self::parse(text).map_err(|problem| Error::Usage(format!("{CONFIG_FILE}: {problem}"))),
+            Ok(text) => Self::parse(text)
+                .map_err(|problem| Error::Usage(format!("{CONFIG_FILE}: {problem}"))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(Error::io(CONFIG_FILE, error)),
         }
     }
 
     fn parse(mut text: String) -> Result<Self, String> {
-        json_strip_comments::strip(&mut text).map_err(|error| format!("not valid JSON: {error}"))?;
+        json_strip_comments::strip(&mut text)
+            .map_err(|error| format!("not valid JSON: {error}"))?;
         if text.trim().is_empty() {
             return Ok(Self::default());
         }
-        let object: serde_json::Map<_, _> = serde_json::from_str(&text).map_err(|error| error.to_string())?;
-        let config: Self =
-            serde_path_to_error::deserialize(serde_json::Value::Object(object)).map_err(|error| error.to_string())?;
+        let object: serde_json::Map<_, _> =
+            serde_json::from_str(&text).map_err(|error| error.to_string())?;
+        let config: Self = serde_path_to_error::deserialize(serde_json::Value::Object(object))
+            .map_err(|error| error.to_string())?;
         if !(1..=LARGEST_FILE_LIMIT).contains(&config.max_file_bytes) {
-            return Err(format!("max_file_bytes must be from 1 to {LARGEST_FILE_LIMIT}"));
+            return Err(format!(
+                "max_file_bytes must be from 1 to {LARGEST_FILE_LIMIT}"
+            ));
         }
         Ok(config)
     }
@@ -78,5 +83,9 @@ fn a_mistake_is_named() {
         let problem = Config::parse(text.to_owned()).unwrap_err();
         assert!(problem.contains(named), "{problem}");
     }
-    assert!(Config::parse("// notes\n{\"memories\": true,}".to_owned()).unwrap().memories);
+    assert!(
+        Config::parse("// notes\n{\"memories\": true,}".to_owned())
+            .unwrap()
+            .memories
+    );
 }

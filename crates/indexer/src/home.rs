@@ -16,7 +16,10 @@ const OLD_INDEX_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The real path of the root: the given folder, or the nearest one above the current with `.sliver/` or `.git`.
 pub fn find_root(given: Option<&Path>) -> Result<PathBuf> {
-    given.map_or_else(|| find_root_above(Path::new(".")), |given| locate(given, false))
+    given.map_or_else(
+        || find_root_above(Path::new(".")),
+        |given| locate(given, false),
+    )
 }
 
 pub fn find_root_above(folder: &Path) -> Result<PathBuf> {
@@ -26,17 +29,30 @@ pub fn find_root_above(folder: &Path) -> Result<PathBuf> {
 fn locate(start: &Path, looks_above: bool) -> Result<PathBuf> {
     let real = match dunce::canonicalize(start) {
         Ok(real) if real.is_dir() => real,
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return Err(Error::io(start.display(), error)),
-        _ => return Err(Error::NotFound(format!("{} is not a folder", start.display()))),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            return Err(Error::io(start.display(), error));
+        }
+        _ => {
+            return Err(Error::NotFound(format!(
+                "{} is not a folder",
+                start.display()
+            )));
+        }
     };
     let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
-    let is_too_wide =
-        |folder: &Path| folder.parent().is_none() || home.as_ref().is_some_and(|home| home.starts_with(folder));
+    let is_too_wide = |folder: &Path| {
+        folder.parent().is_none() || home.as_ref().is_some_and(|home| home.starts_with(folder))
+    };
     let is_marked = |folder: &&Path| folder.join(FOLDER).is_dir() || folder.join(".git").exists();
-    let root =
-        real.ancestors().take_while(|folder| looks_above && !is_too_wide(folder)).find(is_marked).unwrap_or(&real);
+    let root = real
+        .ancestors()
+        .take_while(|folder| looks_above && !is_too_wide(folder))
+        .find(is_marked)
+        .unwrap_or(&real);
     // A home folder inside a repository, as some CI systems have, does not make that repository too wide.
-    if is_too_wide(root) && (root.parent().is_none() || Some(root) == home.as_deref() || !root.join(".git").exists()) {
+    if is_too_wide(root)
+        && (root.parent().is_none() || Some(root) == home.as_deref() || !root.join(".git").exists())
+    {
         return Err(Error::Denied(format!(
             "{} is a home folder or above one, not a project. Run inside a project, or pass --root DIR",
             root.display()
@@ -48,16 +64,18 @@ fn locate(start: &Path, looks_above: bool) -> Result<PathBuf> {
 
 /// Where a root that cannot be written to keeps its databases.
 fn cache_folder(root: &Path) -> Option<PathBuf> {
-    Some(
-        dirs::cache_dir()?
-            .join("contextsliver")
-            .join(format!("{:016x}", sliver_model::hash(root.as_os_str().as_encoded_bytes()))),
-    )
+    Some(dirs::cache_dir()?.join("contextsliver").join(format!(
+        "{:016x}",
+        sliver_model::hash(root.as_os_str().as_encoded_bytes())
+    )))
 }
 
 /// The folders that hold databases for this root.
 pub fn existing_folders(root: &Path) -> impl Iterator<Item = PathBuf> {
-    [root.join(FOLDER)].into_iter().chain(cache_folder(root)).filter(|folder| folder.is_dir())
+    [root.join(FOLDER)]
+        .into_iter()
+        .chain(cache_folder(root))
+        .filter(|folder| folder.is_dir())
 }
 
 /// The file that holds the ledger and the memories.
@@ -70,7 +88,10 @@ pub(crate) struct Home {
 
 impl Home {
     pub fn open(root: &Path) -> Result<Self> {
-        let home = Self { root: root.to_owned(), folder: root.join(FOLDER) };
+        let home = Self {
+            root: root.to_owned(),
+            folder: root.join(FOLDER),
+        };
         let home = match (home.prepare(), cache_folder(root)) {
             (Err(Error::Denied(_)), Some(folder)) => Self { folder, ..home },
             (outcome, _) => return outcome.map(|_| home),
@@ -89,7 +110,10 @@ impl Home {
     /// Makes the folder if it is missing, as it may be at any time, and opens its lock file.
     fn prepare(&self) -> Result<File> {
         if !self.root.is_dir() {
-            return Err(Error::NotFound(format!("{} is no longer there", self.root.display())));
+            return Err(Error::NotFound(format!(
+                "{} is no longer there",
+                self.root.display()
+            )));
         }
         let prepare = || {
             let ignore_file = self.folder.join(".gitignore");
@@ -97,7 +121,11 @@ impl Home {
                 fs::create_dir_all(&self.folder)?;
                 fs::write(ignore_file, "*\n")?;
             }
-            File::options().create(true).truncate(false).write(true).open(self.folder.join("lock"))
+            File::options()
+                .create(true)
+                .truncate(false)
+                .write(true)
+                .open(self.folder.join("lock"))
         };
         prepare().map_err(|error| Error::io(self.folder.display(), error))
     }
@@ -105,7 +133,8 @@ impl Home {
     /// Waits until no other process syncs this root. The system lets go of the lock if its holder dies.
     pub fn lock(&self) -> Result<File> {
         let file = self.prepare()?;
-        file.lock().map_err(|error| Error::io(self.folder.display(), error))?;
+        file.lock()
+            .map_err(|error| Error::io(self.folder.display(), error))?;
         Ok(file)
     }
 

@@ -73,7 +73,13 @@ impl Indexer {
     /// The index as it stands, if there is one, without waiting for a sync or making one.
     pub fn peek(root: &Path) -> Option<Store> {
         let path = home::existing_folders(root)
-            .map(|folder| Home { root: root.to_owned(), folder }.index_path())
+            .map(|folder| {
+                Home {
+                    root: root.to_owned(),
+                    folder,
+                }
+                .index_path()
+            })
             .find(|path| path.is_file())?;
         let mut store = Store::open(&path).ok()?;
         store.reload().ok().map(|()| store)
@@ -107,12 +113,18 @@ impl Indexer {
     /// # Panics
     /// Before a successful [`Self::refresh`].
     pub fn store(&self) -> &Store {
-        self.store.as_ref().expect("the index is refreshed before it is read")
+        self.store
+            .as_ref()
+            .expect("the index is refreshed before it is read")
     }
 
     /// Brings the index up to date, then pins that state for reading until [`Self::release`]. `then` runs in between,
     /// still under the lock, and may write.
-    pub fn refresh(&mut self, how: Refresh, mut then: impl FnMut(&mut Store) -> Result<()>) -> Result<Changes> {
+    pub fn refresh(
+        &mut self,
+        how: Refresh,
+        mut then: impl FnMut(&mut Store) -> Result<()>,
+    ) -> Result<Changes> {
         let progress = self.progress.clone();
         let _busy = progress.begin();
         let _lock = self.home.lock()?;
@@ -176,9 +188,12 @@ impl Indexer {
         // Another process that was killed in a sweep has left the index behind the tree, where no event points.
         let is_trusted = how == Refresh::Changed && !sync::was_interrupted(store)?;
         let touched = self.watcher.catch_up(&self.home);
-        let touched = touched.filter(|_| is_trusted && self.last_sweep.is_some_and(|took| took > CHEAP_SWEEP));
+        let touched = touched
+            .filter(|_| is_trusted && self.last_sweep.is_some_and(|took| took > CHEAP_SWEEP));
         let started = Instant::now();
-        let found = self.filter.walk(touched.as_ref(), &|folder| self.watcher.watch(folder));
+        let found = self
+            .filter
+            .walk(touched.as_ref(), &|folder| self.watcher.watch(folder));
         if touched.is_none() {
             self.last_sweep = Some(started.elapsed());
         }

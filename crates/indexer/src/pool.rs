@@ -6,7 +6,9 @@ use rayon::{ThreadPool, prelude::*};
 use sliver_model::Result;
 
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
-    let threads = std::thread::available_parallelism().map_or(2, usize::from).min(12);
+    let threads = std::thread::available_parallelism()
+        .map_or(2, usize::from)
+        .min(12);
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(sliver_syntax::STACK_BYTES)
@@ -29,14 +31,19 @@ pub fn pipeline<I: Sync, O: Send>(
         return Ok(());
     }
     // Results travel in bundles, since waking the consumer costs more than most files do.
-    let (bundle, (sender, receiver)) = ((items.len() / 64).clamp(1, 16), mpsc::sync_channel::<Vec<O>>(4));
+    let (bundle, (sender, receiver)) = (
+        (items.len() / 64).clamp(1, 16),
+        mpsc::sync_channel::<Vec<O>>(4),
+    );
     POOL.in_place_scope(|scope| {
         // A send fails once the consumer has given up, which stops the rest.
         scope.spawn(|_| {
             _ = items
                 .chunks(bundle)
                 .par_bridge()
-                .try_for_each_with(sender, |sender, items| sender.send(items.iter().map(&produce).collect()).ok())
+                .try_for_each_with(sender, |sender, items| {
+                    sender.send(items.iter().map(&produce).collect()).ok()
+                })
         });
         receiver.into_iter().flatten().try_for_each(consume)
     })

@@ -23,7 +23,9 @@ pub fn resolve_dirty(store: &mut Store, progress: &Progress) -> Result<usize> {
         }
         let catalog = store.catalog().clone();
         let files = catalog.clone();
-        let modules = Modules::new(store.manifests()?, move |path| files.readable(path).is_some());
+        let modules = Modules::new(store.manifests()?, move |path| {
+            files.readable(path).is_some()
+        });
         let units = (0..catalog.id_limit()).map(|_| OnceLock::new()).collect();
         let world = StoredWorld {
             store: Mutex::new(store),
@@ -46,24 +48,44 @@ pub fn resolve_dirty(store: &mut Store, progress: &Progress) -> Result<usize> {
 }
 
 pub fn has_folder(catalog: &Catalog, path: &str) -> bool {
-    catalog.under(path).any(|file| file.coverage.is_readable() && &*file.path != path)
+    catalog
+        .under(path)
+        .any(|file| file.coverage.is_readable() && &*file.path != path)
 }
 
 /// A definition keeps the slot that it had, so that edges into it stay valid. New ones take the lowest free slots.
 pub fn assign_slots(facts: &Facts, old: Option<&Unit>) -> Vec<u32> {
     let mut had: FxHashMap<_, _> = old
         .iter()
-        .flat_map(|old| old.facts.defs.iter().map(|def| &def.qualified).zip(old.slots.iter().copied()))
+        .flat_map(|old| {
+            old.facts
+                .defs
+                .iter()
+                .map(|def| &def.qualified)
+                .zip(old.slots.iter().copied())
+        })
         .collect();
-    let kept: Vec<_> = facts.defs.iter().map(|def| had.remove(&def.qualified)).collect();
+    let kept: Vec<_> = facts
+        .defs
+        .iter()
+        .map(|def| had.remove(&def.qualified))
+        .collect();
     let taken: FxHashSet<_> = kept.iter().flatten().collect();
     let mut free = (1..).filter(|slot| !taken.contains(slot));
-    kept.iter().filter_map(|slot| slot.or_else(|| free.next())).collect()
+    kept.iter()
+        .filter_map(|slot| slot.or_else(|| free.next()))
+        .collect()
 }
 
 /// Facts are encoded on a worker, before their slots are known, so the slots follow them with their count.
 pub fn with_slots(mut encoded: Vec<u8>, slots: &[u32]) -> Vec<u8> {
-    encoded.extend(slots.iter().copied().chain([slots.len() as u32]).flat_map(|number| (number as u16).to_le_bytes()));
+    encoded.extend(
+        slots
+            .iter()
+            .copied()
+            .chain([slots.len() as u32])
+            .flat_map(|number| (number as u16).to_le_bytes()),
+    );
     encoded
 }
 
@@ -72,11 +94,25 @@ pub fn load_unit(file: &File, stored: Option<Vec<u8>>) -> Result<Unit> {
     if let Some(stored) = stored {
         let damaged = || Error::Damaged(format!("the facts of {}", file.path));
         let (rest, count) = stored.split_last_chunk().ok_or_else(damaged)?;
-        let start = rest.len().checked_sub(2 * usize::from(u16::from_le_bytes(*count))).ok_or_else(damaged)?;
-        slots = rest[start..].as_chunks().0.iter().map(|&slot| u16::from_le_bytes(slot).into()).collect();
+        let start = rest
+            .len()
+            .checked_sub(2 * usize::from(u16::from_le_bytes(*count)))
+            .ok_or_else(damaged)?;
+        slots = rest[start..]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&slot| u16::from_le_bytes(slot).into())
+            .collect();
         facts = sliver_store::decode(&rest[..start])?;
     }
-    Ok(Unit::new(file.id, file.path.to_string(), file.language, facts, slots))
+    Ok(Unit::new(
+        file.id,
+        file.path.to_string(),
+        file.language,
+        facts,
+        slots,
+    ))
 }
 
 struct StoredWorld<'s> {
@@ -94,12 +130,21 @@ impl StoredWorld<'_> {
     }
 
     fn resolve(&self, modules: &Modules, id: FileId) -> Resolution {
-        let Some(unit) = self.unit(id) else { return Resolution::default() };
+        let Some(unit) = self.unit(id) else {
+            return Resolution::default();
+        };
         // A panic costs this file its edges, and nothing else.
-        let mut resolution = Error::catch(|| Ok(sliver_resolve::resolve(self, modules, unit))).unwrap_or_default();
+        let mut resolution =
+            Error::catch(|| Ok(sliver_resolve::resolve(self, modules, unit))).unwrap_or_default();
         let imported = locked(&self.store).scip(id);
         if let Some(imported) = self.or_note(imported).flatten() {
-            self.or_note(scip::overlay(&imported, unit, self, &self.catalog, &mut resolution));
+            self.or_note(scip::overlay(
+                &imported,
+                unit,
+                self,
+                &self.catalog,
+                &mut resolution,
+            ));
         }
         resolution
     }
@@ -117,18 +162,26 @@ impl World for StoredWorld<'_> {
     fn unit(&self, id: FileId) -> Option<&Unit> {
         let load = || {
             let (file, stored) = (self.catalog.get(id)?, locked(&self.store).facts(id));
-            self.or_note(stored.and_then(|stored| load_unit(file, stored))).map(Box::new)
+            self.or_note(stored.and_then(|stored| load_unit(file, stored)))
+                .map(Box::new)
         };
         self.units.get(id as usize)?.get_or_init(load).as_deref()
     }
 
     fn providers(&self, key: i64) -> Vec<FileId> {
-        let load = || self.or_note(locked(&self.store).providers(key)).unwrap_or_default();
-        locked(&self.providers).entry(key).or_insert_with(load).clone()
+        let load = || {
+            self.or_note(locked(&self.store).providers(key))
+                .unwrap_or_default()
+        };
+        locked(&self.providers)
+            .entry(key)
+            .or_insert_with(load)
+            .clone()
     }
 
     fn prelude(&self, family: Family) -> &Unit {
-        static PRELUDES: [OnceLock<Unit>; Family::NameLevel as usize + 1] = [const { OnceLock::new() }; _];
+        static PRELUDES: [OnceLock<Unit>; Family::NameLevel as usize + 1] =
+            [const { OnceLock::new() }; _];
         PRELUDES[family as usize].get_or_init(|| Unit::prelude(sliver_syntax::prelude(family)))
     }
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use scip::types::{Document, Index, Occurrence, SymbolRole, occurrence::Typed_range};
 use serde::{Deserialize, Serialize};
 use sliver_model::{
-    Confidence, Coverage, Edge, EdgeKind, Error, Expr, Facts, Loose, LooseKind, Name, Read, Resolution, Result, Site,
-    hash, paths,
+    Confidence, Coverage, Edge, EdgeKind, Error, Expr, Facts, Loose, LooseKind, Name, Read,
+    Resolution, Result, Site, hash, paths,
 };
 use sliver_resolve::{Unit, World};
 use sliver_store::{Catalog, Store};
@@ -55,7 +55,10 @@ enum Target {
 
 /// Stands for a file's whole text.
 pub(crate) fn content_key(path: &str) -> Read {
-    Read { key: hash(format!("content {path}")), names: 1 }
+    Read {
+        key: hash(format!("content {path}")),
+        names: 1,
+    }
 }
 
 /// A document that matches the file as it is now, with its occurrences by line and name.
@@ -69,12 +72,17 @@ struct Matched<'i> {
 impl Indexer {
     pub fn import_scip(&mut self, file: &Path) -> Result<ScipReport> {
         let bytes = std::fs::read(file).map_err(|error| Error::io(file.display(), error))?;
-        let unusable = |why: &str| Error::Usage(format!("{} {why}. Nothing was changed", file.display()));
+        let unusable =
+            |why: &str| Error::Usage(format!("{} {why}. Nothing was changed", file.display()));
         let index = Index::parse_from_bytes(&bytes)
             .ok()
             .filter(|index| index.metadata.is_some())
             .ok_or_else(|| unusable("is not a SCIP index, or is damaged"))?;
-        let (root, progress, mut report) = (self.root().to_owned(), self.progress.clone(), ScipReport::default());
+        let (root, progress, mut report) = (
+            self.root().to_owned(),
+            self.progress.clone(),
+            ScipReport::default(),
+        );
         let outcome = self.refresh(Refresh::Swept, |store| {
             report = ScipReport::default();
             let matched = match_documents(&index, &root, store, &mut report)?;
@@ -95,23 +103,35 @@ impl Indexer {
 }
 
 /// The line, from 1, and the text of an occurrence.
-fn spelled<'t>(occurrence: &Occurrence, lines: &[&'t str], encoding: i32) -> Option<(u32, &'t str)> {
+fn spelled<'t>(
+    occurrence: &Occurrence,
+    lines: &[&'t str],
+    encoding: i32,
+) -> Option<(u32, &'t str)> {
     let (line, start, end) = match (&occurrence.typed_range, &occurrence.range[..]) {
-        (Some(Typed_range::SingleLineRange(range)), _) => (range.line, range.start_character, range.end_character),
+        (Some(Typed_range::SingleLineRange(range)), _) => {
+            (range.line, range.start_character, range.end_character)
+        }
         (None, &[line, start, end]) => (line, start, end),
         _ => return None,
     };
     let text = lines.get(usize::try_from(line).ok()?)?;
     // An unstated encoding is most often that of scip-typescript: UTF-16.
-    let width =
-        |c: char| [c.len_utf16(), c.len_utf8(), c.len_utf16(), 1].get(encoding as usize).copied().unwrap_or(1) as i32;
+    let width = |c: char| {
+        [c.len_utf16(), c.len_utf8(), c.len_utf16(), 1]
+            .get(encoding as usize)
+            .copied()
+            .unwrap_or(1) as i32
+    };
     let offset = |column: i32| {
         let mut left = column;
         let is_reached = |&(_, c): &(usize, char)| {
             left -= width(c);
             left < 0
         };
-        text.char_indices().find(is_reached).map_or(text.len(), |(at, _)| at)
+        text.char_indices()
+            .find(is_reached)
+            .map_or(text.len(), |(at, _)| at)
     };
     Some((line as u32 + 1, text.get(offset(start)..offset(end))?))
 }
@@ -128,21 +148,39 @@ fn match_documents<'i>(
 ) -> Result<Vec<Matched<'i>>> {
     // The index may be of a folder inside the repository, and made on another machine.
     let project = index.metadata.project_root.replace('\\', "/");
-    let mut folders = project.match_indices('/').map(|(at, _)| project[at + 1..].trim_end_matches('/')).chain([""]);
+    let mut folders = project
+        .match_indices('/')
+        .map(|(at, _)| project[at + 1..].trim_end_matches('/'))
+        .chain([""]);
     let file_of = |folder: &str, document: &Document| {
         store
             .catalog()
-            .by_path(&paths::join(folder, &document.relative_path.replace('\\', "/"))?)
+            .by_path(&paths::join(
+                folder,
+                &document.relative_path.replace('\\', "/"),
+            )?)
             .filter(|file| file.coverage == Coverage::Full)
     };
     let folder = folders
-        .find(|folder| index.documents.iter().any(|document| file_of(folder, document).is_some()))
+        .find(|folder| {
+            index
+                .documents
+                .iter()
+                .any(|document| file_of(folder, document).is_some())
+        })
         .unwrap_or_default();
     let mut matched = Vec::new();
-    for (document, file) in index.documents.iter().filter_map(|document| Some((document, file_of(folder, document)?))) {
+    for (document, file) in index
+        .documents
+        .iter()
+        .filter_map(|document| Some((document, file_of(folder, document)?)))
+    {
         let text = read_text(&root.join(&*file.path)).unwrap_or_default();
-        let (lines, mut names, mut misplaced) =
-            (text.lines().collect::<Vec<_>>(), FxHashMap::<_, Vec<_>>::default(), 0);
+        let (lines, mut names, mut misplaced) = (
+            text.lines().collect::<Vec<_>>(),
+            FxHashMap::<_, Vec<_>>::default(),
+            0,
+        );
         for occurrence in &document.occurrences {
             let found = spelled(occurrence, &lines, document.position_encoding.value());
             // SCIP keeps no hash of the text, but a symbol's name must stand where it is said to be defined.
@@ -161,9 +199,12 @@ fn match_documents<'i>(
                     && !occurrence.symbol.ends_with("`.")
                     && !occurrence.symbol.ends_with("`()."),
             );
-            found
-                .into_iter()
-                .for_each(|(line, name)| names.entry((line, Name::from(name))).or_default().push(occurrence));
+            found.into_iter().for_each(|(line, name)| {
+                names
+                    .entry((line, Name::from(name)))
+                    .or_default()
+                    .push(occurrence)
+            });
         }
         if misplaced > 0 || hash(&text) != file.hash {
             report.outdated.push(file.path.to_string());
@@ -182,41 +223,59 @@ fn match_documents<'i>(
 fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result<()> {
     // A local symbol is only valid within its document.
     let key = |file: &Matched, symbol: &'_ str| {
-        (if symbol.starts_with("local ") { file.unit.id } else { 0 }, symbol.to_owned())
+        (
+            if symbol.starts_with("local ") {
+                file.unit.id
+            } else {
+                0
+            },
+            symbol.to_owned(),
+        )
     };
     let mut targets = FxHashMap::default();
     for file in matched {
-        for ((line, name), occurrence) in
-            file.names.iter().flat_map(|(place, all)| all.iter().map(move |occurrence| (place, occurrence)))
+        for ((line, name), occurrence) in file
+            .names
+            .iter()
+            .flat_map(|(place, all)| all.iter().map(move |occurrence| (place, occurrence)))
         {
-            let named = file
-                .unit
-                .facts
-                .defs
-                .iter()
-                .zip(0..)
-                .filter(|(def, _)| is_definition(occurrence) && def.name == name && def.lines.contains(*line));
-            if let Some((def, id)) =
-                named.min_by_key(|(def, _)| def.lines.count()).filter(|_| !occurrence.symbol.ends_with(')'))
+            let named = file.unit.facts.defs.iter().zip(0..).filter(|(def, _)| {
+                is_definition(occurrence) && def.name == name && def.lines.contains(*line)
+            });
+            if let Some((def, id)) = named
+                .min_by_key(|(def, _)| def.lines.count())
+                .filter(|_| !occurrence.symbol.ends_with(')'))
             {
                 // Our edge for `new` goes to the class.
-                let id = def.parent.filter(|_| def.kind == sliver_model::Kind::Constructor).unwrap_or(id);
+                let id = def
+                    .parent
+                    .filter(|_| def.kind == sliver_model::Kind::Constructor)
+                    .unwrap_or(id);
                 targets.insert(key(file, &occurrence.symbol), (file, id));
             }
         }
     }
     let target_of = |file: &Matched, symbol: &str| {
-        targets.get(&key(file, symbol)).map(|&(home, def)| Target::Symbol {
-            path: home.unit.path.clone(),
-            hash: home.hash,
-            def,
-        })
+        targets
+            .get(&key(file, symbol))
+            .map(|&(home, def)| Target::Symbol {
+                path: home.unit.path.clone(),
+                hash: home.hash,
+                def,
+            })
     };
     let package = |symbol: &str| symbol.split(' ').nth(2).map(str::to_owned);
-    let own_packages: rustc_hash::FxHashSet<_> = targets.keys().filter_map(|(_, symbol)| package(symbol)).collect();
+    let own_packages: rustc_hash::FxHashSet<_> = targets
+        .keys()
+        .filter_map(|(_, symbol)| package(symbol))
+        .collect();
     for file in matched {
         let (facts, mut sites) = (&file.unit.facts, Vec::new());
-        for (site, name) in facts.sites.iter().filter_map(|site| Some((site, written_name(facts, site)?))) {
+        for (site, name) in facts
+            .sites
+            .iter()
+            .filter_map(|site| Some((site, written_name(facts, site)?)))
+        {
             let meant: Vec<_> = file
                 .names
                 .get(&(site.line, name.clone()))
@@ -232,10 +291,11 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
             else {
                 continue;
             };
-            let dependency =
-                package(symbol).filter(|package| site.kind == EdgeKind::Calls && !own_packages.contains(package));
-            let target = target_of(file, symbol)
-                .or(dependency.map(|package| Target::External(Loose::external_name(&format!("{package}.{name}")))));
+            let dependency = package(symbol)
+                .filter(|package| site.kind == EdgeKind::Calls && !own_packages.contains(package));
+            let target = target_of(file, symbol).or(dependency.map(|package| {
+                Target::External(Loose::external_name(&format!("{package}.{name}")))
+            }));
             sites.extend(target.map(|target| ImportedSite {
                 from: site.from,
                 line: site.line,
@@ -245,23 +305,30 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
             }));
         }
         for information in &file.document.symbols {
-            let Some(&(_, from)) =
-                targets.get(&key(file, &information.symbol)).filter(|(home, _)| home.unit.id == file.unit.id)
+            let Some(&(_, from)) = targets
+                .get(&key(file, &information.symbol))
+                .filter(|(home, _)| home.unit.id == file.unit.id)
             else {
                 continue;
             };
             let def = facts.def(from);
-            for related in information.relationships.iter().filter(|related| related.is_implementation) {
-                let Some(&(home, implemented)) = targets.get(&key(file, &related.symbol)) else { continue };
+            for related in information
+                .relationships
+                .iter()
+                .filter(|related| related.is_implementation)
+            {
+                let Some(&(home, implemented)) = targets.get(&key(file, &related.symbol)) else {
+                    continue;
+                };
                 let implemented = home.unit.facts.def(implemented);
                 let kind = match def.kind.is_class_like() {
                     false => EdgeKind::Overrides,
                     true if def.kind == implemented.kind => EdgeKind::Extends,
                     true => EdgeKind::Implements,
                 };
-                let is_written = sites
-                    .iter()
-                    .any(|site| site.from == Some(from) && site.kind == kind && site.name == implemented.name);
+                let is_written = sites.iter().any(|site| {
+                    site.from == Some(from) && site.kind == kind && site.name == implemented.name
+                });
                 let target = target_of(file, &related.symbol).filter(|_| !is_written);
                 sites.extend(target.map(|target| ImportedSite {
                     from: Some(from),
@@ -272,10 +339,22 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
                 }));
             }
         }
-        let external = sites.iter().filter(|site| matches!(site.target, Target::External(_))).count();
-        (report.files, report.edges, report.external_calls) =
-            (report.files + 1, report.edges + sites.len() - external, report.external_calls + external);
-        store.put_scip(file.unit.id, &sliver_store::encode(&Imported { hash: file.hash, sites }))?;
+        let external = sites
+            .iter()
+            .filter(|site| matches!(site.target, Target::External(_)))
+            .count();
+        (report.files, report.edges, report.external_calls) = (
+            report.files + 1,
+            report.edges + sites.len() - external,
+            report.external_calls + external,
+        );
+        store.put_scip(
+            file.unit.id,
+            &sliver_store::encode(&Imported {
+                hash: file.hash,
+                sites,
+            }),
+        )?;
     }
     Ok(())
 }
@@ -285,7 +364,9 @@ fn written_name(facts: &Facts, site: &Site) -> Option<Name> {
     let mut expr = site.expr;
     for _ in 0..6 {
         match facts.expr(expr) {
-            Expr::Call { callee: inner, .. } | Expr::New { callee: inner, .. } | Expr::Same(inner) => expr = *inner,
+            Expr::Call { callee: inner, .. }
+            | Expr::New { callee: inner, .. }
+            | Expr::Same(inner) => expr = *inner,
             Expr::First(alternatives) => expr = *alternatives.last()?,
             Expr::Member(_, name, _) | Expr::Global(name, _) => return Some(name.clone()),
             Expr::Def(def) => return Some(facts.def(*def).name.clone()),
@@ -304,45 +385,66 @@ pub(crate) fn overlay(
     resolution: &mut Resolution,
 ) -> Result<()> {
     let imported: Imported = sliver_store::decode(stored)?;
-    let Resolution { edges, loose, reads } = resolution;
+    let Resolution {
+        edges,
+        loose,
+        reads,
+    } = resolution;
     let name_of = |edge: &Edge| {
         let home = world.unit(edge.to.file())?;
         Some(&home.facts.defs[home.slots.iter().position(|&slot| slot == edge.to.slot())?].name)
     };
-    let (mut settled, mut added, mut external) = (rustc_hash::FxHashSet::default(), Vec::new(), Vec::new());
-    for site in imported.sites.iter().filter(|_| catalog.get(unit.id).is_some_and(|file| file.hash == imported.hash)) {
+    let (mut settled, mut added, mut external) =
+        (rustc_hash::FxHashSet::default(), Vec::new(), Vec::new());
+    for site in imported.sites.iter().filter(|_| {
+        catalog
+            .get(unit.id)
+            .is_some_and(|file| file.hash == imported.hash)
+    }) {
         let from = unit.symbol(site.from);
         match &site.target {
-            Target::External(name) => {
-                external.push(Loose { from, line: site.line, kind: LooseKind::External, name: name.clone() })
-            }
+            Target::External(name) => external.push(Loose {
+                from,
+                line: site.line,
+                kind: LooseKind::External,
+                name: name.clone(),
+            }),
             Target::Symbol { path, hash, def } => {
                 reads.extend([content_key(path), sliver_resolve::path_key(path)]);
-                let Some(home) =
-                    catalog.by_path(path).filter(|file| file.hash == *hash).and_then(|file| world.unit(file.id))
+                let Some(home) = catalog
+                    .by_path(path)
+                    .filter(|file| file.hash == *hash)
+                    .and_then(|file| world.unit(file.id))
                 else {
                     continue;
                 };
                 let to = home.symbol(Some(*def));
-                added.extend((to != from || site.kind == EdgeKind::Calls).then_some(Edge {
-                    from,
-                    file: unit.id,
-                    line: site.line,
-                    to,
-                    kind: site.kind,
-                    confidence: Confidence::Compiler,
-                }));
+                added.extend(
+                    (to != from || site.kind == EdgeKind::Calls).then_some(Edge {
+                        from,
+                        file: unit.id,
+                        line: site.line,
+                        to,
+                        kind: site.kind,
+                        confidence: Confidence::Compiler,
+                    }),
+                );
             }
         }
         settled.insert((site.line, site.kind, &site.name));
     }
-    edges.retain(|edge| !name_of(edge).is_some_and(|name| settled.contains(&(edge.line, edge.kind, name))));
+    edges.retain(|edge| {
+        !name_of(edge).is_some_and(|name| settled.contains(&(edge.line, edge.kind, name)))
+    });
     loose.retain(|site| {
-        site.kind == LooseKind::External || !settled.contains(&(site.line, EdgeKind::Calls, &site.name))
+        site.kind == LooseKind::External
+            || !settled.contains(&(site.line, EdgeKind::Calls, &site.name))
     });
     external.retain(|site| {
         !loose.iter().any(|own| {
-            own.line == site.line && own.kind == LooseKind::External && own.split_name().0 == site.split_name().0
+            own.line == site.line
+                && own.kind == LooseKind::External
+                && own.split_name().0 == site.split_name().0
         })
     });
     edges.extend(added);

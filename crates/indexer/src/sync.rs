@@ -39,8 +39,14 @@ pub struct Progress {
 impl Progress {
     /// While a sync runs: what it is doing, and to how many files of how many.
     pub fn now(&self) -> Option<(&'static str, usize, usize)> {
-        let doing = if self.is_linking.load(Relaxed) { "linking" } else { "reading" };
-        self.is_busy.load(Relaxed).then(|| (doing, self.done.load(Relaxed), self.total.load(Relaxed)))
+        let doing = if self.is_linking.load(Relaxed) {
+            "linking"
+        } else {
+            "reading"
+        };
+        self.is_busy
+            .load(Relaxed)
+            .then(|| (doing, self.done.load(Relaxed), self.total.load(Relaxed)))
     }
 
     /// Marks a sync as running until the result is dropped.
@@ -97,17 +103,29 @@ pub fn run(
     let present: FxHashSet<&str> = found.iter().map(|entry| entry.path.as_str()).collect();
     let looked_at: Vec<&File> = touched.map_or_else(
         || catalog.iter().collect(),
-        |touched| touched.iter().flat_map(|path| catalog.under(path)).collect(),
+        |touched| {
+            touched
+                .iter()
+                .flat_map(|path| catalog.under(path))
+                .collect()
+        },
     );
-    let mut removed: Vec<File> = looked_at.into_iter().filter(|file| !present.contains(&*file.path)).cloned().collect();
+    let mut removed: Vec<File> = looked_at
+        .into_iter()
+        .filter(|file| !present.contains(&*file.path))
+        .cloned()
+        .collect();
     removed.sort_by_key(|file| file.id);
     removed.dedup_by_key(|file| file.id);
 
     let limit = u64::from(filter.config.max_file_bytes);
     let is_current = |entry: &Entry, old: &File| {
-        old.stamp == entry.stamp && (old.coverage == Coverage::Oversized) == is_oversized(entry, limit)
+        old.stamp == entry.stamp
+            && (old.coverage == Coverage::Oversized) == is_oversized(entry, limit)
     };
-    let with_old = found.iter().map(|entry| (entry, catalog.by_path(&entry.path)));
+    let with_old = found
+        .iter()
+        .map(|entry| (entry, catalog.by_path(&entry.path)));
     let mut stale: Vec<_> = with_old
         .filter(|(entry, old)| !old.is_some_and(|old| is_current(entry, old)))
         .map(|(entry, old)| (entry, old.cloned()))
@@ -145,15 +163,26 @@ pub fn run(
         )?;
     }
     writer.mark_readers()?;
-    let Writer { store, mut changes, .. } = writer;
+    let Writer {
+        store, mut changes, ..
+    } = writer;
     changes.resolved = resolving::resolve_dirty(store, progress)?;
     if !store.has_indexes()? {
         store.create_indexes()?;
     }
-    store.add_to_counter("changes", (changes.added.len() + changes.changed.len() + changes.removed.len()) as i64)?;
+    store.add_to_counter(
+        "changes",
+        (changes.added.len() + changes.changed.len() + changes.removed.len()) as i64,
+    )?;
     store.add_to_counter(UNFINISHED, -store.counter(UNFINISHED)?)?;
     store.commit()?;
-    [&mut changes.added, &mut changes.changed, &mut changes.removed].into_iter().for_each(|paths| paths.sort());
+    [
+        &mut changes.added,
+        &mut changes.changed,
+        &mut changes.removed,
+    ]
+    .into_iter()
+    .for_each(|paths| paths.sort());
     Ok(changes)
 }
 
@@ -171,15 +200,23 @@ fn load(filter: &Filter, entry: &Entry, old: Option<&File>) -> Loaded {
         _ => classify::read_source(&filter.root().join(path)),
     };
     let language = sliver_syntax::detect(path, text.as_deref().unwrap_or_default());
-    let coverage = text.as_ref().map_or_else(|skipped| *skipped, |text| classify::coverage(path, language, text));
-    let text = text.ok().filter(|_| coverage.is_readable()).unwrap_or_default();
+    let coverage = text.as_ref().map_or_else(
+        |skipped| *skipped,
+        |text| classify::coverage(path, language, text),
+    );
+    let text = text
+        .ok()
+        .filter(|_| coverage.is_readable())
+        .unwrap_or_default();
     let mut file = File {
         id: old.map_or(0, |old| old.id),
         path: path.into(),
         language,
         coverage,
         // A read can fail for a moment, as when another program has the file locked, so it is tried again.
-        stamp: if entry.is_settled && (coverage != Coverage::Unreadable || entry.kind != EntryKind::File) {
+        stamp: if entry.is_settled
+            && (coverage != Coverage::Unreadable || entry.kind != EntryKind::File)
+        {
             entry.stamp
         } else {
             0
@@ -191,9 +228,14 @@ fn load(filter: &Filter, entry: &Entry, old: Option<&File>) -> Loaded {
         rank: old.map_or(0.0, |old| old.rank),
         community: old.map_or(0, |old| old.community),
     };
-    if let Some(old) = old.filter(|old| (old.hash, old.coverage, old.language) == (file.hash, coverage, language)) {
+    if let Some(old) =
+        old.filter(|old| (old.hash, old.coverage, old.language) == (file.hash, coverage, language))
+    {
         return Loaded {
-            file: File { stamp: file.stamp, ..old.clone() },
+            file: File {
+                stamp: file.stamp,
+                ..old.clone()
+            },
             is_unchanged: true,
             manifest: None,
             parsed: None,
@@ -202,7 +244,11 @@ fn load(filter: &Filter, entry: &Entry, old: Option<&File>) -> Loaded {
     let parsed = (coverage == Coverage::Full).then(|| {
         let facts = sliver_syntax::extract(language, &text);
         file.problem = facts.problem.as_deref().map(Into::into);
-        Parsed { encoded: sliver_store::encode(&facts), text_index: passages::index(path, &text, &facts.defs), facts }
+        Parsed {
+            encoded: sliver_store::encode(&facts),
+            text_index: passages::index(path, &text, &facts.defs),
+            facts,
+        }
     });
     Loaded {
         manifest: sliver_resolve::manifest(path, &text).filter(|_| coverage.is_readable()),
@@ -230,14 +276,18 @@ impl Writer<'_> {
     /// Notes a path that is about to appear or has just vanished, and the folders that do so with it.
     fn note_path(&mut self, path: &str) {
         let catalog = self.store.catalog().clone();
-        let folders = paths::ancestors(path).take_while(|folder| !resolving::has_folder(&catalog, folder));
+        let folders =
+            paths::ancestors(path).take_while(|folder| !resolving::has_folder(&catalog, folder));
         self.note(folders.chain([path]).map(path_key));
     }
 
     /// Removes what is stored for a file besides its row and edges, and gives its facts.
     fn take_content(&mut self, old: &File) -> Result<Option<Unit>> {
-        let unit =
-            old.coverage.is_readable().then(|| resolving::load_unit(old, self.store.facts(old.id)?)).transpose()?;
+        let unit = old
+            .coverage
+            .is_readable()
+            .then(|| resolving::load_unit(old, self.store.facts(old.id)?))
+            .transpose()?;
         if let (Some(unit), Coverage::Full) = (&unit, old.coverage) {
             self.store.remove_content(old.id, &provided_keys(unit))?;
         }
@@ -263,13 +313,29 @@ impl Writer<'_> {
         self.set_manifest(&old.path, None)
     }
 
-    fn put(&mut self, Loaded { file, is_unchanged, manifest, parsed }: Loaded) -> Result<()> {
+    fn put(
+        &mut self,
+        Loaded {
+            file,
+            is_unchanged,
+            manifest,
+            parsed,
+        }: Loaded,
+    ) -> Result<()> {
         if is_unchanged {
             return self.store.put_file(file).map(drop);
         }
-        let (path, language, is_readable) = (file.path.to_string(), file.language, file.coverage.is_readable());
+        let (path, language, is_readable) = (
+            file.path.to_string(),
+            file.language,
+            file.coverage.is_readable(),
+        );
         let old_row = self.store.catalog().get(file.id).cloned();
-        let old = old_row.as_ref().map(|old| self.take_content(old)).transpose()?.flatten();
+        let old = old_row
+            .as_ref()
+            .map(|old| self.take_content(old))
+            .transpose()?
+            .flatten();
         if self.has_readers && old.is_none() {
             self.note_path(&path);
         }
@@ -282,7 +348,11 @@ impl Writer<'_> {
             self.note_path(&path);
         }
         let new = match parsed {
-            Some(Parsed { facts, encoded, text_index }) => {
+            Some(Parsed {
+                facts,
+                encoded,
+                text_index,
+            }) => {
                 let slots = resolving::assign_slots(&facts, old.as_ref());
                 let unit = Unit::new(id, path.clone(), language, facts, slots);
                 let facts = has_facts.then(|| resolving::with_slots(encoded, &unit.slots));
@@ -297,7 +367,8 @@ impl Writer<'_> {
                 self.store.put_content(id, &content)?;
                 Some(unit)
             }
-            None => is_readable.then(|| Unit::new(id, path.clone(), language, Facts::default(), Vec::new())),
+            None => is_readable
+                .then(|| Unit::new(id, path.clone(), language, Facts::default(), Vec::new())),
         };
         if self.has_readers {
             self.note(changed_keys(old.as_ref(), new.as_ref()));
@@ -313,17 +384,23 @@ impl Writer<'_> {
     }
 
     fn mark_readers(&mut self) -> Result<()> {
-        let (keys, families) = (std::mem::take(&mut self.keys), std::mem::take(&mut self.families));
+        let (keys, families) = (
+            std::mem::take(&mut self.keys),
+            std::mem::take(&mut self.families),
+        );
         if !self.has_readers {
             return Ok(());
         }
-        keys.into_iter().try_for_each(|changed| self.store.mark_readers(changed))?;
+        keys.into_iter()
+            .try_for_each(|changed| self.store.mark_readers(changed))?;
         let steered = self
             .store
             .catalog()
             .iter()
             .take_while(|_| !families.is_empty())
             .filter(|file| families.contains(&file.language.family()));
-        steered.map(|file| file.id).try_for_each(|id| self.store.mark_dirty(id))
+        steered
+            .map(|file| file.id)
+            .try_for_each(|id| self.store.mark_dirty(id))
     }
 }

@@ -76,7 +76,10 @@ struct Rules<'a> {
 fn ignore_file(folder: &Path, file: &Path) -> Option<Gitignore> {
     let mut builder = GitignoreBuilder::new(folder);
     // Git passes over a pattern that it cannot read, too.
-    read_text(file).ok()?.lines().for_each(|line| _ = builder.add_line(Some(file.to_owned()), line));
+    read_text(file)
+        .ok()?
+        .lines()
+        .for_each(|line| _ = builder.add_line(Some(file.to_owned()), line));
     builder.build().ok()
 }
 
@@ -87,18 +90,23 @@ fn stamp(metadata: &Metadata) -> (i64, Option<SystemTime>) {
         use std::os::unix::fs::MetadataExt;
         (
             metadata.ino(),
-            SystemTime::UNIX_EPOCH
-                .checked_add(Duration::new(metadata.ctime().max(0) as u64, metadata.ctime_nsec() as u32)),
+            SystemTime::UNIX_EPOCH.checked_add(Duration::new(
+                metadata.ctime().max(0) as u64,
+                metadata.ctime_nsec() as u32,
+            )),
         )
     };
     #[cfg(not(unix))]
     let (inode, changed) = (0_u64, modified);
     let nanos = |time: Option<SystemTime>| {
-        time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()).map_or(0, |age| age.as_nanos() as u64)
+        time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok())
+            .map_or(0, |age| age.as_nanos() as u64)
     };
     (
         sliver_model::hash(
-            [metadata.len(), inode, nanos(modified), nanos(changed)].map(u64::to_le_bytes).as_flattened(),
+            [metadata.len(), inode, nanos(modified), nanos(changed)]
+                .map(u64::to_le_bytes)
+                .as_flattened(),
         ),
         changed,
     )
@@ -110,8 +118,9 @@ fn stamp_of(path: &Path) -> Option<i64> {
 
 /// The folder that a `.git` is, or points to.
 fn git_folder(dot_git: &Path) -> PathBuf {
-    let pointer =
-        read_text(dot_git).ok().and_then(|text| Some(dot_git.parent()?.join(text.strip_prefix("gitdir:")?.trim())));
+    let pointer = read_text(dot_git)
+        .ok()
+        .and_then(|text| Some(dot_git.parent()?.join(text.strip_prefix("gitdir:")?.trim())));
     pointer.unwrap_or_else(|| dot_git.to_owned())
 }
 
@@ -133,7 +142,12 @@ impl Filter {
 
     /// Reads the settings and the outer rules again if they, or the checked-out branch, changed. Says whether it did.
     pub(crate) fn reload(&mut self) -> Result<bool> {
-        if !self.sources.is_empty() && self.sources.iter().all(|(path, stamp)| stamp_of(path) == *stamp) {
+        if !self.sources.is_empty()
+            && self
+                .sources
+                .iter()
+                .all(|(path, stamp)| stamp_of(path) == *stamp)
+        {
             return Ok(false);
         }
         let root = &self.root;
@@ -142,34 +156,53 @@ impl Filter {
         let top = root.ancestors().find(|folder| folder.join(".git").exists());
         if let Some(top) = top {
             let git = git_folder(&top.join(".git"));
-            let common = read_text(&git.join("commondir")).map_or(git.clone(), |relative| git.join(relative.trim()));
-            let above = root.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
+            let common = read_text(&git.join("commondir"))
+                .map_or(git.clone(), |relative| git.join(relative.trim()));
+            let above = root
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| folder.starts_with(top));
             rule_files.extend(above.map(|folder| (folder, folder.join(".gitignore"))));
             rule_files.push((top, common.join("info").join("exclude")));
             sources.push(git.join("HEAD"));
         }
-        rule_files.extend(ignore::gitignore::gitconfig_excludes_path().map(|file| (top.unwrap_or(root), file)));
+        rule_files.extend(
+            ignore::gitignore::gitconfig_excludes_path().map(|file| (top.unwrap_or(root), file)),
+        );
         sources.extend(rule_files.iter().map(|(_, file)| file.clone()));
-        let sources =
-            sources.into_iter().map(|path| (stamp_of(&path), path)).map(|(stamp, path)| (path, stamp)).collect();
+        let sources = sources
+            .into_iter()
+            .map(|path| (stamp_of(&path), path))
+            .map(|(stamp, path)| (path, stamp))
+            .collect();
         let config = Config::load(root)?;
         let patterns = |key: &str, lines: &[String]| {
             let mut builder = GitignoreBuilder::new(root);
-            let invalid = |error: ignore::Error| Error::Usage(format!("{CONFIG_FILE}: {key}: {error}"));
+            let invalid =
+                |error: ignore::Error| Error::Usage(format!("{CONFIG_FILE}: {key}: {error}"));
             lines
                 .iter()
                 .try_for_each(|line| {
                     builder
-                        .add_line(None, &line.strip_prefix("./").map_or(line.clone(), |rest| format!("/{rest}")))
+                        .add_line(
+                            None,
+                            &line
+                                .strip_prefix("./")
+                                .map_or(line.clone(), |rest| format!("/{rest}")),
+                        )
                         .map(drop)
                 })
                 .map_err(invalid)?;
             builder.build().map_err(invalid)
         };
-        let outer = rule_files.iter().filter_map(|(folder, file)| ignore_file(folder, file));
+        let outer = rule_files
+            .iter()
+            .filter_map(|(folder, file)| ignore_file(folder, file));
         // A repository that ignores the whole root, as one of dotfiles may, has no say in it.
         let outer = outer
-            .filter(|rules| rules.path() == root || !rules.matched_path_or_any_parents(root, true).is_ignore())
+            .filter(|rules| {
+                rules.path() == root || !rules.matched_path_or_any_parents(root, true).is_ignore()
+            })
             .collect();
         *self = Self {
             include: patterns("include", &config.include)?,
@@ -184,12 +217,19 @@ impl Filter {
 
     /// Why a path is left out, given the rules of its folder. Its folders are taken to be indexed.
     fn reason(&self, rules: &Rules, path: &Path, is_folder: bool) -> Option<String> {
-        if path.file_name().and_then(|name| name.to_str()).is_some_and(|name| NEVER_INDEXED.contains(&name)) {
+        if path
+            .file_name()
+            .and_then(|name| name.to_str())
+            .is_some_and(|name| NEVER_INDEXED.contains(&name))
+        {
             return Some("installed dependencies and version control are never indexed".to_owned());
         }
-        let inner = std::iter::successors(Some(rules), |rules| rules.above).filter_map(|rules| rules.own.as_ref());
-        if let Some(Match::Ignore(glob)) =
-            inner.chain(&self.outer).map(|rules| rules.matched(path, is_folder)).find(|verdict| !verdict.is_none())
+        let inner = std::iter::successors(Some(rules), |rules| rules.above)
+            .filter_map(|rules| rules.own.as_ref());
+        if let Some(Match::Ignore(glob)) = inner
+            .chain(&self.outer)
+            .map(|rules| rules.matched(path, is_folder))
+            .find(|verdict| !verdict.is_none())
         {
             let file = glob
                 .from()
@@ -200,35 +240,60 @@ impl Filter {
         if let Match::Ignore(glob) = self.exclude.matched(path, is_folder) {
             return Some(format!("excluded by {CONFIG_FILE}: {}", glob.original()));
         }
-        let is_included = || self.include.matched_path_or_any_parents(path, false).is_ignore();
+        let is_included = || {
+            self.include
+                .matched_path_or_any_parents(path, false)
+                .is_ignore()
+        };
         (!is_folder && !self.include.is_empty() && !is_included() && !is_manifest_name(path))
             .then(|| format!("not matched by include in {CONFIG_FILE}"))
     }
 
     /// Why a path under the root is not indexed, if a rule leaves it out. It need not exist.
     pub fn why_left_out(&self, path: &str) -> Option<String> {
-        fn descend(filter: &Filter, above: Option<&Rules>, folder: &Path, rest: &str) -> Option<String> {
-            let rules = Rules { own: ignore_file(folder, &folder.join(".gitignore")), above };
+        fn descend(
+            filter: &Filter,
+            above: Option<&Rules>,
+            folder: &Path,
+            rest: &str,
+        ) -> Option<String> {
+            let rules = Rules {
+                own: ignore_file(folder, &folder.join(".gitignore")),
+                above,
+            };
             let (name, rest) = rest.split_once('/').unwrap_or((rest, ""));
             let path = folder.join(name);
             if path.is_symlink() {
                 return Some("symbolic links are not followed".to_owned());
             }
             let is_folder = !rest.is_empty() || path.is_dir();
-            let own_reason = filter
-                .reason(&rules, &path, is_folder)
-                .or_else(|| foreign_folder(&path, |name| path.join(name).exists()).map(str::to_owned));
-            own_reason.or_else(|| (!rest.is_empty()).then(|| descend(filter, Some(&rules), &path, rest)).flatten())
+            let own_reason = filter.reason(&rules, &path, is_folder).or_else(|| {
+                foreign_folder(&path, |name| path.join(name).exists()).map(str::to_owned)
+            });
+            own_reason.or_else(|| {
+                (!rest.is_empty())
+                    .then(|| descend(filter, Some(&rules), &path, rest))
+                    .flatten()
+            })
         }
         descend(self, None, &self.root, path)
     }
 
     /// Every indexed file, or those at and under the `touched` paths. `entering` is called before a folder is listed.
-    pub(crate) fn walk(&self, touched: Option<&Touched>, entering: &(dyn Fn(&str) + Sync)) -> Vec<Entry> {
+    pub(crate) fn walk(
+        &self,
+        touched: Option<&Touched>,
+        entering: &(dyn Fn(&str) + Sync),
+    ) -> Vec<Entry> {
         match touched {
             Some(touched) if touched.is_empty() => Vec::new(),
             _ => crate::in_parallel(|| {
-                self.walk_folder("", None, touched.filter(|touched| !touched.contains("")), entering)
+                self.walk_folder(
+                    "",
+                    None,
+                    touched.filter(|touched| !touched.contains("")),
+                    entering,
+                )
             }),
         }
     }
@@ -241,11 +306,16 @@ impl Filter {
         entering: &(dyn Fn(&str) + Sync),
     ) -> Vec<Entry> {
         entering(folder);
-        let absolute = if folder.is_empty() { self.root.clone() } else { self.root.join(folder) };
+        let absolute = if folder.is_empty() {
+            self.root.clone()
+        } else {
+            self.root.join(folder)
+        };
         let listed: Vec<(String, DirEntry)> = match fs::read_dir(&absolute) {
-            Ok(entries) => {
-                entries.flatten().map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry)).collect()
-            }
+            Ok(entries) => entries
+                .flatten()
+                .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry))
+                .collect(),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Vec::new(),
             Err(_) => {
                 return vec![Entry {
@@ -262,24 +332,39 @@ impl Filter {
             return Vec::new();
         }
         let rules = Rules {
-            own: holds(".gitignore").then(|| ignore_file(&absolute, &absolute.join(".gitignore"))).flatten(),
+            own: holds(".gitignore")
+                .then(|| ignore_file(&absolute, &absolute.join(".gitignore")))
+                .flatten(),
             above,
         };
         let (mut files, mut folders, now) = (Vec::new(), Vec::new(), SystemTime::now());
         for (name, entry) in &listed {
-            let (path, is_folder) = (paths::child(folder, name), entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            let (path, is_folder) = (
+                paths::child(folder, name),
+                entry.file_type().is_ok_and(|kind| kind.is_dir()),
+            );
             let inner = touched.filter(|touched| !touched.contains(&path));
             let leads_on = |touched: &Touched| {
                 let prefix = format!("{path}/");
-                is_folder && touched.range(prefix.clone()..).next().is_some_and(|next| next.starts_with(&prefix))
+                is_folder
+                    && touched
+                        .range(prefix.clone()..)
+                        .next()
+                        .is_some_and(|next| next.starts_with(&prefix))
             };
-            if !inner.is_none_or(leads_on) || self.reason(&rules, &entry.path(), is_folder).is_some() {
+            if !inner.is_none_or(leads_on)
+                || self.reason(&rules, &entry.path(), is_folder).is_some()
+            {
                 continue;
             } else if is_folder {
                 folders.push((path, inner));
             } else if let Ok(metadata) = entry.metadata() {
                 let (stamp, changed) = stamp(&metadata);
-                let kind = if metadata.is_file() { EntryKind::File } else { EntryKind::Special };
+                let kind = if metadata.is_file() {
+                    EntryKind::File
+                } else {
+                    EntryKind::Special
+                };
                 files.push(Entry {
                     path,
                     kind,
@@ -292,7 +377,9 @@ impl Filter {
         // The handles of the entries keep the folder open, and a deep tree could run out of descriptors.
         drop(listed);
         files.par_extend(
-            folders.par_iter().flat_map_iter(|(path, inner)| self.walk_folder(path, Some(&rules), *inner, entering)),
+            folders.par_iter().flat_map_iter(|(path, inner)| {
+                self.walk_folder(path, Some(&rules), *inner, entering)
+            }),
         );
         files
     }
@@ -300,9 +387,16 @@ impl Filter {
 
 /// `include` names source. Manifests are still needed to resolve it.
 fn is_manifest_name(path: &Path) -> bool {
-    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let name = path
+        .file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default();
     // Any JSON file may be the base of a tsconfig, but one that is has "config" in its name or its folder's.
-    let is_configuration = path.iter().rev().take(2).any(|part| part.to_string_lossy().contains("config"));
+    let is_configuration = path
+        .iter()
+        .rev()
+        .take(2)
+        .any(|part| part.to_string_lossy().contains("config"));
     sliver_resolve::manifest_family(name).is_some()
         && (!name.ends_with(".json") || name == "package.json" || is_configuration)
 }
@@ -318,6 +412,9 @@ fn foreign_folder(folder: &Path, holds: impl Fn(&str) -> bool) -> Option<&'stati
 
 /// File times move in ticks: of a few milliseconds on most systems, and of up to two seconds where they are whole.
 fn is_settled(changed: SystemTime, now: SystemTime) -> bool {
-    let is_whole = changed.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|time| time.subsec_nanos() == 0);
-    now.duration_since(changed).is_ok_and(|age| age > Duration::from_millis(if is_whole { 2000 } else { 40 }))
+    let is_whole = changed
+        .duration_since(SystemTime::UNIX_EPOCH)
+        .is_ok_and(|time| time.subsec_nanos() == 0);
+    now.duration_since(changed)
+        .is_ok_and(|age| age > Duration::from_millis(if is_whole { 2000 } else { 40 }))
 }

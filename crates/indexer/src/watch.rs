@@ -13,7 +13,9 @@ use std::{
     time::Duration,
 };
 
-use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{
+    Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
+};
 use sliver_model::{locked, paths};
 
 use crate::{
@@ -58,17 +60,30 @@ pub struct Watcher(Mutex<Mode>);
 
 impl Inbox {
     fn receive(&mut self, root: &Path, event: notify::Result<Event>) {
-        let Some(event) = event.ok().filter(|event| !event.need_rescan() && self.touched.len() < MAX_TOUCHED) else {
+        let Some(event) = event
+            .ok()
+            .filter(|event| !event.need_rescan() && self.touched.len() < MAX_TOUCHED)
+        else {
             self.has_overflowed = true;
             return;
         };
         for path in &event.paths {
             self.has_seen_cookie |= *path == self.cookie;
-            let Ok(relative) = path.strip_prefix(root) else { continue };
-            let relative = relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            let Ok(relative) = path.strip_prefix(root) else {
+                continue;
+            };
+            let relative = relative
+                .iter()
+                .map(|part| part.to_string_lossy())
+                .collect::<Vec<_>>()
+                .join("/");
             if paths::below(&relative, FOLDER).is_none() && !relative.starts_with(".git/") {
                 let steers = steers_its_folder(paths::file_name(&relative)) && relative != ".git";
-                self.touched.insert(if steers { paths::parent(&relative).to_owned() } else { relative });
+                self.touched.insert(if steers {
+                    paths::parent(&relative).to_owned()
+                } else {
+                    relative
+                });
             }
         }
     }
@@ -85,7 +100,9 @@ impl Active {
         // By default reading a file is an event too, and the indexer would wake itself.
         let mut watcher = RecommendedWatcher::new(
             receive,
-            Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false),
+            Config::default()
+                .with_event_kinds(EventKindMask::CORE)
+                .with_follow_symlinks(false),
         )?;
         if !WATCHES_EACH_FOLDER {
             watcher.watch(root, RecursiveMode::Recursive)?;
@@ -104,11 +121,19 @@ impl Active {
     fn await_cookie(&mut self, home: &Home) -> bool {
         static COOKIES: AtomicU64 = AtomicU64::new(0);
         let jar = home.folder.join("cookies");
-        let cookie = jar.join(format!("{}-{}", std::process::id(), COOKIES.fetch_add(1, Ordering::Relaxed)));
+        let cookie = jar.join(format!(
+            "{}-{}",
+            std::process::id(),
+            COOKIES.fetch_add(1, Ordering::Relaxed)
+        ));
         let is_covered = !WATCHES_EACH_FOLDER && jar.starts_with(&self.root);
         // The folder may have been deleted and made again, and watching one twice does no harm.
         if fs::create_dir_all(&jar).is_err()
-            || !is_covered && self.watcher.watch(&jar, RecursiveMode::NonRecursive).is_err()
+            || !is_covered
+                && self
+                    .watcher
+                    .watch(&jar, RecursiveMode::NonRecursive)
+                    .is_err()
         {
             return false;
         }
@@ -117,7 +142,9 @@ impl Active {
         (waiting.cookie, waiting.has_seen_cookie) = (cookie.clone(), false);
         let is_seen = fs::File::create(&cookie).is_ok()
             && arrived
-                .wait_timeout_while(waiting, COOKIE_WAIT, |inbox| !inbox.has_seen_cookie && !inbox.has_overflowed)
+                .wait_timeout_while(waiting, COOKIE_WAIT, |inbox| {
+                    !inbox.has_seen_cookie && !inbox.has_overflowed
+                })
                 .is_ok_and(|(_, wait)| !wait.timed_out());
         _ = fs::remove_file(cookie);
         is_seen
@@ -125,18 +152,34 @@ impl Active {
 
     fn catch_up(&mut self, home: &Home) -> Option<Touched> {
         let is_current = self.await_cookie(home);
-        self.missed_cookies = if is_current { 0 } else { self.missed_cookies + 1 };
-        let Inbox { mut touched, has_overflowed, .. } = std::mem::take(&mut *locked(&self.inbox.0));
+        self.missed_cookies = if is_current {
+            0
+        } else {
+            self.missed_cookies + 1
+        };
+        let Inbox {
+            mut touched,
+            has_overflowed,
+            ..
+        } = std::mem::take(&mut *locked(&self.inbox.0));
         if has_overflowed || !is_current {
             self.watched.clear();
             return None;
         }
         // A folder that was touched may be a new one under an old name.
         for path in &touched {
-            let inside = self.watched.range(path.clone()..).take_while(|folder| folder.starts_with(path.as_str()));
-            inside.cloned().collect::<Vec<_>>().iter().for_each(|folder| _ = self.watched.remove(folder));
+            let inside = self
+                .watched
+                .range(path.clone()..)
+                .take_while(|folder| folder.starts_with(path.as_str()));
+            inside
+                .cloned()
+                .collect::<Vec<_>>()
+                .iter()
+                .for_each(|folder| _ = self.watched.remove(folder));
         }
-        self.recent.splice(..0, touched.iter().take(RECHECKED_PATHS).cloned());
+        self.recent
+            .splice(..0, touched.iter().take(RECHECKED_PATHS).cloned());
         self.recent.truncate(RECHECKED_PATHS);
         touched.extend(self.recent.iter().cloned());
         Some(touched)
@@ -145,7 +188,11 @@ impl Active {
 
 impl Watcher {
     pub fn new(is_wanted: bool) -> Self {
-        Self(Mutex::new(if is_wanted { Mode::Unstarted } else { Mode::Off }))
+        Self(Mutex::new(if is_wanted {
+            Mode::Unstarted
+        } else {
+            Mode::Off
+        }))
     }
 
     pub fn status(&self) -> String {
@@ -161,7 +208,8 @@ impl Watcher {
         let mut mode = locked(&self.0);
         match &mut *mode {
             Mode::Unstarted => {
-                *mode = Active::start(&home.root).map_or_else(|error| Mode::Failed(error.to_string()), Mode::Active)
+                *mode = Active::start(&home.root)
+                    .map_or_else(|error| Mode::Failed(error.to_string()), Mode::Active)
             }
             Mode::Active(active) if active.missed_cookies == MAX_MISSED_COOKIES => {
                 *mode = Mode::Failed("this file system sends no events".to_owned())
@@ -179,7 +227,11 @@ impl Watcher {
             && WATCHES_EACH_FOLDER
             && active.watched.insert(folder.to_owned())
         {
-            let path = if folder.is_empty() { active.root.clone() } else { active.root.join(folder) };
+            let path = if folder.is_empty() {
+                active.root.clone()
+            } else {
+                active.root.join(folder)
+            };
             if let Err(error) = active.watcher.watch(&path, RecursiveMode::NonRecursive) {
                 mode.could_not_watch(folder, &error.kind);
             }
@@ -191,7 +243,8 @@ impl Mode {
     fn could_not_watch(&mut self, folder: &str, why: &ErrorKind) {
         match (why, self) {
             (ErrorKind::MaxFilesWatch, mode) => {
-                *mode = Self::Failed("no watches left: raise fs.inotify.max_user_watches".to_owned())
+                *mode =
+                    Self::Failed("no watches left: raise fs.inotify.max_user_watches".to_owned())
             }
             // It is gone or unreadable, and its parent reports when that changes.
             (_, Self::Active(active)) => _ = active.watched.remove(folder),
@@ -214,7 +267,10 @@ mod tests {
         assert_eq!(watcher.catch_up(&home), None);
         watcher.watch("");
         if let Mode::Active(active) = &*locked(&watcher.0) {
-            locked(&active.inbox.0).receive(&home.root, Ok(Event::new(EventKind::Other).set_flag(Flag::Rescan)));
+            locked(&active.inbox.0).receive(
+                &home.root,
+                Ok(Event::new(EventKind::Other).set_flag(Flag::Rescan)),
+            );
         }
         assert_eq!(watcher.catch_up(&home), None);
         fs::write(home.root.join("a.ts"), "").unwrap();
@@ -225,7 +281,11 @@ mod tests {
     fn a_file_system_without_events_is_swept_and_status_says_so() {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::open(folder.path()).unwrap();
-        fs::write(home.folder.join("cookies"), "a file, so that no cookie can be made").unwrap();
+        fs::write(
+            home.folder.join("cookies"),
+            "a file, so that no cookie can be made",
+        )
+        .unwrap();
         let watcher = Watcher::new(true);
         (0..=MAX_MISSED_COOKIES + 1).for_each(|_| assert_eq!(watcher.catch_up(&home), None));
         assert!(watcher.status().contains("every call checks all files"));

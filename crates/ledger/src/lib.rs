@@ -63,7 +63,13 @@ pub struct Conversation<'s> {
 
 impl<'s> Conversation<'s> {
     /// Without a `state`, nothing is held and nothing is recorded.
-    pub fn open(state: Option<&'s State>, id: Option<&str>, call: i64, is_fresh: bool, now: i64) -> Result<Self> {
+    pub fn open(
+        state: Option<&'s State>,
+        id: Option<&str>,
+        call: i64,
+        is_fresh: bool,
+        now: i64,
+    ) -> Result<Self> {
         let (session, parent, mut history) = Session::open(state, id, now)?;
         history.retain(|_| !is_fresh);
         let insisted = history
@@ -73,7 +79,11 @@ impl<'s> Conversation<'s> {
             .find(|record| record.call == call)
             .map(|record| record.withheld.clone())
             .unwrap_or_default();
-        let record = Record { parent, call, ..Record::default() };
+        let record = Record {
+            parent,
+            call,
+            ..Record::default()
+        };
         Ok(Self {
             state,
             session,
@@ -92,7 +102,11 @@ impl<'s> Conversation<'s> {
 
     /// Forgets what was noted for this reply, in order to render it again.
     pub fn start_over(&mut self) {
-        self.record = Record { parent: self.record.parent, call: self.record.call, ..Record::default() };
+        self.record = Record {
+            parent: self.record.parent,
+            call: self.record.call,
+            ..Record::default()
+        };
         self.holdings.clear();
         self.snapshots.clear();
     }
@@ -117,18 +131,29 @@ impl<'s> Conversation<'s> {
                         .map(|bytes| decode(&bytes))
                         .transpose()
                 };
-                let then: Option<String> = if version[0].hash == hash { Some(text.to_owned()) } else { stored()? };
+                let then: Option<String> = if version[0].hash == hash {
+                    Some(text.to_owned())
+                } else {
+                    stored()?
+                };
                 known = then.map(|then| {
                     let mut holding = known
                         .take()
-                        .map_or_else(Holding::default, |(earlier, holding)| holding.carried(&earlier, &then));
-                    version.iter().flat_map(|sent| &sent.ranges).for_each(|&range| holding.hold(range));
+                        .map_or_else(Holding::default, |(earlier, holding)| {
+                            holding.carried(&earlier, &then)
+                        });
+                    version
+                        .iter()
+                        .flat_map(|sent| &sent.ranges)
+                        .for_each(|&range| holding.hold(range));
                     (then, holding)
                 });
             }
             self.holdings.insert(
                 path.to_owned(),
-                known.map_or_else(Holding::default, |(then, holding)| holding.carried(&then, text)),
+                known.map_or_else(Holding::default, |(then, holding)| {
+                    holding.carried(&then, text)
+                }),
             );
         }
         Ok(&self.holdings[path])
@@ -139,14 +164,25 @@ impl<'s> Conversation<'s> {
             ranges.iter().for_each(|&range| holding.hold(range));
         }
         self.snapshots.entry(hash).or_insert_with(|| text.into());
-        self.record.lines.push(SentLines { path: path.to_owned(), hash, ranges });
+        self.record.lines.push(SentLines {
+            path: path.to_owned(),
+            hash,
+            ranges,
+        });
     }
 
     /// The rows of a card or a skeleton as they were last sent. `digest` stands for the rows as they are now.
     pub fn block(&self, key: &str, digest: i64) -> Option<&[BlockRow]> {
-        let earlier = self.history.iter().filter(|_| !self.insisted.contains(&digest));
-        let mut blocks = earlier.chain([&self.record]).flat_map(|record| &record.blocks);
-        blocks.rfind(|(sent, _)| sent == key).map(|(_, rows)| rows.as_slice())
+        let earlier = self
+            .history
+            .iter()
+            .filter(|_| !self.insisted.contains(&digest));
+        let mut blocks = earlier
+            .chain([&self.record])
+            .flat_map(|record| &record.blocks);
+        blocks
+            .rfind(|(sent, _)| sent == key)
+            .map(|(_, rows)| rows.as_slice())
     }
 
     pub fn note_block(&mut self, key: String, rows: Vec<BlockRow>) {
@@ -160,11 +196,13 @@ impl<'s> Conversation<'s> {
 
     /// Records the reply, and gives the id that it ends in.
     pub fn commit(&self, tokens: usize, saved: usize) -> Result<String> {
-        let Some(state) = self.state else { return Ok(self.unrecorded_id()) };
+        let Some(state) = self.state else {
+            return Ok(self.unrecorded_id());
+        };
         let number = state.transaction(|| {
-            self.snapshots
-                .iter()
-                .try_for_each(|(&hash, text)| state.keep_snapshot(hash, self.now, || encode(&&**text)))?;
+            self.snapshots.iter().try_for_each(|(&hash, text)| {
+                state.keep_snapshot(hash, self.now, || encode(&&**text))
+            })?;
             if self.session.has_expired {
                 state.forget_replies(Some(&self.session.name))?;
             }
@@ -174,9 +212,19 @@ impl<'s> Conversation<'s> {
             if state.counter("replies")? % 64 == 1 {
                 state.prune(self.now - KEPT_SECONDS)?;
             }
-            state.add_reply(&self.session.name, &encode(&self.record), tokens as i64, REACH_TOKENS, self.now)
+            state.add_reply(
+                &self.session.name,
+                &encode(&self.record),
+                tokens as i64,
+                REACH_TOKENS,
+                self.now,
+            )
         })?;
-        Ok(if number == 1 { self.session.name.clone() } else { format!("{}.{number}", self.session.name) })
+        Ok(if number == 1 {
+            self.session.name.clone()
+        } else {
+            format!("{}.{number}", self.session.name)
+        })
     }
 
     /// An id for a reply that is not recorded: the caller's own, which still means what it did.
@@ -195,9 +243,17 @@ mod tests {
     const TEXT: &str = "a\nb\nc\n";
 
     /// Reads `range` of `text` at time `now`, and gives the lines that were not held and the reply's id.
-    fn read(state: &State, id: Option<&str>, text: &str, range: Lines, now: i64, tokens: usize) -> (Vec<u32>, String) {
+    fn read(
+        state: &State,
+        id: Option<&str>,
+        text: &str,
+        range: Lines,
+        now: i64,
+        tokens: usize,
+    ) -> (Vec<u32>, String) {
         let hash = sliver_model::hash(text);
-        let mut conversation = Conversation::open(Some(state), id, fastrand::i64(..), false, now).unwrap();
+        let mut conversation =
+            Conversation::open(Some(state), id, fastrand::i64(..), false, now).unwrap();
         let holding = conversation.holding("f", text, hash).unwrap();
         let new: Vec<_> = range.iter().filter(|&line| !holding.holds(line)).collect();
         conversation.note_lines("f", text, hash, Lines::runs(new.clone()));
@@ -214,10 +270,31 @@ mod tests {
     fn entries_expire_with_idle_time_and_with_distance() {
         let ((_folder, state), all) = (state(), Lines::new(1, 3));
         read(&state, Some("s"), TEXT, all, 0, 10);
-        assert!(read(&state, Some("s"), TEXT, all, IDLE_SECONDS, 10).0.is_empty());
-        assert_eq!(read(&state, Some("s"), TEXT, all, 2 * IDLE_SECONDS + 1, 10).0, [1, 2, 3]);
-        assert!(read(&state, Some("s"), TEXT, all, 2 * IDLE_SECONDS + 2, REACH_TOKENS as usize).0.is_empty());
-        assert_eq!(read(&state, Some("s"), TEXT, all, 2 * IDLE_SECONDS + 3, 10).0, [1, 2, 3]);
+        assert!(
+            read(&state, Some("s"), TEXT, all, IDLE_SECONDS, 10)
+                .0
+                .is_empty()
+        );
+        assert_eq!(
+            read(&state, Some("s"), TEXT, all, 2 * IDLE_SECONDS + 1, 10).0,
+            [1, 2, 3]
+        );
+        assert!(
+            read(
+                &state,
+                Some("s"),
+                TEXT,
+                all,
+                2 * IDLE_SECONDS + 2,
+                REACH_TOKENS as usize
+            )
+            .0
+            .is_empty()
+        );
+        assert_eq!(
+            read(&state, Some("s"), TEXT, all, 2 * IDLE_SECONDS + 3, 10).0,
+            [1, 2, 3]
+        );
     }
 
     #[test]
@@ -233,7 +310,10 @@ mod tests {
         let (_folder, state) = state();
         read(&state, Some("s"), TEXT, Lines::new(1, 3), 0, 10);
         read(&state, Some("s"), "a\nc\nd\n", Lines::new(3, 3), 0, 10);
-        assert_eq!(read(&state, Some("s"), "a\nc\nd\n", Lines::new(1, 3), 0, 10).0, [1, 2]);
+        assert_eq!(
+            read(&state, Some("s"), "a\nc\nd\n", Lines::new(1, 3), 0, 10).0,
+            [1, 2]
+        );
     }
 
     #[test]

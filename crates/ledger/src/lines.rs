@@ -31,7 +31,8 @@ impl Holding {
     }
 
     pub(crate) fn hold(&mut self, range: Lines) {
-        self.held.resize(self.held.len().max(range.last as usize + 1), false);
+        self.held
+            .resize(self.held.len().max(range.last as usize + 1), false);
         self.held[range.first as usize..=range.last as usize].fill(true);
         self.removed.retain(|&line, _| !range.contains(line));
     }
@@ -42,10 +43,16 @@ impl Holding {
             return self;
         }
         let (old, new): (Vec<_>, Vec<_>) = (old.lines().collect(), new.lines().collect());
-        let mut carried = Self { held: vec![false; new.len() + 1], removed: BTreeMap::new() };
-        for operation in
-            similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + DIFF_TIME))
-        {
+        let mut carried = Self {
+            held: vec![false; new.len() + 1],
+            removed: BTreeMap::new(),
+        };
+        for operation in similar::capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &old,
+            &new,
+            Some(Instant::now() + DIFF_TIME),
+        ) {
             let (tag, from, to) = operation.as_tag_tuple();
             for (offset, index) in from.enumerate() {
                 let (line, is_kept) = (index as u32 + 1, tag == DiffTag::Equal);
@@ -58,11 +65,18 @@ impl Holding {
                     carried.held[to.start] = false;
                 }
                 if !gone.is_empty() {
-                    carried.removed.entry(place as u32).or_default().extend(gone);
+                    carried
+                        .removed
+                        .entry(place as u32)
+                        .or_default()
+                        .extend(gone);
                 }
             }
         }
-        carried.removed.keys().for_each(|&line| carried.held[line as usize] = false);
+        carried
+            .removed
+            .keys()
+            .for_each(|&line| carried.held[line as usize] = false);
         carried
     }
 }

@@ -26,30 +26,48 @@ pub struct Session {
 pub fn check_id(id: &str) -> Result<()> {
     match id.len() <= MAX_ID_CHARS && id.chars().all(|c| c.is_ascii_graphic()) {
         true => Ok(()),
-        false => {
-            Err(Error::Usage(format!("session_id must be at most {MAX_ID_CHARS} ASCII characters, without spaces")))
-        }
+        false => Err(Error::Usage(format!(
+            "session_id must be at most {MAX_ID_CHARS} ASCII characters, without spaces"
+        ))),
     }
 }
 
 impl Session {
-    pub fn open(state: Option<&State>, id: Option<&str>, now: i64) -> Result<(Self, Parent, Vec<Record>)> {
-        let used = |name: &str| state.map(|state| state.session_used(name)).transpose().map(Option::flatten);
-        let numbered =
-            id.and_then(|id| id.rsplit_once('.')).and_then(|(name, number)| Some((name, number.parse().ok()?)));
+    pub fn open(
+        state: Option<&State>,
+        id: Option<&str>,
+        now: i64,
+    ) -> Result<(Self, Parent, Vec<Record>)> {
+        let used = |name: &str| {
+            state
+                .map(|state| state.session_used(name))
+                .transpose()
+                .map(Option::flatten)
+        };
+        let numbered = id
+            .and_then(|id| id.rsplit_once('.'))
+            .and_then(|(name, number)| Some((name, number.parse().ok()?)));
         let (name, parent) = match (id, numbered) {
-            (_, Some((name, number))) if used(name)?.is_some() => (name.to_owned(), Parent::Reply(number)),
+            (_, Some((name, number))) if used(name)?.is_some() => {
+                (name.to_owned(), Parent::Reply(number))
+            }
             (Some(id), None) => (id.to_owned(), Parent::Everything),
             // Several forks may hold the same unknown numbered id, so each starts a session of its own.
             _ => loop {
-                let name: String = std::iter::repeat_with(|| fastrand::digit(36)).take(5).collect();
+                let name: String = std::iter::repeat_with(|| fastrand::digit(36))
+                    .take(5)
+                    .collect();
                 if name.starts_with(char::is_alphabetic) && used(&name)?.is_none() {
                     break (name, Parent::Everything);
                 }
             },
         };
         let has_expired = used(&name)?.is_some_and(|used| now - used > IDLE_SECONDS);
-        let rows = state.filter(|_| !has_expired).map(|state| state.replies(&name)).transpose()?.unwrap_or_default();
+        let rows = state
+            .filter(|_| !has_expired)
+            .map(|state| state.replies(&name))
+            .transpose()?
+            .unwrap_or_default();
         let (mut history, mut wanted) = (Vec::new(), parent);
         for row in rows.into_iter().rev() {
             match wanted {

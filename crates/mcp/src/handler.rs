@@ -11,8 +11,9 @@ use std::{
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+        ToolAnnotations,
     },
     service::RequestContext,
 };
@@ -24,8 +25,13 @@ use sliver_tools::{CallOptions, Listing, Project, gateway};
 const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Part of a client's name, and the most tokens that it passes on to its model whole.
-const REPLY_LIMITS: &[(&str, usize)] =
-    &[("visual studio code", 1600), ("vscode", 1600), ("gemini", 8000), ("codex", 9000), ("claude-code", 24_000)];
+const REPLY_LIMITS: &[(&str, usize)] = &[
+    ("visual studio code", 1600),
+    ("vscode", 1600),
+    ("gemini", 8000),
+    ("codex", 9000),
+    ("claude-code", 24_000),
+];
 
 #[derive(Clone)]
 pub struct Handler {
@@ -43,15 +49,26 @@ fn budget_cap(client: &str) -> usize {
 }
 
 /// Runs blocking work off the server's thread. A panic in it becomes an error, so that the request is answered.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(|panic| Err(Error::Unexpected(panic.to_string())))
+pub async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .unwrap_or_else(|panic| Err(Error::Unexpected(panic.to_string())))
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("contextsliver", env!("CARGO_PKG_VERSION")))
-            .with_instructions(if self.is_gateway { gateway::INSTRUCTIONS } else { sliver_tools::INSTRUCTIONS })
+            .with_server_info(Implementation::new(
+                "contextsliver",
+                env!("CARGO_PKG_VERSION"),
+            ))
+            .with_instructions(if self.is_gateway {
+                gateway::INSTRUCTIONS
+            } else {
+                sliver_tools::INSTRUCTIONS
+            })
     }
 
     async fn list_tools(
@@ -59,8 +76,17 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let listings = if self.is_gateway { vec![self.project.gateway_listing()] } else { self.project.listings() };
-        let tool = |Listing { name, description, schema, is_read_only }| {
+        let listings = if self.is_gateway {
+            vec![self.project.gateway_listing()]
+        } else {
+            self.project.listings()
+        };
+        let tool = |Listing {
+                        name,
+                        description,
+                        schema,
+                        is_read_only,
+                    }| {
             let hints = if is_read_only {
                 ToolAnnotations::new().read_only(true)
             } else {
@@ -68,7 +94,9 @@ impl ServerHandler for Handler {
             };
             Tool::new(name, description, schema).annotate(hints)
         };
-        Ok(ListToolsResult::with_all_items(listings.into_iter().map(tool).collect()))
+        Ok(ListToolsResult::with_all_items(
+            listings.into_iter().map(tool).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -79,13 +107,23 @@ impl ServerHandler for Handler {
         let args = Arc::new(request.arguments.map_or(Value::Null, Value::Object));
         let is_abandoned = Arc::new(AtomicBool::new(false));
         let call = {
-            let (project, args, is_abandoned, cancellation) =
-                (self.project.clone(), args.clone(), is_abandoned.clone(), context.ct.clone());
-            let budget_cap = context.client_info().map_or(usize::MAX, |client| budget_cap(&client.name));
+            let (project, args, is_abandoned, cancellation) = (
+                self.project.clone(),
+                args.clone(),
+                is_abandoned.clone(),
+                context.ct.clone(),
+            );
+            let budget_cap = context
+                .client_info()
+                .map_or(usize::MAX, |client| budget_cap(&client.name));
             let is_gateway = self.is_gateway && request.name == gateway::NAME;
             off_thread(move || {
-                let is_wanted = || !cancellation.is_cancelled() && !is_abandoned.load(Ordering::SeqCst);
-                let options = CallOptions { budget_cap, is_recorded: &is_wanted };
+                let is_wanted =
+                    || !cancellation.is_cancelled() && !is_abandoned.load(Ordering::SeqCst);
+                let options = CallOptions {
+                    budget_cap,
+                    is_recorded: &is_wanted,
+                };
                 if is_gateway {
                     project.call_gateway(&args, &options)
                 } else {

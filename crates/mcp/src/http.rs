@@ -26,14 +26,15 @@ use crate::handler::{Handler, off_thread};
 
 const MAX_REQUEST_BYTES: usize = 1 << 20;
 /// Nothing but the page's own files may run, whatever a name or a line of source holds.
-const CONTENT_POLICY: &str =
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
+const CONTENT_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
 
 type Params = Query<HashMap<String, String>>;
 
 pub async fn serve(handler: Handler, port: u16, page: &Path) -> Result<()> {
     let failed = |error| Error::io(format!("port {port}"), error);
-    let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(failed)?;
+    let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .await
+        .map_err(failed)?;
     let port = listener.local_addr().map_err(failed)?.port();
     // A conversation is known by the session_id in its calls, so the transport needs no sessions of its own.
     let config = StreamableHttpServerConfig::default()
@@ -44,17 +45,26 @@ pub async fn serve(handler: Handler, port: u16, page: &Path) -> Result<()> {
     let router = Router::new()
         .route_service(
             "/mcp",
-            StreamableHttpService::new(move || Ok(handler.clone()), Arc::new(LocalSessionManager::default()), config),
+            StreamableHttpService::new(
+                move || Ok(handler.clone()),
+                Arc::new(LocalSessionManager::default()),
+                config,
+            ),
         )
         .route("/api/tools", get(list_tools))
         .route("/api/tools/{name}", post(call_tool))
         .route("/api/view/{name}", get(view))
         .route("/", get(move || page_file(index, "index.html".to_owned())))
-        .route("/{name}", get(move |extract::Path(name)| page_file(page, name)))
+        .route(
+            "/{name}",
+            get(move |extract::Path(name)| page_file(page, name)),
+        )
         .with_state(project)
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(port, guard));
-    eprintln!("ContextSliver: graph page at http://127.0.0.1:{port}/ and MCP at http://127.0.0.1:{port}/mcp");
+    eprintln!(
+        "ContextSliver: graph page at http://127.0.0.1:{port}/ and MCP at http://127.0.0.1:{port}/mcp"
+    );
     axum::serve(listener, router).await.map_err(failed)
 }
 
@@ -62,19 +72,32 @@ pub async fn serve(handler: Handler, port: u16, page: &Path) -> Result<()> {
 async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
     let is_ours = |value: &HeaderValue, scheme: &str| {
         let is_at = |host: &&str| {
-            *value == format!("{scheme}{host}:{port}") || port == 80 && *value == format!("{scheme}{host}")
+            *value == format!("{scheme}{host}:{port}")
+                || port == 80 && *value == format!("{scheme}{host}")
         };
         ["127.0.0.1", "localhost"].iter().any(is_at)
     };
     let headers = request.headers();
-    if !headers.get(header::HOST).is_some_and(|host| is_ours(host, ""))
-        || !headers.get(header::ORIGIN).is_none_or(|origin| is_ours(origin, "http://"))
+    if !headers
+        .get(header::HOST)
+        .is_some_and(|host| is_ours(host, ""))
+        || !headers
+            .get(header::ORIGIN)
+            .is_none_or(|origin| is_ours(origin, "http://"))
     {
-        return respond::<Value>(Err(Error::Denied("Host and Origin must be this server's own".to_owned())));
+        return respond::<Value>(Err(Error::Denied(
+            "Host and Origin must be this server's own".to_owned(),
+        )));
     }
     let mut response = next.run(request).await;
-    response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_POLICY));
-    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response.headers_mut().insert(
+        header::CONTENT_SECURITY_POLICY,
+        HeaderValue::from_static(CONTENT_POLICY),
+    );
+    response.headers_mut().insert(
+        header::X_CONTENT_TYPE_OPTIONS,
+        HeaderValue::from_static("nosniff"),
+    );
     response
 }
 
@@ -88,7 +111,10 @@ where
         Error::NotFound(_) => StatusCode::NOT_FOUND,
         _ => StatusCode::INTERNAL_SERVER_ERROR,
     };
-    outcome.map(Json).map_err(|error| (status(&error), Json(json!({"error": error.to_string()})))).into_response()
+    outcome
+        .map(Json)
+        .map_err(|error| (status(&error), Json(json!({"error": error.to_string()}))))
+        .into_response()
 }
 
 async fn list_tools(State(project): State<Arc<Project>>) -> Json<Value> {
@@ -122,7 +148,14 @@ async fn call_tool(
     let is_recorded = !params.contains_key("preview");
     respond(
         off_thread(move || {
-            project.call(&name, &args, &CallOptions { is_recorded: &|| is_recorded, ..CallOptions::default() })
+            project.call(
+                &name,
+                &args,
+                &CallOptions {
+                    is_recorded: &|| is_recorded,
+                    ..CallOptions::default()
+                },
+            )
         })
         .await,
     )
@@ -151,7 +184,12 @@ async fn view(
 
 async fn page_file(folder: PathBuf, name: String) -> Response {
     let content_type = match sliver_model::paths::extension(&name) {
-        _ if !name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c)) => None,
+        _ if !name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-.".contains(c)) =>
+        {
+            None
+        }
         "html" => Some("text/html; charset=utf-8"),
         "js" | "mjs" => Some("text/javascript; charset=utf-8"),
         "css" => Some("text/css; charset=utf-8"),
@@ -159,7 +197,10 @@ async fn page_file(folder: PathBuf, name: String) -> Response {
         _ => None,
     };
     let found = content_type.and_then(|content_type| {
-        Some(([(header::CONTENT_TYPE, content_type)], std::fs::read(folder.join(name)).ok()?))
+        Some((
+            [(header::CONTENT_TYPE, content_type)],
+            std::fs::read(folder.join(name)).ok()?,
+        ))
     });
     found.ok_or(StatusCode::NOT_FOUND).into_response()
 }

@@ -15,7 +15,10 @@ pub fn serve_stdio(project: Project, is_gateway: bool) -> Result<()> {
     serve(project, is_gateway, async |handler| {
         // A client that leaves before or during the handshake is no failure of ours.
         if let Ok(running) = handler.serve(rmcp::transport::stdio()).await {
-            running.waiting().await.map_err(|error| Error::Unexpected(error.to_string()))?;
+            running
+                .waiting()
+                .await
+                .map_err(|error| Error::Unexpected(error.to_string()))?;
         }
         Ok(())
     })
@@ -23,10 +26,16 @@ pub fn serve_stdio(project: Project, is_gateway: bool) -> Result<()> {
 
 /// Serves on loopback until the process is stopped. `page` is the folder that holds the graph page's files.
 pub fn serve_http(project: Project, is_gateway: bool, port: u16, page: &Path) -> Result<()> {
-    serve(project, is_gateway, async |handler| http::serve(handler, port, page).await)
+    serve(project, is_gateway, async |handler| {
+        http::serve(handler, port, page).await
+    })
 }
 
-fn serve(project: Project, is_gateway: bool, transport: impl AsyncFnOnce(Handler) -> Result<()>) -> Result<()> {
+fn serve(
+    project: Project,
+    is_gateway: bool,
+    transport: impl AsyncFnOnce(Handler) -> Result<()>,
+) -> Result<()> {
     let project = Arc::new(project);
     let warming = project.clone();
     // The handshake is answered at once, and the index is built behind it.
@@ -36,7 +45,10 @@ fn serve(project: Project, is_gateway: bool, transport: impl AsyncFnOnce(Handler
         .enable_all()
         .build()
         .map_err(|error| Error::io("the server", error))?;
-    let outcome = runtime.block_on(transport(Handler { project, is_gateway }));
+    let outcome = runtime.block_on(transport(Handler {
+        project,
+        is_gateway,
+    }));
     // A sync may still be running. It commits in batches, so leaving it loses nothing.
     runtime.shutdown_background();
     outcome

@@ -90,14 +90,25 @@ impl Resolution {
     /// Sorts everything, and keeps one edge per site: the surest.
     pub fn tidy(&mut self) {
         self.edges.sort_unstable_by_key(|edge| {
-            (edge.from, edge.line, edge.to, edge.kind, std::cmp::Reverse(edge.confidence))
+            (
+                edge.from,
+                edge.line,
+                edge.to,
+                edge.kind,
+                std::cmp::Reverse(edge.confidence),
+            )
         });
-        self.edges.dedup_by_key(|edge| (edge.from, edge.line, edge.to, edge.kind));
+        self.edges
+            .dedup_by_key(|edge| (edge.from, edge.line, edge.to, edge.kind));
         self.loose.sort_unstable();
         self.loose.dedup();
         self.reads.sort_unstable();
         self.reads.dedup_by(|later, kept| {
-            kept.names |= if later.key == kept.key { later.names } else { 0 };
+            kept.names |= if later.key == kept.key {
+                later.names
+            } else {
+                0
+            };
             later.key == kept.key
         });
     }

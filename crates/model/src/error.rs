@@ -27,7 +27,9 @@ impl Error {
     pub fn io(subject: impl Display, error: io::Error) -> Self {
         let message = format!("{subject}: {error}");
         match error.kind() {
-            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => Self::Denied(message),
+            io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
+                Self::Denied(message)
+            }
             _ => Self::Io(message),
         }
     }
@@ -45,7 +47,10 @@ impl Error {
     /// Runs `work`, turning a panic into an error so that no request goes unanswered.
     pub fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            let message = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
             Err(Self::Unexpected(message.unwrap_or("panic").to_owned()))
         })
     }

@@ -206,7 +206,11 @@ pub struct Field {
 
 impl Record {
     pub fn push(&mut self, name: &str, space: Space, value: ExprId) {
-        self.fields.push(Field { name: name.into(), space, value });
+        self.fields.push(Field {
+            name: name.into(),
+            space,
+            value,
+        });
     }
 
     pub fn sort(&mut self) {
@@ -214,9 +218,15 @@ impl Record {
     }
 
     pub fn get<'a>(&'a self, name: &'a str, space: Space) -> impl Iterator<Item = ExprId> + 'a {
-        let start = self.fields.partition_point(|field| field.name.as_str() < name);
-        let named = self.fields[start..].iter().take_while(move |field| field.name == name);
-        named.filter(move |field| field.space.meets(space)).map(|field| field.value)
+        let start = self
+            .fields
+            .partition_point(|field| field.name.as_str() < name);
+        let named = self.fields[start..]
+            .iter()
+            .take_while(move |field| field.name == name);
+        named
+            .filter(move |field| field.space.meets(space))
+            .map(|field| field.value)
     }
 }
 
@@ -239,16 +249,43 @@ impl Expr {
             Self::First(ids) | Self::Either(ids) | Self::Overloads(ids) | Self::Tuple(ids) => {
                 ids.iter_mut().for_each(visit);
             }
-            Self::Call { callee, args, type_args } | Self::New { callee, args, type_args } => {
-                args.iter_mut().chain(type_args).chain([callee]).for_each(visit);
+            Self::Call {
+                callee,
+                args,
+                type_args,
+            }
+            | Self::New {
+                callee,
+                args,
+                type_args,
+            } => {
+                args.iter_mut()
+                    .chain(type_args)
+                    .chain([callee])
+                    .for_each(visit);
             }
             Self::Type(name, args) => args.iter_mut().chain([name]).for_each(visit),
             Self::Function(signature) => {
-                let Signature { type_params, params, returns, .. } = &mut **signature;
-                params.iter_mut().map(|param| &mut param.value).chain(type_params).chain([returns]).for_each(visit);
+                let Signature {
+                    type_params,
+                    params,
+                    returns,
+                    ..
+                } = &mut **signature;
+                params
+                    .iter_mut()
+                    .map(|param| &mut param.value)
+                    .chain(type_params)
+                    .chain([returns])
+                    .for_each(visit);
             }
             Self::Record(record) => {
-                record.fields.iter_mut().map(|field| &mut field.value).chain(&mut record.spreads).for_each(visit);
+                record
+                    .fields
+                    .iter_mut()
+                    .map(|field| &mut field.value)
+                    .chain(&mut record.spreads)
+                    .for_each(visit);
             }
         }
     }

@@ -38,7 +38,12 @@ pub enum Family {
 impl Language {
     pub fn family(self) -> Family {
         match self {
-            Self::TypeScript | Self::Tsx | Self::JavaScript | Self::Vue | Self::Svelte | Self::Astro => Family::Script,
+            Self::TypeScript
+            | Self::Tsx
+            | Self::JavaScript
+            | Self::Vue
+            | Self::Svelte
+            | Self::Astro => Family::Script,
             Self::Python => Family::Python,
             Self::Go => Family::Go,
             Self::Rust => Family::Rust,

@@ -11,7 +11,8 @@ pub mod words;
 pub use edge::{Confidence, Edge, EdgeKind, Loose, LooseKind, Read, Resolution};
 pub use error::{Error, Result};
 pub use facts::{
-    Attachment, Def, DefId, Expr, ExprId, Facts, Field, NOTHING, Param, Record, Signature, Site, Space, UNKNOWN,
+    Attachment, Def, DefId, Expr, ExprId, Facts, Field, NOTHING, Param, Record, Signature, Site,
+    Space, UNKNOWN,
 };
 pub use language::{Family, Language};
 pub use symbol::{FileId, Kind, Lines, Symbol, SymbolId};
@@ -39,12 +40,16 @@ pub fn estimated_tokens(bytes: usize) -> usize {
 
 /// Seconds since 1970.
 pub fn now() -> i64 {
-    std::time::UNIX_EPOCH.elapsed().map_or(0, |age| age.as_secs() as i64)
+    std::time::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |age| age.as_secs() as i64)
 }
 
 /// A panic while a lock was held has already been reported, and none of the guarded values is left half-changed.
 pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
 /// A regular expression that is compiled on first use. The calling crate depends on `regex`.

@@ -75,7 +75,9 @@ impl Kind {
 }
 
 /// A range of lines, counted from 1, both ends included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Lines {
     pub first: u32,
     pub last: u32,
@@ -165,7 +167,11 @@ impl Symbol {
 
     /// The id that users see: `path#Outer.inner`, or the path of a file.
     pub fn public_id(&self) -> String {
-        if self.id.is_file() { self.path.clone() } else { format!("{}#{}", self.path, self.qualified) }
+        if self.id.is_file() {
+            self.path.clone()
+        } else {
+            format!("{}#{}", self.path, self.qualified)
+        }
     }
 
     /// What a reply calls it.
@@ -179,13 +185,22 @@ impl Symbol {
 
     /// `path:first-last`, which every tool takes as a target.
     pub fn place(&self) -> String {
-        if self.id.is_file() { self.path.clone() } else { format!("{}:{}", self.path, self.lines) }
+        if self.id.is_file() {
+            self.path.clone()
+        } else {
+            format!("{}:{}", self.path, self.lines)
+        }
     }
 
     /// The first sentence of its doc.
     pub fn summary(&self) -> String {
-        let ends_sentence = |&(at, _): &(usize, &str)| self.doc[at + 2..].starts_with(char::is_uppercase);
-        let end = self.doc.match_indices(". ").find(ends_sentence).map_or(self.doc.len(), |(at, _)| at + 1);
+        let ends_sentence =
+            |&(at, _): &(usize, &str)| self.doc[at + 2..].starts_with(char::is_uppercase);
+        let end = self
+            .doc
+            .match_indices(". ")
+            .find(ends_sentence)
+            .map_or(self.doc.len(), |(at, _)| at + 1);
         crate::shorten(&self.doc[..end], 160)
     }
 }

@@ -1,7 +1,8 @@
 //! Splits text into identifiers, and identifiers into their parts.
 
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
 }
 
 /// `getHTTPResponse2` gives `get`, `HTTP`, `Response`, `2`; `get_user` gives `get`, `user`.

@@ -21,7 +21,9 @@ impl Task for Work {
     type JsValue = String;
 
     fn compute(&mut self) -> napi::Result<String> {
-        Ok(envelope(self.0.take().map_or(Ok(Value::Null), Error::catch)))
+        Ok(envelope(
+            self.0.take().map_or(Ok(Value::Null), Error::catch),
+        ))
     }
 
     fn resolve(&mut self, _: Env, output: String) -> napi::Result<String> {
@@ -50,7 +52,16 @@ pub fn version() -> &'static str {
 /// Gives the exit code.
 #[napi(catch_unwind)]
 pub fn run_cli(args: Vec<String>, node: String, package: String) -> AsyncTask<Work> {
-    spawn(move || Ok(sliver_cli::run(args, &sliver_cli::Install { node: node.into(), package: package.into() }).into()))
+    spawn(move || {
+        Ok(sliver_cli::run(
+            args,
+            &sliver_cli::Install {
+                node: node.into(),
+                package: package.into(),
+            },
+        )
+        .into())
+    })
 }
 
 #[napi]
@@ -73,7 +84,12 @@ impl NativeIndex {
         spawn(move || {
             sliver_tools::warm_tokenizer();
             let project = Project::open(root.as_deref().map(Path::new), watch)?;
-            Ok(json!(sliver_model::locked(&slot).insert(project).root().to_string_lossy()))
+            Ok(json!(
+                sliver_model::locked(&slot)
+                    .insert(project)
+                    .root()
+                    .to_string_lossy()
+            ))
         })
     }
 
@@ -81,14 +97,16 @@ impl NativeIndex {
     pub fn call(&self, tool: String, args: String) -> AsyncTask<Work> {
         let slot = self.project.clone();
         spawn(move || {
-            let args = serde_json::from_str(&args)
-                .map_err(|error| Error::Usage(format!("the arguments are not valid JSON: {error}")))?;
+            let args = serde_json::from_str(&args).map_err(|error| {
+                Error::Usage(format!("the arguments are not valid JSON: {error}"))
+            })?;
             let project = sliver_model::locked(&slot);
-            Ok(json!(project.as_ref().ok_or(Error::Usage("this index is closed".to_owned()))?.call(
-                &tool,
-                &args,
-                &CallOptions::default()
-            )?))
+            Ok(json!(
+                project
+                    .as_ref()
+                    .ok_or(Error::Usage("this index is closed".to_owned()))?
+                    .call(&tool, &args, &CallOptions::default())?
+            ))
         })
     }
 

@@ -26,42 +26,77 @@ pub struct Call<'w> {
 
 impl<'w> Call<'w> {
     pub fn of(expr: ExprRef<'w>) -> Option<Self> {
-        let (Expr::Call { callee, args, type_args } | Expr::New { callee, args, type_args }) = expr.get() else {
+        let (Expr::Call {
+            callee,
+            args,
+            type_args,
+        }
+        | Expr::New {
+            callee,
+            args,
+            type_args,
+        }) = expr.get()
+        else {
             return None;
         };
-        Some(Self { callee: expr.at(*callee), args, type_args, is_new: matches!(expr.get(), Expr::New { .. }) })
+        Some(Self {
+            callee: expr.at(*callee),
+            args,
+            type_args,
+            is_new: matches!(expr.get(), Expr::New { .. }),
+        })
     }
 }
 
 impl<'w> Evaluator<'w> {
     pub fn call_result(&mut self, expr: ExprRef<'w>) -> Found<'w> {
-        let Some(call) = Call::of(expr) else { return Found::default() };
+        let Some(call) = Call::of(expr) else {
+            return Found::default();
+        };
         let callee = self.eval(call.callee);
-        let results = callee.value.alternatives().iter().map(|callee| self.apply(callee, &call)).collect();
-        Found::either(results).unnamed().inferred_if(callee.is_inferred)
+        let results = callee
+            .value
+            .alternatives()
+            .iter()
+            .map(|callee| self.apply(callee, &call))
+            .collect();
+        Found::either(results)
+            .unnamed()
+            .inferred_if(callee.is_inferred)
     }
 
     /// The result of a method that the language calls implicitly.
     pub fn call_method(&mut self, receiver: &Value<'w>, name: &str) -> Value<'w> {
-        let method = self.member(receiver, name, Space::VALUE.or(Space::METHOD)).value;
+        let method = self
+            .member(receiver, name, Space::VALUE.or(Space::METHOD))
+            .value;
         match &method {
-            Value::Function(overloads) => {
-                overloads.first().map(|callable| self.returned(callable).value).unwrap_or_default()
-            }
+            Value::Function(overloads) => overloads
+                .first()
+                .map(|callable| self.returned(callable).value)
+                .unwrap_or_default(),
             Value::External(_) => Value::External(None),
             _ => Value::Unknown,
         }
     }
 
     fn returned(&mut self, callable: &Callable<'w>) -> Found<'w> {
-        self.eval(callable.expr.at(callable.signature().returns)).substitute(&callable.bindings)
+        self.eval(callable.expr.at(callable.signature().returns))
+            .substitute(&callable.bindings)
     }
 
     pub fn param(&mut self, callable: &Callable<'w>, index: usize) -> Value<'w> {
         let signature = callable.signature();
-        let param = signature.params.get(index).or(signature.params.last().filter(|_| signature.is_variadic));
+        let param = signature
+            .params
+            .get(index)
+            .or(signature.params.last().filter(|_| signature.is_variadic));
         param
-            .map(|param| self.eval(callable.expr.at(param.value)).value.substitute(&callable.bindings))
+            .map(|param| {
+                self.eval(callable.expr.at(param.value))
+                    .value
+                    .substitute(&callable.bindings)
+            })
             .unwrap_or_default()
     }
 
@@ -70,7 +105,11 @@ impl<'w> Evaluator<'w> {
             Value::Unknown | Value::Nothing => Found::default(),
             Value::External(path) => {
                 let constructs = |path: &Rc<str>| {
-                    call.is_new || path.rsplit('.').next().is_some_and(|name| name.starts_with(char::is_uppercase))
+                    call.is_new
+                        || path
+                            .rsplit('.')
+                            .next()
+                            .is_some_and(|name| name.starts_with(char::is_uppercase))
                 };
                 Value::External(path.clone().filter(constructs)).into()
             }
@@ -79,18 +118,26 @@ impl<'w> Evaluator<'w> {
                 this.apply(&whole, call)
             }
             Value::ClassOf(instance) => (**instance).clone().into(),
-            Value::Static(def) if call.type_args.is_empty() && !def.get().type_params.is_empty() => {
+            Value::Static(def)
+                if call.type_args.is_empty() && !def.get().type_params.is_empty() =>
+            {
                 let (instance, constructors) = (this.open_instance(*def), this.constructors(*def));
-                let bindings = this.choose(&constructors, call).map(|chosen| this.infer(chosen, call, usize::MAX));
+                let bindings = this
+                    .choose(&constructors, call)
+                    .map(|chosen| this.infer(chosen, call, usize::MAX));
                 instance.substitute(&bindings.unwrap_or_default()).into()
             }
-            Value::Static(_) | Value::Function(_) if call.is_new || matches!(callee, Value::Static(_)) => {
+            Value::Static(_) | Value::Function(_)
+                if call.is_new || matches!(callee, Value::Static(_)) =>
+            {
                 let args = this.values(call.callee, call.type_args);
                 this.instantiate(callee, &args).into()
             }
             _ => {
                 let overloads = this.overloads(callee, call);
-                let Some(chosen) = this.choose(&overloads, call) else { return Found::default() };
+                let Some(chosen) = this.choose(&overloads, call) else {
+                    return Found::default();
+                };
                 let result = this.returned(chosen);
                 if result.value.is_generic(0) {
                     result.substitute(&this.infer(chosen, call, usize::MAX))
@@ -106,9 +153,11 @@ impl<'w> Evaluator<'w> {
         match callee {
             Value::Static(def) => self.constructors(*def),
             Value::Super(this) => match this.without_this() {
-                Value::Instance(def, _) => {
-                    self.lineage(*def).base().map(|base| self.constructors(base)).unwrap_or_default()
-                }
+                Value::Instance(def, _) => self
+                    .lineage(*def)
+                    .base()
+                    .map(|base| self.constructors(base))
+                    .unwrap_or_default(),
                 _ => Vec::new(),
             },
             _ if call.is_new => {
@@ -122,7 +171,10 @@ impl<'w> Evaluator<'w> {
     fn constructors(&mut self, class: DefRef<'w>) -> Vec<Callable<'w>> {
         for ancestor in &self.lineage(class).ancestors {
             let (mut found, bindings) = (Vec::new(), bind_params(ancestor.def, &ancestor.args));
-            for constructor in self.all_members(ancestor.def).filter(|member| member.get().kind == Kind::Constructor) {
+            for constructor in self
+                .all_members(ancestor.def)
+                .filter(|member| member.get().kind == Kind::Constructor)
+            {
                 let function = self.definition(constructor).value.substitute(&bindings);
                 found.extend(self.callables(&function));
             }
@@ -175,10 +227,18 @@ impl<'w> Evaluator<'w> {
     }
 
     /// The overload that takes this many arguments and fits them best. The first wins a tie.
-    pub fn choose<'c>(&mut self, overloads: &'c [Callable<'w>], call: &Call<'w>) -> Option<&'c Callable<'w>> {
+    pub fn choose<'c>(
+        &mut self,
+        overloads: &'c [Callable<'w>],
+        call: &Call<'w>,
+    ) -> Option<&'c Callable<'w>> {
         let takes_count = |callable: &&Callable| {
             let signature = callable.signature();
-            let required = signature.params.iter().filter(|param| !param.is_optional).count();
+            let required = signature
+                .params
+                .iter()
+                .filter(|param| !param.is_optional)
+                .count();
             call.args.len() + usize::from(signature.is_variadic) >= required
                 && (signature.is_variadic || call.args.len() <= signature.params.len())
         };
@@ -187,7 +247,9 @@ impl<'w> Evaluator<'w> {
             return candidates.first().copied().or(overloads.first());
         }
         let args = self.values(call.callee, call.args);
-        candidates.into_iter().min_by_key(|callable| self.cost(callable, &args))
+        candidates
+            .into_iter()
+            .min_by_key(|callable| self.cost(callable, &args))
     }
 
     fn cost(&mut self, callable: &Callable<'w>, args: &[Value<'w>]) -> u32 {
@@ -195,8 +257,12 @@ impl<'w> Evaluator<'w> {
         let mut total = if signature.is_variadic { MISFIT / 2 } else { 0 };
         for (index, arg) in args.iter().enumerate() {
             let param = self.param(callable, index);
-            let may_be_array = signature.is_variadic && args.len() == signature.params.len() && index + 1 == args.len();
-            total += self.fit(arg, &param).min(if may_be_array { ANY_VALUE } else { MISFIT });
+            let may_be_array = signature.is_variadic
+                && args.len() == signature.params.len()
+                && index + 1 == args.len();
+            total += self
+                .fit(arg, &param)
+                .min(if may_be_array { ANY_VALUE } else { MISFIT });
         }
         total
     }
@@ -204,22 +270,36 @@ impl<'w> Evaluator<'w> {
     /// Whether a method with these parameter types overrides `inherited`.
     pub fn matches_params(&mut self, params: &[Value<'w>], inherited: &Callable<'w>) -> bool {
         params.len() == inherited.signature().params.len()
-            && params.iter().enumerate().all(|(index, own)| match (own, self.param(inherited, index)) {
-                (Value::Instance(a, _), Value::Instance(b, _)) => *a == b,
-                (Value::External(a), Value::External(b)) => *a == b,
-                (Value::Instance(..), Value::External(_)) | (Value::External(_), Value::Instance(..)) => false,
-                _ => true,
+            && params.iter().enumerate().all(|(index, own)| {
+                match (own, self.param(inherited, index)) {
+                    (Value::Instance(a, _), Value::Instance(b, _)) => *a == b,
+                    (Value::External(a), Value::External(b)) => *a == b,
+                    (Value::Instance(..), Value::External(_))
+                    | (Value::External(_), Value::Instance(..)) => false,
+                    _ => true,
+                }
             })
     }
 
     fn fit(&mut self, arg: &Value<'w>, param: &Value<'w>) -> u32 {
         let root = self.rules.root;
         let is_root = |def: &DefRef| def.unit.is_prelude() && Some(def.get().name.as_str()) == root;
-        let is_primitive =
-            |def: &DefRef| def.unit.is_prelude() && def.get().name.starts_with('$') && def.get().type_params.is_empty();
+        let is_primitive = |def: &DefRef| {
+            def.unit.is_prelude()
+                && def.get().name.starts_with('$')
+                && def.get().type_params.is_empty()
+        };
         self.step(|this| match (arg.without_this(), param.without_this()) {
-            (Value::Union(args), _) => args.iter().map(|arg| this.fit(arg, param)).max().unwrap_or(UNSURE),
-            (_, Value::Union(params)) => params.iter().map(|param| this.fit(arg, param)).min().unwrap_or(UNSURE),
+            (Value::Union(args), _) => args
+                .iter()
+                .map(|arg| this.fit(arg, param))
+                .max()
+                .unwrap_or(UNSURE),
+            (_, Value::Union(params)) => params
+                .iter()
+                .map(|param| this.fit(arg, param))
+                .min()
+                .unwrap_or(UNSURE),
             (Value::Param(given), Value::Param(wanted)) if given.key() == wanted.key() => EXACT,
             (_, Value::Param(_)) => ANY_VALUE,
             (_, Value::Instance(wanted, _)) if is_root(wanted) => ANY_VALUE,
@@ -235,34 +315,51 @@ impl<'w> Evaluator<'w> {
                     .first()
                     .zip(wanted_args.first())
                     .filter(|_| given == wanted && given.get().name == this.rules.list);
-                match lineage.ancestors.iter().find(|ancestor| ancestor.def == *wanted) {
+                match lineage
+                    .ancestors
+                    .iter()
+                    .find(|ancestor| ancestor.def == *wanted)
+                {
                     Some(ancestor) => {
-                        ancestor.distance + boxes + items.map_or(EXACT, |(given, wanted)| this.fit(given, wanted))
+                        ancestor.distance
+                            + boxes
+                            + items.map_or(EXACT, |(given, wanted)| this.fit(given, wanted))
                     }
-                    None if lineage.is_open() && wanted.unit.is_prelude() && wanted.get().kind == Kind::Interface => {
+                    None if lineage.is_open()
+                        && wanted.unit.is_prelude()
+                        && wanted.get().kind == Kind::Interface =>
+                    {
                         UNSURE
                     }
                     None => MISFIT,
                 }
             }
-            (Value::External(given), Value::External(wanted)) if given.is_some() && given == wanted => EXACT,
+            (Value::External(given), Value::External(wanted))
+                if given.is_some() && given == wanted =>
+            {
+                EXACT
+            }
             (Value::Instance(given, _), Value::External(_)) => {
-                if this.lineage(*given).is_open() || given.unit.is_prelude() && given.get().kind == Kind::Interface {
+                if this.lineage(*given).is_open()
+                    || given.unit.is_prelude() && given.get().kind == Kind::Interface
+                {
                     UNSURE
                 } else {
                     MISFIT
                 }
             }
-            (Value::External(Some(_)), Value::Instance(wanted, _)) if !wanted.unit.is_prelude() => MISFIT,
+            (Value::External(Some(_)), Value::Instance(wanted, _)) if !wanted.unit.is_prelude() => {
+                MISFIT
+            }
             (Value::External(Some(_)), Value::Instance(..)) => UNSURE + 1,
-            (Value::Function(given), Value::Instance(..) | Value::Function(_)) => match this.callables(param).first() {
-                Some(wanted) => u32::from(
-                    given
-                        .first()
-                        .is_some_and(|given| given.signature().params.len() != wanted.signature().params.len()),
-                ),
-                None => MISFIT,
-            },
+            (Value::Function(given), Value::Instance(..) | Value::Function(_)) => {
+                match this.callables(param).first() {
+                    Some(wanted) => u32::from(given.first().is_some_and(|given| {
+                        given.signature().params.len() != wanted.signature().params.len()
+                    })),
+                    None => MISFIT,
+                }
+            }
             (Value::Instance(..), Value::Function(_)) if this.callables(arg).is_empty() => MISFIT,
             _ => UNSURE,
         })
@@ -270,10 +367,22 @@ impl<'w> Evaluator<'w> {
 
     /// Binds type parameters from a call's written type arguments, then from its arguments. Functions at `before` or
     /// later are left out, since their own types depend on the outcome.
-    fn infer(&mut self, callable: &Callable<'w>, call: &Call<'w>, before: usize) -> Vec<(ParamKey, Value<'w>)> {
+    fn infer(
+        &mut self,
+        callable: &Callable<'w>,
+        call: &Call<'w>,
+        before: usize,
+    ) -> Vec<(ParamKey, Value<'w>)> {
         let written = self.values(call.callee, call.type_args);
-        let params = callable.signature().type_params.iter().map(|&param| callable.expr.at(param).key());
-        let mut bindings: Vec<_> = params.zip(written.iter().cloned()).filter(|(_, value)| value.is_known()).collect();
+        let params = callable
+            .signature()
+            .type_params
+            .iter()
+            .map(|&param| callable.expr.at(param).key());
+        let mut bindings: Vec<_> = params
+            .zip(written.iter().cloned())
+            .filter(|(_, value)| value.is_known())
+            .collect();
         for (index, &arg) in call.args.iter().enumerate() {
             let arg = call.callee.at(arg);
             if index < before || !matches!(arg.get(), Expr::Function(_) | Expr::Record(_)) {
@@ -287,7 +396,12 @@ impl<'w> Evaluator<'w> {
         bindings
     }
 
-    pub fn unify(&mut self, param: &Value<'w>, arg: &Value<'w>, bindings: &mut Vec<(ParamKey, Value<'w>)>) {
+    pub fn unify(
+        &mut self,
+        param: &Value<'w>,
+        arg: &Value<'w>,
+        bindings: &mut Vec<(ParamKey, Value<'w>)>,
+    ) {
         self.step(|this| match (param.without_this(), arg.without_this()) {
             (_, Value::Unknown | Value::Nothing) => {}
             (Value::Param(param), _) if bindings.iter().all(|(bound, _)| *bound != param.key()) => {
@@ -296,33 +410,47 @@ impl<'w> Evaluator<'w> {
                 this.unify(&bound, arg, bindings);
             }
             (Value::Union(params), _) => {
-                let (bare, shaped): (Vec<_>, Vec<_>) =
-                    params.iter().partition(|param| matches!(param, Value::Param(_)));
-                shaped.into_iter().chain(bare).for_each(|param| this.unify(param, arg, bindings));
+                let (bare, shaped): (Vec<_>, Vec<_>) = params
+                    .iter()
+                    .partition(|param| matches!(param, Value::Param(_)));
+                shaped
+                    .into_iter()
+                    .chain(bare)
+                    .for_each(|param| this.unify(param, arg, bindings));
             }
             (_, Value::Union(args)) => args.iter().for_each(|arg| this.unify(param, arg, bindings)),
-            (Value::Tuple(params), Value::Tuple(args)) => {
-                params.iter().zip(args.iter()).for_each(|(param, arg)| this.unify(param, arg, bindings))
-            }
+            (Value::Tuple(params), Value::Tuple(args)) => params
+                .iter()
+                .zip(args.iter())
+                .for_each(|(param, arg)| this.unify(param, arg, bindings)),
             (Value::Instance(..), Value::Tuple(items)) => {
                 let list = this.as_list(items);
                 this.unify(param, &list, bindings);
             }
             (Value::Instance(wanted, params), Value::Instance(given, args)) => {
-                if let Some(ancestor) = this.lineage(*given).ancestors.iter().find(|ancestor| ancestor.def == *wanted) {
+                if let Some(ancestor) = this
+                    .lineage(*given)
+                    .ancestors
+                    .iter()
+                    .find(|ancestor| ancestor.def == *wanted)
+                {
                     let known = bind_params(*given, args);
                     params
                         .iter()
                         .zip(ancestor.args.iter())
-                        .for_each(|(param, arg)| this.unify(param, &arg.substitute(&known), bindings));
+                        .for_each(|(param, arg)| {
+                            this.unify(param, &arg.substitute(&known), bindings)
+                        });
                 }
             }
             (Value::ClassOf(_) | Value::Record(..), Value::Static(_) | Value::ClassOf(_)) => {
-                let [param, arg] = [param, arg].map(|class| this.instantiate(class, &Rc::default()));
+                let [param, arg] =
+                    [param, arg].map(|class| this.instantiate(class, &Rc::default()));
                 this.unify(&param, &arg, bindings);
             }
             (Value::Function(_) | Value::Instance(..), Value::Function(given)) => {
-                if let (Some(wanted), Some(given)) = (this.callables(param).first(), given.first()) {
+                if let (Some(wanted), Some(given)) = (this.callables(param).first(), given.first())
+                {
                     let wanted = this.returned(wanted).value;
                     if wanted.is_generic(0) {
                         let given = this.returned(given).value;
@@ -335,17 +463,27 @@ impl<'w> Evaluator<'w> {
     }
 
     pub fn expected(&mut self, call: ExprRef<'w>, index: usize) -> Found<'w> {
-        let Some(call) = Call::of(call) else { return Found::default() };
+        let Some(call) = Call::of(call) else {
+            return Found::default();
+        };
         let callee = self.eval(call.callee);
         let overloads = self.overloads(&callee.value, &call);
-        let Some(chosen) = self.choose(&overloads, &call) else { return Found::default() };
+        let Some(chosen) = self.choose(&overloads, &call) else {
+            return Found::default();
+        };
         let (param, mut bindings) = (self.param(chosen, index), self.infer(chosen, &call, index));
         if let Value::Static(class) = callee.value {
-            bindings.splice(..0, bind_params(class, &self.values(call.callee, call.type_args)));
+            bindings.splice(
+                ..0,
+                bind_params(class, &self.values(call.callee, call.type_args)),
+            );
         }
         // `F: Fn(T)`: the bound is the shape that matters.
-        let param =
-            if let Value::Param(param) = param { self.bound(param).substitute(&chosen.bindings) } else { param };
+        let param = if let Value::Param(param) = param {
+            self.bound(param).substitute(&chosen.bindings)
+        } else {
+            param
+        };
         Found::from(param.substitute(&bindings)).inferred_if(callee.is_inferred)
     }
 }

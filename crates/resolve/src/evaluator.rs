@@ -79,17 +79,29 @@ impl<'w> Evaluator<'w> {
 
     pub fn log_name(&mut self, unit: &Unit, name: &str) {
         if unit.id != self.unit.id && !unit.is_prelude() {
-            self.log(Read { key: unit.key, names: name_bits(name) });
+            self.log(Read {
+                key: unit.key,
+                names: name_bits(name),
+            });
         }
     }
 
     /// The files that offer something, nearest to `from` first.
     pub fn providers(&mut self, offer: &Offer, from: &Unit) -> Vec<&'w Unit> {
         self.log(offer.read());
-        let mut units: Vec<_> =
-            self.world.providers(offer.key()).into_iter().filter_map(|id| self.world.unit(id)).collect();
+        let mut units: Vec<_> = self
+            .world
+            .providers(offer.key())
+            .into_iter()
+            .filter_map(|id| self.world.unit(id))
+            .collect();
         units.retain(|unit| unit.language == self.unit.language);
-        units.sort_by_key(|unit| (std::cmp::Reverse(paths::shared_depth(&unit.path, &from.path)), &unit.path));
+        units.sort_by_key(|unit| {
+            (
+                std::cmp::Reverse(paths::shared_depth(&unit.path, &from.path)),
+                &unit.path,
+            )
+        });
         units
     }
 
@@ -118,7 +130,9 @@ impl<'w> Evaluator<'w> {
     }
 
     pub fn values(&mut self, within: ExprRef<'w>, ids: &[ExprId]) -> Rc<[Value<'w>]> {
-        ids.iter().map(|&id| self.eval(within.at(id)).value).collect()
+        ids.iter()
+            .map(|&id| self.eval(within.at(id)).value)
+            .collect()
     }
 
     fn compute(&mut self, expr: ExprRef<'w>) -> Found<'w> {
@@ -130,14 +144,21 @@ impl<'w> Evaluator<'w> {
             Expr::Local(id) => operand(self, id).unnamed(),
             Expr::Inferred(id) => operand(self, id).unnamed().inferred_if(true),
             Expr::Global(name, space) => self.global(expr.unit, name, *space),
-            Expr::Def(id) => self.definition(DefRef { unit: expr.unit, id: *id }),
+            Expr::Def(id) => self.definition(DefRef {
+                unit: expr.unit,
+                id: *id,
+            }),
             Expr::Import(specifier) => self.import(expr.unit, specifier),
             Expr::Member(of, name, space) => {
                 let of = operand(self, of);
                 let mut member = self.member_of(&of, name, *space);
                 let is_open = matches!(of.value.without_this(), Value::Param(_))
                     || matches!(of.value.without_this(), Value::Instance(def, _) if def.get().kind == Kind::Trait);
-                if is_open && member.symbol.is_some_and(|def| def.get().kind == Kind::Type) {
+                if is_open
+                    && member
+                        .symbol
+                        .is_some_and(|def| def.get().kind == Kind::Type)
+                {
                     member.value = Value::Associated(of.value.clone().into(), name);
                 }
                 derived(of, member)
@@ -152,22 +173,47 @@ impl<'w> Evaluator<'w> {
             }
             Expr::ClassOf(id) => {
                 let instance = operand(self, id);
-                let symbol =
-                    if let Value::Instance(def, _) = instance.value.without_this() { Some(*def) } else { None };
-                Found { value: Value::ClassOf(instance.value.into()), symbol, ..instance }
+                let symbol = if let Value::Instance(def, _) = instance.value.without_this() {
+                    Some(*def)
+                } else {
+                    None
+                };
+                Found {
+                    value: Value::ClassOf(instance.value.into()),
+                    symbol,
+                    ..instance
+                }
             }
             Expr::TypeParam { .. } => Value::Param(expr).into(),
             Expr::This(id) => Value::This(operand(self, id).value.into()).into(),
             Expr::Super(id) => {
                 let this = operand(self, id).value;
-                let base =
-                    if let Value::Instance(def, _) = this.without_this() { self.lineage(*def).base() } else { None };
-                Found { value: Value::Super(this.into()), symbol: base, is_inferred: false }
+                let base = if let Value::Instance(def, _) = this.without_this() {
+                    self.lineage(*def).base()
+                } else {
+                    None
+                };
+                Found {
+                    value: Value::Super(this.into()),
+                    symbol: base,
+                    is_inferred: false,
+                }
             }
-            Expr::Function(_) => Value::Function([Callable { def: None, expr, bindings: Rc::default() }].into()).into(),
+            Expr::Function(_) => Value::Function(
+                [Callable {
+                    def: None,
+                    expr,
+                    bindings: Rc::default(),
+                }]
+                .into(),
+            )
+            .into(),
             Expr::Overloads(ids) => {
                 let signatures = self.values(expr, ids);
-                let mut overloads: Vec<_> = signatures.iter().flat_map(|signature| self.callables(signature)).collect();
+                let mut overloads: Vec<_> = signatures
+                    .iter()
+                    .flat_map(|signature| self.callables(signature))
+                    .collect();
                 // The implementation's own signature is not one that callers see.
                 overloads.pop_if(|last| !last.signature().is_abstract);
                 Value::Function(overloads.into()).into()
@@ -190,8 +236,10 @@ impl<'w> Evaluator<'w> {
             Expr::Expected { call, index } => self.expected(expr.at(*call), *index as usize),
             Expr::ParamOf(function, index) => {
                 let function = operand(self, function);
-                let param =
-                    self.callables(&function.value).first().map(|callable| self.param(callable, *index as usize));
+                let param = self
+                    .callables(&function.value)
+                    .first()
+                    .map(|callable| self.param(callable, *index as usize));
                 derived(function, param.unwrap_or_default().into())
             }
         }
@@ -235,15 +283,28 @@ impl<'w> Evaluator<'w> {
         let declared = def.get();
         self.log_name(def.unit, &declared.name);
         if declared.kind.is_class_like() || matches!(declared.kind, Kind::Module | Kind::Type) {
-            return Found { value: Value::Static(def), symbol: Some(def), is_inferred: false };
+            return Found {
+                value: Value::Static(def),
+                symbol: Some(def),
+                is_inferred: false,
+            };
         }
         let mut found = self.eval(def.expr(declared.value));
         if let (Value::Function(overloads), true) = (&found.value, declared.kind.is_callable()) {
             found.value = Value::Function(
-                overloads.iter().map(|callable| Callable { def: Some(def), ..callable.clone() }).collect(),
+                overloads
+                    .iter()
+                    .map(|callable| Callable {
+                        def: Some(def),
+                        ..callable.clone()
+                    })
+                    .collect(),
             );
         }
-        Found { symbol: Some(def), ..found }
+        Found {
+            symbol: Some(def),
+            ..found
+        }
     }
 
     pub fn import(&mut self, from: &'w Unit, specifier: &str) -> Found<'w> {
@@ -256,11 +317,18 @@ impl<'w> Evaluator<'w> {
         match target {
             Target::File(id) => self.world.unit(*id).map_or_else(Found::default, |unit| {
                 self.log_name(unit, WHOLE_MODULE);
-                Found { symbol: self.whole(unit).symbol, ..Value::File(unit).into() }
+                Found {
+                    symbol: self.whole(unit).symbol,
+                    ..Value::File(unit).into()
+                }
             }),
             Target::Folder(path) => Value::Folder(path.as_str().into()).into(),
-            Target::Package(name) if self.providers_exist(name) => Value::Package(name.as_str().into(), from).into(),
-            Target::Package(name) | Target::External(name) => Value::External(Some(name.as_str().into())).into(),
+            Target::Package(name) if self.providers_exist(name) => {
+                Value::Package(name.as_str().into(), from).into()
+            }
+            Target::Package(name) | Target::External(name) => {
+                Value::External(Some(name.as_str().into())).into()
+            }
             Target::Missing => Found::default(),
         }
     }
@@ -273,14 +341,20 @@ impl<'w> Evaluator<'w> {
 
     /// What a file stands for when it is called or constructed.
     pub fn whole(&mut self, unit: &'w Unit) -> Found<'w> {
-        unit.facts.whole.map_or_else(Found::default, |id| self.eval(ExprRef { unit, id }))
+        unit.facts
+            .whole
+            .map_or_else(Found::default, |id| self.eval(ExprRef { unit, id }))
     }
 
     /// An instance of the type that `named` is.
     pub fn instantiate(&mut self, named: &Value<'w>, args: &Rc<[Value<'w>]>) -> Value<'w> {
         self.step(|this| match named {
-            Value::Static(def) if def.get().kind == Kind::Type && def.get().supertypes.is_empty() => {
-                this.eval(def.expr(def.get().value)).value.substitute(&bind_params(*def, args))
+            Value::Static(def)
+                if def.get().kind == Kind::Type && def.get().supertypes.is_empty() =>
+            {
+                this.eval(def.expr(def.get().value))
+                    .value
+                    .substitute(&bind_params(*def, args))
             }
             Value::Static(def) => Value::Instance(*def, args.clone()),
             Value::ClassOf(instance) => (**instance).clone(),
@@ -292,9 +366,13 @@ impl<'w> Evaluator<'w> {
                 .first()
                 .and_then(|callable| callable.def)
                 .map_or(named.clone(), |def| Value::Instance(def, args.clone())),
-            Value::Union(values) => Value::union(values.iter().map(|value| this.instantiate(value, args))),
+            Value::Union(values) => {
+                Value::union(values.iter().map(|value| this.instantiate(value, args)))
+            }
             Value::Record(..) if this.rules.merges_declarations => {
-                Some(this.call_method(named, "__new__")).filter(Value::is_known).unwrap_or(named.clone())
+                Some(this.call_method(named, "__new__"))
+                    .filter(Value::is_known)
+                    .unwrap_or(named.clone())
             }
             _ => named.clone(),
         })

@@ -22,14 +22,19 @@ pub fn file_key(path: &str) -> i64 {
 /// A name's bits in a Bloom filter.
 pub fn name_bits(name: &str) -> i64 {
     let hash = hash(name);
-    [0, 6, 12].iter().fold(0, |bits, shift| bits | 1 << (hash >> shift & 63))
+    [0, 6, 12]
+        .iter()
+        .fold(0, |bits, shift| bits | 1 << (hash >> shift & 63))
 }
 
 /// Stands for whether a file or folder exists. The key is its last name and the filter holds its folder, so a lookup
 /// that tries many roots and extensions logs one key. A folder's entry file goes by the folder's name.
 pub fn path_key(path: &str) -> Read {
     let path = paths::module_path(path);
-    Read { key: hash(format!("path {}", paths::stem(path))), names: name_bits(paths::parent(path)) }
+    Read {
+        key: hash(format!("path {}", paths::stem(path))),
+        names: name_bits(paths::parent(path)),
+    }
 }
 
 /// The name under which the list of a type's members is read.
@@ -60,22 +65,42 @@ impl Offer {
     }
 
     pub fn read(&self) -> Read {
-        Read { key: hash(&self.0), names: name_bits(&self.1) }
+        Read {
+            key: hash(&self.0),
+            names: name_bits(&self.1),
+        }
     }
 }
 
 fn offers(unit: &Unit) -> FxHashSet<Offer> {
-    let Some(package) = modules::package_of(unit) else { return FxHashSet::default() };
+    let Some(package) = modules::package_of(unit) else {
+        return FxHashSet::default();
+    };
     let (facts, rules) = (&unit.facts, rules::of(unit.language));
     let is_macro = |value: ExprId| matches!(*facts.expr(value), Expr::Def(def) if facts.def(def).space == Space::MACRO);
-    let exports = facts.exports.fields.iter().filter(|field| !rules.shares_only_macros || is_macro(field.value));
+    let exports = facts
+        .exports
+        .fields
+        .iter()
+        .filter(|field| !rules.shares_only_macros || is_macro(field.value));
     let in_interface = facts.defs.iter().filter(|def| {
-        rules.implements_implicitly && def.parent.is_some_and(|parent| facts.def(parent).kind == Kind::Interface)
+        rules.implements_implicitly
+            && def
+                .parent
+                .is_some_and(|parent| facts.def(parent).kind == Kind::Interface)
     });
-    (exports.map(|field| field.name.as_str()).chain([""]).map(|name| Offer::in_package(&package, name)))
-        .chain(facts.attachments.iter().map(|attachment| Offer::attachment(&package, &attachment.owner_name)))
-        .chain(in_interface.map(|method| Offer::interface_method(&method.name)))
-        .collect()
+    (exports
+        .map(|field| field.name.as_str())
+        .chain([""])
+        .map(|name| Offer::in_package(&package, name)))
+    .chain(
+        facts
+            .attachments
+            .iter()
+            .map(|attachment| Offer::attachment(&package, &attachment.owner_name)),
+    )
+    .chain(in_interface.map(|method| Offer::interface_method(&method.name)))
+    .collect()
 }
 
 /// The keys under which [`crate::World::providers`] must list this file.
@@ -87,18 +112,37 @@ pub fn provided_keys(unit: &Unit) -> Vec<i64> {
 /// unless the body's value leaks out through an inferred type.
 pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Read> {
     let [offered_before, offered_now] = [old, new].map(|unit| unit.map(offers).unwrap_or_default());
-    let mut keys: Vec<_> = offered_before.symmetric_difference(&offered_now).map(Offer::read).collect();
+    let mut keys: Vec<_> = offered_before
+        .symmetric_difference(&offered_now)
+        .map(Offer::read)
+        .collect();
     match (old, new) {
-        (Some(old), Some(new)) if old.language == new.language && old.facts.package == new.facts.package => {
+        (Some(old), Some(new))
+            if old.language == new.language && old.facts.package == new.facts.package =>
+        {
             let (before, now) = (digests(&old.facts), digests(&new.facts));
-            let changed = before.keys().chain(now.keys()).filter(|name| before.get(*name) != now.get(*name));
+            let changed = before
+                .keys()
+                .chain(now.keys())
+                .filter(|name| before.get(*name) != now.get(*name));
             let changed: FxHashSet<_> = changed.map(|name| name_bits(name)).collect();
-            let changed = if changed.len() > MANY_NAMES { FxHashSet::from_iter([EVERY_NAME]) } else { changed };
-            keys.extend(changed.into_iter().map(|names| Read { key: new.key, names }));
+            let changed = if changed.len() > MANY_NAMES {
+                FxHashSet::from_iter([EVERY_NAME])
+            } else {
+                changed
+            };
+            keys.extend(changed.into_iter().map(|names| Read {
+                key: new.key,
+                names,
+            }));
         }
-        (Some(unit), _) | (_, Some(unit)) => {
-            keys.extend([Read { key: unit.key, names: EVERY_NAME }, path_key(&unit.path)])
-        }
+        (Some(unit), _) | (_, Some(unit)) => keys.extend([
+            Read {
+                key: unit.key,
+                names: EVERY_NAME,
+            },
+            path_key(&unit.path),
+        ]),
         (None, None) => {}
     }
 
@@ -109,7 +153,9 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Read> {
 fn digests(facts: &Facts) -> FxHashMap<Name, u64> {
     let mut digests = FxHashMap::<Name, u64>::default();
     let qualified = |def| &facts.def(def).qualified;
-    let mut add = |name: &str, plain: &dyn Fn(&mut Xxh3Default), roots: &mut dyn Iterator<Item = ExprId>| {
+    let mut add = |name: &str,
+                   plain: &dyn Fn(&mut Xxh3Default),
+                   roots: &mut dyn Iterator<Item = ExprId>| {
         let (digest, mut hasher) = (digests.entry(name.into()).or_default(), Xxh3Default::new());
         digest.hash(&mut hasher);
         plain(&mut hasher);
@@ -129,17 +175,34 @@ fn digests(facts: &Facts) -> FxHashMap<Name, u64> {
         add(
             &def.name,
             &|hasher| plain.hash(hasher),
-            &mut def.type_params.iter().chain(&def.supertypes).copied().chain([def.value]),
+            &mut def
+                .type_params
+                .iter()
+                .chain(&def.supertypes)
+                .copied()
+                .chain([def.value]),
         );
         if let Some(parent) = def.parent {
-            add(&all_members(&facts.def(parent).name), &|hasher| plain.hash(hasher), &mut [].into_iter());
+            add(
+                &all_members(&facts.def(parent).name),
+                &|hasher| plain.hash(hasher),
+                &mut [].into_iter(),
+            );
         }
     }
     for field in &facts.exports.fields {
-        add(&field.name, &|hasher| field.space.hash(hasher), &mut [field.value].into_iter());
+        add(
+            &field.name,
+            &|hasher| field.space.hash(hasher),
+            &mut [field.value].into_iter(),
+        );
     }
     for attachment in &facts.attachments {
-        let members: Vec<_> = attachment.members.iter().map(|&member| qualified(member)).collect();
+        let members: Vec<_> = attachment
+            .members
+            .iter()
+            .map(|&member| qualified(member))
+            .collect();
         add(
             &all_members(&attachment.owner_name),
             &|hasher| members.hash(hasher),

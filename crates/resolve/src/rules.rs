@@ -79,7 +79,9 @@ pub fn of(language: Language) -> &'static Rules {
                 facts
                     .star_names
                     .as_ref()
-                    .map_or(!name.starts_with('_'), |names| names.iter().any(|listed| listed == name))
+                    .map_or(!name.starts_with('_'), |names| {
+                        names.iter().any(|listed| listed == name)
+                    })
             },
             has_submodules: true,
             ..PLAIN
@@ -110,6 +112,9 @@ pub fn of(language: Language) -> &'static Rules {
             has_functional_interfaces: true,
             ..PLAIN
         },
-        Family::Prose | Family::NameLevel => &Rules { knows_every_binding: false, ..PLAIN },
+        Family::Prose | Family::NameLevel => &Rules {
+            knows_every_binding: false,
+            ..PLAIN
+        },
     }
 }

@@ -1,7 +1,8 @@
 //! Turns each site of a file into an edge, a loose name, or nothing.
 
 use sliver_model::{
-    Confidence, Edge, EdgeKind, Expr, Kind, Loose, LooseKind, Name, Read, Resolution, Site, Space, SymbolId,
+    Confidence, Edge, EdgeKind, Expr, Kind, Loose, LooseKind, Name, Read, Resolution, Site, Space,
+    SymbolId,
 };
 
 use crate::{
@@ -17,15 +18,25 @@ use crate::{
 const MAX_INTERFACE_FILES: usize = 40;
 
 pub fn resolve(world: &dyn World, modules: &Modules, unit: &Unit) -> Resolution {
-    let mut resolver = Resolver { evaluator: Evaluator::new(world, modules, unit), unit, out: Resolution::default() };
+    let mut resolver = Resolver {
+        evaluator: Evaluator::new(world, modules, unit),
+        unit,
+        out: Resolution::default(),
+    };
     for site in &unit.facts.sites {
         resolver.evaluator.refuel();
         resolver.site(site);
     }
     resolver.overrides();
     resolver.attachments();
-    let Resolver { evaluator, mut out, .. } = resolver;
-    out.reads = evaluator.reads.into_iter().map(|(key, names)| Read { key, names }).collect();
+    let Resolver {
+        evaluator, mut out, ..
+    } = resolver;
+    out.reads = evaluator
+        .reads
+        .into_iter()
+        .map(|(key, names)| Read { key, names })
+        .collect();
     out.tidy();
     out
 }
@@ -37,50 +48,97 @@ struct Resolver<'w> {
 }
 
 impl<'w> Resolver<'w> {
-    fn edge(&mut self, kind: EdgeKind, from: SymbolId, to: Option<SymbolId>, line: u32, is_inferred: bool) {
-        let confidence = if is_inferred { Confidence::Inferred } else { Confidence::Written };
+    fn edge(
+        &mut self,
+        kind: EdgeKind,
+        from: SymbolId,
+        to: Option<SymbolId>,
+        line: u32,
+        is_inferred: bool,
+    ) {
+        let confidence = if is_inferred {
+            Confidence::Inferred
+        } else {
+            Confidence::Written
+        };
         // Recursion is worth an edge; a type that mentions itself is not.
         if let Some(to) = to.filter(|&to| to != from || kind == EdgeKind::Calls) {
-            self.out.edges.push(Edge { from, file: self.unit.id, line, to, kind, confidence });
+            self.out.edges.push(Edge {
+                from,
+                file: self.unit.id,
+                line,
+                to,
+                kind,
+                confidence,
+            });
         }
     }
 
     fn site(&mut self, site: &Site) {
-        let (expr, from) = (ExprRef { unit: self.unit, id: site.expr }, self.unit.symbol(site.from));
+        let (expr, from) = (
+            ExprRef {
+                unit: self.unit,
+                id: site.expr,
+            },
+            self.unit.symbol(site.from),
+        );
         if let (EdgeKind::Calls, Some(call)) = (site.kind, Call::of(expr)) {
             return self.call(&call, from, site.line);
         }
         let found = self.evaluator.eval(expr);
-        let file = if let Value::File(unit) = found.value { Some(unit.symbol(None)) } else { None };
+        let file = if let Value::File(unit) = found.value {
+            Some(unit.symbol(None))
+        } else {
+            None
+        };
         let symbol = found.symbol.and_then(DefRef::symbol);
         match (site.kind, expr.get()) {
             (EdgeKind::Imports, _) => {
                 let files = match &found.value {
-                    Value::Package(package, _) => self.evaluator.providers(&Offer::in_package(package, ""), self.unit),
+                    Value::Package(package, _) => self
+                        .evaluator
+                        .providers(&Offer::in_package(package, ""), self.unit),
                     _ => Vec::new(),
                 };
-                let files = files
-                    .into_iter()
-                    .filter(|unit| sliver_model::paths::role(&unit.path) != sliver_model::paths::Role::Test);
+                let files = files.into_iter().filter(|unit| {
+                    sliver_model::paths::role(&unit.path) != sliver_model::paths::Role::Test
+                });
                 for to in files
                     .map(|unit| unit.symbol(None))
                     .chain(file.or(symbol.map(|symbol| SymbolId::of_file(symbol.file()))))
                 {
-                    self.edge(site.kind, self.unit.symbol(None), Some(to), site.line, false);
+                    self.edge(
+                        site.kind,
+                        self.unit.symbol(None),
+                        Some(to),
+                        site.line,
+                        false,
+                    );
                 }
             }
-            (EdgeKind::Documents, Expr::Global(name, _)) => {
-                self.out.loose.push(Loose { from, line: site.line, kind: LooseKind::Mention, name: name.clone() })
+            (EdgeKind::Documents, Expr::Global(name, _)) => self.out.loose.push(Loose {
+                from,
+                line: site.line,
+                kind: LooseKind::Mention,
+                name: name.clone(),
+            }),
+            (EdgeKind::Documents, _) => {
+                self.edge(site.kind, from, symbol.or(file), site.line, false)
             }
-            (EdgeKind::Documents, _) => self.edge(site.kind, from, symbol.or(file), site.line, false),
             _ => {
                 let is_inferred = self.is_reached_by_inference(expr);
                 self.edge(site.kind, from, symbol, site.line, is_inferred);
                 // An import that leads nowhere is kept by name, so that the users of a deleted symbol can be found.
-                if let (Expr::Same(bound), None, Value::Unknown) = (expr.get(), found.symbol, &found.value)
+                if let (Expr::Same(bound), None, Value::Unknown) =
+                    (expr.get(), found.symbol, &found.value)
                     && let Expr::Member(_, name, _) = expr.at(*bound).get()
                 {
-                    self.out.loose.push(Loose { from, line: site.line, kind: LooseKind::Bare, name: name.clone() });
+                    self.out.loose.push(Loose {
+                        from,
+                        line: site.line,
+                        kind: LooseKind::Bare,
+                        name: name.clone(),
+                    });
                 }
             }
         }
@@ -93,11 +151,19 @@ impl<'w> Resolver<'w> {
 
     fn call(&mut self, call: &Call<'w>, from: SymbolId, line: u32) {
         let Found { value, symbol, .. } = self.evaluator.eval(call.callee);
-        let Some(mut target) = symbol else { return self.loose_call(call.callee, &value, from, line) };
+        let Some(mut target) = symbol else {
+            return self.loose_call(call.callee, &value, from, line);
+        };
         if let Value::Function(overloads) = &value
-            && overloads.iter().any(|callable| callable.def == Some(target))
+            && overloads
+                .iter()
+                .any(|callable| callable.def == Some(target))
         {
-            target = self.evaluator.choose(overloads, call).and_then(|chosen| chosen.def).unwrap_or(target);
+            target = self
+                .evaluator
+                .choose(overloads, call)
+                .and_then(|chosen| chosen.def)
+                .unwrap_or(target);
         }
         // A site has one edge, so for the other types of a union it is a possible call.
         if let Expr::Member(receiver, name, space) = call.callee.get()
@@ -109,12 +175,22 @@ impl<'w> Resolver<'w> {
                     .is_some_and(|other| Some(other) != symbol && !other.unit.is_prelude())
             })
         {
-            self.out.loose.push(Loose { from, line, kind: LooseKind::Method, name: name.clone() });
+            self.out.loose.push(Loose {
+                from,
+                line,
+                kind: LooseKind::Method,
+                name: name.clone(),
+            });
         }
-        let is_conversion = self.evaluator.rules.converts_by_call && matches!(value, Value::Static(_));
+        let is_conversion =
+            self.evaluator.rules.converts_by_call && matches!(value, Value::Static(_));
         let is_inferred = self.is_reached_by_inference(call.callee);
         self.edge(
-            if is_conversion { EdgeKind::References } else { EdgeKind::Calls },
+            if is_conversion {
+                EdgeKind::References
+            } else {
+                EdgeKind::Calls
+            },
             from,
             target.symbol(),
             line,
@@ -122,13 +198,21 @@ impl<'w> Resolver<'w> {
         );
     }
 
-    fn loose_call(&mut self, mut callee: ExprRef<'w>, value: &Value<'w>, from: SymbolId, line: u32) {
+    fn loose_call(
+        &mut self,
+        mut callee: ExprRef<'w>,
+        value: &Value<'w>,
+        from: SymbolId,
+        line: u32,
+    ) {
         let mut is_bare = false;
         // Follows a bare name to what the file calls it: an import's original name, or a global.
         for _ in 0..4 {
             match callee.get() {
                 Expr::Same(inner) => (callee, is_bare) = (callee.at(*inner), true),
-                Expr::First(alternatives) => callee = callee.at(alternatives.last().copied().unwrap_or_default()),
+                Expr::First(alternatives) => {
+                    callee = callee.at(alternatives.last().copied().unwrap_or_default())
+                }
                 _ => break,
             }
         }
@@ -137,23 +221,50 @@ impl<'w> Resolver<'w> {
             (_, Value::External(Some(path))) => (LooseKind::External, Loose::external_name(path)),
             (Expr::Member(receiver, name, _), Value::Unknown | Value::Nothing) => {
                 let in_module = is_bare
-                    || matches!(self.evaluator.eval(callee.at(*receiver)).value, Value::File(_) | Value::Package(..));
-                (if in_module { LooseKind::Bare } else { LooseKind::Method }, name.clone())
+                    || matches!(
+                        self.evaluator.eval(callee.at(*receiver)).value,
+                        Value::File(_) | Value::Package(..)
+                    );
+                (
+                    if in_module {
+                        LooseKind::Bare
+                    } else {
+                        LooseKind::Method
+                    },
+                    name.clone(),
+                )
             }
             _ => return,
         };
-        self.out.loose.push(Loose { from, line, kind, name });
+        self.out.loose.push(Loose {
+            from,
+            line,
+            kind,
+            name,
+        });
     }
 
     fn overrides(&mut self) {
         for (def, id) in self.unit.facts.defs.iter().zip(0..) {
-            let is_overridable = matches!(def.kind, Kind::Method | Kind::Property) && def.is_member && !def.is_static;
-            if let Some(class) =
-                def.parent.filter(|&class| is_overridable && !self.unit.facts.def(class).supertypes.is_empty())
-            {
+            let is_overridable = matches!(def.kind, Kind::Method | Kind::Property)
+                && def.is_member
+                && !def.is_static;
+            if let Some(class) = def.parent.filter(|&class| {
+                is_overridable && !self.unit.facts.def(class).supertypes.is_empty()
+            }) {
                 self.evaluator.refuel();
-                for supertype in self.evaluator.supertypes(DefRef { unit: self.unit, id: class }) {
-                    self.overridden(DefRef { unit: self.unit, id }, &supertype, true);
+                for supertype in self.evaluator.supertypes(DefRef {
+                    unit: self.unit,
+                    id: class,
+                }) {
+                    self.overridden(
+                        DefRef {
+                            unit: self.unit,
+                            id,
+                        },
+                        &supertype,
+                        true,
+                    );
                 }
             }
         }
@@ -161,14 +272,20 @@ impl<'w> Resolver<'w> {
 
     fn overridden(&mut self, method: DefRef<'w>, supertype: &Value<'w>, compares_params: bool) {
         let declared = method.get();
-        let inherited = self.evaluator.member(supertype, &declared.name, declared.space);
+        let inherited = self
+            .evaluator
+            .member(supertype, &declared.name, declared.space);
         let mut target = inherited.symbol;
-        if let (Value::Function(overloads), Expr::Function(own)) = (&inherited.value, method.expr(declared.value).get())
+        if let (Value::Function(overloads), Expr::Function(own)) =
+            (&inherited.value, method.expr(declared.value).get())
             && compares_params
             && self.evaluator.rules.overloads_methods
         {
-            let params: Vec<_> =
-                own.params.iter().map(|param| self.evaluator.eval(method.expr(param.value)).value).collect();
+            let params: Vec<_> = own
+                .params
+                .iter()
+                .map(|param| self.evaluator.eval(method.expr(param.value)).value)
+                .collect();
             target = overloads
                 .iter()
                 .find(|callable| self.evaluator.matches_params(&params, callable))
@@ -187,13 +304,23 @@ impl<'w> Resolver<'w> {
         let unit = self.unit;
         for block in &unit.facts.attachments {
             self.evaluator.refuel();
-            let owner = self.evaluator.eval(ExprRef { unit, id: block.owner }).value;
+            let owner = self
+                .evaluator
+                .eval(ExprRef {
+                    unit,
+                    id: block.owner,
+                })
+                .value;
             let members = block.members.iter().map(|&id| DefRef { unit, id });
             if let Some(id) = block.supertype {
                 let implemented = self.evaluator.eval(ExprRef { unit, id }).value;
                 members.for_each(|member| self.overridden(member, &implemented, false));
                 if let Value::Instance(implemented, _) = implemented {
-                    let from = if let Value::Instance(owner, _) = owner { owner.symbol() } else { None };
+                    let from = if let Value::Instance(owner, _) = owner {
+                        owner.symbol()
+                    } else {
+                        None
+                    };
                     self.edge(
                         EdgeKind::Implements,
                         from.unwrap_or(unit.symbol(None)),
@@ -211,20 +338,37 @@ impl<'w> Resolver<'w> {
     /// Links a method to each interface that declares it, if its type has all the methods of that interface.
     fn implicit_interfaces(&mut self, method: DefRef<'w>, owner: &Value<'w>) {
         let (name, line) = (&method.get().name, method.get().lines.first);
-        let Value::Instance(implementer, _) = owner else { return };
-        for unit in
-            self.evaluator.providers(&Offer::interface_method(name), self.unit).into_iter().take(MAX_INTERFACE_FILES)
+        let Value::Instance(implementer, _) = owner else {
+            return;
+        };
+        for unit in self
+            .evaluator
+            .providers(&Offer::interface_method(name), self.unit)
+            .into_iter()
+            .take(MAX_INTERFACE_FILES)
         {
             self.evaluator.log_name(unit, name);
-            for interface in unit.children(None, None).filter(|def| def.get().kind == Kind::Interface) {
-                let Some(declared) = unit.children(Some(interface.id), Some(name)).next() else { continue };
+            for interface in unit
+                .children(None, None)
+                .filter(|def| def.get().kind == Kind::Interface)
+            {
+                let Some(declared) = unit.children(Some(interface.id), Some(name)).next() else {
+                    continue;
+                };
                 self.evaluator.refuel();
                 self.evaluator.definition(interface);
                 if self.satisfies(owner, interface) {
-                    self.edge(EdgeKind::Overrides, self.unit.symbol(Some(method.id)), declared.symbol(), line, true);
-                    if let (Some(from), true) =
-                        (implementer.symbol(), self.evaluator.all_members(interface).next() == Some(declared))
-                    {
+                    self.edge(
+                        EdgeKind::Overrides,
+                        self.unit.symbol(Some(method.id)),
+                        declared.symbol(),
+                        line,
+                        true,
+                    );
+                    if let (Some(from), true) = (
+                        implementer.symbol(),
+                        self.evaluator.all_members(interface).next() == Some(declared),
+                    ) {
                         self.edge(EdgeKind::Implements, from, interface.symbol(), line, true);
                     }
                 }
@@ -241,14 +385,22 @@ impl<'w> Resolver<'w> {
             .flat_map(|ancestor| evaluator.all_members(ancestor.def))
             .collect();
         wanted.into_iter().all(|wanted| {
-            let (given, wanted) =
-                (evaluator.member(owner, &wanted.get().name, Space::ANY).value, evaluator.definition(wanted).value);
+            let (given, wanted) = (
+                evaluator
+                    .member(owner, &wanted.get().name, Space::ANY)
+                    .value,
+                evaluator.definition(wanted).value,
+            );
             let (given, wanted) = (evaluator.callables(&given), evaluator.callables(&wanted));
-            given.first().zip(wanted.first()).is_some_and(|(given, wanted)| {
-                let params: Vec<_> =
-                    (0..given.signature().params.len()).map(|index| evaluator.param(given, index)).collect();
-                evaluator.matches_params(&params, wanted)
-            })
+            given
+                .first()
+                .zip(wanted.first())
+                .is_some_and(|(given, wanted)| {
+                    let params: Vec<_> = (0..given.signature().params.len())
+                        .map(|index| evaluator.param(given, index))
+                        .collect();
+                    evaluator.matches_params(&params, wanted)
+                })
         })
     }
 }

@@ -17,14 +17,34 @@ impl Unit {
     /// No file has this id.
     const PRELUDE: FileId = 0;
 
-    pub fn new(id: FileId, path: String, language: Language, facts: Facts, slots: Vec<u32>) -> Self {
+    pub fn new(
+        id: FileId,
+        path: String,
+        language: Language,
+        facts: Facts,
+        slots: Vec<u32>,
+    ) -> Self {
         let mut sorted: Vec<_> = (0..facts.defs.len() as DefId).collect();
         sorted.sort_by_key(|&def| (facts.def(def).parent, &facts.def(def).name));
-        Self { key: crate::keys::file_key(&path), id, path, language, facts, slots, sorted }
+        Self {
+            key: crate::keys::file_key(&path),
+            id,
+            path,
+            language,
+            facts,
+            slots,
+            sorted,
+        }
     }
 
     pub fn prelude(facts: Facts) -> Self {
-        Self::new(Self::PRELUDE, String::new(), Language::Text, facts, Vec::new())
+        Self::new(
+            Self::PRELUDE,
+            String::new(),
+            Language::Text,
+            facts,
+            Vec::new(),
+        )
     }
 
     pub(crate) fn is_prelude(&self) -> bool {
@@ -43,13 +63,17 @@ impl Unit {
     ) -> impl Iterator<Item = DefRef<'w>> + use<'w> {
         let compare = |&def: &DefId| {
             let def = self.facts.def(def);
-            def.parent
-                .cmp(&parent)
-                .then_with(|| name.map_or(std::cmp::Ordering::Equal, |name| def.name.as_str().cmp(name)))
+            def.parent.cmp(&parent).then_with(|| {
+                name.map_or(std::cmp::Ordering::Equal, |name| {
+                    def.name.as_str().cmp(name)
+                })
+            })
         };
         let from = &self.sorted[self.sorted.partition_point(|def| compare(def).is_lt())..];
         let count = from.iter().take_while(|def| compare(def).is_eq()).count();
-        from[..count].iter().map(move |&id| DefRef { unit: self, id })
+        from[..count]
+            .iter()
+            .map(move |&id| DefRef { unit: self, id })
     }
 }
 
@@ -69,7 +93,10 @@ impl<'w> DefRef<'w> {
     }
 
     pub fn expr(self, id: ExprId) -> ExprRef<'w> {
-        ExprRef { unit: self.unit, id }
+        ExprRef {
+            unit: self.unit,
+            id,
+        }
     }
 
     /// Its id in the index. What the prelude declares has none.

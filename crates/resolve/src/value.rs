@@ -72,7 +72,10 @@ pub struct Found<'w> {
 
 impl<'w> From<Value<'w>> for Found<'w> {
     fn from(value: Value<'w>) -> Self {
-        Self { value, ..Self::default() }
+        Self {
+            value,
+            ..Self::default()
+        }
     }
 }
 
@@ -82,22 +85,38 @@ impl<'w> Found<'w> {
     }
 
     pub fn inferred_if(self, is_inferred: bool) -> Self {
-        Self { is_inferred: self.is_inferred || is_inferred, ..self }
+        Self {
+            is_inferred: self.is_inferred || is_inferred,
+            ..self
+        }
     }
 
     pub fn unnamed(self) -> Self {
-        Self { symbol: None, ..self }
+        Self {
+            symbol: None,
+            ..self
+        }
     }
 
     pub fn substitute(self, bindings: &[(ParamKey, Value<'w>)]) -> Self {
-        Self { value: self.value.substitute(bindings), ..self }
+        Self {
+            value: self.value.substitute(bindings),
+            ..self
+        }
     }
 
     /// Any of several. The first that names a symbol names the whole.
     pub fn either(alternatives: Vec<Self>) -> Self {
-        let named = alternatives.iter().filter_map(|found| found.symbol).min_by_key(|symbol| symbol.unit.is_prelude());
+        let named = alternatives
+            .iter()
+            .filter_map(|found| found.symbol)
+            .min_by_key(|symbol| symbol.unit.is_prelude());
         let is_inferred = alternatives.iter().any(|found| found.is_inferred);
-        Self { value: Value::union(alternatives.into_iter().map(|found| found.value)), symbol: named, is_inferred }
+        Self {
+            value: Value::union(alternatives.into_iter().map(|found| found.value)),
+            symbol: named,
+            is_inferred,
+        }
     }
 }
 
@@ -115,7 +134,9 @@ impl<'w> Value<'w> {
                     Self::Unknown => has_unknown = true,
                     Self::External(_) => otherwise = value.clone(),
                     Self::Nothing => {}
-                    _ if known.len() < MAX_ALTERNATIVES && !known.iter().any(|seen| seen.is_plainly(value)) => {
+                    _ if known.len() < MAX_ALTERNATIVES
+                        && !known.iter().any(|seen| seen.is_plainly(value)) =>
+                    {
                         known.push(value.clone())
                     }
                     _ => {}
@@ -163,13 +184,19 @@ impl<'w> Value<'w> {
             Self::Instance(_, values) | Self::Tuple(values) | Self::Union(values) => {
                 values.iter().any(|value| value.is_generic(depth + 1))
             }
-            Self::ClassOf(inner) | Self::This(inner) | Self::Associated(inner, _) => inner.is_generic(depth + 1),
+            Self::ClassOf(inner) | Self::This(inner) | Self::Associated(inner, _) => {
+                inner.is_generic(depth + 1)
+            }
             _ => false,
         }
     }
 
     pub fn substitute(&self, bindings: &[(ParamKey, Self)]) -> Self {
-        if bindings.is_empty() { self.clone() } else { self.substitute_at(bindings, 0, &mut 400) }
+        if bindings.is_empty() {
+            self.clone()
+        } else {
+            self.substitute_at(bindings, 0, &mut 400)
+        }
     }
 
     fn substitute_at(&self, bindings: &[(ParamKey, Self)], depth: u32, fuel: &mut u32) -> Self {
@@ -177,17 +204,33 @@ impl<'w> Value<'w> {
             return Self::Unknown;
         }
         *fuel -= 1;
-        let bound = |key: ParamKey| bindings.iter().find(|(bound, _)| *bound == key).map(|(_, value)| value.clone());
+        let bound = |key: ParamKey| {
+            bindings
+                .iter()
+                .find(|(bound, _)| *bound == key)
+                .map(|(_, value)| value.clone())
+        };
         let mut inner = |value: &Self| value.substitute_at(bindings, depth + 1, fuel);
         // A function's or a record's parts are evaluated later, so the bindings travel with it.
         let mut carried = |own: &Bindings<'w>| -> Bindings<'w> {
-            let added = bindings.iter().filter(|(key, _)| own.iter().all(|(held, _)| held != key)).cloned();
-            own.iter().map(|(key, value)| (*key, inner(value))).chain(added).take(16).collect()
+            let added = bindings
+                .iter()
+                .filter(|(key, _)| own.iter().all(|(held, _)| held != key))
+                .cloned();
+            own.iter()
+                .map(|(key, value)| (*key, inner(value)))
+                .chain(added)
+                .take(16)
+                .collect()
         };
         match self {
             Self::Param(param) => bound(param.key()).unwrap_or_else(|| self.clone()),
-            Self::This(instance) => bound(RECEIVER).unwrap_or_else(|| Self::This(inner(instance).into())),
-            Self::Instance(def, args) if !args.is_empty() => Self::Instance(*def, args.iter().map(inner).collect()),
+            Self::This(instance) => {
+                bound(RECEIVER).unwrap_or_else(|| Self::This(inner(instance).into()))
+            }
+            Self::Instance(def, args) if !args.is_empty() => {
+                Self::Instance(*def, args.iter().map(inner).collect())
+            }
             Self::ClassOf(instance) => Self::ClassOf(inner(instance).into()),
             Self::Associated(of, name) => Self::Associated(inner(of).into(), name),
             Self::Tuple(items) => Self::Tuple(items.iter().map(inner).collect()),
@@ -196,7 +239,10 @@ impl<'w> Value<'w> {
             Self::Function(overloads) => Self::Function(
                 overloads
                     .iter()
-                    .map(|callable| Callable { bindings: carried(&callable.bindings), ..*callable })
+                    .map(|callable| Callable {
+                        bindings: carried(&callable.bindings),
+                        ..*callable
+                    })
                     .collect(),
             ),
             _ => self.clone(),
@@ -206,7 +252,12 @@ impl<'w> Value<'w> {
 
 /// Pairs a type's parameters with its arguments. Those without one stay open.
 pub fn bind_params<'w>(def: DefRef<'w>, args: &[Value<'w>]) -> Vec<(ParamKey, Value<'w>)> {
-    def.get().type_params.iter().zip(args).map(|(&param, arg)| (param_key(def.expr(param)), arg.clone())).collect()
+    def.get()
+        .type_params
+        .iter()
+        .zip(args)
+        .map(|(&param, arg)| (param_key(def.expr(param)), arg.clone()))
+        .collect()
 }
 
 /// Follows the name of a type parameter to its declaration: a Python class lists them by name.

@@ -59,8 +59,13 @@ impl Catalog {
                 community: row.get(10)?,
             })
         })?;
-        let mut catalog =
-            Self { ids: files.iter().map(|file| (file.path.clone(), file.id)).collect(), files: Vec::new() };
+        let mut catalog = Self {
+            ids: files
+                .iter()
+                .map(|file| (file.path.clone(), file.id))
+                .collect(),
+            files: Vec::new(),
+        };
         files.into_iter().for_each(|file| catalog.place(file));
         Ok(catalog)
     }
@@ -97,14 +102,19 @@ impl Catalog {
 
     /// A file whose text may be shown.
     pub fn readable(&self, path: &str) -> Option<&File> {
-        self.by_path(path).filter(|file| file.coverage.is_readable())
+        self.by_path(path)
+            .filter(|file| file.coverage.is_readable())
     }
 
     /// The file at `path`, or the files under it, sorted. Skipped files are included.
     pub fn under<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a File> + use<'a> {
         let prefix = paths::child(path, "");
-        let inside = self.ids.range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
-        let inside = inside.take_while(move |(path, _)| path.starts_with(&prefix)).filter_map(|(_, &id)| self.get(id));
+        let inside = self
+            .ids
+            .range::<str, _>((Bound::Included(prefix.as_str()), Bound::Unbounded));
+        let inside = inside
+            .take_while(move |(path, _)| path.starts_with(&prefix))
+            .filter_map(|(_, &id)| self.get(id));
         self.by_path(path).into_iter().chain(inside)
     }
 

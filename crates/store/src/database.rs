@@ -41,7 +41,9 @@ impl Database {
         let settings = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -4096;";
         // Switching to WAL does not wait for other connections, as every other statement does.
         let is_busy = |outcome: &rusqlite::Result<()>| {
-            outcome.as_ref().is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))
+            outcome
+                .as_ref()
+                .is_err_and(|error| error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))
         };
         let mut outcome = connection.execute_batch(settings);
         for _ in 0..200 {
@@ -52,7 +54,11 @@ impl Database {
             outcome = connection.execute_batch(settings);
         }
         outcome.sql()?;
-        Ok(Self { connection, path: path.to_owned(), inode: inode(path) })
+        Ok(Self {
+            connection,
+            path: path.to_owned(),
+            inode: inode(path),
+        })
     }
 
     pub fn is_detached(&self) -> bool {
@@ -61,11 +67,17 @@ impl Database {
 
     pub fn verify(&self) -> Result<()> {
         let verdict: String = self.one("PRAGMA quick_check(1)", [])?.unwrap_or_default();
-        if verdict == "ok" { Ok(()) } else { Err(Error::Damaged(verdict)) }
+        if verdict == "ok" {
+            Ok(())
+        } else {
+            Err(Error::Damaged(verdict))
+        }
     }
 
     pub fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
-        self.prepare_cached(sql).and_then(|mut statement| statement.execute(params)).sql()
+        self.prepare_cached(sql)
+            .and_then(|mut statement| statement.execute(params))
+            .sql()
     }
 
     pub fn one<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
@@ -80,7 +92,9 @@ impl Database {
         params: impl Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        self.prepare_cached(sql).and_then(|mut statement| statement.query_map(params, read)?.collect()).sql()
+        self.prepare_cached(sql)
+            .and_then(|mut statement| statement.query_map(params, read)?.collect())
+            .sql()
     }
 
     pub fn column<T: FromSql>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
@@ -88,12 +102,17 @@ impl Database {
     }
 
     pub fn add_to_counter(&self, name: &str, amount: i64) -> Result<()> {
-        self.run("INSERT INTO counters VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2", (name, amount))
-            .map(drop)
+        self.run(
+            "INSERT INTO counters VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = value + ?2",
+            (name, amount),
+        )
+        .map(drop)
     }
 
     pub fn counter(&self, name: &str) -> Result<i64> {
-        Ok(self.one("SELECT value FROM counters WHERE name = ?", [name])?.unwrap_or(0))
+        Ok(self
+            .one("SELECT value FROM counters WHERE name = ?", [name])?
+            .unwrap_or(0))
     }
 }
 
@@ -108,7 +127,9 @@ impl std::ops::Deref for Database {
 /// An enum stored as its position.
 pub fn variant<T: Copy>(row: &Row, column: usize, all: &[T]) -> rusqlite::Result<T> {
     let position: i64 = row.get(column)?;
-    all.get(position as usize).copied().ok_or(rusqlite::Error::IntegralValueOutOfRange(column, position))
+    all.get(position as usize)
+        .copied()
+        .ok_or(rusqlite::Error::IntegralValueOutOfRange(column, position))
 }
 
 pub trait Sql<T> {
@@ -127,7 +148,9 @@ impl<T> Sql<T> for rusqlite::Result<T> {
                 | ErrorCode::CannotOpen
                 | ErrorCode::DatabaseBusy
                 | ErrorCode::OutOfMemory,
-            ) => Error::Io(format!("cannot use the database in .sliver: {error}. Is the disk full?")),
+            ) => Error::Io(format!(
+                "cannot use the database in .sliver: {error}. Is the disk full?"
+            )),
             // Every statement is fixed, so a missing table or a value of the wrong type means that the file is not ours.
             _ => Error::Damaged(error.to_string()),
         })
@@ -140,8 +163,10 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let damaged = |error: &dyn std::fmt::Display| Error::Damaged(error.to_string());
-    let (size, body) = lz4_flex::block::uncompressed_size(bytes).map_err(|error| damaged(&error))?;
+    let (size, body) =
+        lz4_flex::block::uncompressed_size(bytes).map_err(|error| damaged(&error))?;
     // No more than the format can expand to, so that a damaged size cannot ask for gigabytes.
-    let plain = lz4_flex::decompress(body, size.min(body.len() * 255)).map_err(|error| damaged(&error))?;
+    let plain =
+        lz4_flex::decompress(body, size.min(body.len() * 255)).map_err(|error| damaged(&error))?;
     postcard::from_bytes(&plain).map_err(|error| damaged(&error))
 }

@@ -35,7 +35,11 @@ impl Store {
             ))
             .sql()?;
         }
-        Ok(Self { db, catalog: Arc::default(), catalog_version: None })
+        Ok(Self {
+            db,
+            catalog: Arc::default(),
+            catalog_version: None,
+        })
     }
 
     /// Whether the file was deleted or replaced since it was opened.

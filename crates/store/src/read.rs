@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use rusqlite::{Params, Row};
-use sliver_model::{Confidence, Edge, EdgeKind, FileId, Kind, Lines, Loose, LooseKind, Result, Symbol, SymbolId};
+use sliver_model::{
+    Confidence, Edge, EdgeKind, FileId, Kind, Lines, Loose, LooseKind, Result, Symbol, SymbolId,
+};
 
 use crate::{
     Store,
@@ -45,13 +47,27 @@ impl Store {
     }
 
     pub fn totals(&self) -> Result<Totals> {
-        let count = |sql: &str, params: &[u8]| Ok(self.db.one(sql, rusqlite::params_from_iter(params))?.unwrap_or(0));
+        let count = |sql: &str, params: &[u8]| {
+            Ok(self
+                .db
+                .one(sql, rusqlite::params_from_iter(params))?
+                .unwrap_or(0))
+        };
         Ok(Totals {
             symbols: count("SELECT count(*) FROM symbols", &[])?,
             edges: count("SELECT count(*) FROM edges", &[])?,
-            compiler_edges: count("SELECT count(*) FROM edges WHERE confidence = ?", &[Confidence::Compiler as u8])?,
-            calls: count("SELECT count(*) FROM edges WHERE kind = ?", &[EdgeKind::Calls as u8])?,
-            unresolved_calls: count("SELECT count(*) FROM loose WHERE kind = ?", &[LooseKind::Method as u8])?,
+            compiler_edges: count(
+                "SELECT count(*) FROM edges WHERE confidence = ?",
+                &[Confidence::Compiler as u8],
+            )?,
+            calls: count(
+                "SELECT count(*) FROM edges WHERE kind = ?",
+                &[EdgeKind::Calls as u8],
+            )?,
+            unresolved_calls: count(
+                "SELECT count(*) FROM loose WHERE kind = ?",
+                &[LooseKind::Method as u8],
+            )?,
         })
     }
 
@@ -70,13 +86,16 @@ impl Store {
     }
 
     pub fn providers(&self, key: i64) -> Result<Vec<FileId>> {
-        self.db.column("SELECT file FROM offers WHERE key = ?", [key])
+        self.db
+            .column("SELECT file FROM offers WHERE key = ?", [key])
     }
 
     pub fn manifests(&self) -> Result<BTreeMap<String, String>> {
         Ok(self
             .db
-            .all("SELECT path, essence FROM manifests", [], |row| Ok((row.get(0)?, row.get(1)?)))?
+            .all("SELECT path, essence FROM manifests", [], |row| {
+                Ok((row.get(0)?, row.get(1)?))
+            })?
             .into_iter()
             .collect())
     }
@@ -86,7 +105,10 @@ impl Store {
     fn symbols(&self, sql: &str, params: impl Params) -> Result<Vec<Symbol>> {
         self.db.all(sql, params, |row| {
             let id = SymbolId(row.get(0)?);
-            let file = self.catalog.get(id.file()).ok_or(rusqlite::Error::IntegralValueOutOfRange(0, id.0))?;
+            let file = self
+                .catalog
+                .get(id.file())
+                .ok_or(rusqlite::Error::IntegralValueOutOfRange(0, id.0))?;
             Ok(Symbol {
                 id,
                 path: file.path.to_string(),
@@ -94,7 +116,9 @@ impl Store {
                 name: row.get(1)?,
                 qualified: row.get(2)?,
                 kind: variant(row, 3, Kind::ALL)?,
-                parent: row.get::<_, Option<u32>>(4)?.map(|slot| SymbolId::new(id.file(), slot)),
+                parent: row
+                    .get::<_, Option<u32>>(4)?
+                    .map(|slot| SymbolId::new(id.file(), slot)),
                 lines: Lines::new(row.get(5)?, row.get(6)?),
                 comment_line: row.get(7)?,
                 signature: row.get(8)?,
@@ -106,7 +130,9 @@ impl Store {
     pub fn symbol(&self, id: SymbolId) -> Result<Option<Symbol>> {
         match id.is_file() {
             true => Ok(self.catalog.get(id.file()).map(crate::File::as_symbol)),
-            false => Ok(self.symbols("SELECT * FROM symbols WHERE id = ?", [id.0])?.pop()),
+            false => Ok(self
+                .symbols("SELECT * FROM symbols WHERE id = ?", [id.0])?
+                .pop()),
         }
     }
 
@@ -120,7 +146,10 @@ impl Store {
 
     /// Those with this name in any letter case.
     pub fn symbols_named(&self, name: &str, limit: u32) -> Result<Vec<Symbol>> {
-        self.symbols("SELECT * FROM symbols WHERE name = ? LIMIT ?", (name, limit))
+        self.symbols(
+            "SELECT * FROM symbols WHERE name = ? LIMIT ?",
+            (name, limit),
+        )
     }
 
     /// Those with this name whose qualified name is, or ends in, `qualified`.
@@ -134,75 +163,118 @@ impl Store {
     /// Distinct names that hold `part`, in any letter case.
     pub fn names_containing(&self, part: &str) -> Result<Vec<String>> {
         // A wildcard in `part` only widens the result, which the caller filters anyway.
-        self.db.column("SELECT name FROM names WHERE name LIKE '%' || ? || '%'", [part])
+        self.db.column(
+            "SELECT name FROM names WHERE name LIKE '%' || ? || '%'",
+            [part],
+        )
     }
 
     pub fn names_of_length(&self, shortest: u32, longest: u32) -> Result<Vec<String>> {
-        self.db.column("SELECT name FROM names WHERE length(name) BETWEEN ? AND ?", [shortest, longest])
+        self.db.column(
+            "SELECT name FROM names WHERE length(name) BETWEEN ? AND ?",
+            [shortest, longest],
+        )
     }
 
     // Edges
 
     pub fn edges_to(&self, target: SymbolId) -> Result<Vec<Edge>> {
-        self.db.all("SELECT * FROM edges WHERE target = ?", [target.0], edge)
+        self.db
+            .all("SELECT * FROM edges WHERE target = ?", [target.0], edge)
     }
 
     pub fn edges_from(&self, source: SymbolId) -> Result<Vec<Edge>> {
-        self.db.all("SELECT * FROM edges WHERE file = ? AND source = ?", (source.file(), source.0), edge)
+        self.db.all(
+            "SELECT * FROM edges WHERE file = ? AND source = ?",
+            (source.file(), source.0),
+            edge,
+        )
     }
 
     pub fn edges_in(&self, file: FileId) -> Result<Vec<Edge>> {
-        self.db.all("SELECT * FROM edges WHERE file = ?", [file], edge)
+        self.db
+            .all("SELECT * FROM edges WHERE file = ?", [file], edge)
     }
 
     /// For each symbol of a file that is used at all: by how many files, and at how many sites.
     pub fn uses_in(&self, file: FileId) -> Result<Vec<(SymbolId, u32, u32)>> {
-        let sql =
-            "SELECT target, count(DISTINCT file), count(*) FROM edges WHERE target BETWEEN ? AND ? GROUP BY target";
-        self.db.all(sql, id_range(file), |row| Ok((SymbolId(row.get(0)?), row.get(1)?, row.get(2)?)))
+        let sql = "SELECT target, count(DISTINCT file), count(*) FROM edges WHERE target BETWEEN ? AND ? GROUP BY target";
+        self.db.all(sql, id_range(file), |row| {
+            Ok((SymbolId(row.get(0)?), row.get(1)?, row.get(2)?))
+        })
     }
 
     /// How many sites use a symbol, counting no further than `limit`.
     pub fn use_count(&self, target: SymbolId, limit: u32) -> Result<u32> {
         Ok(self
             .db
-            .one("SELECT count(*) FROM (SELECT 1 FROM edges WHERE target = ? LIMIT ?)", (target.0, limit))?
+            .one(
+                "SELECT count(*) FROM (SELECT 1 FROM edges WHERE target = ? LIMIT ?)",
+                (target.0, limit),
+            )?
             .unwrap_or(0))
     }
 
     /// The other files that one has edges to, each with their number.
     pub fn files_used_by(&self, file: FileId) -> Result<Vec<(FileId, u32)>> {
-        let mut used =
-            self.db.all("SELECT target FROM edges WHERE file = ?", [file], |row| Ok(SymbolId(row.get(0)?).file()))?;
+        let mut used = self
+            .db
+            .all("SELECT target FROM edges WHERE file = ?", [file], |row| {
+                Ok(SymbolId(row.get(0)?).file())
+            })?;
         used.sort_unstable();
-        Ok(used.chunk_by(|a, b| a == b).filter(|run| run[0] != file).map(|run| (run[0], run.len() as u32)).collect())
+        Ok(used
+            .chunk_by(|a, b| a == b)
+            .filter(|run| run[0] != file)
+            .map(|run| (run[0], run.len() as u32))
+            .collect())
     }
 
     /// Each pair of different files with the number of edges from the first to the second.
     pub fn file_links(&self) -> Result<Vec<(FileId, FileId, u32)>> {
         let mut links = Vec::new();
-        for file in self.catalog.iter().filter(|file| file.language != sliver_model::Language::Text) {
-            links.extend(self.files_used_by(file.id)?.into_iter().map(|(used, edges)| (file.id, used, edges)));
+        for file in self
+            .catalog
+            .iter()
+            .filter(|file| file.language != sliver_model::Language::Text)
+        {
+            links.extend(
+                self.files_used_by(file.id)?
+                    .into_iter()
+                    .map(|(used, edges)| (file.id, used, edges)),
+            );
         }
         Ok(links)
     }
 
     /// The sites of this name, external calls of it in any module included.
     pub fn loose_named(&self, name: &str) -> Result<Vec<Loose>> {
-        self.db.all("SELECT * FROM loose WHERE name >= ?1 AND name < ?1 || '!'", [name], loose)
+        self.db.all(
+            "SELECT * FROM loose WHERE name >= ?1 AND name < ?1 || '!'",
+            [name],
+            loose,
+        )
     }
 
     pub fn loose_in(&self, file: FileId) -> Result<Vec<Loose>> {
-        self.db.all("SELECT * FROM loose WHERE source BETWEEN ? AND ?", id_range(file), loose)
+        self.db.all(
+            "SELECT * FROM loose WHERE source BETWEEN ? AND ?",
+            id_range(file),
+            loose,
+        )
     }
 
     // Full text
 
     pub fn files_with_term(&self, term: u32) -> Result<Vec<FileId>> {
-        self.db.column("SELECT rowid FROM search WHERE search MATCH ?", [term_token(term)])
+        self.db.column(
+            "SELECT rowid FROM search WHERE search MATCH ?",
+            [term_token(term)],
+        )
     }
 
     pub fn passages(&self, file: FileId) -> Result<Option<Vec<u8>>> {
-        self.db.one("SELECT data FROM passages WHERE file = ?", [file])
+        self.db
+            .one("SELECT data FROM passages WHERE file = ?", [file])
     }
 }

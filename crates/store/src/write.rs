@@ -19,7 +19,10 @@ pub struct Content<'a> {
 }
 
 pub(crate) fn id_range(file: FileId) -> [i64; 2] {
-    [SymbolId::of_file(file).0, SymbolId::new(file, SymbolId::LAST_SLOT).0]
+    [
+        SymbolId::of_file(file).0,
+        SymbolId::new(file, SymbolId::LAST_SLOT).0,
+    ]
 }
 
 pub(crate) fn term_token(term: u32) -> String {
@@ -32,7 +35,19 @@ impl Store {
         if file.id == 0 {
             file.id = self.catalog.id_limit().max(1) as FileId;
         }
-        let File { id, path, language, coverage, stamp, hash, bytes, lines, problem, rank, community } = &file;
+        let File {
+            id,
+            path,
+            language,
+            coverage,
+            stamp,
+            hash,
+            bytes,
+            lines,
+            problem,
+            rank,
+            community,
+        } = &file;
         self.db.run(
             "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, NULL) ON CONFLICT DO UPDATE SET
                language = ?3, coverage = ?4, stamp = ?5, hash = ?6, bytes = ?7, lines = ?8, problem = ?9, rank = ?10, community = ?11",
@@ -44,10 +59,26 @@ impl Store {
     }
 
     pub fn put_content(&self, file: FileId, content: &Content) -> Result<()> {
-        let mut insert = self.db.prepare_cached("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)").sql()?;
+        let mut insert = self
+            .db
+            .prepare_cached("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+            .sql()?;
         for (def, &slot) in content.defs.iter().zip(content.slots) {
-            let Def { name, qualified, kind, parent, lines, comment_line, signature, doc, .. } = def;
-            let (id, parent) = (SymbolId::new(file, slot).0, parent.map(|parent| content.slots[parent as usize]));
+            let Def {
+                name,
+                qualified,
+                kind,
+                parent,
+                lines,
+                comment_line,
+                signature,
+                doc,
+                ..
+            } = def;
+            let (id, parent) = (
+                SymbolId::new(file, slot).0,
+                parent.map(|parent| content.slots[parent as usize]),
+            );
             insert
                 .execute(params![
                     id,
@@ -64,27 +95,40 @@ impl Store {
                 .sql()?;
         }
         if let Some(facts) = content.facts {
-            self.db.run("INSERT INTO facts VALUES (?, ?)", (file, facts))?;
+            self.db
+                .run("INSERT INTO facts VALUES (?, ?)", (file, facts))?;
             self.mark_dirty(file)?;
         }
-        self.db.run("INSERT INTO passages VALUES (?, ?)", (file, content.passages))?;
+        self.db.run(
+            "INSERT INTO passages VALUES (?, ?)",
+            (file, content.passages),
+        )?;
         let terms: Vec<_> = content.terms.iter().map(|&term| term_token(term)).collect();
-        self.db.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", (file, terms.join(" ")))?;
-        content
-            .offers
-            .iter()
-            .try_for_each(|key| self.db.run("INSERT OR IGNORE INTO offers VALUES (?, ?)", (key, file)).map(drop))
+        self.db.run(
+            "INSERT INTO search (rowid, terms) VALUES (?, ?)",
+            (file, terms.join(" ")),
+        )?;
+        content.offers.iter().try_for_each(|key| {
+            self.db
+                .run("INSERT OR IGNORE INTO offers VALUES (?, ?)", (key, file))
+                .map(drop)
+        })
     }
 
     /// Edges into the file stay: those that no longer hold belong to files that are resolved again.
     pub fn remove_content(&self, file: FileId, offers: &[i64]) -> Result<()> {
-        self.db.run("DELETE FROM symbols WHERE id BETWEEN ? AND ?", id_range(file))?;
+        self.db.run(
+            "DELETE FROM symbols WHERE id BETWEEN ? AND ?",
+            id_range(file),
+        )?;
         self.db.run("DELETE FROM facts WHERE file = ?", [file])?;
         self.db.run("DELETE FROM passages WHERE file = ?", [file])?;
         self.db.run("DELETE FROM search WHERE rowid = ?", [file])?;
-        offers
-            .iter()
-            .try_for_each(|key| self.db.run("DELETE FROM offers WHERE key = ? AND file = ?", (key, file)).map(drop))
+        offers.iter().try_for_each(|key| {
+            self.db
+                .run("DELETE FROM offers WHERE key = ? AND file = ?", (key, file))
+                .map(drop)
+        })
     }
 
     pub fn remove_file(&mut self, file: FileId) -> Result<()> {
@@ -97,37 +141,81 @@ impl Store {
 
     pub fn remove_resolution(&self, file: FileId) -> Result<()> {
         self.db.run("DELETE FROM edges WHERE file = ?", [file])?;
-        self.db.run("DELETE FROM loose WHERE source BETWEEN ? AND ?", id_range(file))?;
+        self.db.run(
+            "DELETE FROM loose WHERE source BETWEEN ? AND ?",
+            id_range(file),
+        )?;
         self.db.run("DELETE FROM reads WHERE file = ?", [file])?;
         self.db.run("DELETE FROM dirty WHERE file = ?", [file])?;
-        self.db.run("UPDATE files SET resolution = NULL WHERE id = ?", [file]).map(drop)
+        self.db
+            .run("UPDATE files SET resolution = NULL WHERE id = ?", [file])
+            .map(drop)
     }
 
     pub fn put_resolution(&self, file: FileId, resolution: &Resolution) -> Result<()> {
         let digest = xxhash_rust::xxh3::Xxh3DefaultBuilder.hash_one(resolution) as i64;
         self.db.run("DELETE FROM dirty WHERE file = ?", [file])?;
-        match self.db.one::<Option<i64>>("SELECT resolution FROM files WHERE id = ?", [file])?.flatten() {
+        match self
+            .db
+            .one::<Option<i64>>("SELECT resolution FROM files WHERE id = ?", [file])?
+            .flatten()
+        {
             Some(stored) if stored == digest => return Ok(()),
             Some(_) => self.remove_resolution(file)?,
             None => {}
         }
-        let mut insert = self.db.prepare_cached("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)").sql()?;
+        let mut insert = self
+            .db
+            .prepare_cached("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)")
+            .sql()?;
         for edge in &resolution.edges {
-            insert.execute((file, edge.from.0, edge.line, edge.to.0, edge.kind as u8, edge.confidence as u8)).sql()?;
+            insert
+                .execute((
+                    file,
+                    edge.from.0,
+                    edge.line,
+                    edge.to.0,
+                    edge.kind as u8,
+                    edge.confidence as u8,
+                ))
+                .sql()?;
         }
-        let mut insert = self.db.prepare_cached("INSERT INTO loose VALUES (?, ?, ?, ?)").sql()?;
+        let mut insert = self
+            .db
+            .prepare_cached("INSERT INTO loose VALUES (?, ?, ?, ?)")
+            .sql()?;
         for loose in &resolution.loose {
-            insert.execute((loose.from.0, loose.line, loose.kind as u8, loose.name.as_str())).sql()?;
+            insert
+                .execute((
+                    loose.from.0,
+                    loose.line,
+                    loose.kind as u8,
+                    loose.name.as_str(),
+                ))
+                .sql()?;
         }
-        let mut insert = self.db.prepare_cached("INSERT INTO reads VALUES (?, ?, ?)").sql()?;
+        let mut insert = self
+            .db
+            .prepare_cached("INSERT INTO reads VALUES (?, ?, ?)")
+            .sql()?;
         for read in &resolution.reads {
             insert.execute((file, read.key, read.names)).sql()?;
         }
-        self.db.run("UPDATE files SET resolution = ? WHERE id = ?", (digest, file)).map(drop)
+        self.db
+            .run(
+                "UPDATE files SET resolution = ? WHERE id = ?",
+                (digest, file),
+            )
+            .map(drop)
     }
 
     pub fn mark_dirty(&self, file: FileId) -> Result<()> {
-        self.db.run("INSERT OR IGNORE INTO dirty SELECT file FROM facts WHERE file = ?", [file]).map(drop)
+        self.db
+            .run(
+                "INSERT OR IGNORE INTO dirty SELECT file FROM facts WHERE file = ?",
+                [file],
+            )
+            .map(drop)
     }
 
     pub fn mark_readers(&self, changed: Read) -> Result<()> {
@@ -152,7 +240,8 @@ impl Store {
     }
 
     pub fn put_scip(&self, file: FileId, data: &[u8]) -> Result<()> {
-        self.db.run("INSERT OR REPLACE INTO scip VALUES (?, ?)", (file, data))?;
+        self.db
+            .run("INSERT OR REPLACE INTO scip VALUES (?, ?)", (file, data))?;
         self.mark_dirty(file)
     }
 
@@ -171,9 +260,12 @@ impl Store {
 
     /// Empties the index in place, which other processes that have it open can follow.
     pub fn clear(&mut self) -> Result<()> {
-        let tables = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'search_%'";
+        let tables =
+            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'search_%'";
         for table in self.db.column::<String>(tables, [])? {
-            self.db.execute_batch(&format!("DROP TABLE \"{table}\"")).sql()?;
+            self.db
+                .execute_batch(&format!("DROP TABLE \"{table}\""))
+                .sql()?;
         }
         self.catalog = Arc::default();
         self.db.execute_batch(include_str!("schema.sql")).sql()

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use sliver_model::{
-    Def, DefId, EdgeKind, Expr, ExprId, Facts, Kind, NOTHING, Name, Record, Signature, Site, Space, SymbolId, UNKNOWN,
+    Def, DefId, EdgeKind, Expr, ExprId, Facts, Kind, NOTHING, Name, Record, Signature, Site, Space,
+    SymbolId, UNKNOWN,
 };
 
 use crate::{
@@ -36,7 +37,10 @@ pub struct Builder {
 impl Builder {
     pub fn new() -> Self {
         Self {
-            facts: Facts { exprs: vec![Expr::Unknown, Expr::Nothing], ..Facts::default() },
+            facts: Facts {
+                exprs: vec![Expr::Unknown, Expr::Nothing],
+                ..Facts::default()
+            },
             owner: None,
             scopes: vec![Scope::new(ScopeKind::Hoisted, None)],
             scope: 0,
@@ -47,26 +51,58 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Facts {
-        for Use { expr, scope, name, space, at } in std::mem::take(&mut self.uses) {
+        for Use {
+            expr,
+            scope,
+            name,
+            space,
+            at,
+        } in std::mem::take(&mut self.uses)
+        {
             let lookup = scopes::look_up(&self.scopes, scope, &name, space, at);
-            let mut meanings: Vec<_> =
-                lookup.opened.iter().map(|&value| self.shared(Expr::Member(value, name.clone(), space))).collect();
-            let last =
-                lookup.bound.map_or_else(|| self.shared(Expr::Global(name, space)), |(_, binding)| binding.value);
+            let mut meanings: Vec<_> = lookup
+                .opened
+                .iter()
+                .map(|&value| self.shared(Expr::Member(value, name.clone(), space)))
+                .collect();
+            let last = lookup.bound.map_or_else(
+                || self.shared(Expr::Global(name, space)),
+                |(_, binding)| binding.value,
+            );
             meanings.push(last);
-            let meaning = if meanings.len() == 1 { last } else { self.shared(Expr::First(meanings)) };
+            let meaning = if meanings.len() == 1 {
+                last
+            } else {
+                self.shared(Expr::First(meanings))
+            };
             self.set(expr, Expr::Same(meaning));
         }
         self.adopt_attached_members();
-        let Facts { sites, exprs, exports, defs, problem, .. } = &mut self.facts;
-        let is_variable =
-            |id: ExprId| matches!(exprs[id as usize], Expr::Local(_) | Expr::TypeParam { .. } | Expr::Unknown);
-        sites.retain(|site| !matches!(exprs[site.expr as usize], Expr::Same(bound) if is_variable(bound)));
+        let Facts {
+            sites,
+            exprs,
+            exports,
+            defs,
+            problem,
+            ..
+        } = &mut self.facts;
+        let is_variable = |id: ExprId| {
+            matches!(
+                exprs[id as usize],
+                Expr::Local(_) | Expr::TypeParam { .. } | Expr::Unknown
+            )
+        };
+        sites.retain(
+            |site| !matches!(exprs[site.expr as usize], Expr::Same(bound) if is_variable(bound)),
+        );
         exports.sort();
         if defs.len() > SymbolId::LAST_SLOT as usize {
             let limit = SymbolId::LAST_SLOT;
             *problem = Some(format!("more symbols than the limit of {limit}"));
-            return Facts { problem: problem.take(), ..Self::new().finish() };
+            return Facts {
+                problem: problem.take(),
+                ..Self::new().finish()
+            };
         }
         self.facts
     }
@@ -98,7 +134,13 @@ impl Builder {
 
     pub fn name_at(&mut self, name: &str, space: Space, at: u32) -> ExprId {
         let expr = self.reserve();
-        self.uses.push(Use { expr, scope: self.scope, name: name.into(), space, at });
+        self.uses.push(Use {
+            expr,
+            scope: self.scope,
+            name: name.into(),
+            space,
+            at,
+        });
         expr
     }
 
@@ -122,18 +164,24 @@ impl Builder {
     }
 
     pub fn call(&mut self, callee: ExprId) -> ExprId {
-        self.add(Expr::Call { callee, args: Vec::new(), type_args: Vec::new() })
+        self.add(Expr::Call {
+            callee,
+            args: Vec::new(),
+            type_args: Vec::new(),
+        })
     }
 
     /// The result of calls that the language makes implicitly, such as `iterator()` and then `next()` in a loop.
     pub fn through(&mut self, value: ExprId, methods: &[&str]) -> ExprId {
-        methods.iter().fold(value, |receiver, method| match receiver {
-            UNKNOWN => UNKNOWN,
-            _ => {
-                let callee = self.member(receiver, method, Space::VALUE.or(Space::METHOD));
-                self.call(callee)
-            }
-        })
+        methods
+            .iter()
+            .fold(value, |receiver, method| match receiver {
+                UNKNOWN => UNKNOWN,
+                _ => {
+                    let callee = self.member(receiver, method, Space::VALUE.or(Space::METHOD));
+                    self.call(callee)
+                }
+            })
     }
 
     /// An instance of a type of the prelude.
@@ -153,7 +201,9 @@ impl Builder {
             match alternative {
                 UNKNOWN => otherwise = UNKNOWN,
                 NOTHING => {}
-                _ if known.len() < MAX_ALTERNATIVES && !known.contains(&alternative) => known.push(alternative),
+                _ if known.len() < MAX_ALTERNATIVES && !known.contains(&alternative) => {
+                    known.push(alternative)
+                }
                 _ => {}
             }
         }
@@ -166,13 +216,21 @@ impl Builder {
 
     pub fn inferred(&mut self, alternatives: impl IntoIterator<Item = ExprId>) -> ExprId {
         let value = self.either(alternatives);
-        if value <= NOTHING { value } else { self.add(Expr::Inferred(value)) }
+        if value <= NOTHING {
+            value
+        } else {
+            self.add(Expr::Inferred(value))
+        }
     }
 
     /// What a promise holds, or the value itself if it is none.
     pub fn awaited(&mut self, promise: ExprId) -> ExprId {
         let settled = self.through(promise, &["__awaited__"]);
-        if promise <= NOTHING { promise } else { self.add(Expr::First(vec![settled, promise])) }
+        if promise <= NOTHING {
+            promise
+        } else {
+            self.add(Expr::First(vec![settled, promise]))
+        }
     }
 
     pub fn function(&mut self, signature: Signature) -> ExprId {
@@ -186,11 +244,18 @@ impl Builder {
 
     /// The type that a callback's place gives to its parameter.
     pub fn param_of(&mut self, expected: ExprId, index: usize) -> ExprId {
-        if expected == UNKNOWN { UNKNOWN } else { self.add(Expr::ParamOf(expected, index as u32)) }
+        if expected == UNKNOWN {
+            UNKNOWN
+        } else {
+            self.add(Expr::ParamOf(expected, index as u32))
+        }
     }
 
     pub fn expected(&mut self, call: ExprId, index: usize) -> ExprId {
-        self.add(Expr::Expected { call, index: index as u32 })
+        self.add(Expr::Expected {
+            call,
+            index: index as u32,
+        })
     }
 
     /// `this` inside a class, as an instance whose type arguments are the class's own parameters.
@@ -225,18 +290,44 @@ impl Builder {
     }
 
     fn push_binding(&mut self, scope: usize, name: &str, binding: Binding) {
-        self.scopes[scope].bindings.entry(name.into()).or_default().push(binding);
+        self.scopes[scope]
+            .bindings
+            .entry(name.into())
+            .or_default()
+            .push(binding);
     }
 
     /// Binds a name throughout the current scope to what `value` names: an import, a definition, a type parameter.
     pub fn bind(&mut self, name: &str, space: Space, value: ExprId) {
-        self.push_binding(self.scope, name, Binding { space, value, from: 0, until: None, is_fixed: true });
+        self.push_binding(
+            self.scope,
+            name,
+            Binding {
+                space,
+                value,
+                from: 0,
+                until: None,
+                is_fixed: true,
+            },
+        );
     }
 
     /// Like [`Self::bind`], for an import that may bring nothing in this space, and so must not hide a declaration.
     pub fn bind_unless_declared(&mut self, name: &str, space: Space, value: ExprId) {
-        let bindings = self.scopes[self.scope].bindings.entry(name.into()).or_default();
-        bindings.insert(0, Binding { space, value, from: 0, until: None, is_fixed: true });
+        let bindings = self.scopes[self.scope]
+            .bindings
+            .entry(name.into())
+            .or_default();
+        bindings.insert(
+            0,
+            Binding {
+                space,
+                value,
+                from: 0,
+                until: None,
+                is_fixed: true,
+            },
+        );
     }
 
     /// Like [`Self::bind`], in a language where a definition is a statement that takes effect at the given byte.
@@ -248,9 +339,20 @@ impl Builder {
             .get(name)
             .and_then(|all| all.last())
             .filter(|earlier| is_import && earlier.is_fixed && earlier.until.is_none());
-        let value =
-            earlier.map(|earlier| earlier.value).map_or(value, |earlier| self.add(Expr::First(vec![value, earlier])));
-        self.push_binding(self.scope, name, Binding { space: Space::ANY, value, from, until: None, is_fixed: true });
+        let value = earlier
+            .map(|earlier| earlier.value)
+            .map_or(value, |earlier| self.add(Expr::First(vec![value, earlier])));
+        self.push_binding(
+            self.scope,
+            name,
+            Binding {
+                space: Space::ANY,
+                value,
+                from,
+                until: None,
+                is_fixed: true,
+            },
+        );
     }
 
     /// Declares a variable or a parameter, from the given byte on.
@@ -259,7 +361,13 @@ impl Builder {
         self.push_binding(
             self.scope,
             name,
-            Binding { space: Space::VALUE, value, from, until: None, is_fixed: is_typed },
+            Binding {
+                space: Space::VALUE,
+                value,
+                from,
+                until: None,
+                is_fixed: is_typed,
+            },
         );
     }
 
@@ -275,18 +383,34 @@ impl Builder {
 
     /// Gives a variable without a written type one more possible value.
     pub fn assign(&mut self, name: &str, value: ExprId, from: u32) {
-        let Some((scope, binding)) = scopes::look_up(&self.scopes, self.scope, name, Space::VALUE, from).bound else {
+        let Some((scope, binding)) =
+            scopes::look_up(&self.scopes, self.scope, name, Space::VALUE, from).bound
+        else {
             return;
         };
         if let Expr::Def(def) = *self.facts.expr(binding.value) {
-            let Def { kind, value: earlier, .. } = *self.facts.def(def);
-            if kind == Kind::Variable && (earlier <= NOTHING || matches!(self.facts.expr(earlier), Expr::Inferred(_))) {
+            let Def {
+                kind,
+                value: earlier,
+                ..
+            } = *self.facts.def(def);
+            if kind == Kind::Variable
+                && (earlier <= NOTHING || matches!(self.facts.expr(earlier), Expr::Inferred(_)))
+            {
                 self.def(def).value = self.inferred([earlier, value]);
             }
         } else if !binding.is_fixed && value > NOTHING {
             let value = self.inferred([value, binding.value]);
             let value = self.add(Expr::Local(value));
-            self.push_binding(scope, name, Binding { value, from, ..binding });
+            self.push_binding(
+                scope,
+                name,
+                Binding {
+                    value,
+                    from,
+                    ..binding
+                },
+            );
         }
     }
 
@@ -294,13 +418,26 @@ impl Builder {
     pub fn reassign(&mut self, name: &str, value: ExprId, from: u32, until: u32) {
         let earlier = scopes::look_up(&self.scopes, self.scope, name, Space::VALUE, from).bound;
         self.assign(name, value, from);
-        if let Some((scope, binding)) =
-            earlier.filter(|(_, binding)| value != NOTHING && matches!(self.facts.expr(binding.value), Expr::Local(_)))
-        {
+        if let Some((scope, binding)) = earlier.filter(|(_, binding)| {
+            value != NOTHING && matches!(self.facts.expr(binding.value), Expr::Local(_))
+        }) {
             // A written type still says what an unknown value is.
-            let value = self.inferred([value].into_iter().chain(binding.is_fixed.then_some(binding.value)));
+            let value = self.inferred(
+                [value]
+                    .into_iter()
+                    .chain(binding.is_fixed.then_some(binding.value)),
+            );
             let value = self.add(Expr::Local(value));
-            self.push_binding(scope, name, Binding { value, from, until: Some(until), ..binding });
+            self.push_binding(
+                scope,
+                name,
+                Binding {
+                    value,
+                    from,
+                    until: Some(until),
+                    ..binding
+                },
+            );
         }
     }
 
@@ -310,7 +447,13 @@ impl Builder {
         self.push_binding(
             self.scope,
             name,
-            Binding { space: Space::VALUE, value, from, until: Some(until), is_fixed: true },
+            Binding {
+                space: Space::VALUE,
+                value,
+                from,
+                until: Some(until),
+                is_fixed: true,
+            },
         );
     }
 
@@ -328,12 +471,18 @@ impl Builder {
     }
 
     pub fn is_bound_here(&self, name: &str) -> bool {
-        self.scopes[self.scope].bindings.get(name).is_some_and(|all| all.iter().any(|binding| binding.until.is_none()))
+        self.scopes[self.scope]
+            .bindings
+            .get(name)
+            .is_some_and(|all| all.iter().any(|binding| binding.until.is_none()))
     }
 
     /// Declares a type parameter. Its bound is set afterwards, since it may mention the parameter.
     pub fn type_param(&mut self, name: &str) -> ExprId {
-        let param = self.add(Expr::TypeParam { name: name.into(), bound: UNKNOWN });
+        let param = self.add(Expr::TypeParam {
+            name: name.into(),
+            bound: UNKNOWN,
+        });
         self.bind(name, Space::TYPE, param);
         param
     }
@@ -349,7 +498,12 @@ impl Builder {
 
     pub fn site(&mut self, kind: EdgeKind, expr: ExprId, line: u32) -> ExprId {
         if expr > NOTHING {
-            self.facts.sites.push(Site { kind, from: self.owner, line, expr });
+            self.facts.sites.push(Site {
+                kind,
+                from: self.owner,
+                line,
+                expr,
+            });
         }
         expr
     }
@@ -364,7 +518,10 @@ impl Builder {
             Expr::Type(name, _) => name,
             _ => supertype,
         };
-        if let Some(site) = self.facts.sites[mark..].iter_mut().find(|site| site.expr == name) {
+        if let Some(site) = self.facts.sites[mark..]
+            .iter_mut()
+            .find(|site| site.expr == name)
+        {
             site.kind = kind;
         }
         self.def(class).supertypes.push(supertype);

@@ -20,12 +20,22 @@ impl Builder {
     }
 
     /// Adds a definition inside the current owner. `prefix` replaces the owner in its qualified name.
-    pub fn define_at(&mut self, prefix: Option<&str>, name: &str, kind: Kind, space: Space, lines: Lines) -> DefId {
+    pub fn define_at(
+        &mut self,
+        prefix: Option<&str>,
+        name: &str,
+        kind: Kind,
+        space: Space,
+        lines: Lines,
+    ) -> DefId {
         let owner = self.owner.map(|owner| self.facts.def(owner));
-        let prefix = prefix.or(owner.map(|owner| owner.qualified.split('~').next().unwrap_or_default()));
+        let prefix =
+            prefix.or(owner.map(|owner| owner.qualified.split('~').next().unwrap_or_default()));
         let mut qualified: Name = prefix
             .filter(|prefix| !prefix.is_empty())
-            .map_or(name.into(), |prefix| [prefix, ".", name].into_iter().collect());
+            .map_or(name.into(), |prefix| {
+                [prefix, ".", name].into_iter().collect()
+            });
         let is_member = owner.is_some_and(|owner| !owner.kind.has_body());
         let count = self.namesakes.entry(qualified.clone()).or_default();
         *count += 1;
@@ -52,7 +62,14 @@ impl Builder {
     }
 
     /// Adds the definition that `node` declares, with its doc. Its signature is the text before `body`.
-    pub fn define(&mut self, name: &str, kind: Kind, space: Space, node: Node, body: Option<Node>) -> DefId {
+    pub fn define(
+        &mut self,
+        name: &str,
+        kind: Kind,
+        space: Space,
+        node: Node,
+        body: Option<Node>,
+    ) -> DefId {
         let def = self.define_at(None, name, kind, space, node.lines());
         self.describe(def, node, body);
         def
@@ -62,7 +79,11 @@ impl Builder {
         let is_decoration = |node: &Node| {
             matches!(
                 node.kind(),
-                "decorator" | "attribute_item" | "attribute_list" | "annotation" | "marker_annotation"
+                "decorator"
+                    | "attribute_item"
+                    | "attribute_list"
+                    | "annotation"
+                    | "marker_annotation"
             )
         };
         let mut first = node;
@@ -70,13 +91,23 @@ impl Builder {
             first = above;
         }
         let tokens = node.tokens().flat_map(|child| {
-            child.tokens().filter(move |_| child.is("modifiers")).chain((!child.is("modifiers")).then_some(child))
+            child
+                .tokens()
+                .filter(move |_| child.is("modifiers"))
+                .chain((!child.is("modifiers")).then_some(child))
         });
-        let start =
-            tokens.clone().find(|token| !is_decoration(token) && !token.is_comment()).map_or(node.start(), Node::start);
-        let start = if tokens.clone().any(|token| is_decoration(&token)) { start } else { node.start() };
+        let start = tokens
+            .clone()
+            .find(|token| !is_decoration(token) && !token.is_comment())
+            .map_or(node.start(), Node::start);
+        let start = if tokens.clone().any(|token| is_decoration(&token)) {
+            start
+        } else {
+            node.start()
+        };
         let def = self.def(def);
-        def.signature = comments::signature(node.text_between(start, body.map_or(node.end(), Node::start)));
+        def.signature =
+            comments::signature(node.text_between(start, body.map_or(node.end(), Node::start)));
         def.lines.first = first.line();
         def.comment_line = first.line();
         if let Some((line, comment)) = comments::leading(first) {
@@ -114,7 +145,9 @@ impl Builder {
         self.def(def).lines.last = lines.last;
         match &mut self.facts.exprs[earlier as usize] {
             Expr::Overloads(signatures) => signatures.push(function),
-            Expr::Function(_) => self.def(def).value = self.add(Expr::Overloads(vec![earlier, function])),
+            Expr::Function(_) => {
+                self.def(def).value = self.add(Expr::Overloads(vec![earlier, function]))
+            }
             _ => self.def(def).value = function,
         }
     }
@@ -122,12 +155,29 @@ impl Builder {
     /// Types the declared fields that have no type by what is assigned to them. With `declares`, an assignment to a
     /// name that the class lacks also makes it a field.
     pub fn define_assigned_fields(&mut self, assigned: Vec<AssignedField>, declares: bool) {
-        let members = self.facts.defs.iter().zip(0..).filter(|(def, _)| def.is_member && !assigned.is_empty());
+        let members = self
+            .facts
+            .defs
+            .iter()
+            .zip(0..)
+            .filter(|(def, _)| def.is_member && !assigned.is_empty());
         // Each member, and whether its value is still open to inference.
         let mut fields: FxHashMap<_, _> = members
-            .map(|(def, id)| ((def.parent, def.name.clone()), (id, def.kind == Kind::Field && def.value == NOTHING)))
+            .map(|(def, id)| {
+                (
+                    (def.parent, def.name.clone()),
+                    (id, def.kind == Kind::Field && def.value == NOTHING),
+                )
+            })
             .collect();
-        for AssignedField { class, name, node, value, written } in assigned {
+        for AssignedField {
+            class,
+            name,
+            node,
+            value,
+            written,
+        } in assigned
+        {
             let key = (Some(class), Name::from(name));
             if declares && !fields.contains_key(&key) {
                 self.owner = Some(class);
@@ -136,7 +186,8 @@ impl Builder {
                     Kind::Field,
                     Space::ANY,
                     node,
-                    node.field("right").filter(|value| value.lines().count() > 1),
+                    node.field("right")
+                        .filter(|value| value.lines().count() > 1),
                 );
                 self.def(field).is_member = true;
                 fields.insert(key.clone(), (field, true));
@@ -153,16 +204,25 @@ impl Builder {
     /// Lists the members of an attachment under their type, if that is in this file. They stay non-members, so that
     /// the resolver reaches them through the attachment and its type parameters.
     pub(crate) fn adopt_attached_members(&mut self) {
-        let sliver_model::Facts { defs, attachments, .. } = &mut self.facts;
-        let types = defs
+        let sliver_model::Facts {
+            defs, attachments, ..
+        } = &mut self.facts;
+        let types = defs.iter().zip(0..).filter(|(def, _)| {
+            !attachments.is_empty() && (def.kind.is_class_like() || def.kind == Kind::Type)
+        });
+        let types: FxHashMap<Name, DefId> =
+            types.map(|(def, id)| (def.qualified.clone(), id)).collect();
+        for &member in attachments
             .iter()
-            .zip(0..)
-            .filter(|(def, _)| !attachments.is_empty() && (def.kind.is_class_like() || def.kind == Kind::Type));
-        let types: FxHashMap<Name, DefId> = types.map(|(def, id)| (def.qualified.clone(), id)).collect();
-        for &member in attachments.iter().flat_map(|attachment| &attachment.members) {
+            .flat_map(|attachment| &attachment.members)
+        {
             let def = &mut defs[member as usize];
             def.is_member = false;
-            def.parent = def.qualified.rsplit_once('.').and_then(|(owner, _)| types.get(owner).copied()).or(def.parent);
+            def.parent = def
+                .qualified
+                .rsplit_once('.')
+                .and_then(|(owner, _)| types.get(owner).copied())
+                .or(def.parent);
         }
     }
 }

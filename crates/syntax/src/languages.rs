@@ -14,7 +14,10 @@ pub struct Row {
     extractor: Extractor,
 }
 
-#[allow(clippy::large_enum_variant, reason = "there is one static value per language")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "there is one static value per language"
+)]
 enum Extractor {
     /// Walks the tree itself, to give scopes, imports and types.
     Hook(fn(&str) -> Facts),
@@ -85,8 +88,13 @@ impl Row {
 /// The language of a file, by its extension, or by its name or `#!` line if it has none.
 pub fn detect(path: &str, text: &str) -> Language {
     let extension = paths::extension(path).to_ascii_lowercase();
-    let shebang = text.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
-    let programs = shebang.split_whitespace().map(|word| paths::stem(word).trim_end_matches(char::is_numeric));
+    let shebang = text
+        .strip_prefix("#!")
+        .and_then(|rest| rest.lines().next())
+        .unwrap_or_default();
+    let programs = shebang
+        .split_whitespace()
+        .map(|word| paths::stem(word).trim_end_matches(char::is_numeric));
     let matches = |row: &&&Row| match extension.is_empty() {
         true => programs
             .clone()
@@ -94,17 +102,35 @@ pub fn detect(path: &str, text: &str) -> Language {
             .any(|name| row.known_as.contains(&name)),
         false => row.extensions.contains(&extension.as_str()),
     };
-    rows().iter().find(matches).map_or(Language::Text, |row| row.language)
+    rows()
+        .iter()
+        .find(matches)
+        .map_or(Language::Text, |row| row.language)
 }
 
 /// The shapes of a language's standard containers, declared in that language.
 pub fn prelude(family: Family) -> Facts {
     let (language, text) = match family {
-        Family::Script => (Language::TypeScript, include_str!("../../../grammars/typescript/prelude.txt")),
-        Family::Python => (Language::Python, include_str!("../../../grammars/python/prelude.txt")),
-        Family::Go => (Language::Go, include_str!("../../../grammars/go/prelude.txt")),
-        Family::Rust => (Language::Rust, include_str!("../../../grammars/rust/prelude.txt")),
-        Family::Java => (Language::Java, include_str!("../../../grammars/java/prelude.txt")),
+        Family::Script => (
+            Language::TypeScript,
+            include_str!("../../../grammars/typescript/prelude.txt"),
+        ),
+        Family::Python => (
+            Language::Python,
+            include_str!("../../../grammars/python/prelude.txt"),
+        ),
+        Family::Go => (
+            Language::Go,
+            include_str!("../../../grammars/go/prelude.txt"),
+        ),
+        Family::Rust => (
+            Language::Rust,
+            include_str!("../../../grammars/rust/prelude.txt"),
+        ),
+        Family::Java => (
+            Language::Java,
+            include_str!("../../../grammars/java/prelude.txt"),
+        ),
         Family::Prose | Family::NameLevel => (Language::Text, ""),
     };
     crate::extract(language, text)
@@ -112,7 +138,13 @@ pub fn prelude(family: Family) -> Facts {
 
 #[test]
 fn every_prelude_parses() {
-    for family in [Family::Script, Family::Python, Family::Go, Family::Rust, Family::Java] {
+    for family in [
+        Family::Script,
+        Family::Python,
+        Family::Go,
+        Family::Rust,
+        Family::Java,
+    ] {
         let facts = prelude(family);
         assert_eq!(facts.problem, None, "{family:?}");
         assert!(!facts.exports.fields.is_empty(), "{family:?}");

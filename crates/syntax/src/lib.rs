@@ -38,13 +38,18 @@ pub const STACK_BYTES: usize = 64 << 20;
 
 /// Never fails: what could not be parsed is named in [`Facts::problem`].
 pub fn extract(language: Language, text: &str) -> Facts {
-    contained(|| languages::row(language).map_or_else(|| builder::Builder::new().finish(), |row| row.extract(text)))
+    contained(|| {
+        languages::row(language)
+            .map_or_else(|| builder::Builder::new().finish(), |row| row.extract(text))
+    })
 }
 
 /// A panic costs this file its symbols, and nothing else.
 fn contained(extract: impl FnOnce() -> Facts) -> Facts {
-    Error::catch(|| Ok(extract()))
-        .unwrap_or_else(|error| Facts { problem: Some(error.to_string()), ..builder::Builder::new().finish() })
+    Error::catch(|| Ok(extract())).unwrap_or_else(|error| Facts {
+        problem: Some(error.to_string()),
+        ..builder::Builder::new().finish()
+    })
 }
 
 #[test]

@@ -14,21 +14,32 @@ const MAX_BLOCK_MARKS: usize = 200;
 pub fn extract(text: &str) -> Facts {
     let is_mark = |c: &char| c.is_ascii_digit() || " \t>-+*.)".contains(*c);
     let too_deep = |line: &str| {
-        line.chars().take_while(is_mark).map(|c| if c == '\t' { 4 } else { 1 }).sum::<usize>() > MAX_BLOCK_MARKS
+        line.chars()
+            .take_while(is_mark)
+            .map(|c| if c == '\t' { 4 } else { 1 })
+            .sum::<usize>()
+            > MAX_BLOCK_MARKS
     };
     let source: Vec<u8> = text
         .split_inclusive('\n')
         .flat_map(|line| {
             let masks = too_deep(line);
-            line.bytes().map(move |byte| if masks && byte != b'\n' { b'x' } else { byte })
+            line.bytes()
+                .map(move |byte| if masks && byte != b'\n' { b'x' } else { byte })
         })
         .chain((!text.ends_with('\n')).then_some(b'\n'))
         .collect();
     let padded = format!("{text}\n");
     let tree = BLOCKS.parse(&padded, &source);
-    let definitions = tree.root().descendants().filter(|node| node.is("link_reference_definition"));
+    let definitions = tree
+        .root()
+        .descendants()
+        .filter(|node| node.is("link_reference_definition"));
     let labels = definitions.filter_map(|node| {
-        Some((node.child("link_label")?.text().to_lowercase(), node.child("link_destination")?.text()))
+        Some((
+            node.child("link_label")?.text().to_lowercase(),
+            node.child("link_destination")?.text(),
+        ))
     });
     let mut document = Document {
         out: Builder::new(),
@@ -59,7 +70,12 @@ struct Document<'t> {
 
 impl Document<'_> {
     fn close(&mut self, level: usize, mut last: u32) {
-        while last > 1 && self.lines.get(last as usize - 1).is_none_or(|line| line.trim().is_empty()) {
+        while last > 1
+            && self
+                .lines
+                .get(last as usize - 1)
+                .is_none_or(|line| line.trim().is_empty())
+        {
             last -= 1;
         }
         while let Some((_, def)) = self.open.pop_if(|(open, _)| *open >= level) {
@@ -68,11 +84,24 @@ impl Document<'_> {
     }
 
     fn heading(&mut self, node: Node) {
-        let marker = node.children().find_map(|child| child.kind().split('_').nth(1)?.strip_prefix('h')?.parse().ok());
+        let marker = node.children().find_map(|child| {
+            child
+                .kind()
+                .split('_')
+                .nth(1)?
+                .strip_prefix('h')?
+                .parse()
+                .ok()
+        });
         let level = marker.unwrap_or(1);
         let written = node.field_text("heading_content").trim();
-        let written = written.trim_end_matches('#').strip_suffix(' ').unwrap_or(written);
-        let title = comments::signature(&pattern!(r"\]\([^)]*\)|</?[a-z][^>]*>|[`*\[]").replace_all(written, ""));
+        let written = written
+            .trim_end_matches('#')
+            .strip_suffix(' ')
+            .unwrap_or(written);
+        let title = comments::signature(
+            &pattern!(r"\]\([^)]*\)|</?[a-z][^>]*>|[`*\[]").replace_all(written, ""),
+        );
         if title.is_empty() {
             return;
         }
@@ -83,13 +112,23 @@ impl Document<'_> {
             .chars()
             .filter(|&c| c.is_alphanumeric() || "-_".contains(c))
             .collect();
-        let repeats = self.slugs.entry(slug.clone()).and_modify(|count| *count += 1).or_default();
+        let repeats = self
+            .slugs
+            .entry(slug.clone())
+            .and_modify(|count| *count += 1)
+            .or_default();
         if *repeats > 0 {
             slug = format!("{slug}-{repeats}");
         }
         self.close(level, node.line() - 1);
         self.out.owner = self.open.last().map(|&(_, parent)| parent);
-        let def = self.out.define_at(Some(""), &slug, Kind::Heading, Space::ANY, Lines::new(node.line(), node.line()));
+        let def = self.out.define_at(
+            Some(""),
+            &slug,
+            Kind::Heading,
+            Space::ANY,
+            Lines::new(node.line(), node.line()),
+        );
         self.out.def(def).signature = format!("{} {title}", "#".repeat(level));
         self.out.def(def).name = title.into();
         let named = self.out.shared(Expr::Def(def));
@@ -100,8 +139,10 @@ impl Document<'_> {
 
     fn inline(&mut self, node: Node) {
         let text = node.text();
-        if let Some(def) =
-            self.out.owner.filter(|_| node.parent().is("paragraph") && node.parent().parent().is("section"))
+        if let Some(def) = self
+            .out
+            .owner
+            .filter(|_| node.parent().is("paragraph") && node.parent().parent().is("section"))
             && self.out.def(def).doc.is_empty()
         {
             self.out.def(def).doc = comments::first_paragraph(text.lines());
@@ -114,7 +155,12 @@ impl Document<'_> {
             let line = node.line() + span.line() - 1;
             let label = |kind| {
                 span.child(kind).and_then(|label| {
-                    self.labels.get(&format!("[{}]", label.text().trim_matches(['[', ']']).to_lowercase())).copied()
+                    self.labels
+                        .get(&format!(
+                            "[{}]",
+                            label.text().trim_matches(['[', ']']).to_lowercase()
+                        ))
+                        .copied()
                 })
             };
             match span.kind() {
@@ -128,9 +174,14 @@ impl Document<'_> {
     }
 
     fn link(&mut self, destination: Option<&str>, line: u32) {
-        let Some(destination) = destination.filter(|url| !url.contains(':') && !url.starts_with("//")) else { return };
+        let Some(destination) =
+            destination.filter(|url| !url.contains(':') && !url.starts_with("//"))
+        else {
+            return;
+        };
         let destination =
-            percent_encoding::percent_decode_str(destination.trim_matches(['<', '>'])).decode_utf8_lossy();
+            percent_encoding::percent_decode_str(destination.trim_matches(['<', '>']))
+                .decode_utf8_lossy();
         let (path, anchor) = destination.split_once('#').unwrap_or((&destination, ""));
         if !path.is_empty() {
             let file = self.out.import(path.split('?').next().unwrap_or(path));
@@ -151,7 +202,9 @@ impl Document<'_> {
             self.out.import(code)
         } else if name.len() > 2
             && name.starts_with(|c: char| !c.is_numeric() && c != '.')
-            && name.chars().all(|c| c.is_alphanumeric() || "_$.".contains(c))
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_$.".contains(c))
         {
             self.out.shared(Expr::Global(name.into(), Space::ANY))
         } else {

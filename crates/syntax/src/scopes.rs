@@ -38,26 +38,43 @@ pub struct Scope {
 
 impl Scope {
     pub fn new(kind: ScopeKind, parent: Option<usize>) -> Self {
-        Self { kind, parent, bindings: FxHashMap::default(), opened: Vec::new() }
+        Self {
+            kind,
+            parent,
+            bindings: FxHashMap::default(),
+            opened: Vec::new(),
+        }
     }
 
     fn find(&self, name: &str, space: Space, at: u32, runs_later: bool) -> Option<Binding> {
-        let mut candidates = self.bindings.get(name)?.iter().filter(|binding| binding.space.meets(space));
+        let mut candidates = self
+            .bindings
+            .get(name)?
+            .iter()
+            .filter(|binding| binding.space.meets(space));
         let hoists = matches!(self.kind, ScopeKind::Hoisted | ScopeKind::Function);
         let is_live = |binding: &&Binding| match binding.until {
             Some(until) => (binding.from..until).contains(&at),
             None => binding.from <= at || runs_later && hoists,
         };
         let live = candidates.clone().rev().find(is_live);
-        live.or_else(|| candidates.find(|binding| hoists && binding.until.is_none())).copied()
+        live.or_else(|| candidates.find(|binding| hoists && binding.until.is_none()))
+            .copied()
     }
 
     /// Its bindings as they stand at its end.
     pub fn to_record(&self) -> Record {
-        let mut record = Record { fields: Vec::new(), spreads: self.opened.clone() };
+        let mut record = Record {
+            fields: Vec::new(),
+            spreads: self.opened.clone(),
+        };
         for (name, bindings) in &self.bindings {
             let mut seen = Vec::new();
-            for binding in bindings.iter().rev().filter(|binding| binding.until.is_none()) {
+            for binding in bindings
+                .iter()
+                .rev()
+                .filter(|binding| binding.until.is_none())
+            {
                 if !seen.iter().any(|space| binding.space.meets(*space)) {
                     seen.push(binding.space);
                     record.push(name, binding.space, binding.value);
@@ -83,12 +100,20 @@ pub fn look_up(scopes: &[Scope], start: usize, name: &str, space: Space, at: u32
         let scope = &scopes[index];
         let is_hidden = runs_later && scope.kind == ScopeKind::ClassBody;
         if !is_hidden && let Some(binding) = scope.find(name, space, at, runs_later) {
-            return Lookup { bound: Some((index, binding)), opened };
+            return Lookup {
+                bound: Some((index, binding)),
+                opened,
+            };
         }
         opened.extend(&scope.opened);
         runs_later |= scope.kind == ScopeKind::Function;
         // Macros are scoped by their place in the text, not by module.
-        next = scope.parent.filter(|_| scope.kind != ScopeKind::Module || space == Space::MACRO);
+        next = scope
+            .parent
+            .filter(|_| scope.kind != ScopeKind::Module || space == Space::MACRO);
     }
-    Lookup { bound: None, opened }
+    Lookup {
+        bound: None,
+        opened,
+    }
 }

@@ -41,10 +41,17 @@ type Span<'t> = (u32, u32, &'t str);
 impl Tags {
     pub fn extract(&self, text: &str) -> Facts {
         let (tree, raw) = self.grammar.parse_keeping_raw(text, text.as_bytes());
-        let query =
-            self.query.get_or_init(|| Query::new(self.grammar.language(), self.source).expect("a valid tags query"));
-        let tags = raw.as_ref().map(|raw| matches(query, raw, text)).unwrap_or_default();
-        let mut reader = Reader { out: Builder::new(), tags };
+        let query = self.query.get_or_init(|| {
+            Query::new(self.grammar.language(), self.source).expect("a valid tags query")
+        });
+        let tags = raw
+            .as_ref()
+            .map(|raw| matches(query, raw, text))
+            .unwrap_or_default();
+        let mut reader = Reader {
+            out: Builder::new(),
+            tags,
+        };
         tree.root().children().for_each(|child| reader.visit(child));
         reader.out.facts.exports = reader.out.scope_as_record();
         reader.out.facts.problem = tree.problem.clone();
@@ -52,13 +59,23 @@ impl Tags {
     }
 }
 
-fn matches<'t>(query: &'t Query, tree: &'t tree_sitter::Tree, text: &'t str) -> FxHashMap<Span<'t>, Tag<'t>> {
+fn matches<'t>(
+    query: &'t Query,
+    tree: &'t tree_sitter::Tree,
+    text: &'t str,
+) -> FxHashMap<Span<'t>, Tag<'t>> {
     let mut tags: FxHashMap<Span, Tag> = FxHashMap::default();
     let mut cursor = QueryCursor::new();
     cursor.set_max_start_depth(Some(crate::tree::MAX_DEPTH as u32));
     let mut matches = cursor.matches(query, tree.root_node(), text.as_bytes());
     while let Some(found) = matches.next() {
-        let (mut tag, mut span) = (Tag { pattern: found.pattern_index, ..Tag::default() }, (0, 0, ""));
+        let (mut tag, mut span) = (
+            Tag {
+                pattern: found.pattern_index,
+                ..Tag::default()
+            },
+            (0, 0, ""),
+        );
         for capture in found.captures() {
             let captured = text.get(capture.node.byte_range()).unwrap_or_default();
             match query.capture_names()[capture.index as usize] {
@@ -67,8 +84,14 @@ fn matches<'t>(query: &'t Query, tree: &'t tree_sitter::Tree, text: &'t str) -> 
                 "body" => tag.body_start = Some(capture.node.start_byte() as u32),
                 helper if helper.starts_with('_') => {}
                 role => {
-                    (tag.role, span) =
-                        (role, (capture.node.start_byte() as u32, capture.node.end_byte() as u32, capture.node.kind()))
+                    (tag.role, span) = (
+                        role,
+                        (
+                            capture.node.start_byte() as u32,
+                            capture.node.end_byte() as u32,
+                            capture.node.kind(),
+                        ),
+                    )
                 }
             }
         }
@@ -88,8 +111,15 @@ struct Reader<'t> {
 
 impl<'t> Reader<'t> {
     fn visit(&mut self, node: Node<'t>) {
-        let tag = self.tags.remove(&(node.start(), node.end(), node.kind())).unwrap_or_default();
-        if let Some(kind) = tag.role.strip_prefix("definition.").and_then(Kind::from_label) {
+        let tag = self
+            .tags
+            .remove(&(node.start(), node.end(), node.kind()))
+            .unwrap_or_default();
+        if let Some(kind) = tag
+            .role
+            .strip_prefix("definition.")
+            .and_then(Kind::from_label)
+        {
             return self.definition(node, kind, tag);
         }
         match tag.role {
@@ -126,14 +156,36 @@ impl<'t> Reader<'t> {
     }
 
     fn definition(&mut self, node: Node<'t>, kind: Kind, tag: Tag<'t>) {
-        let in_class = self.out.owner.is_some_and(|owner| self.out.facts.def(owner).kind.is_class_like());
-        let kind = if kind == Kind::Function && (in_class || !tag.holder.is_empty()) { Kind::Method } else { kind };
+        let in_class = self
+            .out
+            .owner
+            .is_some_and(|owner| self.out.facts.def(owner).kind.is_class_like());
+        let kind = if kind == Kind::Function && (in_class || !tag.holder.is_empty()) {
+            Kind::Method
+        } else {
+            kind
+        };
         let prefix = Some(tag.holder.replace("::", ".")).filter(|holder| !holder.is_empty());
-        let space = if kind.is_callable() { Space::VALUE } else { Space::ANY };
-        let def = self.out.define_at(prefix.as_deref(), tag.name, kind, space, node.lines());
-        let on_later_line = || node.children().find(|child| child.line() > node.line() && !kind.is_callable());
-        let body = tag.body_start.and_then(|start| node.descendants().find(|inner| inner.start() == start));
-        self.out.describe(def, node, body.or(node.field("body")).or_else(on_later_line));
+        let space = if kind.is_callable() {
+            Space::VALUE
+        } else {
+            Space::ANY
+        };
+        let def = self
+            .out
+            .define_at(prefix.as_deref(), tag.name, kind, space, node.lines());
+        let on_later_line = || {
+            node.children()
+                .find(|child| child.line() > node.line() && !kind.is_callable())
+        };
+        let body = tag
+            .body_start
+            .and_then(|start| node.descendants().find(|inner| inner.start() == start));
+        self.out.describe(
+            def,
+            node,
+            body.or(node.field("body")).or_else(on_later_line),
+        );
         if prefix.is_none() && kind != Kind::Constructor {
             self.out.bind_def(def);
         }

@@ -18,7 +18,10 @@ impl Names {
     pub fn of(language: &tree_sitter::Language) -> Self {
         let kinds = 0..language.node_kind_count() as u16;
         Self {
-            kinds: kinds.clone().map(|id| language.node_kind_for_id(id).unwrap_or_default().into()).collect(),
+            kinds: kinds
+                .clone()
+                .map(|id| language.node_kind_for_id(id).unwrap_or_default().into())
+                .collect(),
             is_named: kinds.map(|id| language.node_kind_is_named(id)).collect(),
             fields: (0..=language.field_count() as u16)
                 .map(|id| language.field_name_for_id(id).unwrap_or_default().into())
@@ -53,12 +56,27 @@ pub struct Tree<'t> {
 
 impl<'t> Tree<'t> {
     pub fn new(text: &'t str, names: &'t Names) -> Self {
-        let root = Entry { kind: "root", is_named: true, end: text.len() as u32, after: 1, ..Entry::default() };
-        Self { text, names, entries: vec![root], last_top_level: 0, problem: None }
+        let root = Entry {
+            kind: "root",
+            is_named: true,
+            end: text.len() as u32,
+            after: 1,
+            ..Entry::default()
+        };
+        Self {
+            text,
+            names,
+            entries: vec![root],
+            last_top_level: 0,
+            problem: None,
+        }
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node { tree: self, index: 0 }
+        Node {
+            tree: self,
+            index: 0,
+        }
     }
 
     /// Adds the children of `root`, which was parsed from the text at the given byte and row, to the top level.
@@ -75,13 +93,20 @@ impl<'t> Tree<'t> {
             let kind = self.names.kinds.get(id).map_or("ERROR", |kind| kind);
             let is_named = self.names.is_named.get(id).is_none_or(|&named| named);
             if has_error && self.problem.is_none() && (node.is_error() || node.is_missing()) {
-                self.problem = Some(format!("syntax error at line {}", row + node.start_position().row + 1));
+                self.problem = Some(format!(
+                    "syntax error at line {}",
+                    row + node.start_position().row + 1
+                ));
             }
             if is_named || !matches!(kind, "(" | ")" | "{" | "}" | ";" | "." | ":" | "\"" | "'") {
                 let index = self.entries.len() as u32;
                 let level = open.last_mut().expect("the root stays open");
                 let (first, end) = (node.start_position().row, node.end_position());
-                let last = if end.column == 0 && end.row > first { end.row - 1 } else { end.row };
+                let last = if end.column == 0 && end.row > first {
+                    end.row - 1
+                } else {
+                    end.row
+                };
                 self.entries.push(Entry {
                     kind,
                     field: cursor.field_id().map_or(0, |id| id.get()),
@@ -167,7 +192,10 @@ impl<'t> Node<'t> {
     }
 
     pub fn text_between(self, start: u32, end: u32) -> &'t str {
-        self.tree.text.get(start as usize..end as usize).unwrap_or_default()
+        self.tree
+            .text
+            .get(start as usize..end as usize)
+            .unwrap_or_default()
     }
 
     /// The text of a string literal.
@@ -182,18 +210,23 @@ impl<'t> Node<'t> {
 
     /// The sibling before it, of any kind.
     pub fn previous(self) -> Option<Self> {
-        Some(self.entry().previous).filter(|&index| index > 0).map(|index| self.at(index))
+        Some(self.entry().previous)
+            .filter(|&index| index > 0)
+            .map(|index| self.at(index))
     }
 
     /// Its children with keywords, operators and comments, but without brackets and other plain punctuation.
     pub fn tokens(self) -> impl Iterator<Item = Self> + Clone {
         let end = self.entry().after;
         let inside = move |index: u32| (index < end).then(|| self.at(index));
-        std::iter::successors(inside(self.index + 1), move |child| inside(child.entry().after))
+        std::iter::successors(inside(self.index + 1), move |child| {
+            inside(child.entry().after)
+        })
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        self.tokens().filter(|child| child.entry().is_named && !child.is_comment())
+        self.tokens()
+            .filter(|child| child.entry().is_named && !child.is_comment())
     }
 
     pub fn descendants(self) -> impl Iterator<Item = Self> {
@@ -217,7 +250,9 @@ impl<'t> Node<'t> {
     }
 
     pub fn fields(self, name: &'static str) -> impl Iterator<Item = Self> + Clone {
-        self.tokens().filter(move |child| child.entry().field != 0 && child.field_name() == name && !child.is(","))
+        self.tokens().filter(move |child| {
+            child.entry().field != 0 && child.field_name() == name && !child.is(",")
+        })
     }
 
     pub fn field(self, name: &'static str) -> Option<Self> {

@@ -18,11 +18,23 @@ const PLAIN_BUDGET: usize = 2000;
 /// A tool with its checked arguments.
 pub type Step = (&'static Tool, Args);
 
-pub fn answer(scene: &Scene, steps: &[Step], shared: &Args, options: &CallOptions) -> Result<Reply> {
+pub fn answer(
+    scene: &Scene,
+    steps: &[Step],
+    shared: &Args,
+    options: &CallOptions,
+) -> Result<Reply> {
     let default = steps.iter().filter_map(|(tool, _)| tool.budget).max();
-    let budget = shared.number("budget").or(default).unwrap_or(PLAIN_BUDGET).min(options.budget_cap);
+    let budget = shared
+        .number("budget")
+        .or(default)
+        .unwrap_or(PLAIN_BUDGET)
+        .min(options.budget_cap);
     let identity = sliver_model::hash(
-        steps.iter().map(|(tool, args)| format!("{} {}", tool.name, args.identity())).collect::<String>(),
+        steps
+            .iter()
+            .map(|(tool, args)| format!("{} {}", tool.name, args.identity()))
+            .collect::<String>(),
     );
     let mut ledger = Conversation::open(
         scene.state,
@@ -31,8 +43,11 @@ pub fn answer(scene: &Scene, steps: &[Step], shared: &Args, options: &CallOption
         shared.flag("fresh"),
         sliver_model::now(),
     )?;
-    let footer_cost =
-        if default.is_some() { count_tokens(&footer(&format!("{}.9999", ledger.session_name()), budget)) } else { 0 };
+    let footer_cost = if default.is_some() {
+        count_tokens(&footer(&format!("{}.9999", ledger.session_name()), budget))
+    } else {
+        0
+    };
     let mut room = budget.saturating_sub(footer_cost);
     // Lines are counted one by one, which nearly always adds up to no less than the whole. The whole is what counts.
     let (page, body, body_cost) = loop {
@@ -45,14 +60,21 @@ pub fn answer(scene: &Scene, steps: &[Step], shared: &Args, options: &CallOption
         ledger.start_over();
     };
     if default.is_none() {
-        return Ok(Reply { text: body.trim_end().to_owned(), tokens: body_cost, ..Reply::default() });
+        return Ok(Reply {
+            text: body.trim_end().to_owned(),
+            tokens: body_cost,
+            ..Reply::default()
+        });
     }
     // A reason counts whenever source was given for it, in a conversation or not.
-    let mut reasons = steps.iter().filter_map(|(_, args)| args.text("reason").or(shared.text("reason")));
+    let mut reasons = steps
+        .iter()
+        .filter_map(|(_, args)| args.text("reason").or(shared.text("reason")));
     if let Some(state) = scene.state.filter(|_| scene.config.require_reason) {
         reasons.try_for_each(|reason| status::count_reason(state, reason))?;
     }
-    let recorded = (options.is_recorded)().then(|| ledger.commit(body_cost + footer_cost, page.saved));
+    let recorded =
+        (options.is_recorded)().then(|| ledger.commit(body_cost + footer_cost, page.saved));
     let id = match recorded {
         Some(Ok(id)) => id,
         Some(Err(error @ Error::Damaged(_))) => return Err(error),
@@ -82,11 +104,23 @@ fn render<'a>(
             page.note(&format!("[{}] {}", index + 1, &tool.name["cs_".len()..]));
         }
         if !args.ignored.is_empty() {
-            page.push(&format!("(ignored: {} takes no {})", tool.name, args.ignored.join(", ")));
+            page.push(&format!(
+                "(ignored: {} takes no {})",
+                tool.name,
+                args.ignored.join(", ")
+            ));
         }
         let share = page.room() / (steps.len() - index);
-        let may_show_source = !scene.config.require_reason || args.text("reason").or(shared.text("reason")).is_some();
-        let mut call = Call { scene, graph: &scene.graph, args, page: &mut page, ledger, may_show_source };
+        let may_show_source =
+            !scene.config.require_reason || args.text("reason").or(shared.text("reason")).is_some();
+        let mut call = Call {
+            scene,
+            graph: &scene.graph,
+            args,
+            page: &mut page,
+            ledger,
+            may_show_source,
+        };
         match call.within(share, tool.run) {
             // One bad step must not cost a batch its other answers.
             Err(error @ (Error::Usage(_) | Error::Denied(_))) if steps.len() > 1 => {

@@ -41,14 +41,20 @@ impl Param {
             Shape::Targets => ": []".to_owned(),
             _ => String::new(),
         };
-        format!("{}{}{shape}", self.name, if self.is_required { "" } else { "?" })
+        format!(
+            "{}{}{shape}",
+            self.name,
+            if self.is_required { "" } else { "?" }
+        )
     }
 
     /// The value in its one plain form. Models often quote a number, or give one target without its list.
     fn accept(&self, value: &Value) -> Result<Value, String> {
         match self.shape {
             Shape::Text(limit) => match value.as_str() {
-                Some(text) if text.chars().count() > limit => Err(format!("is over the limit of {limit} characters")),
+                Some(text) if text.chars().count() > limit => {
+                    Err(format!("is over the limit of {limit} characters"))
+                }
                 Some(text) => Ok(text.into()),
                 None => Err("must be a string".to_owned()),
             },
@@ -56,7 +62,9 @@ impl Param {
                 let number = value
                     .as_f64()
                     .or_else(|| value.as_str()?.parse().ok())
-                    .filter(|number| number.fract() == 0.0 && (least as f64..=most as f64).contains(number));
+                    .filter(|number| {
+                        number.fract() == 0.0 && (least as f64..=most as f64).contains(number)
+                    });
                 number
                     .map(|number| (number as u64).into())
                     .ok_or(format!("must be a whole number from {least} to {most}"))
@@ -75,9 +83,13 @@ impl Param {
                     .ok_or(format!("must be one of {}", choices.join(", ")))
             }
             Shape::Targets => {
-                let targets = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+                let targets = value
+                    .as_array()
+                    .map_or(std::slice::from_ref(value), Vec::as_slice);
                 let is_target = |target: &Value| {
-                    target.as_str().is_some_and(|text| text.len() <= MAX_TARGET_CHARS && !text.trim().is_empty())
+                    target.as_str().is_some_and(|text| {
+                        text.len() <= MAX_TARGET_CHARS && !text.trim().is_empty()
+                    })
                 };
                 match targets.len() <= MAX_TARGETS && targets.iter().all(is_target) {
                     true => Ok(targets.into()),
@@ -104,8 +116,15 @@ impl Args {
         let given = given
             .as_object()
             .or(given.is_null().then_some(&none))
-            .ok_or(Error::Usage("the arguments must be a JSON object".to_owned()))?;
-        let params = || own_params.iter().chain(SESSION_PARAMS).chain([&ROOT, &REASON]);
+            .ok_or(Error::Usage(
+                "the arguments must be a JSON object".to_owned(),
+            ))?;
+        let params = || {
+            own_params
+                .iter()
+                .chain(SESSION_PARAMS)
+                .chain([&ROOT, &REASON])
+        };
         let mut args = Self::default();
         for param in params() {
             let is_blank = |value: &&Value| {
@@ -113,10 +132,18 @@ impl Args {
                     || value.as_str().is_some_and(|text| text.trim().is_empty())
                     || value.as_array().is_some_and(Vec::is_empty)
             };
-            match given.get(param.name).filter(|value| !is_blank(value)).map(|value| param.accept(value)) {
+            match given
+                .get(param.name)
+                .filter(|value| !is_blank(value))
+                .map(|value| param.accept(value))
+            {
                 Some(Ok(value)) => _ = args.values.insert(param.name.to_owned(), value),
-                Some(Err(problem)) => return Err(Error::Usage(format!("{} {problem}", param.name))),
-                None if param.is_required => return Err(Error::Usage(format!("{} is required", param.name))),
+                Some(Err(problem)) => {
+                    return Err(Error::Usage(format!("{} {problem}", param.name)));
+                }
+                None if param.is_required => {
+                    return Err(Error::Usage(format!("{} is required", param.name)));
+                }
                 None => {}
             }
         }
@@ -126,7 +153,8 @@ impl Args {
             .take(3)
             .map(|key| shorten(key, 20))
             .collect();
-        args.text("session_id").map_or(Ok(()), sliver_ledger::check_id)?;
+        args.text("session_id")
+            .map_or(Ok(()), sliver_ledger::check_id)?;
         Ok(args)
     }
 
@@ -143,7 +171,13 @@ impl Args {
     }
 
     pub fn targets(&self) -> Vec<&str> {
-        self.values.get("targets").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
+        self.values
+            .get("targets")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str)
+            .collect()
     }
 
     /// What makes two calls the same call. The session id moves on with every reply, so it is no part of that.

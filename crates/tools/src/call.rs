@@ -58,29 +58,54 @@ impl Call<'_, '_> {
         match target {
             Target::Symbol(_) | Target::Range(..) => {}
             Target::Refused(reason) => self.page.note(&format!("{}.", shorten(&reason, 200))),
-            Target::Folder(_) => {
-                self.page.note(&format!("{quoted} is a folder; cs_map with this path shows what is in it."))
-            }
+            Target::Folder(_) => self.page.note(&format!(
+                "{quoted} is a folder; cs_map with this path shows what is in it."
+            )),
             Target::Ambiguous(candidates) => {
-                self.page.note(&format!("{quoted} has {} meanings; ask again with a place:", candidates.len()));
+                self.page.note(&format!(
+                    "{quoted} has {} meanings; ask again with a place:",
+                    candidates.len()
+                ));
                 self.list(&candidates, offset, CANDIDATES_SHOWN, |_, symbol| {
-                    Ok((format!("  {} {} {}", symbol.place(), symbol.kind, symbol.title()), Some(symbol.clone())))
+                    Ok((
+                        format!("  {} {} {}", symbol.place(), symbol.kind, symbol.title()),
+                        Some(symbol.clone()),
+                    ))
                 })?;
             }
             Target::Missing => {
-                let name = typed.rsplit(['#', ':', '.']).next().filter(|_| !typed.contains('/') || typed.contains('#'));
-                let mut near = name.map(|name| self.graph.nearest(name, 3, &|_| true)).transpose()?.unwrap_or_default();
+                let name = typed
+                    .rsplit(['#', ':', '.'])
+                    .next()
+                    .filter(|_| !typed.contains('/') || typed.contains('#'));
+                let mut near = name
+                    .map(|name| self.graph.nearest(name, 3, &|_| true))
+                    .transpose()?
+                    .unwrap_or_default();
                 if let (Some(name), []) = (name, &near[..]) {
                     near = self.graph.search(name, 3, &|_| true)?.0;
                 }
-                let file_name = sliver_model::paths::file_name(typed.split([':', '#']).next().unwrap_or(typed));
+                let file_name =
+                    sliver_model::paths::file_name(typed.split([':', '#']).next().unwrap_or(typed));
                 if name.is_none() {
-                    near.extend(self.graph.files_ending_in(file_name).into_iter().take(3).map(|file| file.as_symbol()));
+                    near.extend(
+                        self.graph
+                            .files_ending_in(file_name)
+                            .into_iter()
+                            .take(3)
+                            .map(|file| file.as_symbol()),
+                    );
                 }
-                let next =
-                    if near.is_empty() { "cs_search_symbols with kind \"text\" finds any string." } else { "Nearest:" };
-                self.page.note(&format!("No symbol or file {quoted}. {next}"));
-                near.iter().for_each(|symbol| _ = self.page.push(&format!("  {}", one_line(symbol, false))));
+                let next = if near.is_empty() {
+                    "cs_search_symbols with kind \"text\" finds any string."
+                } else {
+                    "Nearest:"
+                };
+                self.page
+                    .note(&format!("No symbol or file {quoted}. {next}"));
+                near.iter().for_each(|symbol| {
+                    _ = self.page.push(&format!("  {}", one_line(symbol, false)))
+                });
             }
         }
         Ok(())

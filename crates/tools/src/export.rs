@@ -12,9 +12,26 @@ use crate::Project;
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 enum Line<'a> {
-    File { path: &'a str, language: &'a str },
-    Symbol { id: String, path: &'a str, name: &'a str, kind: &'a str, line: u32, end_line: u32 },
-    Edge { kind: &'a str, from: &'a str, to: &'a str, path: &'a str, line: u32, confidence: f64 },
+    File {
+        path: &'a str,
+        language: &'a str,
+    },
+    Symbol {
+        id: String,
+        path: &'a str,
+        name: &'a str,
+        kind: &'a str,
+        line: u32,
+        end_line: u32,
+    },
+    Edge {
+        kind: &'a str,
+        from: &'a str,
+        to: &'a str,
+        path: &'a str,
+        line: u32,
+        confidence: f64,
+    },
 }
 
 impl Project {
@@ -23,7 +40,10 @@ impl Project {
             scene.graph.store.verify()?;
             let printed = scene.graph.export(&mut |record| {
                 let line = match record {
-                    Exported::File(file) => Line::File { path: &file.path, language: file.language.label() },
+                    Exported::File(file) => Line::File {
+                        path: &file.path,
+                        language: file.language.label(),
+                    },
                     Exported::Symbol(symbol) => Line::Symbol {
                         id: symbol.public_id(),
                         path: &symbol.path,
@@ -32,7 +52,14 @@ impl Project {
                         line: symbol.lines.first,
                         end_line: symbol.lines.last,
                     },
-                    Exported::Edge { kind, from, to, path, line, confidence } => Line::Edge {
+                    Exported::Edge {
+                        kind,
+                        from,
+                        to,
+                        path,
+                        line,
+                        confidence,
+                    } => Line::Edge {
                         kind: kind.label(),
                         from,
                         to,
@@ -49,7 +76,9 @@ impl Project {
             // Starting again would print the first lines twice.
             printed.map_err(|error| {
                 if let Error::Damaged(why) = error {
-                    Error::Io(format!("the index is damaged ({why}); run `contextsliver reindex --force`"))
+                    Error::Io(format!(
+                        "the index is damaged ({why}); run `contextsliver reindex --force`"
+                    ))
                 } else {
                     error
                 }

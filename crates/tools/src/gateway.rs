@@ -3,11 +3,12 @@
 use serde_json::{Map, Value, json};
 use sliver_model::{Error, Result};
 
-use crate::{CallOptions, Listing, Project, Reply, TOOLS, Tool, answer::Step, args::Args, count_tokens};
+use crate::{
+    CallOptions, Listing, Project, Reply, TOOLS, Tool, answer::Step, args::Args, count_tokens,
+};
 
 pub const NAME: &str = "cs";
-pub const INSTRUCTIONS: &str =
-    "A live graph of this repository; use cs before grep or reading whole files. Pass the latest session_id.";
+pub const INSTRUCTIONS: &str = "A live graph of this repository; use cs before grep or reading whole files. Pass the latest session_id.";
 const MAX_BATCH: usize = 20;
 
 fn action_name(tool: &Tool) -> &'static str {
@@ -17,7 +18,10 @@ fn action_name(tool: &Tool) -> &'static str {
 impl Project {
     fn allowed_tools(&self) -> Vec<&'static Tool> {
         let config = self.config().unwrap_or_default();
-        TOOLS.iter().filter(|tool| tool.check_allowed(&config).is_ok()).collect()
+        TOOLS
+            .iter()
+            .filter(|tool| tool.check_allowed(&config).is_ok())
+            .collect()
     }
 
     pub fn gateway_listing(&self) -> Listing {
@@ -26,7 +30,11 @@ impl Project {
             Some(param) => format!("{}{{{}}}", action_name(tool), param.name),
             None => action_name(tool).to_owned(),
         };
-        let actions: Vec<_> = tools.iter().filter(|tool| tool.budget.is_some()).map(usage).collect();
+        let actions: Vec<_> = tools
+            .iter()
+            .filter(|tool| tool.budget.is_some())
+            .map(usage)
+            .collect();
         let properties = json!({
             "action": {"type": "string"},
             "args": {"type": "object"},
@@ -40,18 +48,30 @@ impl Project {
                 "Code graph. Actions: {}, help{{query}}. batch: several {{action,args}} in one budget.",
                 actions.join(", ")
             ),
-            schema: Map::from_iter([("type".to_owned(), json!("object")), ("properties".to_owned(), properties)]),
+            schema: Map::from_iter([
+                ("type".to_owned(), json!("object")),
+                ("properties".to_owned(), properties),
+            ]),
             is_read_only: tools.iter().all(|tool| tool.name != "cs_memory"),
         }
     }
 
     pub fn call_gateway(&self, given: &Value, options: &CallOptions) -> Result<Reply> {
-        if let Some(batch) = given.get("batch").filter(|batch| !batch.is_null() && **batch != json!([])) {
+        if let Some(batch) = given
+            .get("batch")
+            .filter(|batch| !batch.is_null() && **batch != json!([]))
+        {
             let steps = batch
                 .as_array()
                 .filter(|steps| steps.len() <= MAX_BATCH)
-                .ok_or(Error::Usage(format!("batch must be a list of at most {MAX_BATCH} {{action, args}}")))?;
-            return self.run(&steps.iter().map(step).collect::<Result<Vec<_>>>()?, &Args::check(&[], given)?, options);
+                .ok_or(Error::Usage(format!(
+                    "batch must be a list of at most {MAX_BATCH} {{action, args}}"
+                )))?;
+            return self.run(
+                &steps.iter().map(step).collect::<Result<Vec<_>>>()?,
+                &Args::check(&[], given)?,
+                options,
+            );
         }
         if given["action"] == "help" {
             return Ok(self.help(arguments(given)["query"].as_str().unwrap_or_default()));
@@ -74,23 +94,37 @@ impl Project {
         let score = |row: &String| {
             words
                 .iter()
-                .map(|word| usize::from(row.to_lowercase().contains(word)) + usize::from(row.starts_with(word)))
+                .map(|word| {
+                    usize::from(row.to_lowercase().contains(word))
+                        + usize::from(row.starts_with(word))
+                })
                 .sum::<usize>()
         };
         let best = rows.iter().map(score).max();
-        let found: Vec<_> = rows.iter().filter(|row| Some(score(row)) == best).map(String::as_str).collect();
+        let found: Vec<_> = rows
+            .iter()
+            .filter(|row| Some(score(row)) == best)
+            .map(String::as_str)
+            .collect();
         let text = format!(
             "{}\nA target is a name, Class.method, path or path:from-to. args may also hold offset, fresh and root.",
             found.join("\n")
         );
-        Reply { tokens: count_tokens(&text), text, ..Reply::default() }
+        Reply {
+            tokens: count_tokens(&text),
+            text,
+            ..Reply::default()
+        }
     }
 }
 
 /// A step's `args`, with whatever was put beside them instead.
 fn arguments(given: &Value) -> Value {
-    let beside =
-        given.as_object().into_iter().flatten().filter(|(key, _)| !matches!(key.as_str(), "action" | "args" | "batch"));
+    let beside = given
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, _)| !matches!(key.as_str(), "action" | "args" | "batch"));
     Value::Object(
         beside
             .chain(given["args"].as_object().into_iter().flatten())
@@ -100,13 +134,19 @@ fn arguments(given: &Value) -> Value {
 }
 
 fn step(given: &Value) -> Result<Step> {
-    let action = given["action"].as_str().unwrap_or_default().trim_start_matches("cs_");
-    let tool = TOOLS.iter().find(|tool| action_name(tool) == action).ok_or_else(|| {
-        Error::Usage(format!(
-            "action must be help or one of {}",
-            TOOLS.iter().map(action_name).collect::<Vec<_>>().join(", ")
-        ))
-    })?;
+    let action = given["action"]
+        .as_str()
+        .unwrap_or_default()
+        .trim_start_matches("cs_");
+    let tool = TOOLS
+        .iter()
+        .find(|tool| action_name(tool) == action)
+        .ok_or_else(|| {
+            Error::Usage(format!(
+                "action must be help or one of {}",
+                TOOLS.iter().map(action_name).collect::<Vec<_>>().join(", ")
+            ))
+        })?;
     let args = Args::check(tool.own_params, &arguments(given))
         .map_err(|error| Error::Usage(format!("{error}: {}", &tool.usage()["cs_".len()..])))?;
     Ok((tool, args))

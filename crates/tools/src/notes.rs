@@ -21,13 +21,19 @@ struct Exported {
 }
 
 pub fn require_state(state: Option<&State>) -> Result<&State> {
-    state.ok_or(Error::Io("state.db cannot be opened; cs_index_status says why".to_owned()))
+    state.ok_or(Error::Io(
+        "state.db cannot be opened; cs_index_status says why".to_owned(),
+    ))
 }
 
 /// Whether a folder of databases holds any memory, or a state that cannot be read and so might.
 pub fn has_memories(folder: &std::path::Path) -> bool {
     let path = folder.join(sliver_indexer::home::STATE_FILE);
-    let is_empty = || State::open(&path).and_then(|state| state.memories()).is_ok_and(|memories| memories.is_empty());
+    let is_empty = || {
+        State::open(&path)
+            .and_then(|state| state.memories())
+            .is_ok_and(|memories| memories.is_empty())
+    };
     State::first_set_aside(&path).exists() || path.exists() && !is_empty()
 }
 
@@ -48,26 +54,38 @@ pub fn is_about(memory: &Memory, symbol: &Symbol) -> bool {
     let id = symbol.public_id();
     memory.targets.iter().any(|(target, _)| {
         *target == symbol.path
-            || target.strip_prefix(&id).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '#']))
+            || target
+                .strip_prefix(&id)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '#']))
     })
 }
 
 impl Call<'_, '_> {
     /// Shows each note on a symbol once in a conversation, and again if it turns stale.
     pub fn notes(&mut self, symbol: &Symbol) -> Result<()> {
-        let Some(state) = self
-            .scene
-            .state
-            .filter(|_| Tool::named("cs_memory").is_ok_and(|tool| tool.check_allowed(self.scene.config).is_ok()))
-        else {
+        let Some(state) = self.scene.state.filter(|_| {
+            Tool::named("cs_memory").is_ok_and(|tool| tool.check_allowed(self.scene.config).is_ok())
+        }) else {
             return Ok(());
         };
-        for memory in state.memories()?.iter().filter(|memory| is_about(memory, symbol)) {
+        for memory in state
+            .memories()?
+            .iter()
+            .filter(|memory| is_about(memory, symbol))
+        {
             let (key, text) = (
                 format!("note {}", memory.id),
-                format!("note {}{}: {}", memory.id, staleness(self.graph, memory)?, memory.text),
+                format!(
+                    "note {}{}: {}",
+                    memory.id,
+                    staleness(self.graph, memory)?,
+                    memory.text
+                ),
             );
-            let rows = vec![sliver_ledger::BlockRow { text, ..Default::default() }];
+            let rows = vec![sliver_ledger::BlockRow {
+                text,
+                ..Default::default()
+            }];
             if self.ledger.block(&key, 0) != Some(&rows) && self.page.push(&rows[0].text) {
                 self.ledger.note_block(key, rows);
             }
@@ -78,36 +96,66 @@ impl Call<'_, '_> {
 
 impl Project {
     pub fn export_memories(&self) -> Result<String> {
-        let exported = |Memory { text, created, targets, .. }| Exported {
+        let exported = |Memory {
+                            text,
+                            created,
+                            targets,
+                            ..
+                        }| Exported {
             text,
             created,
-            targets: targets.into_iter().map(|(id, hash)| (id, format!("{hash:x}"))).collect(),
+            targets: targets
+                .into_iter()
+                .map(|(id, hash)| (id, format!("{hash:x}")))
+                .collect(),
         };
-        let memories: Vec<_> = self.with_state(State::memories)?.into_iter().map(exported).collect();
-        serde_json::to_string_pretty(&memories).map_err(|error| Error::Unexpected(error.to_string()))
+        let memories: Vec<_> = self
+            .with_state(State::memories)?
+            .into_iter()
+            .map(exported)
+            .collect();
+        serde_json::to_string_pretty(&memories)
+            .map_err(|error| Error::Unexpected(error.to_string()))
     }
 
     /// Adds the notes that are not there yet, all or none, and gives their number.
     pub fn import_memories(&self, json: &str) -> Result<usize> {
         let invalid = |why: &dyn std::fmt::Display| {
-            Error::Usage(format!("not an export of memories: {why}. Nothing was imported"))
+            Error::Usage(format!(
+                "not an export of memories: {why}. Nothing was imported"
+            ))
         };
         let mut imported = Vec::new();
-        for Exported { text, created, targets } in
-            serde_json::from_str::<Vec<Exported>>(json).map_err(|error| invalid(&error))?
+        for Exported {
+            text,
+            created,
+            targets,
+        } in serde_json::from_str::<Vec<Exported>>(json).map_err(|error| invalid(&error))?
         {
             if !(1..=MAX_NOTE_CHARS).contains(&text.chars().count()) {
-                return Err(invalid(&format!("a note must have 1 to {MAX_NOTE_CHARS} characters")));
+                return Err(invalid(&format!(
+                    "a note must have 1 to {MAX_NOTE_CHARS} characters"
+                )));
             }
-            let targets = targets
-                .into_iter()
-                .map(|(id, hash)| Ok((id, u64::from_str_radix(&hash, 16).map_err(|error| invalid(&error))? as i64)));
-            imported.push(Memory { id: 0, text, created, targets: targets.collect::<Result<_>>()? });
+            let targets = targets.into_iter().map(|(id, hash)| {
+                Ok((
+                    id,
+                    u64::from_str_radix(&hash, 16).map_err(|error| invalid(&error))? as i64,
+                ))
+            });
+            imported.push(Memory {
+                id: 0,
+                text,
+                created,
+                targets: targets.collect::<Result<_>>()?,
+            });
         }
         self.with_state(|state| {
             state.transaction(|| {
                 let before = state.memories()?.len();
-                imported.iter().try_for_each(|memory| state.add_memory(memory).map(drop))?;
+                imported
+                    .iter()
+                    .try_for_each(|memory| state.add_memory(memory).map(drop))?;
                 Ok(state.memories()?.len() - before)
             })
         })

@@ -21,7 +21,11 @@ pub struct Row {
 
 impl Row {
     pub fn plain(text: String) -> Self {
-        Self { place: "  ".to_owned(), lines: Lines::default(), text }
+        Self {
+            place: "  ".to_owned(),
+            lines: Lines::default(),
+            text,
+        }
     }
 }
 
@@ -34,32 +38,63 @@ pub fn head(symbol: &Symbol) -> String {
 }
 
 fn is_private(member: &Symbol) -> bool {
-    member.name.starts_with(['_', '#']) && member.kind != Kind::Constructor || member.signature.starts_with("private ")
+    member.name.starts_with(['_', '#']) && member.kind != Kind::Constructor
+        || member.signature.starts_with("private ")
 }
 
 impl Call<'_, '_> {
     /// Writes a block, or what changed in it, or only its name. Gives how many of its rows the reader now has.
-    pub fn block(&mut self, symbol: &Symbol, level: Level, key: &str, head: &str, rows: &[Row]) -> usize {
+    pub fn block(
+        &mut self,
+        symbol: &Symbol,
+        level: Level,
+        key: &str,
+        head: &str,
+        rows: &[Row],
+    ) -> usize {
         let key = format!("{key} {}", symbol.public_id());
-        let texts: Vec<_> = rows.iter().map(|row| BlockRow { lines: row.lines, text: row.text.clone() }).collect();
+        let texts: Vec<_> = rows
+            .iter()
+            .map(|row| BlockRow {
+                lines: row.lines,
+                text: row.text.clone(),
+            })
+            .collect();
         let whole: String = rows.iter().map(|row| row.text.as_str()).collect();
         let (digest, bytes) = (hash(&whole), whole.len());
         let item = Item::new(symbol, symbol.lines, level);
         let printed = |row: &Row| format!("{}{}", row.place, row.text);
-        if let Some(sent) = self.ledger.block(&key, digest).filter(|_| bytes > POINTER_BYTES) {
+        if let Some(sent) = self
+            .ledger
+            .block(&key, digest)
+            .filter(|_| bytes > POINTER_BYTES)
+        {
             let describe = |change| match change {
                 RowChange::Gone(text) => format!("- {text}"),
                 RowChange::New(index) => format!("+{}", printed(&rows[index])),
-                RowChange::Moved { line, by } => format!("  from what is now line {line} on: moved by {by:+}"),
+                RowChange::Moved { line, by } => {
+                    format!("  from what is now line {line} on: moved by {by:+}")
+                }
             };
-            let changes: Vec<_> = sliver_ledger::compare(sent, &texts).into_iter().map(describe).collect();
+            let changes: Vec<_> = sliver_ledger::compare(sent, &texts)
+                .into_iter()
+                .map(describe)
+                .collect();
             let diff = format!("{head}, changes only\n{}", changes.join("\n"));
             if changes.is_empty() || diff.len() < bytes && self.page.push(&diff) {
-                let what = if changes.is_empty() { "" } else { "the rest of " };
+                let what = if changes.is_empty() {
+                    ""
+                } else {
+                    "the rest of "
+                };
                 self.page.hold(
                     format!(
                         "{what}{} {}",
-                        if symbol.id.is_file() { "outline of" } else { symbol.title() },
+                        if symbol.id.is_file() {
+                            "outline of"
+                        } else {
+                            symbol.title()
+                        },
                         symbol.place()
                     ),
                     [item],
@@ -75,7 +110,10 @@ impl Call<'_, '_> {
         if !self.page.push(head) {
             return 0;
         }
-        let sent = rows.iter().take_while(|row| self.page.push(&printed(row))).count();
+        let sent = rows
+            .iter()
+            .take_while(|row| self.page.push(&printed(row)))
+            .count();
         self.page.items.push(item);
         self.ledger.note_block(key, texts[..sent].to_vec());
         sent
@@ -100,12 +138,18 @@ impl Call<'_, '_> {
                     .then(|| Row::plain(traits.invariants.join("; "))),
             );
             rows.extend(
-                (!traits.effects.is_empty()).then(|| Row::plain(format!("effects: {}", traits.effects.join(", ")))),
+                (!traits.effects.is_empty())
+                    .then(|| Row::plain(format!("effects: {}", traits.effects.join(", ")))),
             );
             return Ok(rows);
         }
         let mut members = self.graph.members(symbol)?;
-        members.sort_by_key(|member| (is_private(member), !member.kind.has_body() && !member.kind.is_class_like()));
+        members.sort_by_key(|member| {
+            (
+                is_private(member),
+                !member.kind.has_body() && !member.kind.is_class_like(),
+            )
+        });
         // A few signatures out of many members would be an arbitrary few.
         let in_full = if members.len() <= 2 * MEMBERS_IN_FULL {
             MEMBERS_IN_FULL
@@ -126,7 +170,10 @@ impl Call<'_, '_> {
             });
         }
         let names: Vec<_> = named.iter().map(|member| member.name.as_str()).collect();
-        rows.extend((!names.is_empty()).then(|| Row::plain(format!("members: {}", some_of(&names, MEMBERS_NAMED)))));
+        rows.extend(
+            (!names.is_empty())
+                .then(|| Row::plain(format!("members: {}", some_of(&names, MEMBERS_NAMED)))),
+        );
         Ok(rows)
     }
 
@@ -134,21 +181,32 @@ impl Call<'_, '_> {
     pub fn full_card(&mut self, symbol: &Symbol) -> Result<bool> {
         let (graph, mut rows) = (self.graph, self.card_rows(symbol)?);
         let mut used = Vec::new();
-        for edge in graph
-            .uses(symbol)?
-            .into_iter()
-            .filter(|edge| matches!(edge.kind, EdgeKind::Calls | EdgeKind::Extends | EdgeKind::Imports))
-        {
+        for edge in graph.uses(symbol)?.into_iter().filter(|edge| {
+            matches!(
+                edge.kind,
+                EdgeKind::Calls | EdgeKind::Extends | EdgeKind::Imports
+            )
+        }) {
             used.extend((!used.contains(&edge.to)).then_some(edge.to));
         }
-        let mut names =
-            used.iter().take(5).map(|&id| Ok(graph.symbol(id)?.title().to_owned())).collect::<Result<Vec<_>>>()?;
+        let mut names = used
+            .iter()
+            .take(5)
+            .map(|&id| Ok(graph.symbol(id)?.title().to_owned()))
+            .collect::<Result<Vec<_>>>()?;
         names.resize(used.len(), String::new());
         names.extend(graph.traits(symbol)?.external);
-        rows.extend((!names.is_empty()).then(|| Row::plain(format!("uses: {}", some_of(&names, 5)))));
+        rows.extend(
+            (!names.is_empty()).then(|| Row::plain(format!("uses: {}", some_of(&names, 5)))),
+        );
 
-        let mut callers: Vec<_> =
-            graph.users(symbol)?.sites.iter().map(|site| site.from).filter(|&from| from != symbol.id).collect();
+        let mut callers: Vec<_> = graph
+            .users(symbol)?
+            .sites
+            .iter()
+            .map(|site| site.from)
+            .filter(|&from| from != symbol.id)
+            .collect();
         callers.sort();
         callers.dedup();
         let role = match (callers.len(), used.len()) {
@@ -157,14 +215,19 @@ impl Call<'_, '_> {
             (_, 0) => "leaf",
             _ => "internal",
         };
-        let mut facts = vec![role.to_owned(), format!("fan-in {}, fan-out {}", callers.len(), used.len())];
+        let mut facts = vec![
+            role.to_owned(),
+            format!("fan-in {}, fan-out {}", callers.len(), used.len()),
+        ];
         facts.extend(
             Some(graph.churn(&symbol.path))
                 .filter(|&commits| commits > 1)
                 .map(|commits| format!("churn {commits} commits")),
         );
-        let centre =
-            graph.catalog().get(graph.file(symbol.id.file())?.community).filter(|centre| *centre.path != symbol.path);
+        let centre = graph
+            .catalog()
+            .get(graph.file(symbol.id.file())?.community)
+            .filter(|centre| *centre.path != symbol.path);
         facts.extend(centre.map(|centre| format!("community {}", centre.path)));
         rows.push(Row::plain(facts.join(" · ")));
         let head = format!("{} etag {}", head(symbol), self.etag(symbol)?);
@@ -180,12 +243,20 @@ impl Call<'_, '_> {
     pub fn skeleton(&mut self, symbol: &Symbol, lines: Lines, offset: usize) -> Result<bool> {
         let outline = self.graph.outline(symbol.id.file())?;
         let mut entries: Vec<(&Symbol, usize)> = Vec::new();
-        for inner in outline.iter().filter(|inner| lines.covers(inner.lines) || inner.id == symbol.id) {
-            let around =
-                entries.iter().rev().find(|(outer, _)| outer.lines.covers(inner.lines) && outer.lines != inner.lines);
+        for inner in outline
+            .iter()
+            .filter(|inner| lines.covers(inner.lines) || inner.id == symbol.id)
+        {
+            let around = entries
+                .iter()
+                .rev()
+                .find(|(outer, _)| outer.lines.covers(inner.lines) && outer.lines != inner.lines);
             // A field that a constructor assigns belongs to the class, but anything else in a body is folded with it.
             match around {
-                Some((outer, _)) if outer.kind.has_body() && outer.id != symbol.id && outer.lines.count() < 150 => {}
+                Some((outer, _))
+                    if outer.kind.has_body()
+                        && outer.id != symbol.id
+                        && outer.lines.count() < 150 => {}
                 _ => entries.push((inner, around.map_or(0, |(_, depth)| depth + 1))),
             }
         }
@@ -194,7 +265,10 @@ impl Call<'_, '_> {
                 detail > 0 || *depth == 0 || !matches!(inner.kind, Kind::Field | Kind::Variant)
             });
             let row = |(inner, depth): &(&Symbol, usize)| {
-                let doc = if detail > 1 && !inner.doc.is_empty() && inner.language != Language::Markdown {
+                let doc = if detail > 1
+                    && !inner.doc.is_empty()
+                    && inner.language != Language::Markdown
+                {
                     format!(" — {}", shorten(&inner.summary(), 100))
                 } else {
                     String::new()
@@ -204,19 +278,45 @@ impl Call<'_, '_> {
                 } else {
                     shorten(&inner.signature, SIGNATURE_CHARS)
                 };
-                Row { place: format!("{}{} ", " ".repeat(*depth), inner.lines), lines: inner.lines, text: text + &doc }
+                Row {
+                    place: format!("{}{} ", " ".repeat(*depth), inner.lines),
+                    lines: inner.lines,
+                    text: text + &doc,
+                }
             };
             shown.map(row).collect()
         };
-        let head = format!("{}:{lines} skeleton; read path:from-to for a body", symbol.path);
+        let head = format!(
+            "{}:{lines} skeleton; read path:from-to for a body",
+            symbol.path
+        );
         let fits = |rows: &Vec<Row>| {
-            self.page.price(&rows.iter().fold(head.clone(), |text, row| text + "\n" + &row.place + &row.text)).is_some()
+            self.page
+                .price(&rows.iter().fold(head.clone(), |text, row| {
+                    text + "\n" + &row.place + &row.text
+                }))
+                .is_some()
         };
-        let rows = [2, 1].into_iter().filter(|_| offset == 0).map(rows).find(fits).unwrap_or_else(|| rows(0));
+        let rows = [2, 1]
+            .into_iter()
+            .filter(|_| offset == 0)
+            .map(rows)
+            .find(fits)
+            .unwrap_or_else(|| rows(0));
         let rest = rows.get(offset..).unwrap_or_default();
-        let sent = self.block(symbol, Level::Skeleton, &format!("skeleton {offset}"), &head, rest);
+        let sent = self.block(
+            symbol,
+            Level::Skeleton,
+            &format!("skeleton {offset}"),
+            &head,
+            rest,
+        );
         if (1..rest.len()).contains(&sent) {
-            self.page.note(&format!("… {} more: this target alone with offset={}", rest.len() - sent, offset + sent));
+            self.page.note(&format!(
+                "… {} more: this target alone with offset={}",
+                rest.len() - sent,
+                offset + sent
+            ));
         }
         Ok(sent > 0 || rest.is_empty())
     }

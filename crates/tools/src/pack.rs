@@ -21,7 +21,14 @@ pub struct PackOptions<'a> {
 
 /// Text between fences that are longer than any run of backticks inside it, so that it cannot close them.
 fn section(title: &str, text: &str) -> String {
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let fence = "`".repeat(
+        text.split(|c| c != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0)
+            .max(2)
+            + 1,
+    );
     format!(
         "## {}\n\n{fence}\n{}\n{fence}\n\n",
         title.replace(char::is_control, "?"),
@@ -33,8 +40,15 @@ fn section(title: &str, text: &str) -> String {
 fn structure(files: &[&sliver_store::File], depth: usize) -> String {
     let mut rows = Vec::new();
     for (index, file) in files.iter().enumerate() {
-        let known = index.checked_sub(1).map_or(0, |previous| paths::shared_depth(&files[previous].path, &file.path));
-        let parts = file.path.split_inclusive('/').enumerate().take(depth).skip(known);
+        let known = index.checked_sub(1).map_or(0, |previous| {
+            paths::shared_depth(&files[previous].path, &file.path)
+        });
+        let parts = file
+            .path
+            .split_inclusive('/')
+            .enumerate()
+            .take(depth)
+            .skip(known);
         rows.extend(parts.map(|(level, part)| format!("{}{part}", "  ".repeat(level))));
     }
     section("Structure", &rows.join("\n"))
@@ -48,13 +62,21 @@ impl Project {
             ("cs_read", options.with_contents),
             ("cs_task", options.task.is_some()),
         ] {
-            Tool::named(tool).and_then(|tool| if is_used { tool.check_allowed(&config) } else { Ok(()) })?;
+            Tool::named(tool).and_then(|tool| {
+                if is_used {
+                    tool.check_allowed(&config)
+                } else {
+                    Ok(())
+                }
+            })?;
         }
         if config.require_reason && options.with_contents {
             let reason = options
                 .reason
                 .filter(|reason| !reason.trim().is_empty())
-                .ok_or(Error::Denied(format!("packing contents needs --reason (require_reason in {CONFIG_FILE})")))?;
+                .ok_or(Error::Denied(format!(
+                    "packing contents needs --reason (require_reason in {CONFIG_FILE})"
+                )))?;
             self.with_state(|state| count_reason(state, reason))?;
         }
         self.with_scene(Refresh::Swept, &config, |scene| pack(scene, options))
@@ -62,14 +84,24 @@ impl Project {
 }
 
 fn pack(Scene { graph, .. }: &Scene, options: &PackOptions) -> Result<String> {
-    let is_packed = |file: &&sliver_store::File| file.coverage.is_readable() && Some(&*file.path) != options.without;
+    let is_packed = |file: &&sliver_store::File| {
+        file.coverage.is_readable() && Some(&*file.path) != options.without
+    };
     let mut files: Vec<_> = graph.catalog().under("").filter(is_packed).collect();
     let budget = options.budget.or(options.task.map(|_| DEFAULT_TASK_BUDGET));
-    let (mut packed, mut room, mut left_out) = (String::new(), budget.map(|budget| budget - NOTE_TOKENS), 0);
+    let (mut packed, mut room, mut left_out) =
+        (String::new(), budget.map(|budget| budget - NOTE_TOKENS), 0);
     let mut add = |text: String, share: usize| {
-        let cost =
-            room.map(|room| if estimated_tokens(text.len()) > 4 * room { usize::MAX } else { count_tokens(&text) });
-        let fits = room.zip(cost).is_none_or(|(room, cost)| cost <= room / share);
+        let cost = room.map(|room| {
+            if estimated_tokens(text.len()) > 4 * room {
+                usize::MAX
+            } else {
+                count_tokens(&text)
+            }
+        });
+        let fits = room
+            .zip(cost)
+            .is_none_or(|(room, cost)| cost <= room / share);
         if fits {
             room = room.zip(cost).map(|(room, cost)| room - cost);
             packed += &text;
@@ -78,21 +110,40 @@ fn pack(Scene { graph, .. }: &Scene, options: &PackOptions) -> Result<String> {
     };
     if options.with_structure {
         let share = if options.with_contents { 5 } else { 1 };
-        _ = [usize::MAX, 4, 3, 2, 1].into_iter().any(|depth| add(structure(&files, depth), share));
+        _ = [usize::MAX, 4, 3, 2, 1]
+            .into_iter()
+            .any(|depth| add(structure(&files, depth), share));
     }
     if let Some(task) = options.task.filter(|_| options.with_contents) {
-        for found in graph.rank(task, &[])?.iter().filter(|found| Some(found.symbol.path.as_str()) != options.without) {
+        for found in graph
+            .rank(task, &[])?
+            .iter()
+            .filter(|found| Some(found.symbol.path.as_str()) != options.without)
+        {
             let source = graph.source(found.symbol.id.file())?;
-            add(section(&format!("{}:{}", found.symbol.path, found.lines), source.slice(found.lines)), 1);
+            add(
+                section(
+                    &format!("{}:{}", found.symbol.path, found.lines),
+                    source.slice(found.lines),
+                ),
+                1,
+            );
         }
     } else if options.with_contents {
         // Lock files and translations are listed in the tree, but nobody wants them in a chat.
         files.retain(|file| file.coverage == Coverage::Full);
         if budget.is_some() {
-            files.sort_by(|a, b| paths::role(&a.path).cmp(&paths::role(&b.path)).then(b.rank.total_cmp(&a.rank)));
+            files.sort_by(|a, b| {
+                paths::role(&a.path)
+                    .cmp(&paths::role(&b.path))
+                    .then(b.rank.total_cmp(&a.rank))
+            });
         }
         for file in files {
-            left_out += usize::from(!add(section(&file.path, &sliver_graph::read_indexed(graph.filter, file)?), 1));
+            left_out += usize::from(!add(
+                section(&file.path, &sliver_graph::read_indexed(graph.filter, file)?),
+                1,
+            ));
         }
     }
     if left_out > 0 {

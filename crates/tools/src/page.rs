@@ -30,7 +30,13 @@ pub struct Item {
 
 impl Item {
     pub fn new(symbol: &Symbol, lines: Lines, level: Level) -> Self {
-        Self { id: symbol.public_id(), path: symbol.path.clone(), line: lines.first, end_line: lines.last, level }
+        Self {
+            id: symbol.public_id(),
+            path: symbol.path.clone(),
+            line: lines.first,
+            end_line: lines.last,
+            level,
+        }
     }
 }
 
@@ -64,7 +70,11 @@ pub struct Page {
 
 impl Page {
     pub fn new(budget: usize) -> Self {
-        Self { limit: budget - (budget / 4).min(45), hard_limit: budget, ..Self::default() }
+        Self {
+            limit: budget - (budget / 4).min(45),
+            hard_limit: budget,
+            ..Self::default()
+        }
     }
 
     pub fn room(&self) -> usize {
@@ -80,7 +90,9 @@ impl Page {
 
     /// Adds one line or several, if all of them fit.
     pub fn push(&mut self, text: &str) -> bool {
-        self.price(text).map(|cost| self.push_priced(text, cost)).is_some()
+        self.price(text)
+            .map(|cost| self.push_priced(text, cost))
+            .is_some()
     }
 
     pub fn push_priced(&mut self, text: &str, cost: usize) {

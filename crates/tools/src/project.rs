@@ -50,7 +50,10 @@ pub struct CallOptions<'a> {
 
 impl Default for CallOptions<'_> {
     fn default() -> Self {
-        Self { budget_cap: usize::MAX, is_recorded: &|| true }
+        Self {
+            budget_cap: usize::MAX,
+            is_recorded: &|| true,
+        }
     }
 }
 
@@ -84,15 +87,26 @@ impl Inner {
     fn set_state_aside(&mut self) -> Result<()> {
         self.state = None;
         let aside = State::set_aside(&self.indexer.state_path())?;
-        eprintln!("contextsliver: state.db was damaged; it is kept as {}", aside.display());
+        eprintln!(
+            "contextsliver: state.db was damaged; it is kept as {}",
+            aside.display()
+        );
         Ok(())
     }
 
     fn heal(&mut self) -> Result<()> {
         // A new connection, since the old one may still have good pages in its cache.
-        let is_damaged =
-            |path: PathBuf| matches!(State::open(&path).and_then(|state| state.verify()), Err(Error::Damaged(_)));
-        if is_damaged(self.indexer.state_path()) { self.set_state_aside() } else { self.indexer.discard() }
+        let is_damaged = |path: PathBuf| {
+            matches!(
+                State::open(&path).and_then(|state| state.verify()),
+                Err(Error::Damaged(_))
+            )
+        };
+        if is_damaged(self.indexer.state_path()) {
+            self.set_state_aside()
+        } else {
+            self.indexer.discard()
+        }
     }
 }
 
@@ -105,7 +119,10 @@ impl Project {
             root,
             watches,
             progress,
-            inner: Mutex::new(Inner { indexer, state: None }),
+            inner: Mutex::new(Inner {
+                indexer,
+                state: None,
+            }),
             others: Mutex::default(),
         })
     }
@@ -125,7 +142,11 @@ impl Project {
     /// The tools that the policy allows. With broken settings they are still listed, so that a call can say what is wrong.
     pub fn listings(&self) -> Vec<Listing> {
         let config = self.config().unwrap_or_default();
-        TOOLS.iter().filter(|tool| tool.check_allowed(&config).is_ok()).map(|tool| tool.listing(&config)).collect()
+        TOOLS
+            .iter()
+            .filter(|tool| tool.check_allowed(&config).is_ok())
+            .map(|tool| tool.listing(&config))
+            .collect()
     }
 
     /// Runs `work` on a fresh index. It runs again if what it read turns out to be stale or damaged.
@@ -138,11 +159,18 @@ impl Project {
         let mut inner = locked(&self.inner);
         for attempt in 1.. {
             let changes = inner.indexer.refresh(how, statistics::update)?;
-            let mut warnings =
-                Vec::from_iter(inner.open_state().err().map(|error| format!("the ledger is off: {error}")));
+            let mut warnings = Vec::from_iter(
+                inner
+                    .open_state()
+                    .err()
+                    .map(|error| format!("the ledger is off: {error}")),
+            );
             let aside = State::first_set_aside(&inner.indexer.state_path());
             warnings.extend(aside.exists().then(|| {
-                format!("state.db was damaged and is kept as {}; its memories are not in use", aside.display())
+                format!(
+                    "state.db was damaged and is kept as {}; its memories are not in use",
+                    aside.display()
+                )
             }));
             let Inner { indexer, state } = &*inner;
             let scene = Scene {
@@ -174,9 +202,20 @@ impl Project {
 
     /// Brings the index up to date, and says what it holds.
     pub fn reindex(&self, force: bool) -> Result<Summary> {
-        self.with_scene(if force { Refresh::Rebuilt } else { Refresh::Swept }, &self.config()?, |scene| {
-            Ok(Summary { text: status::contents(&scene.graph)?.join("\n"), changes: scene.changes.clone() })
-        })
+        self.with_scene(
+            if force {
+                Refresh::Rebuilt
+            } else {
+                Refresh::Swept
+            },
+            &self.config()?,
+            |scene| {
+                Ok(Summary {
+                    text: status::contents(&scene.graph)?.join("\n"),
+                    changes: scene.changes.clone(),
+                })
+            },
+        )
     }
 
     /// Reads every page of both databases, healing what it can, and tries the watcher.
@@ -184,9 +223,16 @@ impl Project {
         let (contents, warnings) = self.with_scene(Refresh::Swept, &self.config()?, |scene| {
             scene.graph.store.verify()?;
             scene.state.map_or(Ok(()), State::verify)?;
-            Ok((status::contents(&scene.graph)?.swap_remove(0), scene.warnings.clone()))
+            Ok((
+                status::contents(&scene.graph)?.swap_remove(0),
+                scene.warnings.clone(),
+            ))
         })?;
-        Ok(Health { contents, warnings, watcher: locked(&self.inner).indexer.try_watcher() })
+        Ok(Health {
+            contents,
+            warnings,
+            watcher: locked(&self.inner).indexer.try_watcher(),
+        })
     }
 
     /// Starts the first sync and the watcher, ahead of the first call. A failure shows again in that call.
@@ -207,22 +253,41 @@ impl Project {
     }
 
     /// Runs tools as one reply. `shared` holds the root, the session and the budget.
-    pub(crate) fn run(&self, steps: &[Step], shared: &Args, options: &CallOptions) -> Result<Reply> {
+    pub(crate) fn run(
+        &self,
+        steps: &[Step],
+        shared: &Args,
+        options: &CallOptions,
+    ) -> Result<Reply> {
         let mut config = self.config()?;
-        let other = shared.text("root").map(|root| self.other_root(root, &config)).transpose()?.flatten();
-        steps.iter().try_for_each(|(tool, _)| tool.check_allowed(&config))?;
+        let other = shared
+            .text("root")
+            .map(|root| self.other_root(root, &config))
+            .transpose()?
+            .flatten();
+        steps
+            .iter()
+            .try_for_each(|(tool, _)| tool.check_allowed(&config))?;
         if let Some(other) = &other {
             // Both policies hold: the one that the agent was started under, and that of the folder it asks about.
             let own = other.config()?;
-            steps.iter().try_for_each(|(tool, _)| tool.check_allowed(&own))?;
-            config = Config { require_reason: config.require_reason || own.require_reason, ..own };
+            steps
+                .iter()
+                .try_for_each(|(tool, _)| tool.check_allowed(&own))?;
+            config = Config {
+                require_reason: config.require_reason || own.require_reason,
+                ..own
+            };
         }
         let how = match steps.iter().find(|(tool, _)| tool.name == "cs_index_repo") {
             Some((_, args)) if args.flag("force") => Refresh::Rebuilt,
             Some(_) => Refresh::Swept,
             None => Refresh::Changed,
         };
-        other.as_deref().unwrap_or(self).with_scene(how, &config, |scene| answer(scene, steps, shared, options))
+        other
+            .as_deref()
+            .unwrap_or(self)
+            .with_scene(how, &config, |scene| answer(scene, steps, shared, options))
     }
 
     fn other_root(&self, typed: &str, config: &Config) -> Result<Option<Arc<Self>>> {
@@ -237,23 +302,35 @@ impl Project {
         if root == self.root {
             return Ok(None);
         }
-        let is_listed = config.roots.iter().any(|listed| real(Path::new(listed)).as_ref() == Some(&root));
+        let is_listed = config
+            .roots
+            .iter()
+            .any(|listed| real(Path::new(listed)).as_ref() == Some(&root));
         // A root may be a folder inside its repository, and the same folder of another worktree is then meant.
         let is_worktree = || {
-            let worktrees: Vec<_> =
-                sliver_graph::worktrees(&self.root).iter().filter_map(|worktree| real(worktree)).collect();
+            let worktrees: Vec<_> = sliver_graph::worktrees(&self.root)
+                .iter()
+                .filter_map(|worktree| real(worktree))
+                .collect();
             let inside = worktrees
                 .iter()
                 .filter_map(|worktree| self.root.strip_prefix(worktree).ok())
                 .min_by_key(|inside| inside.components().count());
-            inside.is_some_and(|inside| worktrees.iter().any(|worktree| worktree.join(inside) == root))
+            inside.is_some_and(|inside| {
+                worktrees
+                    .iter()
+                    .any(|worktree| worktree.join(inside) == root)
+            })
         };
         if !is_listed && !is_worktree() {
             return Err(denied());
         }
         let mut others = locked(&self.others);
         if !others.contains_key(&root) {
-            others.insert(root.clone(), Arc::new(Self::open(Some(&root), self.watches)?));
+            others.insert(
+                root.clone(),
+                Arc::new(Self::open(Some(&root), self.watches)?),
+            );
         }
         Ok(others.get(&root).cloned())
     }
@@ -261,11 +338,19 @@ impl Project {
     /// The reply to a call that has waited long enough for a sync, or `None` if no sync is what it waits for.
     pub fn busy_reply(&self, args: &Value) -> Option<String> {
         let others = locked(&self.others);
-        let (doing, done, total) =
-            self.progress.now().or_else(|| others.values().find_map(|other| other.progress.now()))?;
-        let given = args["session_id"].as_str().filter(|id| !id.is_empty() && sliver_ledger::check_id(id).is_ok());
+        let (doing, done, total) = self
+            .progress
+            .now()
+            .or_else(|| others.values().find_map(|other| other.progress.now()))?;
+        let given = args["session_id"]
+            .as_str()
+            .filter(|id| !id.is_empty() && sliver_ledger::check_id(id).is_ok());
         let id = given.map_or_else(
-            || Conversation::open(None, None, 0, true, 0).map(|new| new.unrecorded_id()).ok(),
+            || {
+                Conversation::open(None, None, 0, true, 0)
+                    .map(|new| new.unrecorded_id())
+                    .ok()
+            },
             |id| Some(id.to_owned()),
         )?;
         let state = if total == 0 {
@@ -273,6 +358,9 @@ impl Project {
         } else {
             format!("{doing} {done} of {total} files")
         };
-        Some(format!("Still indexing: {state}. Ask again in a moment.\n{}", footer(&id, 30)))
+        Some(format!(
+            "Still indexing: {state}. Ask again in a moment.\n{}",
+            footer(&id, 30)
+        ))
     }
 }

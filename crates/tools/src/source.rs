@@ -23,8 +23,18 @@ pub enum Shown {
 }
 
 /// A line as it is printed. A number and an arrow cannot be mistaken for source or for indentation.
-fn row(source: &Source, holding: Option<&Holding>, line: u32, is_numbered: bool, lines: Lines) -> String {
-    let removed = |line| holding.map_or(String::new(), |holding| removed_rows(holding.removed_before(line)));
+fn row(
+    source: &Source,
+    holding: Option<&Holding>,
+    line: u32,
+    is_numbered: bool,
+    lines: Lines,
+) -> String {
+    let removed = |line| {
+        holding.map_or(String::new(), |holding| {
+            removed_rows(holding.removed_before(line))
+        })
+    };
     let mut row = removed(line);
     if is_numbered || !row.is_empty() {
         row += &format!("{line}→");
@@ -38,10 +48,15 @@ fn row(source: &Source, holding: Option<&Holding>, line: u32, is_numbered: bool,
 
 fn removed_rows(removed: &[String]) -> String {
     match removed.len() {
-        ..=MAX_REMOVED_LINES => {
-            removed.iter().map(|text| format!("-→{}\n", shorten(text.trim(), CUT_LINE_CHARS))).collect()
-        }
-        count => format!("-→{} … and {} more lines\n", shorten(removed[0].trim(), CUT_LINE_CHARS), count - 1),
+        ..=MAX_REMOVED_LINES => removed
+            .iter()
+            .map(|text| format!("-→{}\n", shorten(text.trim(), CUT_LINE_CHARS)))
+            .collect(),
+        count => format!(
+            "-→{} … and {} more lines\n",
+            shorten(removed[0].trim(), CUT_LINE_CHARS),
+            count - 1
+        ),
     }
 }
 
@@ -49,18 +64,33 @@ impl Call<'_, '_> {
     /// Whether the conversation holds every one of a symbol's lines.
     pub fn holds_source(&mut self, symbol: &Symbol) -> Result<bool> {
         let source = self.graph.source(symbol.id.file())?;
-        let holding = self.ledger.holding(&symbol.path, &source.text, source.hash)?;
+        let holding = self
+            .ledger
+            .holding(&symbol.path, &source.text, source.hash)?;
         Ok(symbol.lines.iter().all(|line| holding.holds(line)))
     }
 
     /// Writes `head`, if there is one, and the lines. Unless `may_cut`, nothing is written if they do not all fit.
-    pub fn source(&mut self, head: &str, subject: &Symbol, lines: Lines, level: Level, may_cut: bool) -> Result<Shown> {
+    pub fn source(
+        &mut self,
+        head: &str,
+        subject: &Symbol,
+        lines: Lines,
+        level: Level,
+        may_cut: bool,
+    ) -> Result<Shown> {
         let source = self.graph.source(subject.id.file())?;
-        let holding = self.ledger.holding(&subject.path, &source.text, source.hash)?;
+        let holding = self
+            .ledger
+            .holding(&subject.path, &source.text, source.hash)?;
         let mut held = Lines::runs(lines.iter().filter(|&line| holding.holds(line)));
         held.retain(|&run| source.slice(run).len() >= POINTER_BYTES);
         let bytes = held.iter().map(|&run| source.slice(run).len()).sum();
-        let new = Lines::runs(lines.iter().filter(|&line| !held.iter().any(|run| run.contains(line))));
+        let new = Lines::runs(
+            lines
+                .iter()
+                .filter(|&line| !held.iter().any(|run| run.contains(line))),
+        );
         // With nothing left to name, a diff would only be longer than the text.
         let changes = Some(holding).filter(|_| !held.is_empty());
         let mut rows = Vec::new();
@@ -69,7 +99,10 @@ impl Call<'_, '_> {
             for line in run.iter() {
                 // The first line and every tenth. A blank one is not worth a number, and so is not counted.
                 let counts = line == run.first || !source.line(line).trim().is_empty();
-                rows.push((line, row(&source, changes, line, counts && written % 10 == 0, lines)));
+                rows.push((
+                    line,
+                    row(&source, changes, line, counts && written % 10 == 0, lines),
+                ));
                 written += usize::from(counts);
             }
         }
@@ -83,14 +116,19 @@ impl Call<'_, '_> {
         let sent = if rows.is_empty() || self.page.push(&text) {
             rows.len()
         } else if may_cut && self.page.room() > 20 && (head.is_empty() || self.page.push(head)) {
-            rows.iter().take_while(|(_, row)| self.page.push(row)).count()
+            rows.iter()
+                .take_while(|(_, row)| self.page.push(row))
+                .count()
         } else {
             return Ok(Shown::Before(lines.first));
         };
         let ranges = Lines::runs(rows[..sent].iter().map(|&(line, _)| line));
-        self.page.items.extend(ranges.iter().map(|&range| Item::new(subject, range, level)));
+        self.page
+            .items
+            .extend(ranges.iter().map(|&range| Item::new(subject, range, level)));
         if !ranges.is_empty() {
-            self.ledger.note_lines(&subject.path, &source.text, source.hash, ranges);
+            self.ledger
+                .note_lines(&subject.path, &source.text, source.hash, ranges);
         }
         if !held.is_empty() {
             let pointer = match held[..] {
@@ -100,15 +138,28 @@ impl Call<'_, '_> {
                 [run] => format!("{}:{run}", subject.path),
                 _ => format!("the rest of {}:{lines}", subject.path),
             };
-            self.page.hold(pointer, held.iter().map(|&run| Item::new(subject, run, Level::Source)), bytes);
+            self.page.hold(
+                pointer,
+                held.iter()
+                    .map(|&run| Item::new(subject, run, Level::Source)),
+                bytes,
+            );
             self.ledger.note_withheld(source.hash);
         }
         Ok(match rows.get(sent) {
             None => Shown::Whole,
             // Going on from this line would never get past it.
             Some((line, row)) if sent == 0 && row.len() > 2 * CUT_LINE_CHARS => {
-                self.page.push(&format!("{} (a line of {} bytes, cut)", shorten(row, CUT_LINE_CHARS), row.len()));
-                if *line == lines.last { Shown::Whole } else { Shown::Before(line + 1) }
+                self.page.push(&format!(
+                    "{} (a line of {} bytes, cut)",
+                    shorten(row, CUT_LINE_CHARS),
+                    row.len()
+                ));
+                if *line == lines.last {
+                    Shown::Whole
+                } else {
+                    Shown::Before(line + 1)
+                }
             }
             Some(&(line, _)) => Shown::Before(line),
         })

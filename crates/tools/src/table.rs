@@ -26,11 +26,19 @@ pub struct Tool {
 }
 
 const fn required(name: &'static str, shape: Shape) -> Param {
-    Param { name, shape, is_required: true }
+    Param {
+        name,
+        shape,
+        is_required: true,
+    }
 }
 
 const fn optional(name: &'static str, shape: Shape) -> Param {
-    Param { name, shape, is_required: false }
+    Param {
+        name,
+        shape,
+        is_required: false,
+    }
 }
 
 pub(crate) const MAX_BUDGET: u64 = 200_000;
@@ -52,7 +60,10 @@ pub static TOOLS: &[Tool] = &[
         own_params: &[
             required("task", Shape::Text(100_000)),
             optional("targets", Shape::Targets),
-            optional("strategy", Shape::Choice(&["Balanced", "GreedyByScore", "ValueOptimized"])),
+            optional(
+                "strategy",
+                Shape::Choice(&["Balanced", "GreedyByScore", "ValueOptimized"]),
+            ),
             optional("include_structure", Shape::Flag),
         ],
         budget: Some(4000),
@@ -63,7 +74,10 @@ pub static TOOLS: &[Tool] = &[
         description: "Read symbols, line ranges or files, several at once. A big file comes as a skeleton.",
         own_params: &[
             required("targets", Shape::Targets),
-            optional("level", Shape::Choice(&["card", "skeleton", "annotated", "source"])),
+            optional(
+                "level",
+                Shape::Choice(&["card", "skeleton", "annotated", "source"]),
+            ),
             REASON,
             optional("if_none_match", TEXT),
         ],
@@ -83,7 +97,10 @@ pub static TOOLS: &[Tool] = &[
         own_params: &[
             required("symbol_name", TEXT),
             optional("max_depth", Shape::Number(1, 10)),
-            optional("direction", Shape::Choice(&["both", "dependents", "dependencies"])),
+            optional(
+                "direction",
+                Shape::Choice(&["both", "dependents", "dependencies"]),
+            ),
             optional("to", TEXT),
         ],
         budget: Some(2000),
@@ -166,18 +183,39 @@ impl Tool {
 
     /// `cs_map(path?, query?)`
     pub fn usage(&self) -> String {
-        format!("{}({})", self.name, self.own_params.iter().map(Param::usage).collect::<Vec<_>>().join(", "))
+        format!(
+            "{}({})",
+            self.name,
+            self.own_params
+                .iter()
+                .map(Param::usage)
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
     }
 
     pub(crate) fn listing(&self, config: &Config) -> Listing {
         let in_session = SESSION_PARAMS.iter().filter(|_| self.budget.is_some());
         let reason = Some(&REASON).filter(|_| config.require_reason && self.budget.is_some());
-        let params = self.own_params.iter().chain(in_session).chain(reason).chain([&ROOT]);
-        let properties: Map<_, _> = params.map(|param| (param.name.to_owned(), param.schema())).collect();
-        let required: Vec<_> =
-            self.own_params.iter().filter(|param| param.is_required).map(|param| param.name).collect();
-        let mut schema =
-            Map::from_iter([("type".to_owned(), json!("object")), ("properties".to_owned(), properties.into())]);
+        let params = self
+            .own_params
+            .iter()
+            .chain(in_session)
+            .chain(reason)
+            .chain([&ROOT]);
+        let properties: Map<_, _> = params
+            .map(|param| (param.name.to_owned(), param.schema()))
+            .collect();
+        let required: Vec<_> = self
+            .own_params
+            .iter()
+            .filter(|param| param.is_required)
+            .map(|param| param.name)
+            .collect();
+        let mut schema = Map::from_iter([
+            ("type".to_owned(), json!("object")),
+            ("properties".to_owned(), properties.into()),
+        ]);
         schema.extend((!required.is_empty()).then(|| ("required".to_owned(), required.into())));
         Listing {
             name: self.name,
@@ -190,9 +228,14 @@ impl Tool {
     pub(crate) fn check_allowed(&self, config: &Config) -> Result<()> {
         let lists = |names: &[String]| names.iter().any(|name| name == self.name);
         if lists(&config.tools.deny) || !config.tools.allow.as_deref().is_none_or(lists) {
-            Err(Error::Denied(format!("{} is not allowed by `tools` in {CONFIG_FILE}", self.name)))
+            Err(Error::Denied(format!(
+                "{} is not allowed by `tools` in {CONFIG_FILE}",
+                self.name
+            )))
         } else if self.name == "cs_memory" && !config.memories {
-            Err(Error::Denied(format!("cs_memory is off; set \"memories\": true in {CONFIG_FILE}")))
+            Err(Error::Denied(format!(
+                "cs_memory is off; set \"memories\": true in {CONFIG_FILE}"
+            )))
         } else {
             Ok(())
         }
@@ -202,8 +245,14 @@ impl Tool {
 /// The settings, with the names of tools checked: a misspelt entry in `deny` must not pass in silence.
 pub(crate) fn load_config(root: &std::path::Path) -> Result<Config> {
     let config = Config::load(root)?;
-    for name in config.tools.deny.iter().chain(config.tools.allow.iter().flatten()) {
-        Tool::named(name).map_err(|error| Error::Usage(format!("{CONFIG_FILE}: tools: {error}")))?;
+    for name in config
+        .tools
+        .deny
+        .iter()
+        .chain(config.tools.allow.iter().flatten())
+    {
+        Tool::named(name)
+            .map_err(|error| Error::Usage(format!("{CONFIG_FILE}: tools: {error}")))?;
     }
     Ok(config)
 }

@@ -16,16 +16,31 @@ pub fn count_tokens(text: &str) -> usize {
         if known.len() > MAX_KNOWN_PIECES {
             *known = FxHashMap::default();
         }
-        pieces(text).map(|piece| *known.entry(sliver_model::hash(piece)).or_insert_with(|| count_piece(piece))).sum()
+        pieces(text)
+            .map(|piece| {
+                *known
+                    .entry(sliver_model::hash(piece))
+                    .or_insert_with(|| count_piece(piece))
+            })
+            .sum()
     })
 }
 
 /// Each line with the blank lines after it. No token reaches from one such piece into the next.
 fn pieces(text: &str) -> impl Iterator<Item = &str> {
-    let opens_piece =
-        |&at: &usize| text[at..].trim_start_matches([' ', '\t']).starts_with(|first: char| !first.is_whitespace());
-    let ends = text.match_indices('\n').map(|(at, _)| at + 1).filter(opens_piece).chain([text.len()]);
-    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
+    let opens_piece = |&at: &usize| {
+        text[at..]
+            .trim_start_matches([' ', '\t'])
+            .starts_with(|first: char| !first.is_whitespace())
+    };
+    let ends = text
+        .match_indices('\n')
+        .map(|(at, _)| at + 1)
+        .filter(opens_piece)
+        .chain([text.len()]);
+    ends.scan(0, |start, end| {
+        Some(&text[std::mem::replace(start, end)..end])
+    })
 }
 
 fn count_piece(text: &str) -> usize {
@@ -65,10 +80,19 @@ fn a_megabyte_of_spaces_is_counted() {
 
 #[test]
 fn counting_by_pieces_agrees_with_counting_the_whole() {
-    let parts = ["\n", "\n", "\r\n", "\r", " ", "    ", "\t", "\u{a0}", "\u{2028}", "word", "'s", "12", "};", "→", "é"];
+    let parts = [
+        "\n", "\n", "\r\n", "\r", " ", "    ", "\t", "\u{a0}", "\u{2028}", "word", "'s", "12",
+        "};", "→", "é",
+    ];
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
-        let text: String = (0..random.usize(..20)).filter_map(|_| random.choice(parts)).collect();
-        assert_eq!(count_tokens(&text), tiktoken_rs::cl100k_base_singleton().count_ordinary(&text), "{text:?}");
+        let text: String = (0..random.usize(..20))
+            .filter_map(|_| random.choice(parts))
+            .collect();
+        assert_eq!(
+            count_tokens(&text),
+            tiktoken_rs::cl100k_base_singleton().count_ordinary(&text),
+            "{text:?}"
+        );
     }
 }

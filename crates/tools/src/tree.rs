@@ -36,21 +36,42 @@ fn weight(file: &File) -> f32 {
 
 /// Less than the sum, so that a thousand slight files do not crowd out one that matters.
 fn joint_weight(files: &[&File]) -> f32 {
-    files.iter().map(|file| weight(file).powi(2)).sum::<f32>().sqrt()
+    files
+        .iter()
+        .map(|file| weight(file).powi(2))
+        .sum::<f32>()
+        .sqrt()
 }
 
 /// The entries of a folder, weightiest first. A folder with a single entry is joined to it.
 fn entries<'f>(files: &[&'f File], prefix: usize) -> Vec<Node<'f>> {
     let mut groups = BTreeMap::<&str, Vec<&File>>::new();
     files.iter().for_each(|file| {
-        groups.entry(file.path[prefix..].split('/').next().unwrap_or_default()).or_default().push(file)
+        groups
+            .entry(file.path[prefix..].split('/').next().unwrap_or_default())
+            .or_default()
+            .push(file)
     });
     let node = |files: Vec<&'f File>| {
         let first = &files[0].path;
-        let depth = files.iter().map(|file| paths::shared_depth(first, &file.path)).min().unwrap_or(0);
-        let shared: usize = first.split('/').take(depth).map(|part| part.len() + 1).sum();
+        let depth = files
+            .iter()
+            .map(|file| paths::shared_depth(first, &file.path))
+            .min()
+            .unwrap_or(0);
+        let shared: usize = first
+            .split('/')
+            .take(depth)
+            .map(|part| part.len() + 1)
+            .sum();
         let name = first[prefix..shared.min(first.len())].to_owned();
-        Node { name, is_folder: files.len() > 1, weight: joint_weight(&files), files, children: None }
+        Node {
+            name,
+            is_folder: files.len() > 1,
+            weight: joint_weight(&files),
+            files,
+            children: None,
+        }
     };
     let mut nodes: Vec<_> = groups.into_values().map(node).collect();
     nodes.sort_by(|a, b| b.weight.total_cmp(&a.weight));
@@ -63,8 +84,14 @@ fn open(nodes: &mut [Node], prefix: usize, least: f32, is_top: bool) -> usize {
     let mut rows = shown + usize::from(shown < nodes.len());
     for node in nodes[..shown].iter_mut().filter(|node| node.is_folder) {
         let prefix = prefix + node.name.len();
-        let children = node.children.get_or_insert_with(|| entries(&node.files, prefix));
-        rows += if is_worth_opening(children, least) { open(children, prefix, least, false) } else { 0 };
+        let children = node
+            .children
+            .get_or_insert_with(|| entries(&node.files, prefix));
+        rows += if is_worth_opening(children, least) {
+            open(children, prefix, least, false)
+        } else {
+            0
+        };
     }
     rows
 }
@@ -76,8 +103,13 @@ fn is_worth_opening(children: &[Node], least: f32) -> bool {
 
 /// The top level is worth seeing even where it is light.
 fn shown_count(nodes: &[Node], least: f32, is_top: bool) -> usize {
-    let shown = nodes.partition_point(|node| node.weight >= if is_top { least / 30.0 } else { least });
-    if shown + 1 == nodes.len() { nodes.len() } else { shown }
+    let shown =
+        nodes.partition_point(|node| node.weight >= if is_top { least / 30.0 } else { least });
+    if shown + 1 == nodes.len() {
+        nodes.len()
+    } else {
+        shown
+    }
 }
 
 fn size(files: &[&File]) -> String {
@@ -91,18 +123,24 @@ fn central(graph: &Graph, files: &[&File]) -> Result<Vec<String>> {
         let uses = graph.store.uses_in(file.id)?;
         let outline = graph.outline(file.id)?;
         let is_top = |symbol: &&sliver_model::Symbol| {
-            symbol
-                .parent
-                .is_none_or(|parent| outline.iter().any(|outer| outer.id == parent && outer.kind == Kind::Module))
+            symbol.parent.is_none_or(|parent| {
+                outline
+                    .iter()
+                    .any(|outer| outer.id == parent && outer.kind == Kind::Module)
+            })
         };
         for symbol in outline
             .iter()
             .filter(|symbol| {
-                symbol.kind != Kind::Module && !symbol.name.starts_with('_') && !sliver_graph::is_test(symbol)
+                symbol.kind != Kind::Module
+                    && !symbol.name.starts_with('_')
+                    && !sliver_graph::is_test(symbol)
             })
             .filter(is_top)
         {
-            let users = uses.binary_search_by_key(&symbol.id, |(id, ..)| *id).map_or(0, |at| uses[at].1);
+            let users = uses
+                .binary_search_by_key(&symbol.id, |(id, ..)| *id)
+                .map_or(0, |at| uses[at].1);
             // Size stands in for the users that a library has outside its own repository.
             scored.push((
                 (users as f32 + 0.5) * (symbol.lines.count() as f32).sqrt(),
@@ -112,18 +150,31 @@ fn central(graph: &Graph, files: &[&File]) -> Result<Vec<String>> {
     }
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut names = Vec::new();
-    scored
-        .into_iter()
-        .for_each(|(_, name)| names.extend((names.len() < SYMBOLS_PER_ROW && !names.contains(&name)).then_some(name)));
+    scored.into_iter().for_each(|(_, name)| {
+        names.extend((names.len() < SYMBOLS_PER_ROW && !names.contains(&name)).then_some(name))
+    });
     Ok(names)
 }
 
-fn render(graph: Option<&Graph>, nodes: &[Node], least: f32, depth: usize, rows: &mut Vec<String>) -> Result<()> {
+fn render(
+    graph: Option<&Graph>,
+    nodes: &[Node],
+    least: f32,
+    depth: usize,
+    rows: &mut Vec<String>,
+) -> Result<()> {
     let (shown, rest) = nodes.split_at(shown_count(nodes, least, depth == 0));
     let indent = " ".repeat(depth);
     for node in shown {
-        let children = node.children.as_deref().filter(|children| is_worth_opening(children, least));
-        let count = if node.is_folder { format!(" {}", counted(node.files.len(), "file")) } else { String::new() };
+        let children = node
+            .children
+            .as_deref()
+            .filter(|children| is_worth_opening(children, least));
+        let count = if node.is_folder {
+            format!(" {}", counted(node.files.len(), "file"))
+        } else {
+            String::new()
+        };
         let names = graph
             .filter(|_| children.is_none())
             .map(|graph| central(graph, &node.files))
@@ -136,7 +187,9 @@ fn render(graph: Option<&Graph>, nodes: &[Node], least: f32, depth: usize, rows:
             if names.is_empty() { "" } else { ": " },
             names.join(", ")
         ));
-        children.map_or(Ok(()), |children| render(graph, children, least, depth + 1, rows))?;
+        children.map_or(Ok(()), |children| {
+            render(graph, children, least, depth + 1, rows)
+        })?;
     }
     if !rest.is_empty() {
         let names: Vec<_> = rest.iter().map(|node| node.name.as_str()).collect();
@@ -155,8 +208,14 @@ pub fn write(call: &mut Call, folder: &str, with_symbols: bool) -> Result<()> {
         .collect();
     files.sort_by(|a, b| b.0.total_cmp(&a.0));
     let files: Vec<_> = files.into_iter().map(|(_, file)| file).collect();
-    let base =
-        paths::child(if call.graph.catalog().by_path(folder).is_some() { paths::parent(folder) } else { folder }, "");
+    let base = paths::child(
+        if call.graph.catalog().by_path(folder).is_some() {
+            paths::parent(folder)
+        } else {
+            folder
+        },
+        "",
+    );
     call.page.push(&format!(
         "{} {}, {} tokens",
         if base.is_empty() { "./" } else { &base },
@@ -172,7 +231,13 @@ pub fn write(call: &mut Call, folder: &str, with_symbols: bool) -> Result<()> {
             least *= 0.85;
         }
         let mut rows = Vec::new();
-        render(with_symbols.then_some(call.graph), &nodes, if least > 0.01 { least } else { 0.0 }, 0, &mut rows)?;
+        render(
+            with_symbols.then_some(call.graph),
+            &nodes,
+            if least > 0.01 { least } else { 0.0 },
+            0,
+            &mut rows,
+        )?;
         if call.page.push(&rows.join("\n")) {
             if with_symbols && least > 0.01 {
                 call.page.note("cs_map with a path opens a folder");

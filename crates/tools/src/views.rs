@@ -27,7 +27,9 @@ impl Project {
     /// Cheap enough to poll. `revision` changes whenever the index does.
     pub fn summary_view(&self) -> Result<Value> {
         let config = self.config()?;
-        let shows_counts = Tool::named("cs_index_status")?.check_allowed(&config).is_ok();
+        let shows_counts = Tool::named("cs_index_status")?
+            .check_allowed(&config)
+            .is_ok();
         self.with_scene(Refresh::Changed, &config, |Scene { graph, state, .. }| {
             let counter = |name| state.filter(|_| shows_counts).map(|state| state.counter(name)).transpose();
             Ok(json!({
@@ -41,10 +43,19 @@ impl Project {
     }
 
     /// The source under `path` by folder, or by community; with `community`, the files of that one.
-    pub fn overview(&self, path: &str, by_community: bool, community: Option<&str>) -> Result<Value> {
+    pub fn overview(
+        &self,
+        path: &str,
+        by_community: bool,
+        community: Option<&str>,
+    ) -> Result<Value> {
         self.view("cs_map", |Scene { graph, .. }| {
             let (catalog, path) = (graph.catalog(), path.trim_end_matches('/'));
-            let centre = |file: &File| catalog.get(file.community).map(|centre| centre.path.to_string());
+            let centre = |file: &File| {
+                catalog
+                    .get(file.community)
+                    .map(|centre| centre.path.to_string())
+            };
             let is_drawn = |file: &&File| {
                 file.coverage.is_readable()
                     && file.language.family() != Family::Prose
@@ -59,14 +70,22 @@ impl Project {
                     .unwrap_or_default();
                 paths::child(
                     folder,
-                    paths::below(&file.path, folder).and_then(|rest| rest.split('/').next()).unwrap_or_default(),
+                    paths::below(&file.path, folder)
+                        .and_then(|rest| rest.split('/').next())
+                        .unwrap_or_default(),
                 )
             };
             while let Some(middle) = files
                 .get(files.len() / 2)
                 .map(|file| group_of(file, &opened))
-                .filter(|middle| catalog.by_path(middle).is_none() && paths::below(&opened, middle).is_none())
-                && files.iter().filter(|file| paths::below(&file.path, &middle).is_some()).count() * 10
+                .filter(|middle| {
+                    catalog.by_path(middle).is_none() && paths::below(&opened, middle).is_none()
+                })
+                && files
+                    .iter()
+                    .filter(|file| paths::below(&file.path, &middle).is_some())
+                    .count()
+                    * 10
                     > files.len() * 7
             {
                 opened = middle;
@@ -80,9 +99,14 @@ impl Project {
                 } else {
                     Some(group_of(file, &opened))
                 };
-                key.into_iter().for_each(|key| groups.entry(key).or_default().push(file));
+                key.into_iter()
+                    .for_each(|key| groups.entry(key).or_default().push(file));
             }
-            draw_groups(graph, groups.into_iter().collect(), by_community && community.is_none())
+            draw_groups(
+                graph,
+                groups.into_iter().collect(),
+                by_community && community.is_none(),
+            )
         })
     }
 
@@ -105,7 +129,11 @@ let used = graph.uses(&symbol)?.into_iter().filter(|edge| !is_field(edge.to)).ma
 }
 
 fn node(symbol: &Symbol) -> Value {
-    let title = if symbol.id.is_file() { &symbol.name } else { symbol.title() };
+    let title = if symbol.id.is_file() {
+        &symbol.name
+    } else {
+        symbol.title()
+    };
     json!({"id": symbol.public_id(), "title": title, "kind": symbol.kind.label(), "path": symbol.path, "line": symbol.lines.first, "end_line": symbol.lines.last})
 }
 
@@ -118,22 +146,38 @@ fn side(
     let mut counts = BTreeMap::<_, (usize, EdgeKind)>::new();
     for (id, kind) in links.filter(|(id, _)| *id != centre.id) {
         let entry = counts
-            .entry(if centre.id.is_file() { sliver_model::SymbolId::of_file(id.file()) } else { id })
+            .entry(if centre.id.is_file() {
+                sliver_model::SymbolId::of_file(id.file())
+            } else {
+                id
+            })
             .or_insert((0, kind));
         *entry = (entry.0 + 1, entry.1.min(kind));
     }
     let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(_, (sites, kind))| (kind == EdgeKind::References, std::cmp::Reverse(sites)));
+    counts.sort_by_key(|&(_, (sites, kind))| {
+        (kind == EdgeKind::References, std::cmp::Reverse(sites))
+    });
     let mut nodes = Vec::new();
     for &(id, (sites, kind)) in counts.iter().take(MAX_NEIGHBOURS) {
-        nodes.push(json!({"symbol": node(&graph.symbol(id)?), "sites": sites, "edge": kind.label()}));
+        nodes.push(
+            json!({"symbol": node(&graph.symbol(id)?), "sites": sites, "edge": kind.label()}),
+        );
     }
     Ok(json!({"total": counts.len(), "nodes": nodes}))
 }
 
-fn draw_groups(graph: &Graph, mut groups: Vec<(String, Vec<&File>)>, are_communities: bool) -> Result<Value> {
-    let (total, tokens) =
-        (groups.len(), |files: &[&File]| files.iter().map(|file| file.estimated_tokens()).sum::<usize>());
+fn draw_groups(
+    graph: &Graph,
+    mut groups: Vec<(String, Vec<&File>)>,
+    are_communities: bool,
+) -> Result<Value> {
+    let (total, tokens) = (groups.len(), |files: &[&File]| {
+        files
+            .iter()
+            .map(|file| file.estimated_tokens())
+            .sum::<usize>()
+    });
     groups.sort_by_cached_key(|(_, files)| std::cmp::Reverse(tokens(files)));
     groups.truncate(MAX_GROUPS);
     let group_of: FxHashMap<_, _> = groups
@@ -151,14 +195,15 @@ fn draw_groups(graph: &Graph, mut groups: Vec<(String, Vec<&File>)>, are_communi
     }
     let mut links = Vec::new();
     for (from, row) in weights.iter().enumerate() {
-        let mut strongest: Vec<_> = row.iter().enumerate().filter(|(_, weight)| **weight > 0).collect();
+        let mut strongest: Vec<_> = row
+            .iter()
+            .enumerate()
+            .filter(|(_, weight)| **weight > 0)
+            .collect();
         strongest.sort_by_key(|(_, weight)| std::cmp::Reverse(**weight));
-        links.extend(
-            strongest
-                .into_iter()
-                .take(MAX_LINKS_PER_GROUP)
-                .map(|(to, weight)| json!({"from": groups[from].0, "to": groups[to].0, "sites": weight})),
-        );
+        links.extend(strongest.into_iter().take(MAX_LINKS_PER_GROUP).map(
+            |(to, weight)| json!({"from": groups[from].0, "to": groups[to].0, "sites": weight}),
+        ));
     }
     let nodes = groups.iter().map(|(id, files)| {
         let kind = if are_communities { "community" } else if *files[0].path == **id { "file" } else { "folder" };

@@ -52,7 +52,10 @@ pub struct Spec {
     signs: &'static [&'static str],
 }
 
-const PLAIN: Format = Format::Json { servers: "mcpServers", shape: Shape::Plain };
+const PLAIN: Format = Format::Json {
+    servers: "mcpServers",
+    shape: Shape::Plain,
+};
 
 pub const SPECS: &[Spec] = &[
     Spec {
@@ -75,7 +78,10 @@ pub const SPECS: &[Spec] = &[
         client: Client::Vscode,
         title: "VS Code",
         files: &[".vscode/mcp.json"],
-        format: Format::Json { servers: "servers", shape: Shape::Typed },
+        format: Format::Json {
+            servers: "servers",
+            shape: Shape::Typed,
+        },
         place: Place::InProject,
         signs: &[".vscode"],
     },
@@ -99,9 +105,17 @@ pub const SPECS: &[Spec] = &[
         client: Client::Opencode,
         title: "opencode",
         files: &["opencode.json", "opencode.jsonc"],
-        format: Format::Json { servers: "mcp", shape: Shape::Listed },
+        format: Format::Json {
+            servers: "mcp",
+            shape: Shape::Listed,
+        },
         place: Place::InProject,
-        signs: &["opencode.json", "opencode.jsonc", ".opencode", "~/.config/opencode"],
+        signs: &[
+            "opencode.json",
+            "opencode.jsonc",
+            ".opencode",
+            "~/.config/opencode",
+        ],
     },
     Spec {
         client: Client::Cline,
@@ -123,14 +137,18 @@ pub const SPECS: &[Spec] = &[
 
 impl Spec {
     pub fn file(&self, root: &Path) -> &'static str {
-        self.files.iter().find(|file| root.join(file).exists()).unwrap_or(&self.files[0])
+        self.files
+            .iter()
+            .find(|file| root.join(file).exists())
+            .unwrap_or(&self.files[0])
     }
 
     pub fn is_in_use(&self, root: &Path) -> bool {
         let exists = |sign: &&str| {
-            sign.strip_prefix("~/").map_or(root.join(sign).exists(), |rest| {
-                std::env::home_dir().is_some_and(|home| home.join(rest).exists())
-            })
+            sign.strip_prefix("~/")
+                .map_or(root.join(sign).exists(), |rest| {
+                    std::env::home_dir().is_some_and(|home| home.join(rest).exists())
+                })
         };
         self.signs.is_empty() || self.signs.iter().any(exists)
     }

@@ -33,16 +33,23 @@ struct Saved {
 impl Saved {
     fn read(path: &Path) -> Result<Option<Self>, String> {
         let bytes = match fs::read(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => return Ok(None),
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {
+                return Ok(None);
+            }
             outcome => outcome.map_err(|error| error.to_string())?,
         };
         match UTF_8.decode(&bytes) {
             (_, _, true) => Err("it is neither UTF-8 nor UTF-16".to_owned()),
             (text, ..) => {
                 // A file with mixed line ends is edited as it is.
-                let has_crlf = text.contains('\n') && text.matches('\n').count() == text.matches("\r\n").count();
+                let has_crlf = text.contains('\n')
+                    && text.matches('\n').count() == text.matches("\r\n").count();
                 Ok(Some(Self {
-                    text: if has_crlf { text.replace("\r\n", "\n") } else { text.into_owned() },
+                    text: if has_crlf {
+                        text.replace("\r\n", "\n")
+                    } else {
+                        text.into_owned()
+                    },
                     mark: Encoding::for_bom(&bytes).map(|(encoding, _)| encoding),
                     has_crlf,
                 }))
@@ -54,8 +61,12 @@ impl Saved {
         let text = if self.mark.is_some() { "\u{feff}" } else { "" }.to_owned()
             + &text.replace('\n', if self.has_crlf { "\r\n" } else { "\n" });
         match self.mark {
-            Some(encoding) if encoding == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Some(encoding) if encoding == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Some(encoding) if encoding == UTF_16LE => {
+                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            Some(encoding) if encoding == UTF_16BE => {
+                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+            }
             _ => text.into_bytes(),
         }
     }
@@ -64,24 +75,37 @@ impl Saved {
 /// Writes beside the file and renames, so that a failure loses nothing. A link keeps pointing at the file.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let Ok(real) = dunce::canonicalize(path) else {
-        return fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, bytes));
+        return fs::create_dir_all(path.parent().unwrap_or(path))
+            .and_then(|()| fs::write(path, bytes));
     };
     let temporary = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
     fs::write(&temporary, bytes)?;
     fs::set_permissions(&temporary, fs::metadata(&real)?.permissions())?;
-    temporary.persist(real).map(drop).map_err(|failure| failure.error)
+    temporary
+        .persist(real)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 impl<'a> Editor<'a> {
     pub fn new(root: &'a Path) -> Self {
-        let receipt =
-            fs::read(root.join(home::FOLDER).join(RECEIPT)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Self { root, receipt: receipt.unwrap_or_default(), changed: Vec::new(), failed: Vec::new() }
+        let receipt = fs::read(root.join(home::FOLDER).join(RECEIPT))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        Self {
+            root,
+            receipt: receipt.unwrap_or_default(),
+            changed: Vec::new(),
+            failed: Vec::new(),
+        }
     }
 
     /// What the receipt says of a file, if the file is still as init left it.
     fn untouched(&self, file: &str, text: &str) -> Option<Value> {
-        self.receipt.get(file).filter(|entry| entry["wrote"] == hash(text)).cloned()
+        self.receipt
+            .get(file)
+            .filter(|entry| entry["wrote"] == hash(text))
+            .cloned()
     }
 
     pub fn add(&mut self, file: &'a str, edit: impl FnOnce(&str) -> Edited) {
@@ -93,7 +117,8 @@ entry = if text.contains(super::SERVER) { self.untouched(file, text) } else { So
 entry.iter_mut().for_each(|entry| entry["wrote"] = hash(&edited).into());
 Ok(Some(edited))
 });
-        self.receipt.extend(entry.map(|entry| (file.to_owned(), entry)));
+        self.receipt
+            .extend(entry.map(|entry| (file.to_owned(), entry)));
         self.note(file, outcome);
     }
 
@@ -105,11 +130,25 @@ Ok(Some(edited))
                 return Ok(entry["text"].as_str().map(str::to_owned));
             }
             let left = edit(text)?;
-            let is_empty = matches!(left.split_whitespace().collect::<String>().as_str(), "" | "{}");
-            Ok((!is_empty || self.receipt.get(file).is_some_and(|entry| entry["text"].is_string())).then_some(left))
+            let is_empty = matches!(
+                left.split_whitespace().collect::<String>().as_str(),
+                "" | "{}"
+            );
+            Ok((!is_empty
+                || self
+                    .receipt
+                    .get(file)
+                    .is_some_and(|entry| entry["text"].is_string()))
+            .then_some(left))
         });
-        let had_folder = self.receipt.get(file).is_some_and(|entry| entry["had_folder"] == true);
-        if let Some((folder, _)) = file.rsplit_once('/').filter(|_| outcome == Ok(true) && !had_folder) {
+        let had_folder = self
+            .receipt
+            .get(file)
+            .is_some_and(|entry| entry["had_folder"] == true);
+        if let Some((folder, _)) = file
+            .rsplit_once('/')
+            .filter(|_| outcome == Ok(true) && !had_folder)
+        {
             // This fails, as it should, if anything else is in it.
             _ = fs::remove_dir(self.root.join(folder));
         }
@@ -117,7 +156,11 @@ Ok(Some(edited))
     }
 
     /// Applies an edit, which gives `None` to delete the file. Says whether anything changed.
-    fn rewrite(&self, file: &str, edit: impl FnOnce(&str) -> Result<Option<String>, String>) -> Result<bool, String> {
+    fn rewrite(
+        &self,
+        file: &str,
+        edit: impl FnOnce(&str) -> Result<Option<String>, String>,
+    ) -> Result<bool, String> {
         let path = self.root.join(file);
         if path
             .ancestors()
@@ -126,7 +169,11 @@ Ok(Some(edited))
         {
             return Err("it is a link to a place outside the repository".to_owned());
         }
-        let saved = Saved::read(&path)?.unwrap_or(Saved { text: String::new(), mark: None, has_crlf: false });
+        let saved = Saved::read(&path)?.unwrap_or(Saved {
+            text: String::new(),
+            mark: None,
+            has_crlf: false,
+        });
         match edit(&saved.text)? {
             Some(text) if text == saved.text => return Ok(false),
             Some(text) => replace(&path, &saved.encode(&text)),
@@ -147,7 +194,10 @@ Ok(Some(edited))
     /// Prints what was done, and gives the files that were left alone.
     pub fn finish(self, verb: &str, out: &mut Output) -> Result<Vec<&'a str>> {
         let receipt = self.root.join(home::FOLDER).join(RECEIPT);
-        if let Some(folder) = receipt.parent().filter(|folder| !self.changed.is_empty() && folder.is_dir()) {
+        if let Some(folder) = receipt
+            .parent()
+            .filter(|folder| !self.changed.is_empty() && folder.is_dir())
+        {
             // Configurations may hold keys, and only its owner can read a temporary file.
             let write = |file: tempfile::NamedTempFile| {
                 fs::write(&file, Value::Object(self.receipt).to_string())?;

@@ -22,25 +22,44 @@ Use the contextsliver tools before grep or reading whole files. They are always 
 fn find(text: &str) -> Result<Option<Range<usize>>, String> {
     match (text.find(START), text.find(END)) {
         (None, None) => Ok(None),
-        (Some(start), Some(end)) if start < end => {
-            Ok(Some(start..end + END.len() + usize::from(text[end + END.len()..].starts_with('\n'))))
-        }
+        (Some(start), Some(end)) if start < end => Ok(Some(
+            start..end + END.len() + usize::from(text[end + END.len()..].starts_with('\n')),
+        )),
         _ => Err(format!("it has only one of the lines {START} and {END}")),
     }
 }
 
 pub fn set_block(text: &str, imports_agents: bool) -> Edited {
-    let block = |imports: bool| format!("{START}\n{}{TEXT}{END}\n", if imports { IMPORT } else { "" });
+    let block = |imports: bool| {
+        format!(
+            "{START}\n{}{TEXT}{END}\n",
+            if imports { IMPORT } else { "" }
+        )
+    };
     Ok(match find(text)? {
-        Some(old) => [&text[..old.start], &block(text[old.clone()].contains(IMPORT)), &text[old.end..]].concat(),
+        Some(old) => [
+            &text[..old.start],
+            &block(text[old.clone()].contains(IMPORT)),
+            &text[old.end..],
+        ]
+        .concat(),
         None if text.is_empty() => block(imports_agents),
         None => format!("{text}\n{}", block(false)),
     })
 }
 
 pub fn remove_block(text: &str) -> Edited {
-    let Some(block) = find(text)? else { return Ok(text.to_owned()) };
+    let Some(block) = find(text)? else {
+        return Ok(text.to_owned());
+    };
     let (before, after) = (&text[..block.start], &text[block.end..]);
     let has_gap = after.is_empty() || before.ends_with("\n\n");
-    Ok([before.strip_suffix('\n').filter(|_| has_gap).unwrap_or(before), after].concat())
+    Ok([
+        before
+            .strip_suffix('\n')
+            .filter(|_| has_gap)
+            .unwrap_or(before),
+        after,
+    ]
+    .concat())
 }

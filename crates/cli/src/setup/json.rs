@@ -9,8 +9,11 @@ use serde_json::{Value, json};
 use super::{SERVER, clients::Shape, files::Edited, with_own_flags};
 
 /// Each event that the hook handles, with its matcher.
-const HOOKS: [(&str, &str); 3] =
-    [("PreToolUse", "Read|Grep"), ("PreCompact", "manual|auto"), ("SessionStart", "compact|clear")];
+const HOOKS: [(&str, &str); 3] = [
+    ("PreToolUse", "Read|Grep"),
+    ("PreCompact", "manual|auto"),
+    ("SessionStart", "compact|clear"),
+];
 const HOOK_TIMEOUT_SECONDS: u32 = 5;
 
 fn parse(text: &str) -> Result<(CstRootNode, CstObject), String> {
@@ -21,13 +24,18 @@ fn parse(text: &str) -> Result<(CstRootNode, CstObject), String> {
         allow_single_quoted_strings: false,
         ..ParseOptions::default()
     };
-    let root = CstRootNode::parse(text, &options).map_err(|error| format!("it is not valid JSON ({error})"))?;
-    let object = root.object_value_or_create().ok_or("it is not a JSON object")?;
+    let root = CstRootNode::parse(text, &options)
+        .map_err(|error| format!("it is not valid JSON ({error})"))?;
+    let object = root
+        .object_value_or_create()
+        .ok_or("it is not a JSON object")?;
     Ok((root, object))
 }
 
 fn object_at(parent: &CstObject, key: &str) -> Result<CstObject, String> {
-    parent.object_value_or_create(key).ok_or(format!("its \"{key}\" is not an object"))
+    parent
+        .object_value_or_create(key)
+        .ok_or(format!("its \"{key}\" is not an object"))
 }
 
 fn input(value: &Value) -> CstInputValue {
@@ -37,9 +45,12 @@ fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => text.as_str().into(),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(fields) => {
-            CstInputValue::Object(fields.iter().map(|(key, value)| (key.clone(), input(value))).collect())
-        }
+        Value::Object(fields) => CstInputValue::Object(
+            fields
+                .iter()
+                .map(|(key, value)| (key.clone(), input(value)))
+                .collect(),
+        ),
     }
 }
 
@@ -52,7 +63,10 @@ pub fn server_command(text: &str, servers: &str) -> Result<Option<Vec<String>>, 
     Ok(root[servers].get(SERVER).map(|entry| {
         let words = [&entry["command"], &entry["args"]]
             .into_iter()
-            .flat_map(|part| part.as_array().map_or(std::slice::from_ref(part), Vec::as_slice));
+            .flat_map(|part| {
+                part.as_array()
+                    .map_or(std::slice::from_ref(part), Vec::as_slice)
+            });
         words.filter_map(Value::as_str).map(str::to_owned).collect()
     }))
 }
@@ -69,7 +83,8 @@ pub fn set_server(text: &str, servers: &str, shape: Shape, command: &[String]) -
     let entry = object_at(&object_at(&top, servers)?, SERVER)?;
     for (key, value) in fields.as_object().into_iter().flatten() {
         match entry.get(key) {
-            Some(old) if old.value().and_then(|old| old.to_serde_value()).as_ref() == Some(value) => {}
+            Some(old)
+                if old.value().and_then(|old| old.to_serde_value()).as_ref() == Some(value) => {}
             Some(old) => old.set_value(input(value)),
             None => _ = entry.append(key, input(value)),
         }
@@ -79,8 +94,16 @@ pub fn set_server(text: &str, servers: &str, shape: Shape, command: &[String]) -
 
 /// Removes a key whose value has nothing left in it, not even a comment.
 fn prune(parent: &CstObject, key: &str) {
-    let is_empty =
-        |value: CstNode| matches!(value.to_string().split_whitespace().collect::<String>().as_str(), "{}" | "[]");
+    let is_empty = |value: CstNode| {
+        matches!(
+            value
+                .to_string()
+                .split_whitespace()
+                .collect::<String>()
+                .as_str(),
+            "{}" | "[]"
+        )
+    };
     parent
         .get(key)
         .filter(|property| property.value().is_some_and(is_empty))
@@ -90,7 +113,10 @@ fn prune(parent: &CstObject, key: &str) {
 
 pub fn remove_server(text: &str, servers: &str) -> Edited {
     let (root, top) = parse(text)?;
-    if let Some(entry) = top.object_value(servers).and_then(|listed| listed.get(SERVER)) {
+    if let Some(entry) = top
+        .object_value(servers)
+        .and_then(|listed| listed.get(SERVER))
+    {
         entry.remove();
         prune(&top, servers);
     }
@@ -99,7 +125,9 @@ pub fn remove_server(text: &str, servers: &str) -> Edited {
 
 fn is_our_hook(hook: &CstNode) -> bool {
     hook.to_serde_value().is_some_and(|hook| {
-        hook["args"].as_array().is_some_and(|args| args.last().is_some_and(|last| last == "hook"))
+        hook["args"]
+            .as_array()
+            .is_some_and(|args| args.last().is_some_and(|last| last == "hook"))
             && hook["args"].to_string().contains(SERVER)
     })
 }
@@ -130,11 +158,14 @@ pub fn set_hooks(text: &str, command: &[String]) -> Edited {
         json!({"type": "command", "command": command[0], "args": command[1..], "timeout": HOOK_TIMEOUT_SECONDS}),
     );
     for (event, matcher) in HOOKS {
-        match our_hooks(&events, event).pop().and_then(|(_, old)| old.as_object()) {
+        match our_hooks(&events, event)
+            .pop()
+            .and_then(|(_, old)| old.as_object())
+        {
             Some(old)
-                if old
-                    .to_serde_value()
-                    .is_some_and(|old| (&old["command"], &old["args"]) == (&hook["command"], &hook["args"])) => {}
+                if old.to_serde_value().is_some_and(|old| {
+                    (&old["command"], &old["args"]) == (&hook["command"], &hook["args"])
+                }) => {}
             Some(old) => _ = old.replace_with(input(&hook)),
             None => {
                 _ = events
@@ -153,7 +184,10 @@ pub fn remove_hooks(text: &str) -> Edited {
         for (event, _) in HOOKS {
             for (group, hook) in our_hooks(&events, event) {
                 hook.remove();
-                if group.array_value("hooks").is_some_and(|hooks| hooks.elements().is_empty()) {
+                if group
+                    .array_value("hooks")
+                    .is_some_and(|hooks| hooks.elements().is_empty())
+                {
                     group.remove();
                 }
                 prune(&events, event);

@@ -40,11 +40,17 @@ impl<'a> Launch<'a> {
         match (place, self.is_portable()) {
             (Place::InProject, true) => ["node", "-e", FROM_DEPENDENCY].map(str::to_owned).into(),
             (Place::Expanded, true) => {
-                vec!["node".to_owned(), format!("${{workspaceFolder}}/node_modules/contextsliver/{LAUNCHER}")]
+                vec![
+                    "node".to_owned(),
+                    format!("${{workspaceFolder}}/node_modules/contextsliver/{LAUNCHER}"),
+                ]
             }
-            _ => [self.install.node.clone(), self.install.package.join(LAUNCHER).components().collect()]
-                .map(|path| path.to_string_lossy().into_owned())
-                .into(),
+            _ => [
+                self.install.node.clone(),
+                self.install.package.join(LAUNCHER).components().collect(),
+            ]
+            .map(|path| path.to_string_lossy().into_owned())
+            .into(),
         }
     }
 
@@ -58,7 +64,8 @@ impl<'a> Launch<'a> {
         [
             self.program(place),
             vec!["start".to_owned()],
-            root.map(|root| vec!["--root".to_owned(), root]).unwrap_or_default(),
+            root.map(|root| vec!["--root".to_owned(), root])
+                .unwrap_or_default(),
         ]
         .concat()
     }

@@ -7,14 +7,30 @@ use super::{SERVER, files::Edited, with_own_flags};
 const SERVERS: &str = "mcp_servers";
 
 fn parse(text: &str) -> Result<DocumentMut, String> {
-    text.parse().map_err(|error: toml_edit::TomlError| format!("it is not valid TOML ({})", error.message().trim()))
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        format!("it is not valid TOML ({})", error.message().trim())
+    })
 }
 
 pub fn server_command(text: &str) -> Result<Option<Vec<String>>, String> {
-    Ok(parse(text)?.get(SERVERS).and_then(|servers| servers.get(SERVER)).map(|entry| {
-        let args = entry.get("args").and_then(Item::as_array).into_iter().flatten().filter_map(|arg| arg.as_str());
-        entry.get("command").and_then(Item::as_str).into_iter().chain(args).map(str::to_owned).collect()
-    }))
+    Ok(parse(text)?
+        .get(SERVERS)
+        .and_then(|servers| servers.get(SERVER))
+        .map(|entry| {
+            let args = entry
+                .get("args")
+                .and_then(Item::as_array)
+                .into_iter()
+                .flatten()
+                .filter_map(|arg| arg.as_str());
+            entry
+                .get("command")
+                .and_then(Item::as_str)
+                .into_iter()
+                .chain(args)
+                .map(str::to_owned)
+                .collect()
+        }))
 }
 
 pub fn set_server(text: &str, command: &[String]) -> Edited {
@@ -44,6 +60,9 @@ pub fn set_server(text: &str, command: &[String]) -> Edited {
 
 pub fn remove_server(text: &str) -> Edited {
     let mut document = parse(text)?;
-    document.get_mut(SERVERS).and_then(Item::as_table_like_mut).map(|servers| servers.remove(SERVER));
+    document
+        .get_mut(SERVERS)
+        .and_then(Item::as_table_like_mut)
+        .map(|servers| servers.remove(SERVER));
     Ok(document.to_string())
 }

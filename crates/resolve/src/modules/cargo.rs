@@ -10,8 +10,13 @@ use super::{Manifests, Probe, Target};
 pub fn essence(text: &str) -> Option<String> {
     let manifest: toml::Table = text.parse().ok()?;
     let field = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
-    let name = field("lib", "name").or(field("package", "name"))?.replace('-', "_");
-    Some(format!("{name} {}", field("lib", "path").unwrap_or("src/lib.rs")))
+    let name = field("lib", "name")
+        .or(field("package", "name"))?
+        .replace('-', "_");
+    Some(format!(
+        "{name} {}",
+        field("lib", "path").unwrap_or("src/lib.rs")
+    ))
 }
 
 pub fn find(probe: &mut Probe, manifests: &Manifests, from: &str, specifier: &str) -> Target {
@@ -19,12 +24,12 @@ pub fn find(probe: &mut Probe, manifests: &Manifests, from: &str, specifier: &st
         Some(("mod", name)) => {
             let base = paths::child(&children_folder(from), name);
             // Any file can be the root of a crate, whose modules then stand beside it.
-            module_file(probe, &base).or_else(|| module_file(probe, &paths::child(paths::parent(from), name)))
+            module_file(probe, &base)
+                .or_else(|| module_file(probe, &paths::child(paths::parent(from), name)))
         }
         Some(("path", relative)) => paths::join(paths::parent(from), relative),
-        Some((_, levels)) => {
-            (0..levels.parse().unwrap_or(1)).try_fold(from.to_owned(), |file, _| parent_module(probe, &file))
-        }
+        Some((_, levels)) => (0..levels.parse().unwrap_or(1))
+            .try_fold(from.to_owned(), |file, _| parent_module(probe, &file)),
         None if specifier == "crate" => {
             std::iter::successors(Some(from.to_owned()), |file| parent_module(probe, file)).last()
         }
@@ -33,12 +38,16 @@ pub fn find(probe: &mut Probe, manifests: &Manifests, from: &str, specifier: &st
             found => found,
         },
     };
-    path.and_then(|path| probe.file(&path)).map_or(Target::Missing, Target::File)
+    path.and_then(|path| probe.file(&path))
+        .map_or(Target::Missing, Target::File)
 }
 
 fn library(manifests: &Manifests, from: &str, name: &str) -> Option<String> {
-    let crates = manifests.iter().filter(|(path, _)| paths::file_name(path) == "Cargo.toml");
-    let named = crates.filter_map(|(path, essence)| Some((path, essence.strip_prefix(name)?.strip_prefix(' ')?)));
+    let crates = manifests
+        .iter()
+        .filter(|(path, _)| paths::file_name(path) == "Cargo.toml");
+    let named = crates
+        .filter_map(|(path, essence)| Some((path, essence.strip_prefix(name)?.strip_prefix(' ')?)));
     let (manifest, root) = named.max_by_key(|(path, _)| paths::shared_depth(path, from))?;
     paths::join(paths::parent(manifest), root)
 }
@@ -47,7 +56,9 @@ fn is_crate_root(file: &str) -> bool {
     let (folder, above) = (paths::parent(file), paths::parent(paths::parent(file)));
     let is_target_folder = matches!(paths::file_name(folder), "tests" | "examples" | "benches")
         && !above.split('/').any(|part| part == "src");
-    matches!(paths::file_name(file), "lib.rs" | "main.rs") || is_target_folder || folder.ends_with("src/bin")
+    matches!(paths::file_name(file), "lib.rs" | "main.rs")
+        || is_target_folder
+        || folder.ends_with("src/bin")
 }
 
 /// Where the modules that a file declares are kept.
@@ -61,16 +72,22 @@ fn children_folder(file: &str) -> String {
 }
 
 fn module_file(probe: &mut Probe, base: &str) -> Option<String> {
-    [format!("{base}.rs"), paths::child(base, "mod.rs")].into_iter().find(|path| probe.file(path).is_some())
+    [format!("{base}.rs"), paths::child(base, "mod.rs")]
+        .into_iter()
+        .find(|path| probe.file(path).is_some())
 }
 
 fn parent_module(probe: &mut Probe, file: &str) -> Option<String> {
     // A folder may belong to an inline module, so the search goes on upwards.
-    let folders = paths::ancestors(file).skip(usize::from(paths::stem(file) == "mod")).filter(|_| !is_crate_root(file));
+    let folders = paths::ancestors(file)
+        .skip(usize::from(paths::stem(file) == "mod"))
+        .filter(|_| !is_crate_root(file));
     folders.take(3).find_map(|folder| {
         let mut roots = ["lib.rs", "main.rs"].map(|name| paths::child(folder, name));
         // A package may have both, and the module belongs to the one that declares it.
-        let name = paths::below(file, folder).and_then(|rest| rest.split(['/', '.']).next()).unwrap_or_default();
+        let name = paths::below(file, folder)
+            .and_then(|rest| rest.split(['/', '.']).next())
+            .unwrap_or_default();
         if probe.declares(&roots[1], name) && !probe.declares(&roots[0], name) {
             roots.reverse();
         }

@@ -67,11 +67,17 @@ struct Probe<'w> {
 
 impl Probe<'_> {
     fn run(world: &dyn World, look: impl FnOnce(&mut Probe) -> Target) -> Lookup {
-        let mut probe = Probe { world, reads: Vec::new() };
+        let mut probe = Probe {
+            world,
+            reads: Vec::new(),
+        };
         let target = look(&mut probe);
         probe.reads.sort_unstable();
         probe.reads.dedup();
-        Lookup { target, reads: probe.reads }
+        Lookup {
+            target,
+            reads: probe.reads,
+        }
     }
 
     fn file(&mut self, path: &str) -> Option<FileId> {
@@ -81,10 +87,19 @@ impl Probe<'_> {
 
     /// Whether the file at `path` has a top-level name.
     fn declares(&mut self, path: &str, name: &str) -> bool {
-        self.file(path).and_then(|id| self.world.unit(id)).is_some_and(|unit| {
-            self.reads.push(Read { key: unit.key, names: crate::keys::name_bits(name) });
-            unit.facts.exports.get(name, sliver_model::Space::TYPE).next().is_some()
-        })
+        self.file(path)
+            .and_then(|id| self.world.unit(id))
+            .is_some_and(|unit| {
+                self.reads.push(Read {
+                    key: unit.key,
+                    names: crate::keys::name_bits(name),
+                });
+                unit.facts
+                    .exports
+                    .get(name, sliver_model::Space::TYPE)
+                    .next()
+                    .is_some()
+            })
     }
 
     fn folder(&mut self, path: &str) -> bool {
@@ -103,8 +118,16 @@ pub struct Modules {
 }
 
 impl Modules {
-    pub fn new(manifests: Manifests, is_file: impl Fn(&str) -> bool + Send + Sync + 'static) -> Self {
-        Self { manifests, is_file: Arc::new(is_file), node: OnceLock::new(), cache: Mutex::default() }
+    pub fn new(
+        manifests: Manifests,
+        is_file: impl Fn(&str) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            manifests,
+            is_file: Arc::new(is_file),
+            node: OnceLock::new(),
+            cache: Mutex::default(),
+        }
     }
 
     pub(crate) fn look_up(&self, world: &dyn World, from: &Unit, specifier: &str) -> Arc<Lookup> {
@@ -137,11 +160,18 @@ impl Modules {
     }
 
     fn go_package(&self, from: &str, specifier: &str) -> Target {
-        let modules = self.manifests.iter().filter(|(path, _)| paths::file_name(path) == "go.mod");
-        let inside = modules.filter_map(|(path, module)| Some((path, module.len(), paths::below(specifier, module)?)));
+        let modules = self
+            .manifests
+            .iter()
+            .filter(|(path, _)| paths::file_name(path) == "go.mod");
+        let inside = modules.filter_map(|(path, module)| {
+            Some((path, module.len(), paths::below(specifier, module)?))
+        });
         match inside.max_by_key(|(path, length, _)| (*length, paths::shared_depth(path, from))) {
             Some((path, _, rest)) => paths::join(paths::parent(path), rest)
-                .map_or(Target::Missing, |folder| Target::Package(format!("/{folder}"))),
+                .map_or(Target::Missing, |folder| {
+                    Target::Package(format!("/{folder}"))
+                }),
             None => Target::External(specifier.to_owned()),
         }
     }
@@ -150,16 +180,27 @@ impl Modules {
 /// A link or an `#include`: beside the file, or under one of the folders above it.
 fn by_path(probe: &mut Probe, from: &Unit, specifier: &str) -> Target {
     let own_extension = format!("{specifier}.{}", paths::extension(&from.path));
-    let folders = paths::ancestors(&from.path).filter(|folder| !specifier.starts_with('/') || folder.is_empty());
-    let folders = folders.take(if specifier.starts_with('.') { 1 } else { usize::MAX });
-    let candidates = folders.flat_map(|folder| {
-        [specifier, &own_extension, &format!("include/{specifier}")].map(|relative| paths::join(folder, relative))
+    let folders = paths::ancestors(&from.path)
+        .filter(|folder| !specifier.starts_with('/') || folder.is_empty());
+    let folders = folders.take(if specifier.starts_with('.') {
+        1
+    } else {
+        usize::MAX
     });
-    candidates.flatten().find_map(|path| probe.file(&path)).map_or(Target::Missing, Target::File)
+    let candidates = folders.flat_map(|folder| {
+        [specifier, &own_extension, &format!("include/{specifier}")]
+            .map(|relative| paths::join(folder, relative))
+    });
+    candidates
+        .flatten()
+        .find_map(|path| probe.file(&path))
+        .map_or(Target::Missing, Target::File)
 }
 
 pub fn submodule(world: &dyn World, folder: &str, name: &str) -> Lookup {
-    Probe::run(world, |probe| python::module_at(probe, &paths::child(folder, name)).unwrap_or(Target::Missing))
+    Probe::run(world, |probe| {
+        python::module_at(probe, &paths::child(folder, name)).unwrap_or(Target::Missing)
+    })
 }
 
 /// The set of files whose top-level names this one shares, in a language that has such sets.
@@ -168,7 +209,11 @@ pub fn package_of(unit: &Unit) -> Option<String> {
         Family::Go => Some(format!(
             "/{}{}",
             paths::parent(&unit.path),
-            if unit.facts.package.ends_with("_test") { " test" } else { "" }
+            if unit.facts.package.ends_with("_test") {
+                " test"
+            } else {
+                ""
+            }
         )),
         Family::Java => Some(unit.facts.package.to_string()),
         Family::Rust => Some("rust".to_owned()),

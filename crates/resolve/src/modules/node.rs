@@ -10,7 +10,8 @@ use std::{
 };
 
 use oxc_resolver::{
-    FileMetadata, FileSystem, ResolveContext, ResolveError, ResolveOptions, ResolverGeneric, TsconfigDiscovery,
+    FileMetadata, FileSystem, ResolveContext, ResolveError, ResolveOptions, ResolverGeneric,
+    TsconfigDiscovery,
 };
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
@@ -23,7 +24,9 @@ pub type IsFile = Arc<dyn Fn(&str) -> bool + Send + Sync>;
 
 const ROOT: &str = if cfg!(windows) { r"C:\root" } else { "/root" };
 const ROOT_NAME: &str = "root";
-const OUTPUT_FOLDERS: &[&str] = &["dist", "lib", "build", "out", "esm", "cjs", "es", "types", "dts"];
+const OUTPUT_FOLDERS: &[&str] = &[
+    "dist", "lib", "build", "out", "esm", "cjs", "es", "types", "dts",
+];
 const SOURCE_EXTENSIONS: &[&str] = &[".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"];
 
 /// The fields of a package.json or a tsconfig that resolution reads, as plain JSON.
@@ -41,15 +44,27 @@ pub fn essence(name: &str, text: &str) -> Option<String> {
     let mut fields: Map<String, Value> = serde_json::from_str(&json).ok()?;
     if is_package {
         fields.retain(|key, _| {
-            matches!(key.as_str(), "name" | "main" | "module" | "types" | "source" | "exports" | "imports")
+            matches!(
+                key.as_str(),
+                "name" | "main" | "module" | "types" | "source" | "exports" | "imports"
+            )
         });
     } else {
         fields.retain(|key, _| {
-            matches!(key.as_str(), "extends" | "references" | "include" | "exclude" | "files" | "compilerOptions")
+            matches!(
+                key.as_str(),
+                "extends" | "references" | "include" | "exclude" | "files" | "compilerOptions"
+            )
         });
-        let options = fields.entry("compilerOptions").or_insert(Map::new().into()).as_object_mut()?;
+        let options = fields
+            .entry("compilerOptions")
+            .or_insert(Map::new().into())
+            .as_object_mut()?;
         options.retain(|key, _| {
-            matches!(key.as_str(), "baseUrl" | "paths" | "rootDir" | "rootDirs" | "outDir" | "customConditions")
+            matches!(
+                key.as_str(),
+                "baseUrl" | "paths" | "rootDir" | "rootDirs" | "outDir" | "customConditions"
+            )
         });
         options.insert("allowJs".into(), true.into());
     }
@@ -74,26 +89,41 @@ struct Files {
 impl Layout {
     fn new(manifests: &Manifests) -> Self {
         let mut layout = Self::default();
-        let mut parsed: Vec<(&String, Value)> =
-            manifests.iter().filter_map(|(path, essence)| Some((path, serde_json::from_str(essence).ok()?))).collect();
+        let mut parsed: Vec<(&String, Value)> = manifests
+            .iter()
+            .filter_map(|(path, essence)| Some((path, serde_json::from_str(essence).ok()?)))
+            .collect();
         // Of two packages with one name, the less deeply buried one is the real one.
         parsed.sort_by_key(|(path, _)| path.matches('/').count());
         for (path, json) in &parsed {
             let folder = paths::parent(path).to_owned();
             let option = |key: &str| paths::join("", json["compilerOptions"][key].as_str()?);
-            if let Some(name) = json["name"].as_str().filter(|_| paths::role(path) != paths::Role::Fixture) {
+            if let Some(name) = json["name"]
+                .as_str()
+                .filter(|_| paths::role(path) != paths::Role::Fixture)
+            {
                 layout.packages.entry(name.to_owned()).or_insert(folder);
             } else if let Some(output) = option("outDir") {
-                layout.builds.entry(folder).or_default().push((output, option("rootDir").unwrap_or("src".into())));
+                layout
+                    .builds
+                    .entry(folder)
+                    .or_default()
+                    .push((output, option("rootDir").unwrap_or("src".into())));
             }
         }
         for (path, mut json) in parsed {
             layout.drop_missing_bases(manifests, path, &mut json);
-            let served =
-                path.strip_suffix("jsconfig.json").map_or(path.clone(), |folder| format!("{folder}tsconfig.json"));
-            layout
-                .manifests
-                .insert(if manifests.contains_key(&served) { path.clone() } else { served }, json.to_string());
+            let served = path
+                .strip_suffix("jsconfig.json")
+                .map_or(path.clone(), |folder| format!("{folder}tsconfig.json"));
+            layout.manifests.insert(
+                if manifests.contains_key(&served) {
+                    path.clone()
+                } else {
+                    served
+                },
+                json.to_string(),
+            );
         }
         layout
     }
@@ -102,17 +132,25 @@ impl Layout {
     fn drop_missing_bases(&self, manifests: &Manifests, path: &str, json: &mut Value) {
         let exists = |base: &Value| {
             let base = base.as_str().or(base["path"].as_str()).unwrap_or_default();
-            let found =
-                self.installed(&format!("node_modules/{base}")).or_else(|| paths::join(paths::parent(path), base));
+            let found = self
+                .installed(&format!("node_modules/{base}"))
+                .or_else(|| paths::join(paths::parent(path), base));
             found.is_some_and(|base| {
-                [format!("{base}.json"), paths::child(&base, "tsconfig.json"), base]
-                    .iter()
-                    .any(|file| manifests.contains_key(file))
+                [
+                    format!("{base}.json"),
+                    paths::child(&base, "tsconfig.json"),
+                    base,
+                ]
+                .iter()
+                .any(|file| manifests.contains_key(file))
             })
         };
         for key in ["extends", "references"] {
             if let Some(listed) = json.get_mut(key) {
-                let bases = listed.as_array().cloned().unwrap_or_else(|| vec![listed.clone()]);
+                let bases = listed
+                    .as_array()
+                    .cloned()
+                    .unwrap_or_else(|| vec![listed.clone()]);
                 *listed = bases.into_iter().filter(exists).collect();
             }
         }
@@ -121,18 +159,29 @@ impl Layout {
     /// Where a path under the top `node_modules` really is.
     fn installed(&self, path: &str) -> Option<String> {
         let inside = path.strip_prefix("node_modules/")?;
-        let end =
-            inside.match_indices('/').nth(usize::from(inside.starts_with('@'))).map_or(inside.len(), |(at, _)| at);
+        let end = inside
+            .match_indices('/')
+            .nth(usize::from(inside.starts_with('@')))
+            .map_or(inside.len(), |(at, _)| at);
         paths::join(self.packages.get(&inside[..end])?, &inside[end..])
     }
 
     /// The real path, for one that the resolver asks about.
     fn real(&self, path: &Path) -> Option<String> {
-        let mut parts =
-            path.components().filter_map(|part| if let Component::Normal(name) = part { name.to_str() } else { None });
+        let mut parts = path.components().filter_map(|part| {
+            if let Component::Normal(name) = part {
+                name.to_str()
+            } else {
+                None
+            }
+        });
         parts.next().filter(|&first| first == ROOT_NAME)?;
         let path = parts.collect::<Vec<_>>().join("/");
-        if path.contains("node_modules") { self.installed(&path) } else { Some(path) }
+        if path.contains("node_modules") {
+            self.installed(&path)
+        } else {
+            Some(path)
+        }
     }
 
     /// The sources that a build output may have been made from.
@@ -140,27 +189,43 @@ impl Layout {
         let emitted = [".d.ts", ".d.mts", ".d.cts", ".js", ".mjs", ".cjs"]
             .iter()
             .find_map(|extension| path.strip_suffix(extension));
-        let package =
-            paths::ancestors(path).find(|folder| self.manifests.contains_key(&paths::child(folder, "package.json")));
-        let (Some(package), Some(inside)) =
-            (package, emitted.zip(package).and_then(|(base, package)| paths::below(base, package)))
-        else {
+        let package = paths::ancestors(path).find(|folder| {
+            self.manifests
+                .contains_key(&paths::child(folder, "package.json"))
+        });
+        let (Some(package), Some(inside)) = (
+            package,
+            emitted
+                .zip(package)
+                .and_then(|(base, package)| paths::below(base, package)),
+        ) else {
             return Vec::new();
         };
         let configured = self.builds.get(package).into_iter().flatten();
         let mut bases: Vec<_> = configured
-            .filter_map(|(output, source)| Some(paths::child(source, paths::below(inside, output)?)))
+            .filter_map(|(output, source)| {
+                Some(paths::child(source, paths::below(inside, output)?))
+            })
             .collect();
-        if let Some((_, rest)) = inside.split_once('/').filter(|(folder, _)| OUTPUT_FOLDERS.contains(folder)) {
+        if let Some((_, rest)) = inside
+            .split_once('/')
+            .filter(|(folder, _)| OUTPUT_FOLDERS.contains(folder))
+        {
             let without_format = rest.split_once('/').map(|(_, rest)| rest);
             bases.extend(
-                [rest].into_iter().chain(without_format).map(|rest| format!("src/{rest}")).chain([rest.to_owned()]),
+                [rest]
+                    .into_iter()
+                    .chain(without_format)
+                    .map(|rest| format!("src/{rest}"))
+                    .chain([rest.to_owned()]),
             );
         }
         bases
             .iter()
             .flat_map(|base| {
-                SOURCE_EXTENSIONS.iter().map(move |extension| paths::child(package, &format!("{base}{extension}")))
+                SOURCE_EXTENSIONS
+                    .iter()
+                    .map(move |extension| paths::child(package, &format!("{base}{extension}")))
             })
             .collect()
     }
@@ -172,14 +237,20 @@ impl Files {
         if exists(real) {
             Some(real.to_owned())
         } else {
-            self.layout.sources(real).into_iter().find(|source| exists(source))
+            self.layout
+                .sources(real)
+                .into_iter()
+                .find(|source| exists(source))
         }
     }
 }
 
 impl FileSystem for Files {
     fn new() -> Self {
-        Self { layout: Arc::default(), is_file: Arc::new(|_| false) }
+        Self {
+            layout: Arc::default(),
+            is_file: Arc::new(|_| false),
+        }
     }
 
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -195,7 +266,10 @@ impl FileSystem for Files {
 
     /// Whatever is no file passes for a folder, so that no lookup depends on which folders exist.
     fn metadata(&self, path: &Path) -> io::Result<FileMetadata> {
-        let holds_packages = path.ancestors().take(2).any(|folder| folder == Path::new(ROOT).join("node_modules"))
+        let holds_packages = path
+            .ancestors()
+            .take(2)
+            .any(|folder| folder == Path::new(ROOT).join("node_modules"))
             && path
                 .file_name()
                 .and_then(|name| name.to_str())
@@ -203,7 +277,8 @@ impl FileSystem for Files {
         match self.layout.real(path) {
             Some(real) if self.locate(&real).is_some() => Ok(FileMetadata::new(true, false, false)),
             Some(real)
-                if !self.layout.manifests.contains_key(&format!("{real}.json")) || !real.contains("tsconfig") =>
+                if !self.layout.manifests.contains_key(&format!("{real}.json"))
+                    || !real.contains("tsconfig") =>
             {
                 Ok(FileMetadata::new(false, true, false))
             }
@@ -233,15 +308,24 @@ pub struct Resolver {
 
 impl Resolver {
     pub fn new(manifests: &Manifests, is_file: IsFile) -> Self {
-        let files = Files { layout: Arc::new(Layout::new(manifests)), is_file };
-        let strings = |items: &[&str]| items.iter().map(|&item| item.to_owned()).collect::<Vec<_>>();
+        let files = Files {
+            layout: Arc::new(Layout::new(manifests)),
+            is_file,
+        };
+        let strings = |items: &[&str]| {
+            items
+                .iter()
+                .map(|&item| item.to_owned())
+                .collect::<Vec<_>>()
+        };
         let alias = |emitted: &str, sources: &[&str]| (emitted.to_owned(), strings(sources));
         let options = |conditions: &[&str]| ResolveOptions {
             cwd: Some(ROOT.into()),
             tsconfig: Some(TsconfigDiscovery::Auto),
             condition_names: strings(conditions),
             extensions: strings(&[
-                ".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue", ".svelte",
+                ".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".mts", ".cts", ".json",
+                ".vue", ".svelte",
             ]),
             extension_alias: vec![
                 alias(".js", &[".ts", ".tsx", ".js", ".jsx", ".d.ts"]),
@@ -254,10 +338,15 @@ impl Resolver {
             node_path: false,
             ..ResolveOptions::default()
         };
-        let first =
-            ResolverGeneric::new_with_file_system(files.clone(), options(&["source", "import", "require", "node"]));
+        let first = ResolverGeneric::new_with_file_system(
+            files.clone(),
+            options(&["source", "import", "require", "node"]),
+        );
         let second = first.clone_with_options(options(&["types", "require", "browser"]));
-        Self { files, resolvers: [first, second] }
+        Self {
+            files,
+            resolvers: [first, second],
+        }
     }
 
     pub fn find(&self, probe: &mut Probe, from: &str, specifier: &str) -> Target {
@@ -277,16 +366,28 @@ impl Resolver {
                 .iter()
                 .chain(&context.missing_dependencies)
                 .filter_map(|path| layout.real(path));
-            for path in tried.filter(|path| !path.ends_with("package.json") || specifier.ends_with("package.json")) {
-                probe.reads.extend(layout.sources(&path).iter().chain([&path]).map(|path| path_key(path)));
+            for path in tried.filter(|path| {
+                !path.ends_with("package.json") || specifier.ends_with("package.json")
+            }) {
+                probe.reads.extend(
+                    layout
+                        .sources(&path)
+                        .iter()
+                        .chain([&path])
+                        .map(|path| path_key(path)),
+                );
             }
-            let found = resolved.ok().and_then(|resolved| self.files.locate(&layout.real(resolved.path())?));
+            let found = resolved
+                .ok()
+                .and_then(|resolved| self.files.locate(&layout.real(resolved.path())?));
             if let Some(id) = found.and_then(|path| probe.file(&path)) {
                 return Target::File(id);
             }
         }
         let Some(base) = layout.installed(&format!("node_modules/{specifier}")) else {
-            let is_alias = ["@/", "~", "#"].iter().any(|mark| specifier.starts_with(mark));
+            let is_alias = ["@/", "~", "#"]
+                .iter()
+                .any(|mark| specifier.starts_with(mark));
             return if is_relative || is_alias {
                 Target::Missing
             } else {
@@ -294,8 +395,11 @@ impl Resolver {
             };
         };
         // A package of this repository whose entry is a bundle: its source is nearly always here.
-        let entries =
-            ["src/index.ts", "src/index.tsx", "src/index.js", "index.ts"].map(|entry| paths::child(&base, entry));
-        entries.iter().find_map(|path| probe.file(path)).map_or(Target::Missing, Target::File)
+        let entries = ["src/index.ts", "src/index.tsx", "src/index.js", "index.ts"]
+            .map(|entry| paths::child(&base, entry));
+        entries
+            .iter()
+            .find_map(|path| probe.file(path))
+            .map_or(Target::Missing, Target::File)
     }
 }

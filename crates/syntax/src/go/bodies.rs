@@ -20,9 +20,9 @@ impl Go {
             "var_spec" | "const_spec" if self.out.at_top_level() => self.package_variables(node),
             "var_spec" | "const_spec" => {
                 let values = self.declared_values(node, node.fields("name").count(), "value");
-                node.fields("name")
-                    .zip(values)
-                    .for_each(|(name, value)| self.out.variable(name.text(), value, node.end(), true));
+                node.fields("name").zip(values).for_each(|(name, value)| {
+                    self.out.variable(name.text(), value, node.end(), true)
+                });
             }
             "short_var_declaration" | "receive_statement" if node.has(":=") => {
                 let values = self.declared_values(node, node.items("left").count(), "right");
@@ -66,43 +66,74 @@ impl Go {
         if let Some(written) = node.field("type") {
             values = vec![self.type_of(written); count];
         } else if count > 1 && sources.len() == 1 && sources[0].is("call_expression") {
-            values = (0..count as u32).map(|index| self.out.add(Expr::Nth(values[0], index))).collect();
+            values = (0..count as u32)
+                .map(|index| self.out.add(Expr::Nth(values[0], index)))
+                .collect();
         }
         values.resize(count, UNKNOWN);
         values
     }
 
     fn package_variables(&mut self, node: Node) {
-        let kind = if node.is("const_spec") { Kind::Constant } else { Kind::Variable };
+        let kind = if node.is("const_spec") {
+            Kind::Constant
+        } else {
+            Kind::Variable
+        };
         let long_value = node
             .items("value")
             .find(|value| value.lines().count() > 1)
             .map(|value| value.field("body").unwrap_or(value));
         let defs: Vec<_> = node
             .fields("name")
-            .map(|name| self.out.define(name.text(), kind, Space::ANY, declaration_of(node), long_value))
+            .map(|name| {
+                self.out.define(
+                    name.text(),
+                    kind,
+                    Space::ANY,
+                    declaration_of(node),
+                    long_value,
+                )
+            })
             .collect();
         self.out.owner = defs.first().copied();
         let values = self.declared_values(node, defs.len(), "value");
         self.out.owner = None;
         for (def, value) in defs.into_iter().zip(values) {
             // A constant without a value repeats the one above it.
-            let repeated = def.checked_sub(1).filter(|_| kind == Kind::Constant && node.field("value").is_none());
-            self.out.def(def).value = repeated.map_or(value, |above| self.out.facts.def(above).value);
+            let repeated = def
+                .checked_sub(1)
+                .filter(|_| kind == Kind::Constant && node.field("value").is_none());
+            self.out.def(def).value =
+                repeated.map_or(value, |above| self.out.facts.def(above).value);
             self.declare(def);
         }
     }
 
     fn type_switch(&mut self, node: Node) {
         self.out.enter(ScopeKind::Block);
-        node.fields("initializer").for_each(|statement| self.visit(statement));
+        node.fields("initializer")
+            .for_each(|statement| self.visit(statement));
         let subject = self.value_of(node, "value");
-        for case in node.children().filter(|case| case.kind().ends_with("_case")) {
+        for case in node
+            .children()
+            .filter(|case| case.kind().ends_with("_case"))
+        {
             self.out.enter(ScopeKind::Block);
-            let types: Vec<_> = case.fields("type").map(|written| self.type_of(written)).collect();
-            let value = if let [only] = types[..] { only } else { subject };
-            node.items("alias").for_each(|alias| self.out.variable(alias.text(), value, case.start(), true));
-            case.children().filter(|child| child.field_name() != "type").for_each(|statement| self.visit(statement));
+            let types: Vec<_> = case
+                .fields("type")
+                .map(|written| self.type_of(written))
+                .collect();
+            let value = if let [only] = types[..] {
+                only
+            } else {
+                subject
+            };
+            node.items("alias")
+                .for_each(|alias| self.out.variable(alias.text(), value, case.start(), true));
+            case.children()
+                .filter(|child| child.field_name() != "type")
+                .for_each(|statement| self.visit(statement));
             self.out.leave();
         }
         self.out.leave();
@@ -134,7 +165,9 @@ impl Go {
             "call_expression" => self.call(node),
             "func_literal" => self.signature(node),
             "composite_literal" | "type_assertion_expression" | "type_conversion_expression" => {
-                node.fields("body").chain(node.fields("operand")).for_each(|inner| self.visit(inner));
+                node.fields("body")
+                    .chain(node.fields("operand"))
+                    .for_each(|inner| self.visit(inner));
                 self.type_in(node, "type")
             }
             "keyed_element" => {
@@ -153,7 +186,10 @@ impl Go {
                 let channel = self.value_of(node, "operand");
                 self.out.through(channel, &["__key__"])
             }
-            "unary_expression" | "parenthesized_expression" | "slice_expression" | "binary_expression" => {
+            "unary_expression"
+            | "parenthesized_expression"
+            | "slice_expression"
+            | "binary_expression" => {
                 let values: Vec<_> = node.children().map(|inner| self.value(inner)).collect();
                 values.first().copied().unwrap_or(UNKNOWN)
             }
@@ -166,7 +202,9 @@ impl Go {
     }
 
     fn call(&mut self, node: Node) -> ExprId {
-        let Some(target) = node.field("function") else { return UNKNOWN };
+        let Some(target) = node.field("function") else {
+            return UNKNOWN;
+        };
         let mut arguments = node.items("arguments");
         if matches!(target.text(), "make" | "new")
             && let Some(written) = arguments.next()
@@ -176,8 +214,15 @@ impl Go {
         }
         let (callee, name) = self.path(target);
         let args = arguments.map(|argument| self.value(argument)).collect();
-        let type_args = node.items("type_arguments").map(|written| self.type_of(written)).collect();
-        let call = self.out.add(Expr::Call { callee, args, type_args });
+        let type_args = node
+            .items("type_arguments")
+            .map(|written| self.type_of(written))
+            .collect();
+        let call = self.out.add(Expr::Call {
+            callee,
+            args,
+            type_args,
+        });
         if matches!(target.kind(), "identifier" | "selector_expression") {
             self.out.site(EdgeKind::Calls, call, name.line());
         }

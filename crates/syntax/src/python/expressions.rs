@@ -23,7 +23,9 @@ impl<'t> Python<'t> {
             "call" => self.call(node),
             "none" => NOTHING,
             "string" | "concatenated_string" => {
-                node.children().filter(|part| !part.kind().starts_with("string_")).for_each(|part| self.visit(part));
+                node.children()
+                    .filter(|part| !part.kind().starts_with("string_"))
+                    .for_each(|part| self.visit(part));
                 self.out.builtin("str", Vec::new())
             }
             "integer" | "float" | "true" | "false" => self.out.builtin("int", Vec::new()),
@@ -31,7 +33,8 @@ impl<'t> Python<'t> {
             "assignment" | "augmented_assignment" => self.assignment(node),
             "named_expression" => {
                 let value = self.value_of(node, "value");
-                node.fields("name").for_each(|name| self.assign(name, value, None, node));
+                node.fields("name")
+                    .for_each(|name| self.assign(name, value, None, node));
                 value
             }
             "as_pattern" => self.as_pattern(node),
@@ -43,7 +46,11 @@ impl<'t> Python<'t> {
             }
             "yield" => {
                 let value = self.values_in(node).pop().unwrap_or(NOTHING);
-                let value = if node.has("from") { self.element(value) } else { value };
+                let value = if node.has("from") {
+                    self.element(value)
+                } else {
+                    value
+                };
                 self.frame.yields.push(value);
                 UNKNOWN
             }
@@ -62,12 +69,14 @@ impl<'t> Python<'t> {
                 let value = self.out.either(values);
                 self.out.builtin("dict", vec![UNKNOWN, value])
             }
-            "list_comprehension" | "set_comprehension" | "generator_expression" | "dictionary_comprehension" => {
-                self.comprehension(node)
-            }
+            "list_comprehension"
+            | "set_comprehension"
+            | "generator_expression"
+            | "dictionary_comprehension" => self.comprehension(node),
             "boolean_operator" => {
                 let values = self.values_in(node);
-                self.out.either(values.into_iter().skip(usize::from(node.has("and"))))
+                self.out
+                    .either(values.into_iter().skip(usize::from(node.has("and"))))
             }
             "conditional_expression" => {
                 if let [then, condition, _] = node.children().collect::<Vec<_>>()[..] {
@@ -111,7 +120,9 @@ impl<'t> Python<'t> {
     }
 
     fn call(&mut self, node: Node<'t>) -> ExprId {
-        let Some(target) = node.field("function") else { return UNKNOWN };
+        let Some(target) = node.field("function") else {
+            return UNKNOWN;
+        };
         let arguments: Vec<_> = match node.field("arguments") {
             Some(generator) if generator.is("generator_expression") => vec![generator],
             _ => node.items("arguments").collect(),
@@ -142,7 +153,14 @@ impl<'t> Python<'t> {
             };
             args.extend((!argument.is("keyword_argument")).then_some(value));
         }
-        self.out.set(call, Expr::Call { callee, args, type_args: Vec::new() });
+        self.out.set(
+            call,
+            Expr::Call {
+                callee,
+                args,
+                type_args: Vec::new(),
+            },
+        );
         if matches!(target.kind(), "identifier" | "attribute") {
             self.out.site(EdgeKind::Calls, call, name.line());
         }
@@ -160,17 +178,21 @@ impl<'t> Python<'t> {
         let value = if node.parent().is("except_clause") {
             self.out.instance(subject)
         } else {
-            let entered = ["__enter__", "__aenter__"].map(|method| self.out.through(subject, &[method]));
+            let entered =
+                ["__enter__", "__aenter__"].map(|method| self.out.through(subject, &[method]));
             self.out.add(Expr::First(entered.into()))
         };
-        node.fields("alias").for_each(|alias| self.assign(alias, value, None, node));
+        node.fields("alias")
+            .for_each(|alias| self.assign(alias, value, None, node));
         value
     }
 
     fn comprehension(&mut self, node: Node<'t>) -> ExprId {
         self.out.enter(ScopeKind::Hoisted);
         let was_function = std::mem::replace(&mut self.frame.is_function, true);
-        node.children().skip(1).for_each(|clause| self.visit(clause));
+        node.children()
+            .skip(1)
+            .for_each(|clause| self.visit(clause));
         let item = self.value_of(node, "body");
         self.frame.is_function = was_function;
         self.out.leave();
@@ -183,10 +205,22 @@ impl<'t> Python<'t> {
     fn subscript(&mut self, node: Node<'t>) -> ExprId {
         let container = self.value_of(node, "value");
         node.fields("subscript").for_each(|index| self.visit(index));
-        let head = node.field_text("value").rsplit('.').next().unwrap_or_default();
+        let head = node
+            .field_text("value")
+            .rsplit('.')
+            .next()
+            .unwrap_or_default();
         if matches!(
             head,
-            "Union" | "Optional" | "Callable" | "List" | "Dict" | "Tuple" | "Iterable" | "Sequence" | "Type"
+            "Union"
+                | "Optional"
+                | "Callable"
+                | "List"
+                | "Dict"
+                | "Tuple"
+                | "Iterable"
+                | "Sequence"
+                | "Type"
         ) {
             // An alias of a type, such as `Handler = Callable[[Event], None]`.
             let instance = self.annotation_text(node.text(), node, false);
@@ -204,8 +238,16 @@ impl<'t> Python<'t> {
     }
 
     pub(super) fn element(&mut self, items: ExprId) -> ExprId {
-        let ways: [&[&str]; 3] = [&["__element__"], &["__iter__", "__element__"], &["__iter__", "__next__"]];
+        let ways: [&[&str]; 3] = [
+            &["__element__"],
+            &["__iter__", "__element__"],
+            &["__iter__", "__next__"],
+        ];
         let ways = ways.map(|methods| self.out.through(items, methods));
-        if items == UNKNOWN { UNKNOWN } else { self.out.add(Expr::First(ways.into())) }
+        if items == UNKNOWN {
+            UNKNOWN
+        } else {
+            self.out.add(Expr::First(ways.into()))
+        }
     }
 }

@@ -12,9 +12,10 @@ impl<'t> Python<'t> {
             let module = self.out.import(dotted);
             self.out.site(EdgeKind::Imports, module, entry.line());
             let package = dotted.split('.').next().unwrap_or(dotted);
-            let (name, value) = entry
-                .field("alias")
-                .map_or_else(|| (package, self.out.import(package)), |alias| (alias.text(), module));
+            let (name, value) = entry.field("alias").map_or_else(
+                || (package, self.out.import(package)),
+                |alias| (alias.text(), module),
+            );
             self.out.bind_from(name, value, node.start());
         }
     }
@@ -25,16 +26,25 @@ impl<'t> Python<'t> {
         if node.has("wildcard_import") {
             self.out.site(EdgeKind::Imports, module, node.line());
             // As a spread, the module gives only what a star takes.
-            let taken = self.out.record(sliver_model::Record { fields: Vec::new(), spreads: vec![module] });
+            let taken = self.out.record(sliver_model::Record {
+                fields: Vec::new(),
+                spreads: vec![module],
+            });
             self.out.open(taken);
         }
         for entry in node.fields("name") {
             let name = entry.field("name").unwrap_or(entry).text();
-            let submodule = self.out.import(&[dotted, name].join(if dotted.ends_with('.') { "" } else { "." }));
+            let submodule = self
+                .out
+                .import(&[dotted, name].join(if dotted.ends_with('.') { "" } else { "." }));
             let imported = self.out.shared(Expr::First(vec![submodule, module]));
             self.out.site(EdgeKind::Imports, imported, node.line());
             let value = self.out.member(module, name, Space::ANY);
-            self.out.bind_from(entry.field("alias").map_or(name, Node::text), value, node.start());
+            self.out.bind_from(
+                entry.field("alias").map_or(name, Node::text),
+                value,
+                node.start(),
+            );
         }
     }
 }

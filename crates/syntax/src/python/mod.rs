@@ -9,8 +9,10 @@ use sliver_model::{DefId, Expr, ExprId, Facts, Kind, NOTHING, Space, UNKNOWN};
 
 use crate::{builder::Builder, definitions::AssignedField, parser::Grammar, pattern, tree::Node};
 
-static GRAMMAR: Grammar =
-    Grammar::with_openers(|| tree_sitter_python::LANGUAGE.into(), &["def ", "async def ", "class "]);
+static GRAMMAR: Grammar = Grammar::with_openers(
+    || tree_sitter_python::LANGUAGE.into(),
+    &["def ", "async def ", "class "],
+);
 
 pub fn extract(text: &str) -> Facts {
     let mut tree = GRAMMAR.parse(text, text.as_bytes());
@@ -19,9 +21,15 @@ pub fn extract(text: &str) -> Facts {
     {
         tree = GRAMMAR.parse(text, &source);
     }
-    let mut python = Python { out: Builder::new(), frame: Frame::default(), assigned: Vec::new() };
+    let mut python = Python {
+        out: Builder::new(),
+        frame: Frame::default(),
+        assigned: Vec::new(),
+    };
     python.visit_children(tree.root());
-    let Python { mut out, assigned, .. } = python;
+    let Python {
+        mut out, assigned, ..
+    } = python;
     out.define_assigned_fields(assigned, true);
     out.facts.exports = out.scope_as_record();
     out.facts.problem = tree.problem.clone();
@@ -31,10 +39,15 @@ pub fn extract(text: &str) -> Facts {
 /// The grammar rejects `class Box[T = int]`, but reads it as a bound once the `=` is a colon.
 fn without_type_defaults(text: &str) -> Option<Vec<u8>> {
     let mut source = Vec::from(text);
-    for params in
-        pattern!(r"(?m)^[ \t]*(?:class|def|async def|type) [^\s(\[]+\[(?:[^\[\]\n]|\[[^\]\n]*\])*\]").find_iter(text)
+    for params in pattern!(
+        r"(?m)^[ \t]*(?:class|def|async def|type) [^\s(\[]+\[(?:[^\[\]\n]|\[[^\]\n]*\])*\]"
+    )
+    .find_iter(text)
     {
-        source[params.range()].iter_mut().filter(|byte| **byte == b'=').for_each(|byte| *byte = b':');
+        source[params.range()]
+            .iter_mut()
+            .filter(|byte| **byte == b'=')
+            .for_each(|byte| *byte = b':');
     }
     (source != text.as_bytes()).then_some(source)
 }
@@ -69,11 +82,16 @@ impl<'t> Python<'t> {
             "import_statement" => self.import(node),
             "import_from_statement" => self.import_from(node),
             "future_import_statement" => {}
-            "decorated_definition" => node.fields("definition").for_each(|definition| self.visit(definition)),
+            "decorated_definition" => node
+                .fields("definition")
+                .for_each(|definition| self.visit(definition)),
             "function_definition" => self.function(node),
             "class_definition" => self.class(node),
             "type_alias_statement" => self.type_alias(node),
-            "global_statement" | "nonlocal_statement" => self.frame.outer_names.extend(node.children().map(Node::text)),
+            "global_statement" | "nonlocal_statement" => self
+                .frame
+                .outer_names
+                .extend(node.children().map(Node::text)),
             "return_statement" => {
                 let value = node.first().map_or(NOTHING, |value| self.value(value));
                 self.frame.returns.push(value);
@@ -81,23 +99,40 @@ impl<'t> Python<'t> {
             "for_statement" | "for_in_clause" => {
                 let items = self.value_of(node, "right");
                 let item = self.element(items);
-                node.fields("left").for_each(|left| self.assign(left, item, None, left));
-                node.fields("body").chain(node.fields("alternative")).for_each(|body| self.visit(body));
+                node.fields("left")
+                    .for_each(|left| self.assign(left, item, None, left));
+                node.fields("body")
+                    .chain(node.fields("alternative"))
+                    .for_each(|body| self.visit(body));
             }
             "if_statement" | "elif_clause" => {
-                if let (Some(condition), Some(then)) = (node.field("condition"), node.field("consequence")) {
+                if let (Some(condition), Some(then)) =
+                    (node.field("condition"), node.field("consequence"))
+                {
                     self.narrow(condition, true, condition.start(), then.end());
                     let leaves = then.children().last().is_some_and(|last| {
-                        matches!(last.kind(), "return_statement" | "raise_statement" | "continue_statement")
+                        matches!(
+                            last.kind(),
+                            "return_statement" | "raise_statement" | "continue_statement"
+                        )
                     });
-                    self.narrow(condition, false, then.end(), if leaves { node.parent().end() } else { node.end() });
+                    self.narrow(
+                        condition,
+                        false,
+                        then.end(),
+                        if leaves {
+                            node.parent().end()
+                        } else {
+                            node.end()
+                        },
+                    );
                 }
                 self.visit_children(node);
             }
             "assert_statement" => {
-                node.first()
-                    .into_iter()
-                    .for_each(|condition| self.narrow(condition, true, node.end(), node.parent().end()));
+                node.first().into_iter().for_each(|condition| {
+                    self.narrow(condition, true, node.end(), node.parent().end())
+                });
                 self.visit_children(node);
             }
             "case_pattern" => self.case_pattern(node),
@@ -108,17 +143,25 @@ impl<'t> Python<'t> {
 
     fn narrow(&mut self, condition: Node<'t>, holds: bool, from: u32, until: u32) {
         match condition.kind() {
-            "not_operator" => condition.children().for_each(|inner| self.narrow(inner, !holds, from, until)),
-            "parenthesized_expression" => condition.children().for_each(|inner| self.narrow(inner, holds, from, until)),
-            "boolean_operator" if holds == condition.has("and") => {
-                condition.children().for_each(|inner| self.narrow(inner, holds, from, until))
-            }
+            "not_operator" => condition
+                .children()
+                .for_each(|inner| self.narrow(inner, !holds, from, until)),
+            "parenthesized_expression" => condition
+                .children()
+                .for_each(|inner| self.narrow(inner, holds, from, until)),
+            "boolean_operator" if holds == condition.has("and") => condition
+                .children()
+                .for_each(|inner| self.narrow(inner, holds, from, until)),
             "call" if holds && condition.field_text("function") == "isinstance" => {
                 if let [subject, class] = condition.items("arguments").collect::<Vec<_>>()[..]
                     && subject.is("identifier")
                 {
                     let narrower = self.annotation_text(
-                        class.text().trim_matches(['(', ')']).replace(',', "|").as_str(),
+                        class
+                            .text()
+                            .trim_matches(['(', ')'])
+                            .replace(',', "|")
+                            .as_str(),
                         class,
                         false,
                     );
@@ -127,7 +170,11 @@ impl<'t> Python<'t> {
                     self.out.narrow(
                         subject.text(),
                         value,
-                        if until > condition.end() { from.max(condition.end()) } else { from },
+                        if until > condition.end() {
+                            from.max(condition.end())
+                        } else {
+                            from
+                        },
                         until,
                     );
                 }
@@ -137,25 +184,37 @@ impl<'t> Python<'t> {
     }
 
     fn case_pattern(&mut self, pattern: Node<'t>) {
-        for name in pattern.descendants().filter(|node| matches!(node.kind(), "dotted_name" | "splat_pattern")) {
+        for name in pattern
+            .descendants()
+            .filter(|node| matches!(node.kind(), "dotted_name" | "splat_pattern"))
+        {
             if name.parent().is("class_pattern") || name.children().count() > 1 {
                 self.annotation(name);
             } else if let Some(captured) = name.first() {
-                self.out.variable(captured.text(), UNKNOWN, captured.start(), false);
+                self.out
+                    .variable(captured.text(), UNKNOWN, captured.start(), false);
             }
         }
     }
 
     /// Binds `target`, which is a name, an attribute or a tuple of them. `statement` is the whole assignment.
-    fn assign(&mut self, target: Node<'t>, value: ExprId, written: Option<ExprId>, statement: Node<'t>) {
+    fn assign(
+        &mut self,
+        target: Node<'t>,
+        value: ExprId,
+        written: Option<ExprId>,
+        statement: Node<'t>,
+    ) {
         let name = target.text();
         match target.kind() {
             "identifier"
-                if self.frame.outer_names.contains(&name) || self.out.is_bound_here(name) && written.is_none() =>
+                if self.frame.outer_names.contains(&name)
+                    || self.out.is_bound_here(name) && written.is_none() =>
             {
                 let around = std::iter::successors(Some(statement), |node| Some(node.parent()))
                     .find(|node| matches!(node.kind(), "block" | "for_statement" | "root"));
-                self.out.reassign(name, value, statement.end(), around.map_or(0, Node::end));
+                self.out
+                    .reassign(name, value, statement.end(), around.map_or(0, Node::end));
             }
             "identifier" if !self.frame.is_function && statement.is("assignment") => {
                 let def = self.variable_symbol(name, statement);
@@ -164,7 +223,8 @@ impl<'t> Python<'t> {
             }
             "identifier" => {
                 let value = self.out.either(written.into_iter().chain([value]));
-                self.out.variable(name, value, statement.end(), written.is_some());
+                self.out
+                    .variable(name, value, statement.end(), written.is_some());
             }
             "attribute"
                 if let Some(class) = self.frame.class
@@ -185,10 +245,12 @@ impl<'t> Python<'t> {
                     self.assign(item, value, None, statement);
                 }
             }
-            "list_splat_pattern" => target.children().for_each(|rest| self.assign(rest, UNKNOWN, None, statement)),
-            "as_pattern_target" | "parenthesized_expression" => {
-                target.children().for_each(|inner| self.assign(inner, value, None, statement))
-            }
+            "list_splat_pattern" => target
+                .children()
+                .for_each(|rest| self.assign(rest, UNKNOWN, None, statement)),
+            "as_pattern_target" | "parenthesized_expression" => target
+                .children()
+                .for_each(|inner| self.assign(inner, value, None, statement)),
             _ => _ = self.value(target),
         }
     }
@@ -199,16 +261,28 @@ impl<'t> Python<'t> {
             None if name.contains(char::is_lowercase) => Kind::Variable,
             None => Kind::Constant,
         };
-        let long_value = statement.field("right").filter(|value| value.lines().count() > 1);
+        let long_value = statement
+            .field("right")
+            .filter(|value| value.lines().count() > 1);
         let body = long_value.map(|value| value.field("arguments").unwrap_or(value));
-        self.out.define(name, kind, Space::ANY, statement.parent(), body)
+        self.out
+            .define(name, kind, Space::ANY, statement.parent(), body)
     }
 
     fn assignment(&mut self, node: Node<'t>) -> ExprId {
-        let Some(left) = node.field("left") else { return UNKNOWN };
+        let Some(left) = node.field("left") else {
+            return UNKNOWN;
+        };
         if left.text() == "__all__" {
-            let names = node.descendants().filter(|inner| inner.is("string_content")).map(|name| name.text().into());
-            self.out.facts.star_names.get_or_insert_default().extend(names);
+            let names = node
+                .descendants()
+                .filter(|inner| inner.is("string_content"))
+                .map(|name| name.text().into());
+            self.out
+                .facts
+                .star_names
+                .get_or_insert_default()
+                .extend(names);
         }
         if self.type_variable(left, node) {
             return UNKNOWN;
@@ -225,7 +299,9 @@ impl<'t> Python<'t> {
             .field("type")
             .filter(|written| !matches!(written.text(), "Final" | "TypeAlias"))
             .map(|written| self.annotation(written));
-        let value = node.field("right").map_or(NOTHING, |value| self.value(value));
+        let value = node
+            .field("right")
+            .map_or(NOTHING, |value| self.value(value));
         self.out.owner = outer;
         match def {
             Some(def) => {

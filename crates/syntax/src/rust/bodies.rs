@@ -14,7 +14,10 @@ impl Rust {
     }
 
     fn values_in(&mut self, node: Node) -> Vec<ExprId> {
-        node.children().filter(|child| !child.is("attribute_item")).map(|child| self.value(child)).collect()
+        node.children()
+            .filter(|child| !child.is("attribute_item"))
+            .map(|child| self.value(child))
+            .collect()
     }
 
     fn scoped(&mut self, read: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
@@ -39,13 +42,16 @@ impl Rust {
                         let item = self.out.add(Expr::Nth(object, index));
                         self.out.add(Expr::First(vec![field, item]))
                     }
-                    Err(_) => self.out.reference(field, node.field("field").unwrap_or(node)),
+                    Err(_) => self
+                        .out
+                        .reference(field, node.field("field").unwrap_or(node)),
                 }
             }
             "call_expression" => self.call(node),
             "macro_invocation" => self.macro_call(node),
             "struct_expression" => {
-                node.items("body").for_each(|field| self.visit(field.field("value").unwrap_or(field)));
+                node.items("body")
+                    .for_each(|field| self.visit(field.field("value").unwrap_or(field)));
                 self.type_in(node, "name")
             }
             "string_literal" | "raw_string_literal" if node.text().starts_with('b') => {
@@ -101,14 +107,16 @@ impl Rust {
                 } else {
                     written
                 };
-                node.fields("pattern").for_each(|pattern| self.pattern(pattern, value, node.end()));
+                node.fields("pattern")
+                    .for_each(|pattern| self.pattern(pattern, value, node.end()));
                 NOTHING
             }
             "assignment_expression" => {
                 let values = self.values_in(node);
-                if let (Some(name), &[_, value]) =
-                    (node.field("left").filter(|left| left.is("identifier")), &values[..])
-                {
+                if let (Some(name), &[_, value]) = (
+                    node.field("left").filter(|left| left.is("identifier")),
+                    &values[..],
+                ) {
                     self.out.assign(name.text(), value, node.end());
                 }
                 NOTHING
@@ -116,23 +124,38 @@ impl Rust {
             "if_expression" | "while_expression" => {
                 let then = self.scoped(|rust| {
                     rust.value_of(node, "condition");
-                    rust.value_of(node, if node.is("if_expression") { "consequence" } else { "body" })
+                    rust.value_of(
+                        node,
+                        if node.is("if_expression") {
+                            "consequence"
+                        } else {
+                            "body"
+                        },
+                    )
                 });
                 let otherwise = self.value_of(node, "alternative");
                 self.out.either([then, otherwise])
             }
             "for_expression" => self.scoped(|rust| {
                 let items = rust.value_of(node, "value");
-                let ways = [&["into_iter", "next", "unwrap"][..], &["next", "unwrap"], &["iter", "next", "unwrap"]]
-                    .map(|methods| rust.out.through(items, methods));
+                let ways = [
+                    &["into_iter", "next", "unwrap"][..],
+                    &["next", "unwrap"],
+                    &["iter", "next", "unwrap"],
+                ]
+                .map(|methods| rust.out.through(items, methods));
                 let item = rust.out.add(Expr::First(ways.into()));
-                node.fields("pattern")
-                    .for_each(|pattern| rust.pattern(pattern, item, node.field("body").map_or(0, Node::start)));
+                node.fields("pattern").for_each(|pattern| {
+                    rust.pattern(pattern, item, node.field("body").map_or(0, Node::start))
+                });
                 rust.value_of(node, "body")
             }),
             "match_expression" => {
                 let subject = self.value_of(node, "value");
-                let arms: Vec<_> = node.items("body").map(|arm| self.scoped(|rust| rust.arm(arm, subject))).collect();
+                let arms: Vec<_> = node
+                    .items("body")
+                    .map(|arm| self.scoped(|rust| rust.arm(arm, subject)))
+                    .collect();
                 self.out.either(arms)
             }
             "return_expression" | "break_expression" | "continue_expression" => {
@@ -147,9 +170,16 @@ impl Rust {
     }
 
     fn block(&mut self, node: Node) -> ExprId {
-        let Some(last) = node.children().last() else { return NOTHING };
-        node.children().take_while(|&child| child != last).for_each(|statement| self.visit(statement));
-        match last.first().filter(|_| last.is("expression_statement") && !last.text().ends_with(';')) {
+        let Some(last) = node.children().last() else {
+            return NOTHING;
+        };
+        node.children()
+            .take_while(|&child| child != last)
+            .for_each(|statement| self.visit(statement));
+        match last
+            .first()
+            .filter(|_| last.is("expression_statement") && !last.text().ends_with(';'))
+        {
             Some(tail) => self.value(tail),
             None if ["_item", "_declaration", "_statement", "_definition"]
                 .iter()
@@ -175,7 +205,9 @@ impl Rust {
     /// Binds the names in a pattern that `value` is matched against, from the given byte on.
     pub(super) fn pattern(&mut self, node: Node, value: ExprId, from: u32) {
         match node.kind() {
-            "identifier" | "shorthand_field_identifier" if !node.text().starts_with(char::is_uppercase) => {
+            "identifier" | "shorthand_field_identifier"
+                if !node.text().starts_with(char::is_uppercase) =>
+            {
                 self.out.variable(node.text(), value, from, false)
             }
             "identifier" | "scoped_identifier" => _ = self.value(node),
@@ -183,12 +215,26 @@ impl Rust {
                 let head = node.field("type");
                 // The matched value knows the type arguments; the written path still helps when that is unknown.
                 let variant = head.map(|head| {
-                    let written = self.path(head, if node.is("struct_pattern") { Space::TYPE } else { ITEM }, true);
+                    let written = self.path(
+                        head,
+                        if node.is("struct_pattern") {
+                            Space::TYPE
+                        } else {
+                            ITEM
+                        },
+                        true,
+                    );
                     self.out.reference(written, head);
-                    let matched = self.out.member(value, head.field("name").unwrap_or(head).text(), Space::TYPE);
+                    let matched = self.out.member(
+                        value,
+                        head.field("name").unwrap_or(head).text(),
+                        Space::TYPE,
+                    );
                     self.out.add(Expr::First(vec![matched, written]))
                 });
-                let parts = node.tokens().filter(|&part| Some(part) != head && !part.is(",") && !part.is_comment());
+                let parts = node
+                    .tokens()
+                    .filter(|&part| Some(part) != head && !part.is(",") && !part.is_comment());
                 for (part, index) in parts.zip(0..) {
                     let name = part.field("name").filter(|_| part.is("field_pattern"));
                     let field = name.map_or(index.to_string(), |name| name.text().to_owned());
@@ -208,9 +254,12 @@ impl Rust {
             }
             "slice_pattern" => {
                 let item = self.out.through(value, &["index"]);
-                node.children().for_each(|inner| self.pattern(inner, item, from));
+                node.children()
+                    .for_each(|inner| self.pattern(inner, item, from));
             }
-            _ => node.children().for_each(|inner| self.pattern(inner, value, from)),
+            _ => node
+                .children()
+                .for_each(|inner| self.pattern(inner, value, from)),
         }
     }
 
@@ -228,19 +277,36 @@ impl Rust {
                 } else {
                     rust.out.param_of(expected, index)
                 };
-                rust.pattern(parameter.field("pattern").unwrap_or(parameter), value, parameter.end());
-                signature.params.push(Param { value: UNKNOWN, is_optional: false });
+                rust.pattern(
+                    parameter.field("pattern").unwrap_or(parameter),
+                    value,
+                    parameter.end(),
+                );
+                signature.params.push(Param {
+                    value: UNKNOWN,
+                    is_optional: false,
+                });
             }
             let result = rust.value_of(node, "body");
-            signature.returns = node.field("return_type").map_or(result, |written| rust.type_of(written));
+            signature.returns = node
+                .field("return_type")
+                .map_or(result, |written| rust.type_of(written));
             rust.out.function(signature)
         })
     }
 
     fn call(&mut self, node: Node) -> ExprId {
-        let Some(written) = node.field("function") else { return UNKNOWN };
-        let target = written.field("function").filter(|_| written.is("generic_function")).unwrap_or(written);
-        let name = target.field("field").or(target.field("name")).unwrap_or(target);
+        let Some(written) = node.field("function") else {
+            return UNKNOWN;
+        };
+        let target = written
+            .field("function")
+            .filter(|_| written.is("generic_function"))
+            .unwrap_or(written);
+        let name = target
+            .field("field")
+            .or(target.field("name"))
+            .unwrap_or(target);
         let callee = match target.kind() {
             "field_expression" => {
                 let receiver = self.value_of(target, "value");
@@ -251,7 +317,11 @@ impl Rust {
             _ => self.value(target),
         };
         let (call, mut args) = (self.out.reserve(), Vec::new());
-        for (index, argument) in node.items("arguments").filter(|argument| !argument.is("attribute_item")).enumerate() {
+        for (index, argument) in node
+            .items("arguments")
+            .filter(|argument| !argument.is("attribute_item"))
+            .enumerate()
+        {
             args.push(if argument.is("closure_expression") {
                 let expected = self.out.expected(call, index);
                 self.closure(argument, expected)
@@ -260,7 +330,14 @@ impl Rust {
             });
         }
         let type_args = self.type_args(written);
-        self.out.set(call, Expr::Call { callee, args, type_args });
+        self.out.set(
+            call,
+            Expr::Call {
+                callee,
+                args,
+                type_args,
+            },
+        );
         if name.kind().ends_with("identifier") {
             self.out.site(EdgeKind::Calls, call, name.line());
         }
@@ -269,12 +346,16 @@ impl Rust {
 
     /// A macro's arguments are only tokens to the grammar, but nearly always read as expressions or items.
     fn macro_call(&mut self, node: Node) -> ExprId {
-        let (Some(name), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else { return UNKNOWN };
+        let (Some(name), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else {
+            return UNKNOWN;
+        };
         let callee = self.path(name, Space::MACRO, false);
         let call = self.out.call(callee);
         self.out.site(EdgeKind::Calls, call, name.line());
         let mut arguments = UNKNOWN;
-        if self.macro_depth < MAX_MACRO_DEPTH && tokens.descendants().any(|token| token.is("identifier")) {
+        if self.macro_depth < MAX_MACRO_DEPTH
+            && tokens.descendants().any(|token| token.is("identifier"))
+        {
             // In `matches!`, what follows the first comma is a pattern and its guard.
             let source = if name.text().ends_with("matches") {
                 tokens.text().replace(" if ", " && ")
@@ -286,7 +367,9 @@ impl Rust {
             for statement in tree.root().children() {
                 match statement.first() {
                     Some(items) if items.is("block") => self.visit_children(items),
-                    Some(inner) if statement.is("expression_statement") => arguments = self.value(inner),
+                    Some(inner) if statement.is("expression_statement") => {
+                        arguments = self.value(inner)
+                    }
                     _ => self.visit(statement),
                 }
             }

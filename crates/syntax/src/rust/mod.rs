@@ -4,14 +4,17 @@ mod bodies;
 mod types;
 
 use sliver_model::{
-    Attachment, DefId, EdgeKind, Expr, ExprId, Facts, Kind, NOTHING, Param, Record, Signature, Space, UNKNOWN,
+    Attachment, DefId, EdgeKind, Expr, ExprId, Facts, Kind, NOTHING, Param, Record, Signature,
+    Space, UNKNOWN,
 };
 
 use crate::{builder::Builder, parser::Grammar, scopes::ScopeKind, tree::Node};
 
 static GRAMMAR: Grammar = Grammar::with_openers(
     || tree_sitter_rust::LANGUAGE.into(),
-    &["pub ", "pub(", "fn ", "impl", "struct ", "enum ", "trait ", "mod "],
+    &[
+        "pub ", "pub(", "fn ", "impl", "struct ", "enum ", "trait ", "mod ",
+    ],
 );
 
 /// What a path can name as a value. Fields are in `VALUE` alone, so that `Self::len` is never the field.
@@ -19,7 +22,12 @@ const ITEM: Space = Space::VALUE.or(Space::METHOD);
 
 pub fn extract(text: &str) -> Facts {
     let tree = GRAMMAR.parse(text, text.as_bytes());
-    let mut rust = Rust { out: Builder::new(), this: UNKNOWN, modules: Vec::new(), macro_depth: 0 };
+    let mut rust = Rust {
+        out: Builder::new(),
+        this: UNKNOWN,
+        modules: Vec::new(),
+        macro_depth: 0,
+    };
     rust.visit_children(tree.root());
     rust.out.facts.exports = rust.out.scope_as_record();
     rust.out.facts.problem = tree.problem.clone();
@@ -42,17 +50,29 @@ impl Rust {
 
     fn visit(&mut self, node: Node) {
         match node.kind() {
-            "attribute_item" | "inner_attribute_item" | "visibility_modifier" | "label" | "lifetime" => {}
-            "use_declaration" => node.fields("argument").for_each(|tree| self.use_tree(tree, None)),
+            "attribute_item"
+            | "inner_attribute_item"
+            | "visibility_modifier"
+            | "label"
+            | "lifetime" => {}
+            "use_declaration" => node
+                .fields("argument")
+                .for_each(|tree| self.use_tree(tree, None)),
             "extern_crate_declaration" => {
                 let module = self.out.import(node.field_text("name"));
-                node.fields("alias").for_each(|alias| self.out.bind(alias.text(), Space::TYPE, module));
+                node.fields("alias")
+                    .for_each(|alias| self.out.bind(alias.text(), Space::TYPE, module));
             }
             "mod_item" => self.module(node),
             "impl_item" => self.implementation(node),
             "macro_definition" => {
-                let def =
-                    self.out.define(node.field_text("name"), Kind::Macro, Space::MACRO, node, node.child("macro_rule"));
+                let def = self.out.define(
+                    node.field_text("name"),
+                    Kind::Macro,
+                    Space::MACRO,
+                    node,
+                    node.child("macro_rule"),
+                );
                 self.out.bind_def(def);
             }
             _ => match self.item(node, None) {
@@ -64,13 +84,23 @@ impl Rust {
 
     /// Defines `node` if it is an item with a name. `owner` is the type that an `impl` block is for.
     fn item(&mut self, node: Node, owner: Option<&str>) -> Option<DefId> {
-        let in_trait = self.out.owner.is_some_and(|def| self.out.facts.def(def).kind == Kind::Trait);
+        let in_trait = self
+            .out
+            .owner
+            .is_some_and(|def| self.out.facts.def(def).kind == Kind::Trait);
         let (kind, space) = match node.kind() {
             "function_item" | "function_signature_item" if owner.is_some() || in_trait => {
-                let takes_self = node
-                    .items("parameters")
-                    .any(|first| first.is("self_parameter") || first.field_text("pattern") == "self");
-                (Kind::Method, if takes_self { Space::METHOD } else { Space::ASSOCIATED })
+                let takes_self = node.items("parameters").any(|first| {
+                    first.is("self_parameter") || first.field_text("pattern") == "self"
+                });
+                (
+                    Kind::Method,
+                    if takes_self {
+                        Space::METHOD
+                    } else {
+                        Space::ASSOCIATED
+                    },
+                )
             }
             "function_item" | "function_signature_item" => (Kind::Function, ITEM),
             "struct_item" | "union_item" => (Kind::Struct, ITEM.or(Space::TYPE)),
@@ -81,11 +111,27 @@ impl Rust {
             _ => return None,
         };
         let prefix = owner.map(|owner| {
-            self.out.owner.map_or(owner.to_owned(), |outer| format!("{}.{owner}", self.out.facts.def(outer).qualified))
+            self.out.owner.map_or(owner.to_owned(), |outer| {
+                format!("{}.{owner}", self.out.facts.def(outer).qualified)
+            })
         });
-        let def = self.out.define_at(prefix.as_deref(), node.field_text("name"), kind, space, node.lines());
-        let body = node.field("body").filter(|body| !body.is("ordered_field_declaration_list"));
-        self.out.describe(def, node, body.or(node.field("value").filter(|value| value.lines().count() > 1)));
+        let def = self.out.define_at(
+            prefix.as_deref(),
+            node.field_text("name"),
+            kind,
+            space,
+            node.lines(),
+        );
+        let body = node
+            .field("body")
+            .filter(|body| !body.is("ordered_field_declaration_list"));
+        self.out.describe(
+            def,
+            node,
+            body.or(node
+                .field("value")
+                .filter(|value| value.lines().count() > 1)),
+        );
         let outer = self.out.own(def);
         self.out.enter(ScopeKind::Block);
         let type_params = self.type_params(node);
@@ -96,8 +142,10 @@ impl Rust {
             self.type_body(def, node);
         } else {
             self.out.def(def).type_params = type_params;
-            self.out.def(def).value =
-                node.field("type").or(node.field("bounds")).map_or(UNKNOWN, |written| self.type_of(written));
+            self.out.def(def).value = node
+                .field("type")
+                .or(node.field("bounds"))
+                .map_or(UNKNOWN, |written| self.type_of(written));
             self.value_of(node, "value");
         }
         self.out.leave();
@@ -106,16 +154,27 @@ impl Rust {
     }
 
     fn function(&mut self, node: Node, type_params: Vec<ExprId>) -> ExprId {
-        let mut signature =
-            Signature { type_params, is_abstract: node.field("body").is_none(), ..Signature::default() };
+        let mut signature = Signature {
+            type_params,
+            is_abstract: node.field("body").is_none(),
+            ..Signature::default()
+        };
         for parameter in node.items("parameters") {
-            if let Some(pattern) = parameter.field("pattern").filter(|pattern| !pattern.is("self")) {
+            if let Some(pattern) = parameter
+                .field("pattern")
+                .filter(|pattern| !pattern.is("self"))
+            {
                 let value = self.type_in(parameter, "type");
                 self.pattern(pattern, value, parameter.end());
-                signature.params.push(Param { value, is_optional: false });
+                signature.params.push(Param {
+                    value,
+                    is_optional: false,
+                });
             }
         }
-        signature.returns = node.field("return_type").map_or(NOTHING, |written| self.type_of(written));
+        signature.returns = node
+            .field("return_type")
+            .map_or(NOTHING, |written| self.type_of(written));
         self.value_of(node, "body");
         self.out.function(signature)
     }
@@ -128,10 +187,13 @@ impl Rust {
             self.out.inherit(def, EdgeKind::Extends, supertype, mark);
         }
         match node.field("body") {
-            Some(body) if node.is("trait_item") => body.children().for_each(|member| _ = self.item(member, None)),
-            Some(body) if node.is("enum_item") => {
-                body.children().filter(|variant| variant.is("enum_variant")).for_each(|variant| self.variant(variant))
-            }
+            Some(body) if node.is("trait_item") => body
+                .children()
+                .for_each(|member| _ = self.item(member, None)),
+            Some(body) if node.is("enum_item") => body
+                .children()
+                .filter(|variant| variant.is("enum_variant"))
+                .for_each(|variant| self.variant(variant)),
             Some(body) if body.is("ordered_field_declaration_list") => {
                 let mut record = Record::default();
                 for (index, written) in body.fields("type").enumerate() {
@@ -141,8 +203,17 @@ impl Rust {
                 self.out.def(def).value = self.out.record(record);
             }
             _ => {
-                for field in node.items("body").filter(|field| field.is("field_declaration")) {
-                    let member = self.out.define(field.field_text("name"), Kind::Field, Space::VALUE, field, None);
+                for field in node
+                    .items("body")
+                    .filter(|field| field.is("field_declaration"))
+                {
+                    let member = self.out.define(
+                        field.field_text("name"),
+                        Kind::Field,
+                        Space::VALUE,
+                        field,
+                        None,
+                    );
                     self.out.own(member);
                     self.out.def(member).value = self.type_in(field, "type");
                     self.out.own(def);
@@ -165,12 +236,22 @@ impl Rust {
             Some(body) if body.is("ordered_field_declaration_list") => {
                 let params = body
                     .fields("type")
-                    .map(|written| Param { value: self.type_of(written), is_optional: false })
+                    .map(|written| Param {
+                        value: self.type_of(written),
+                        is_optional: false,
+                    })
                     .collect();
-                self.out.function(Signature { params, returns: self.this, ..Signature::default() })
+                self.out.function(Signature {
+                    params,
+                    returns: self.this,
+                    ..Signature::default()
+                })
             }
             Some(body) => {
-                let mut record = Record { fields: Vec::new(), spreads: vec![self.this] };
+                let mut record = Record {
+                    fields: Vec::new(),
+                    spreads: vec![self.this],
+                };
                 for field in body.children() {
                     let value = self.type_in(field, "type");
                     record.push(field.field_text("name"), Space::VALUE, value);
@@ -183,7 +264,9 @@ impl Rust {
     }
 
     fn implementation(&mut self, node: Node) {
-        let Some(written) = node.field("type") else { return };
+        let Some(written) = node.field("type") else {
+            return;
+        };
         self.out.enter(ScopeKind::Block);
         self.type_params(node);
         let mut owner = self.type_of(written);
@@ -193,12 +276,18 @@ impl Rust {
             (owner, owner_name) = (self.type_of(bound), types::head_name(bound));
         }
         let outer = std::mem::replace(&mut self.this, self.out.add(Expr::This(owner)));
-        let supertype = node.field("trait").map(|implemented| self.implemented_trait(implemented, node));
-        let members: Vec<_> = node.items("body").filter_map(|member| self.item(member, Some(owner_name))).collect();
+        let supertype = node
+            .field("trait")
+            .map(|implemented| self.implemented_trait(implemented, node));
+        let members: Vec<_> = node
+            .items("body")
+            .filter_map(|member| self.item(member, Some(owner_name)))
+            .collect();
         // What leads from a type to its methods in other files.
-        if let (Expr::Type(name, _), None) =
-            (self.out.facts.expr(owner).clone(), self.out.bound_def(owner_name, Space::TYPE))
-        {
+        if let (Expr::Type(name, _), None) = (
+            self.out.facts.expr(owner).clone(),
+            self.out.bound_def(owner_name, Space::TYPE),
+        ) {
             for &member in &members {
                 let (outer, line) = (self.out.own(member), self.out.facts.def(member).lines.first);
                 self.out.site(EdgeKind::References, name, line);
@@ -220,9 +309,14 @@ impl Rust {
     fn implemented_trait(&mut self, written: Node, block: Node) -> ExprId {
         let mark = self.out.mark();
         let implemented = self.type_of(written);
-        let Expr::Type(name, mut args) = self.out.facts.expr(implemented).clone() else { return implemented };
+        let Expr::Type(name, mut args) = self.out.facts.expr(implemented).clone() else {
+            return implemented;
+        };
         args.extend(
-            block.items("body").filter(|member| member.is("type_item")).map(|member| self.type_in(member, "type")),
+            block
+                .items("body")
+                .filter(|member| member.is("type_item"))
+                .map(|member| self.type_in(member, "type")),
         );
         self.out.facts.sites.truncate(mark);
         self.out.add(Expr::Type(name, args))
@@ -236,14 +330,22 @@ impl Rust {
             let path = attributes
                 .filter(|attribute| attribute.text().starts_with("#[path"))
                 .find_map(|attribute| attribute.text().split('"').nth(1));
-            let folders: String =
-                self.modules.iter().map(|&def| format!("{}/", self.out.facts.def(def).name)).collect();
-            let module =
-                self.out.import(&path.map_or(format!("mod {folders}{name}"), |path| format!("path {folders}{path}")));
+            let folders: String = self
+                .modules
+                .iter()
+                .map(|&def| format!("{}/", self.out.facts.def(def).name))
+                .collect();
+            let module = self
+                .out
+                .import(&path.map_or(format!("mod {folders}{name}"), |path| {
+                    format!("path {folders}{path}")
+                }));
             self.out.site(EdgeKind::Imports, module, node.line());
             return self.out.bind(name, Space::TYPE, module);
         };
-        let def = self.out.define(name, Kind::Module, Space::TYPE, node, Some(body));
+        let def = self
+            .out
+            .define(name, Kind::Module, Space::TYPE, node, Some(body));
         self.out.bind_def(def);
         let outer = self.out.own(def);
         self.modules.push(def);
@@ -260,27 +362,50 @@ impl Rust {
         match node.kind() {
             "use_list" => node.children().for_each(|tree| self.use_tree(tree, prefix)),
             "scoped_use_list" => {
-                let prefix = node.field("path").map(|path| self.use_path(path, prefix, Space::TYPE)).or(prefix);
-                node.fields("list").for_each(|list| self.use_tree(list, prefix));
+                let prefix = node
+                    .field("path")
+                    .map(|path| self.use_path(path, prefix, Space::TYPE))
+                    .or(prefix);
+                node.fields("list")
+                    .for_each(|list| self.use_tree(list, prefix));
             }
             "use_wildcard" => {
-                if let Some(module) = node.first().map(|path| self.use_path(path, prefix, Space::TYPE)).or(prefix) {
+                if let Some(module) = node
+                    .first()
+                    .map(|path| self.use_path(path, prefix, Space::TYPE))
+                    .or(prefix)
+                {
                     self.out.site(EdgeKind::Imports, module, node.line());
                     self.out.open(module);
                 }
             }
             _ => {
-                let path = node.field("path").filter(|_| node.is("use_as_clause")).unwrap_or(node);
-                let list_head = node.parent().parent().field("path").filter(|_| path.is("self"));
+                let path = node
+                    .field("path")
+                    .filter(|_| node.is("use_as_clause"))
+                    .unwrap_or(node);
+                let list_head = node
+                    .parent()
+                    .parent()
+                    .field("path")
+                    .filter(|_| path.is("self"));
                 let named = list_head.unwrap_or(path);
-                let name = node.field("alias").or(named.field("name")).unwrap_or(named).text();
-                let meanings =
-                    [Space::TYPE, ITEM, Space::MACRO].map(|space| (space, self.use_path(path, prefix, space)));
-                let imported = self.out.add(Expr::First(meanings.map(|(_, value)| value).into()));
+                let name = node
+                    .field("alias")
+                    .or(named.field("name"))
+                    .unwrap_or(named)
+                    .text();
+                let meanings = [Space::TYPE, ITEM, Space::MACRO]
+                    .map(|space| (space, self.use_path(path, prefix, space)));
+                let imported = self
+                    .out
+                    .add(Expr::First(meanings.map(|(_, value)| value).into()));
                 self.out.site(EdgeKind::Imports, imported, node.line());
                 // A lone name is already in scope as whatever it is.
                 if path.first().is_some() || prefix.is_some() || node.is("use_as_clause") {
-                    meanings.into_iter().for_each(|(space, value)| self.out.bind_unless_declared(name, space, value));
+                    meanings.into_iter().for_each(|(space, value)| {
+                        self.out.bind_unless_declared(name, space, value)
+                    });
                 }
             }
         }

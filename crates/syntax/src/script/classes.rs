@@ -6,14 +6,29 @@ use super::{Receiver, Script, VALUE_AND_TYPE, jsdoc::JsDoc, statement_of};
 use crate::{scopes::ScopeKind, tree::Node};
 
 impl<'t> Script<'t> {
-    pub(super) fn class(&mut self, name: &str, node: Node<'t>, statement: Node<'t>, binds: bool) -> DefId {
-        let def = self.out.define(name, Kind::Class, VALUE_AND_TYPE, statement, node.field("body"));
+    pub(super) fn class(
+        &mut self,
+        name: &str,
+        node: Node<'t>,
+        statement: Node<'t>,
+        binds: bool,
+    ) -> DefId {
+        let def = self.out.define(
+            name,
+            Kind::Class,
+            VALUE_AND_TYPE,
+            statement,
+            node.field("body"),
+        );
         if binds {
             self.bind_declaration(def);
         }
         let outer = self.out.own(def);
         self.out.enter(ScopeKind::Hoisted);
-        if let Some(own_name) = node.field("name").filter(|own| !binds || own.text() != name) {
+        if let Some(own_name) = node
+            .field("name")
+            .filter(|own| !binds || own.text() != name)
+        {
             let class = self.out.shared(Expr::Def(def));
             self.out.bind(own_name.text(), VALUE_AND_TYPE, class);
         }
@@ -25,13 +40,22 @@ impl<'t> Script<'t> {
             .for_each(|decorator| self.visit(decorator));
         let mut type_params = self.type_params(node);
         if self.is_javascript {
-            type_params.extend(JsDoc::above(statement).templates().map(|name| self.out.type_param(name)));
+            type_params.extend(
+                JsDoc::above(statement)
+                    .templates()
+                    .map(|name| self.out.type_param(name)),
+            );
         }
         self.out.def(def).type_params = type_params;
-        for clause in node.child("class_heritage").into_iter().flat_map(Node::children) {
+        for clause in node
+            .child("class_heritage")
+            .into_iter()
+            .flat_map(Node::children)
+        {
             self.heritage(def, clause);
         }
-        node.fields("body").for_each(|body| self.members_of(def, body));
+        node.fields("body")
+            .for_each(|body| self.members_of(def, body));
         self.out.leave();
         self.out.owner = outer;
         def
@@ -42,7 +66,11 @@ impl<'t> Script<'t> {
             for written in clause.children() {
                 let mark = self.out.mark();
                 let supertype = self.type_of(written);
-                let kind = if clause.is("implements_clause") { EdgeKind::Implements } else { EdgeKind::Extends };
+                let kind = if clause.is("implements_clause") {
+                    EdgeKind::Implements
+                } else {
+                    EdgeKind::Extends
+                };
                 self.out.inherit(class, kind, supertype, mark);
             }
         } else {
@@ -66,15 +94,24 @@ impl<'t> Script<'t> {
         let outer = self.out.own(def);
         self.out.enter(ScopeKind::Hoisted);
         self.out.def(def).type_params = self.type_params(node);
-        node.child("extends_type_clause").into_iter().for_each(|clause| self.heritage(def, clause));
-        node.fields("body").for_each(|body| self.members_of(def, body));
+        node.child("extends_type_clause")
+            .into_iter()
+            .for_each(|clause| self.heritage(def, clause));
+        node.fields("body")
+            .for_each(|body| self.members_of(def, body));
         self.out.leave();
         self.out.owner = outer;
     }
 
     fn members_of(&mut self, def: DefId, body: Node<'t>) {
-        let instance = Receiver { this: self.out.this(def), class: Some(def) };
-        let statics = Receiver { this: self.out.shared(Expr::Def(def)), class: None };
+        let instance = Receiver {
+            this: self.out.this(def),
+            class: Some(def),
+        };
+        let statics = Receiver {
+            this: self.out.shared(Expr::Def(def)),
+            class: None,
+        };
         let outer = self.frame.receiver;
         let mut unnamed = Record::default();
         let mut decorators = Vec::new();
@@ -84,11 +121,17 @@ impl<'t> Script<'t> {
                 decorators.push(member);
                 continue;
             }
-            self.frame.receiver =
-                if member.has("static") || member.is("class_static_block") { statics } else { instance };
+            self.frame.receiver = if member.has("static") || member.is("class_static_block") {
+                statics
+            } else {
+                instance
+            };
             let member_def = self.member(member, &mut unnamed, &mut defined);
             let class = self.out.own(member_def.unwrap_or(def));
-            decorators.drain(..).chain(member.fields("decorator")).for_each(|decorator| self.visit(decorator));
+            decorators
+                .drain(..)
+                .chain(member.fields("decorator"))
+                .for_each(|decorator| self.visit(decorator));
             self.out.owner = class;
         }
         self.frame.receiver = outer;
@@ -99,15 +142,29 @@ impl<'t> Script<'t> {
 
     /// Reads one member of a class, an interface or a type. Signatures without a name go to `unnamed`. `defined`
     /// holds the methods so far, which a further overload or accessor joins.
-    pub(super) fn member(&mut self, node: Node<'t>, unnamed: &mut Record, defined: &mut Vec<DefId>) -> Option<DefId> {
-        let name = node.field("name").or(node.field("property")).map_or("", Node::unquoted);
+    pub(super) fn member(
+        &mut self,
+        node: Node<'t>,
+        unnamed: &mut Record,
+        defined: &mut Vec<DefId>,
+    ) -> Option<DefId> {
+        let name = node
+            .field("name")
+            .or(node.field("property"))
+            .map_or("", Node::unquoted);
         let def = match node.kind() {
             "method_definition" | "method_signature" | "abstract_method_signature" => {
                 self.method(node, defined, UNKNOWN)
             }
-            "public_field_definition" | "field_definition" | "property_signature" => {
-                self.named_value(name, Kind::Field, node, node.field("type"), node.field("value"), false)
-            }
+            "public_field_definition" | "field_definition" | "property_signature" => self
+                .named_value(
+                    name,
+                    Kind::Field,
+                    node,
+                    node.field("type"),
+                    node.field("value"),
+                    false,
+                ),
             _ => {
                 self.unnamed_member(node, unnamed);
                 return None;
@@ -119,21 +176,42 @@ impl<'t> Script<'t> {
 
     pub(super) fn unnamed_member(&mut self, node: Node<'t>, unnamed: &mut Record) {
         let (name, value) = match node.kind() {
-            "call_signature" => ("__call__", self.function(node, node, self.frame.receiver, UNKNOWN)),
-            "construct_signature" => ("__new__", self.function(node, node, self.frame.receiver, UNKNOWN)),
+            "call_signature" => (
+                "__call__",
+                self.function(node, node, self.frame.receiver, UNKNOWN),
+            ),
+            "construct_signature" => (
+                "__new__",
+                self.function(node, node, self.frame.receiver, UNKNOWN),
+            ),
             "index_signature" => {
-                let returns = node.field("type").map_or(UNKNOWN, |written| self.type_of(written));
-                ("__getitem__", self.out.function(sliver_model::Signature { returns, ..Default::default() }))
+                let returns = node
+                    .field("type")
+                    .map_or(UNKNOWN, |written| self.type_of(written));
+                (
+                    "__getitem__",
+                    self.out.function(sliver_model::Signature {
+                        returns,
+                        ..Default::default()
+                    }),
+                )
             }
             _ => return self.visit(node),
         };
         match unnamed.fields.iter_mut().find(|field| field.name == name) {
-            Some(earlier) => earlier.value = self.out.add(Expr::Overloads(vec![earlier.value, value])),
+            Some(earlier) => {
+                earlier.value = self.out.add(Expr::Overloads(vec![earlier.value, value]))
+            }
             None => unnamed.push(name, Space::VALUE, value),
         }
     }
 
-    pub(super) fn method(&mut self, node: Node<'t>, defined: &mut Vec<DefId>, expected: ExprId) -> DefId {
+    pub(super) fn method(
+        &mut self,
+        node: Node<'t>,
+        defined: &mut Vec<DefId>,
+        expected: ExprId,
+    ) -> DefId {
         let name = node.field("name").map_or("", Node::unquoted);
         let kind = match name {
             "constructor" => Kind::Constructor,
@@ -147,7 +225,10 @@ impl<'t> Script<'t> {
                 && def.is_static == node.has("static")
                 && (kind == Kind::Property || self.out.awaits_body(earlier))
         });
-        let def = earlier.unwrap_or_else(|| self.out.define(name, kind, Space::VALUE, node, node.field("body")));
+        let def = earlier.unwrap_or_else(|| {
+            self.out
+                .define(name, kind, Space::VALUE, node, node.field("body"))
+        });
         defined.push(def);
         let outer = self.out.own(def);
         let function = self.function(node, node, self.frame.receiver, expected);
@@ -189,9 +270,19 @@ impl<'t> Script<'t> {
 
     pub(super) fn namespace(&mut self, node: Node<'t>) {
         let name = node.field("name").map_or("", Node::unquoted);
-        let merged = [Space::VALUE, Space::TYPE]
-            .map(|space| self.out.bound(name, space).filter(|_| self.out.is_bound_here(name)).is_some());
-        let def = self.out.define(name, Kind::Module, VALUE_AND_TYPE, statement_of(node), node.field("body"));
+        let merged = [Space::VALUE, Space::TYPE].map(|space| {
+            self.out
+                .bound(name, space)
+                .filter(|_| self.out.is_bound_here(name))
+                .is_some()
+        });
+        let def = self.out.define(
+            name,
+            Kind::Module,
+            VALUE_AND_TYPE,
+            statement_of(node),
+            node.field("body"),
+        );
         // A namesake keeps the name. The resolver looks for members in the namespace beside it.
         self.out.def(def).space = match merged {
             [true, true] => Space::MACRO,

@@ -10,14 +10,19 @@ pub fn component(text: &str) -> Facts {
         r#"(?s)\A\s*---\n(.*?\n)---|<!--.*?-->|<style\b.*?</style>|<script\b((?:[^>"']|"[^"]*"|'[^']*')*)>(.*?)</script>"#
     );
     let blank = |byte: u8| if byte == b'\n' { byte } else { b' ' };
-    let (mut code, mut template): (Vec<u8>, _) = (text.bytes().map(blank).collect(), Vec::from(text));
+    let (mut code, mut template): (Vec<u8>, _) =
+        (text.bytes().map(blank).collect(), Vec::from(text));
     let repaired = repair::typescript(text);
     for block in blocks.captures_iter(text) {
-        let is_data = block.get(2).is_some_and(|attributes| attributes.as_str().contains("json"));
+        let is_data = block
+            .get(2)
+            .is_some_and(|attributes| attributes.as_str().contains("json"));
         if let Some(script) = block.get(1).or(block.get(3)).filter(|_| !is_data) {
             code[script.range()].copy_from_slice(&repaired[script.range()]);
         }
-        template[block.get_match().range()].iter_mut().for_each(|byte| *byte = blank(*byte));
+        template[block.get_match().range()]
+            .iter_mut()
+            .for_each(|byte| *byte = blank(*byte));
     }
     let mut out = extract(&TYPESCRIPT, text, code);
     let component = default_export(&mut out, Lines::new(1, text.lines().count().max(1) as u32));
@@ -28,12 +33,25 @@ pub fn component(text: &str) -> Facts {
 
 /// The file itself is the component, whether or not its script exports one.
 fn default_export(out: &mut Builder, lines: Lines) -> DefId {
-    let written = out.facts.defs.iter().position(|def| def.qualified == "default");
-    let def =
-        written.map_or_else(|| out.define_at(None, "default", Kind::Component, Space::ANY, lines), |def| def as DefId);
-    (out.def(def).kind, out.def(def).lines, out.def(def).comment_line) = (Kind::Component, lines, 1);
+    let written = out
+        .facts
+        .defs
+        .iter()
+        .position(|def| def.qualified == "default");
+    let def = written.map_or_else(
+        || out.define_at(None, "default", Kind::Component, Space::ANY, lines),
+        |def| def as DefId,
+    );
+    (
+        out.def(def).kind,
+        out.def(def).lines,
+        out.def(def).comment_line,
+    ) = (Kind::Component, lines, 1);
     let value = out.shared(Expr::Def(def));
-    out.facts.exports.fields.retain(|field| field.name != "default");
+    out.facts
+        .exports
+        .fields
+        .retain(|field| field.name != "default");
     out.facts.exports.push("default", Space::ANY, value);
     def
 }
@@ -48,22 +66,46 @@ fn template_uses(out: &mut Builder, template: &str) {
         if out.bound(first, Space::VALUE).is_some() {
             let start = out.name_at(first, Space::VALUE, u32::MAX);
             let value = parts.fold(start, |of, name| out.member(of, name, Space::VALUE));
-            let expr = if kind == EdgeKind::Calls { out.call(value) } else { value };
-            out.site(kind, expr, line_starts.partition_point(|&start| start < at) as u32 + 1);
+            let expr = if kind == EdgeKind::Calls {
+                out.call(value)
+            } else {
+                value
+            };
+            out.site(
+                kind,
+                expr,
+                line_starts.partition_point(|&start| start < at) as u32 + 1,
+            );
         }
     };
     for found in uses.captures_iter(template) {
-        if let Some(tag) = found.get(1).filter(|tag| tag.as_str().contains(|c: char| c == '-' || c.is_uppercase())) {
+        if let Some(tag) = found.get(1).filter(|tag| {
+            tag.as_str()
+                .contains(|c: char| c == '-' || c.is_uppercase())
+        }) {
             let capitalised = |part: &str| {
-                part.chars().take(1).flat_map(char::to_uppercase).chain(part.chars().skip(1)).collect::<String>()
+                part.chars()
+                    .take(1)
+                    .flat_map(char::to_uppercase)
+                    .chain(part.chars().skip(1))
+                    .collect::<String>()
             };
-            record(EdgeKind::Calls, &tag.as_str().split('-').map(capitalised).collect::<String>(), tag.start());
+            record(
+                EdgeKind::Calls,
+                &tag.as_str().split('-').map(capitalised).collect::<String>(),
+                tag.start(),
+            );
         } else if let Some(code) = found.get(2).or(found.get(3)) {
-            for name in pattern!(r#"'[^']*'|"[^"]*"|([.A-Za-z_$][.0-9A-Za-z_$]*)(\(?)"#).captures_iter(code.as_str()) {
+            for name in pattern!(r#"'[^']*'|"[^"]*"|([.A-Za-z_$][.0-9A-Za-z_$]*)(\(?)"#)
+                .captures_iter(code.as_str())
+            {
                 if let Some(path) = name.get(1) {
                     let (kind, used) = match &name[2] {
                         "(" => (EdgeKind::Calls, path.as_str()),
-                        _ => (EdgeKind::References, path.as_str().split('.').next().unwrap_or_default()),
+                        _ => (
+                            EdgeKind::References,
+                            path.as_str().split('.').next().unwrap_or_default(),
+                        ),
                     };
                     record(kind, used, code.start() + path.start());
                 }

@@ -29,14 +29,23 @@ impl<'t> Script<'t> {
             "string" => self.out.builtin("String", Vec::new()),
             "number" | "true" | "false" | "regex" => self.out.builtin("Primitive", Vec::new()),
             "template_string" => {
-                node.children().flat_map(Node::children).for_each(|inner| self.visit(inner));
+                node.children()
+                    .flat_map(Node::children)
+                    .for_each(|inner| self.visit(inner));
                 self.out.builtin("String", Vec::new())
             }
             "call_expression" | "new_expression" => self.call(node),
             "arrow_function" => self.function(node, node, self.frame.receiver, expected),
-            "function_expression" | "generator_function" => self.function(node, node, Receiver::default(), expected),
+            "function_expression" | "generator_function" => {
+                self.function(node, node, Receiver::default(), expected)
+            }
             "class" => {
-                let def = self.class(node.field("name").map_or("class", Node::text), node, node, false);
+                let def = self.class(
+                    node.field("name").map_or("class", Node::text),
+                    node,
+                    node,
+                    false,
+                );
                 self.out.shared(Expr::Def(def))
             }
             "object" => self.object(node, expected),
@@ -52,7 +61,10 @@ impl<'t> Script<'t> {
                 let items = node.first().map_or(UNKNOWN, |inner| self.value(inner));
                 self.element(items)
             }
-            "parenthesized_expression" | "non_null_expression" | "sequence_expression" | "instantiation_expression" => {
+            "parenthesized_expression"
+            | "non_null_expression"
+            | "sequence_expression"
+            | "instantiation_expression" => {
                 let values = node.children().filter(|inner| !inner.is("type_arguments"));
                 values.fold(UNKNOWN, |_, inner| self.value_expecting(inner, expected))
             }
@@ -78,13 +90,22 @@ impl<'t> Script<'t> {
     /// A name or a member without a site of its own, and the node on whose line that site belongs.
     pub(super) fn path(&mut self, node: Node<'t>) -> (ExprId, Node<'t>) {
         match (node.kind(), node.field("property")) {
-            ("identifier" | "member_expression", _) if self.is_own_module(node) => (self.out.import(""), node),
-            ("identifier" | "shorthand_property_identifier", _) => (self.out.name(node, Space::VALUE), node),
+            ("identifier" | "member_expression", _) if self.is_own_module(node) => {
+                (self.out.import(""), node)
+            }
+            ("identifier" | "shorthand_property_identifier", _) => {
+                (self.out.name(node, Space::VALUE), node)
+            }
             ("member_expression", Some(property)) => {
                 let object = self.value_of(node, "object");
-                (self.out.member(object, property.text(), Space::VALUE), property)
+                (
+                    self.out.member(object, property.text(), Space::VALUE),
+                    property,
+                )
             }
-            ("non_null_expression", _) => node.first().map_or((UNKNOWN, node), |inner| self.path(inner)),
+            ("non_null_expression", _) => node
+                .first()
+                .map_or((UNKNOWN, node), |inner| self.path(inner)),
             ("member_expression", None) => (UNKNOWN, node),
             _ => (self.value(node), node),
         }
@@ -94,7 +115,9 @@ impl<'t> Script<'t> {
         if let Some(module) = self.imported_module(node) {
             return module;
         }
-        let Some(target) = node.field("function").or(node.field("constructor")) else { return UNKNOWN };
+        let Some(target) = node.field("function").or(node.field("constructor")) else {
+            return UNKNOWN;
+        };
         // The grammar reads `await f<T>()` as a call of `await f`.
         let awaited = target.first().filter(|_| target.is("await_expression"));
         let target = awaited.unwrap_or(target);
@@ -107,29 +130,56 @@ impl<'t> Script<'t> {
             _ => {
                 for (index, argument) in node.items("arguments").enumerate() {
                     let takes_type = is_function(argument) || argument.is("object");
-                    let expected = if takes_type { self.out.expected(call, index) } else { UNKNOWN };
+                    let expected = if takes_type {
+                        self.out.expected(call, index)
+                    } else {
+                        UNKNOWN
+                    };
                     args.push(self.value_expecting(argument, expected));
                 }
             }
         }
         self.inheritance_call(node, target);
         // No declaration in the prelude can say that each position keeps its own type.
-        if let ("Promise.all", Some(Expr::Tuple(promises))) =
-            (target.text(), args.first().map(|&arg| self.out.facts.expr(arg).clone()))
-        {
-            let settled = promises.into_iter().map(|promise| self.out.awaited(promise)).collect();
+        if let ("Promise.all", Some(Expr::Tuple(promises))) = (
+            target.text(),
+            args.first().map(|&arg| self.out.facts.expr(arg).clone()),
+        ) {
+            let settled = promises
+                .into_iter()
+                .map(|promise| self.out.awaited(promise))
+                .collect();
             let settled = self.out.add(Expr::Tuple(settled));
             return self.out.builtin("Promise", vec![settled]);
         }
         let is_new = node.is("new_expression") || target.is("super");
         self.out.set(
             call,
-            if is_new { Expr::New { callee, args, type_args } } else { Expr::Call { callee, args, type_args } },
+            if is_new {
+                Expr::New {
+                    callee,
+                    args,
+                    type_args,
+                }
+            } else {
+                Expr::Call {
+                    callee,
+                    args,
+                    type_args,
+                }
+            },
         );
-        if matches!(bare(target).kind(), "identifier" | "member_expression" | "super") {
+        if matches!(
+            bare(target).kind(),
+            "identifier" | "member_expression" | "super"
+        ) {
             self.out.site(EdgeKind::Calls, call, name.line());
         }
-        if awaited.is_some() { self.out.awaited(call) } else { call }
+        if awaited.is_some() {
+            self.out.awaited(call)
+        } else {
+            call
+        }
     }
 
     fn object(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
@@ -138,26 +188,44 @@ impl<'t> Script<'t> {
             let key = entry.field("key").or(entry.field("name")).unwrap_or(entry);
             let assigned = entry.field("value");
             let is_method = entry.is("method_definition") || assigned.is_some_and(is_function);
-            let takes_type = expected != UNKNOWN && (is_method || assigned.is_some_and(|value| value.is("object")));
-            let expected = if takes_type { self.out.member(expected, key.unquoted(), Space::VALUE) } else { UNKNOWN };
+            let takes_type = expected != UNKNOWN
+                && (is_method || assigned.is_some_and(|value| value.is("object")));
+            let expected = if takes_type {
+                self.out.member(expected, key.unquoted(), Space::VALUE)
+            } else {
+                UNKNOWN
+            };
             let outer = self.frame.receiver;
             if is_method && !assigned.is_some_and(|value| value.is("arrow_function")) {
-                self.frame.receiver = self.prototype_receiver(node).unwrap_or(Receiver { this: object, class: None });
+                self.frame.receiver = self.prototype_receiver(node).unwrap_or(Receiver {
+                    this: object,
+                    class: None,
+                });
             }
             let value = match assigned {
                 _ if entry.is("spread_element") => {
-                    record.spreads.extend(entry.first().map(|inner| self.value(inner)));
+                    record
+                        .spreads
+                        .extend(entry.first().map(|inner| self.value(inner)));
                     continue;
                 }
                 Some(value) if key.is("computed_property_name") || !is_method => {
-                    key.children().filter(|_| key.is("computed_property_name")).for_each(|inner| self.visit(inner));
+                    key.children()
+                        .filter(|_| key.is("computed_property_name"))
+                        .for_each(|inner| self.visit(inner));
                     self.value_expecting(value, expected)
                 }
                 Some(function) => {
-                    let def =
-                        self.out.define(key.unquoted(), Kind::Method, Space::VALUE, entry, function.field("body"));
+                    let def = self.out.define(
+                        key.unquoted(),
+                        Kind::Method,
+                        Space::VALUE,
+                        entry,
+                        function.field("body"),
+                    );
                     let holder = self.out.own(def);
-                    self.out.def(def).value = self.function(function, entry, self.frame.receiver, expected);
+                    self.out.def(def).value =
+                        self.function(function, entry, self.frame.receiver, expected);
                     self.out.owner = holder;
                     self.out.shared(Expr::Def(def))
                 }
@@ -187,13 +255,19 @@ impl<'t> Script<'t> {
             (inner, written) = (written, inner.and_then(Node::first));
         }
         let written = written.map(|written| self.type_of(written));
-        let value = inner.map_or(UNKNOWN, |inner| self.value_expecting(inner, written.unwrap_or(UNKNOWN)));
-        written.filter(|_| !node.is("satisfies_expression")).unwrap_or(value)
+        let value = inner.map_or(UNKNOWN, |inner| {
+            self.value_expecting(inner, written.unwrap_or(UNKNOWN))
+        });
+        written
+            .filter(|_| !node.is("satisfies_expression"))
+            .unwrap_or(value)
     }
 
     fn subscript(&mut self, node: Node<'t>) -> ExprId {
         let object = self.value_of(node, "object");
-        let Some(index) = node.field("index") else { return UNKNOWN };
+        let Some(index) = node.field("index") else {
+            return UNKNOWN;
+        };
         self.value(index);
         let exact = match index.text().parse() {
             Ok(position) => self.out.add(Expr::Nth(object, position)),
@@ -201,7 +275,11 @@ impl<'t> Script<'t> {
                 let member = self.out.member(object, index.unquoted(), Space::VALUE);
                 self.out.reference(member, index)
             }
-            Err(_) => self.out.member(object, &format!("[{}]", sliver_model::shorten(index.text(), 60)), Space::VALUE),
+            Err(_) => self.out.member(
+                object,
+                &format!("[{}]", sliver_model::shorten(index.text(), 60)),
+                Space::VALUE,
+            ),
         };
         let any = self.out.through(object, &["__getitem__"]);
         self.out.add(Expr::First(vec![exact, any]))
@@ -220,7 +298,9 @@ impl<'t> Script<'t> {
     }
 
     fn binary(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let (Some(first), Some(second)) = (node.field("left"), node.field("right")) else { return UNKNOWN };
+        let (Some(first), Some(second)) = (node.field("left"), node.field("right")) else {
+            return UNKNOWN;
+        };
         let operator = node.field_text("operator");
         let left = self.value(first);
         if matches!(operator, "&&" | "||") {
@@ -235,9 +315,12 @@ impl<'t> Script<'t> {
     }
 
     fn assignment(&mut self, node: Node<'t>) -> ExprId {
-        let (Some(left), Some(right)) = (node.field("left"), node.field("right")) else { return UNKNOWN };
-        if let Some(value) =
-            self.commonjs_export(node, left, right).or_else(|| self.member_definition(node, left, right))
+        let (Some(left), Some(right)) = (node.field("left"), node.field("right")) else {
+            return UNKNOWN;
+        };
+        if let Some(value) = self
+            .commonjs_export(node, left, right)
+            .or_else(|| self.member_definition(node, left, right))
         {
             return value;
         }
@@ -246,32 +329,48 @@ impl<'t> Script<'t> {
         if node.has("using") {
             self.pattern(left, value, Declare::Variable { is_typed: true });
         } else if left.is("identifier") {
-            let is_plain = node.is("assignment_expression") && node.parent().is("expression_statement");
+            let is_plain =
+                node.is("assignment_expression") && node.parent().is("expression_statement");
             let holder = node.parent().parent();
             self.out.reassign(
                 left.text(),
                 value,
                 node.end(),
-                if is_plain && holder.is("statement_block") { holder.end() } else { node.end() },
+                if is_plain && holder.is("statement_block") {
+                    holder.end()
+                } else {
+                    node.end()
+                },
             );
-        } else if let (Some(class), "this", Some(name)) =
-            (self.frame.receiver.class, left.field_text("object"), left.field("property"))
-        {
+        } else if let (Some(class), "this", Some(name)) = (
+            self.frame.receiver.class,
+            left.field_text("object"),
+            left.field("property"),
+        ) {
             let written = self.written_type(None, node.parent());
-            self.assigned.push(crate::definitions::AssignedField { class, name: name.text(), node, value, written });
+            self.assigned.push(crate::definitions::AssignedField {
+                class,
+                name: name.text(),
+                node,
+                value,
+                written,
+            });
         }
         value
     }
 
     fn jsx_tag(&mut self, node: Node<'t>) -> ExprId {
         self.jsx_seen += 1;
-        let is_component = |name: &Node| name.is("member_expression") || !name.text().starts_with(char::is_lowercase);
+        let is_component = |name: &Node| {
+            name.is("member_expression") || !name.text().starts_with(char::is_lowercase)
+        };
         if let Some(name) = node.field("name").filter(is_component) {
             let (callee, name) = self.path(name);
             let call = self.out.call(callee);
             self.out.site(EdgeKind::Calls, call, name.line());
         }
-        node.fields("attribute").for_each(|attribute| self.visit(attribute));
+        node.fields("attribute")
+            .for_each(|attribute| self.visit(attribute));
         UNKNOWN
     }
 

@@ -13,7 +13,9 @@ mod types;
 pub use component::component;
 use sliver_model::{DefId, Expr, ExprId, Facts, Kind, NOTHING, Space, UNKNOWN};
 
-use crate::{builder::Builder, definitions::AssignedField, parser::Grammar, scopes::ScopeKind, tree::Node};
+use crate::{
+    builder::Builder, definitions::AssignedField, parser::Grammar, scopes::ScopeKind, tree::Node,
+};
 
 const OPENERS: &[&str] = &[
     "export ",
@@ -29,9 +31,14 @@ const OPENERS: &[&str] = &[
     "enum ",
     "namespace ",
 ];
-static TYPESCRIPT: Grammar = Grammar::with_openers(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), OPENERS);
-static TSX: Grammar = Grammar::with_openers(|| tree_sitter_typescript::LANGUAGE_TSX.into(), OPENERS);
-static JAVASCRIPT: Grammar = Grammar::with_openers(|| tree_sitter_javascript::LANGUAGE.into(), OPENERS);
+static TYPESCRIPT: Grammar = Grammar::with_openers(
+    || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    OPENERS,
+);
+static TSX: Grammar =
+    Grammar::with_openers(|| tree_sitter_typescript::LANGUAGE_TSX.into(), OPENERS);
+static JAVASCRIPT: Grammar =
+    Grammar::with_openers(|| tree_sitter_javascript::LANGUAGE.into(), OPENERS);
 
 const VALUE_AND_TYPE: Space = Space::VALUE.or(Space::TYPE);
 
@@ -51,14 +58,24 @@ pub fn javascript(text: &str) -> Facts {
 
 fn extract(grammar: &'static Grammar, text: &str, mut source: Vec<u8>) -> Builder {
     let mut tree = grammar.parse(text, &source);
-    if tree.problem.is_some() && !std::ptr::eq(grammar, &TYPESCRIPT) && repair::ampersands(&mut source) {
+    if tree.problem.is_some()
+        && !std::ptr::eq(grammar, &TYPESCRIPT)
+        && repair::ampersands(&mut source)
+    {
         tree = grammar.parse(text, &source);
     }
     let is_javascript = std::ptr::eq(grammar, &JAVASCRIPT);
-    let mut script =
-        Script { out: Builder::new(), is_javascript, frame: Frame::default(), assigned: Vec::new(), jsx_seen: 0 };
+    let mut script = Script {
+        out: Builder::new(),
+        is_javascript,
+        frame: Frame::default(),
+        assigned: Vec::new(),
+        jsx_seen: 0,
+    };
     script.statements(tree.root());
-    script.out.define_assigned_fields(script.assigned, is_javascript);
+    script
+        .out
+        .define_assigned_fields(script.assigned, is_javascript);
     script.out.facts.problem = tree.problem.clone();
     script.out
 }
@@ -104,7 +121,9 @@ fn statement_of(mut node: Node) -> Node {
         let parent = node.parent();
         match parent.kind() {
             "export_statement" | "ambient_declaration" | "expression_statement" => node = parent,
-            "lexical_declaration" | "variable_declaration" if parent.children().count() == 1 => node = parent,
+            "lexical_declaration" | "variable_declaration" if parent.children().count() == 1 => {
+                node = parent
+            }
             _ => return node,
         }
     }
@@ -114,7 +133,10 @@ fn statement_of(mut node: Node) -> Node {
 fn bare(mut node: Node) -> Node {
     while matches!(
         node.kind(),
-        "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression"
+        "parenthesized_expression"
+            | "as_expression"
+            | "satisfies_expression"
+            | "non_null_expression"
     ) && let Some(inner) = node.first()
     {
         node = inner;
@@ -123,7 +145,10 @@ fn bare(mut node: Node) -> Node {
 }
 
 fn is_function(node: Node) -> bool {
-    matches!(node.kind(), "arrow_function" | "function_expression" | "generator_function")
+    matches!(
+        node.kind(),
+        "arrow_function" | "function_expression" | "generator_function"
+    )
 }
 
 impl<'t> Script<'t> {
@@ -152,7 +177,9 @@ impl<'t> Script<'t> {
             "type_alias_declaration" => self.type_alias(node),
             "enum_declaration" => self.enumeration(node),
             "internal_module" | "module" => self.namespace(node),
-            "lexical_declaration" | "variable_declaration" => node.children().for_each(|child| self.declarator(child)),
+            "lexical_declaration" | "variable_declaration" => {
+                node.children().for_each(|child| self.declarator(child))
+            }
             "statement_block" | "for_statement" | "switch_body" => {
                 self.out.enter(ScopeKind::Hoisted);
                 self.statements(node);
@@ -161,18 +188,24 @@ impl<'t> Script<'t> {
             "for_in_statement" => self.for_each(node),
             "catch_clause" => {
                 self.out.enter(ScopeKind::Hoisted);
-                node.fields("parameter")
-                    .for_each(|name| self.pattern(name, UNKNOWN, Declare::Variable { is_typed: true }));
+                node.fields("parameter").for_each(|name| {
+                    self.pattern(name, UNKNOWN, Declare::Variable { is_typed: true })
+                });
                 node.fields("body").for_each(|body| self.visit(body));
                 self.out.leave();
             }
             "if_statement" => self.if_statement(node),
             "return_statement" => {
-                let value =
-                    node.first().map_or(NOTHING, |value| self.value_expecting(value, self.frame.written_return));
+                let value = node.first().map_or(NOTHING, |value| {
+                    self.value_expecting(value, self.frame.written_return)
+                });
                 self.frame.returns.push(value);
             }
-            "expression_statement" | "ambient_declaration" | "else_clause" | "switch_case" | "ERROR" => {
+            "expression_statement"
+            | "ambient_declaration"
+            | "else_clause"
+            | "switch_case"
+            | "ERROR" => {
                 node.children().for_each(|child| self.visit(child));
             }
             _ => _ = self.value(node),
@@ -182,7 +215,11 @@ impl<'t> Script<'t> {
     fn for_each(&mut self, node: Node<'t>) {
         self.out.enter(ScopeKind::Hoisted);
         let items = self.value_of(node, "right");
-        let item = if node.field_text("operator") == "of" { self.element(items) } else { UNKNOWN };
+        let item = if node.field_text("operator") == "of" {
+            self.element(items)
+        } else {
+            UNKNOWN
+        };
         match node.field("left") {
             Some(left) if node.field("kind").is_some() => {
                 self.pattern(left, item, Declare::Variable { is_typed: false })
@@ -195,40 +232,74 @@ impl<'t> Script<'t> {
     }
 
     fn if_statement(&mut self, node: Node<'t>) {
-        let (Some(condition), Some(then)) = (node.field("condition"), node.field("consequence")) else { return };
+        let (Some(condition), Some(then)) = (node.field("condition"), node.field("consequence"))
+        else {
+            return;
+        };
         self.value(condition);
         self.narrow(condition, true, then.start(), then.end());
-        let last = if then.is("statement_block") { then.children().last() } else { Some(then) };
+        let last = if then.is("statement_block") {
+            then.children().last()
+        } else {
+            Some(then)
+        };
         let leaves = last.is_some_and(|last| {
-            matches!(last.kind(), "return_statement" | "throw_statement" | "continue_statement" | "break_statement")
+            matches!(
+                last.kind(),
+                "return_statement" | "throw_statement" | "continue_statement" | "break_statement"
+            )
         });
-        self.narrow(condition, false, then.end(), if leaves { node.parent().end() } else { node.end() });
+        self.narrow(
+            condition,
+            false,
+            then.end(),
+            if leaves {
+                node.parent().end()
+            } else {
+                node.end()
+            },
+        );
         self.visit(then);
-        node.fields("alternative").for_each(|otherwise| self.visit(otherwise));
+        node.fields("alternative")
+            .for_each(|otherwise| self.visit(otherwise));
     }
 
     /// Applies what `condition` being true or false says about a variable's type to the bytes `from..until`.
     fn narrow(&mut self, condition: Node<'t>, holds: bool, from: u32, until: u32) {
         let condition = bare(condition);
         let operands = (condition.field("left"), condition.field("right"));
-        match (condition.kind(), condition.field_text("operator"), operands, holds) {
-            ("unary_expression", "!", ..) => {
-                condition.children().for_each(|inner| self.narrow(inner, !holds, from, until))
-            }
-            (_, "&&", (Some(left), Some(right)), true) | (_, "||", (Some(left), Some(right)), false) => {
+        match (
+            condition.kind(),
+            condition.field_text("operator"),
+            operands,
+            holds,
+        ) {
+            ("unary_expression", "!", ..) => condition
+                .children()
+                .for_each(|inner| self.narrow(inner, !holds, from, until)),
+            (_, "&&", (Some(left), Some(right)), true)
+            | (_, "||", (Some(left), Some(right)), false) => {
                 self.narrow(left, holds, from, until);
                 self.narrow(right, holds, from, until);
             }
-            (_, "instanceof", (Some(left), Some(right)), true) if left.is("identifier") && right.is("identifier") => {
+            (_, "instanceof", (Some(left), Some(right)), true)
+                if left.is("identifier") && right.is("identifier") =>
+            {
                 let class = self.out.name(right, Space::VALUE);
                 let instance = self.out.instance(class);
                 self.narrow_variable(left, instance, from, until);
             }
             ("call_expression", _, _, true) => {
-                let guard = condition.field("function").filter(|guard| guard.is("identifier"));
-                if let (Some(guard), Some(subject)) =
-                    (guard, condition.items("arguments").next().filter(|subject| subject.is("identifier")))
-                {
+                let guard = condition
+                    .field("function")
+                    .filter(|guard| guard.is("identifier"));
+                if let (Some(guard), Some(subject)) = (
+                    guard,
+                    condition
+                        .items("arguments")
+                        .next()
+                        .filter(|subject| subject.is("identifier")),
+                ) {
                     let guard = self.out.name(guard, Space::VALUE);
                     let verdict = self.out.call(guard);
                     let guarded = self.out.member(verdict, types::GUARDED, Space::VALUE);
@@ -240,7 +311,10 @@ impl<'t> Script<'t> {
     }
 
     fn narrow_variable(&mut self, name: Node<'t>, narrower: ExprId, from: u32, until: u32) {
-        if matches!(self.out.bound(name.text(), Space::VALUE), Some(Expr::Local(_))) {
+        if matches!(
+            self.out.bound(name.text(), Space::VALUE),
+            Some(Expr::Local(_))
+        ) {
             let wider = self.out.name(name, Space::VALUE);
             let value = self.out.either([narrower, wider]);
             self.out.narrow(name.text(), value, from, until);
@@ -251,45 +325,70 @@ impl<'t> Script<'t> {
     fn at_module_level(&self, node: Node<'t>) -> bool {
         let holder = statement_of(node.parent()).parent();
         self.out.at_top_level()
-            || matches!(holder.parent().kind(), "internal_module" | "module" | "ambient_declaration")
+            || matches!(
+                holder.parent().kind(),
+                "internal_module" | "module" | "ambient_declaration"
+            )
     }
 
     /// Binds a declared name, which is a member only of a namespace.
     fn bind_declaration(&mut self, def: DefId) {
-        let in_namespace =
-            self.out.facts.def(def).parent.is_some_and(|parent| self.out.facts.def(parent).kind == Kind::Module);
+        let in_namespace = self
+            .out
+            .facts
+            .def(def)
+            .parent
+            .is_some_and(|parent| self.out.facts.def(parent).kind == Kind::Module);
         self.out.def(def).is_member = in_namespace && !self.frame.is_function;
         self.out.bind_def(def);
     }
 
     fn declarator(&mut self, node: Node<'t>) {
-        let Some(name) = node.field("name") else { return self.visit(node) };
+        let Some(name) = node.field("name") else {
+            return self.visit(node);
+        };
         let (statement, value) = (statement_of(node), node.field("value"));
         let is_symbol = self.at_module_level(node);
-        let kind = if node.parent().has("const") { Kind::Constant } else { Kind::Variable };
+        let kind = if node.parent().has("const") {
+            Kind::Constant
+        } else {
+            Kind::Variable
+        };
         if value.is_some_and(modules::is_imported) && !statement.is("export_statement") {
             let value = self.value_of(node, "value");
             self.pattern(name, value, Declare::Import);
         } else if name.is("identifier")
-            && (is_symbol || value.is_some_and(|value| is_function(bare(value)) || bare(value).is("class")))
+            && (is_symbol
+                || value.is_some_and(|value| is_function(bare(value)) || bare(value).is("class")))
         {
-            let def = self.named_value(name.text(), kind, statement, node.field("type"), value, true);
+            let def = self.named_value(
+                name.text(),
+                kind,
+                statement,
+                node.field("type"),
+                value,
+                true,
+            );
             if value.is_some_and(modules::assigns_whole_module) {
                 self.out.facts.whole = Some(self.out.shared(Expr::Def(def)));
             }
         } else {
             let written = self.written_type(node.field("type"), statement);
-            let value = value.map_or(NOTHING, |value| self.value_expecting(value, written.unwrap_or(UNKNOWN)));
+            let value = value.map_or(NOTHING, |value| {
+                self.value_expecting(value, written.unwrap_or(UNKNOWN))
+            });
             let declare = if is_symbol {
                 Declare::Symbol(kind, statement)
             } else {
-                Declare::Variable { is_typed: written.is_some() }
+                Declare::Variable {
+                    is_typed: written.is_some(),
+                }
             };
             let value = written.unwrap_or(value);
             match node.parent().is("variable_declaration") && name.is("identifier") {
-                true => {
-                    self.out.in_function_scope(|out| out.variable(name.text(), value, node.start(), written.is_some()))
-                }
+                true => self.out.in_function_scope(|out| {
+                    out.variable(name.text(), value, node.start(), written.is_some())
+                }),
                 false => self.pattern(name, value, declare),
             }
         }
@@ -318,8 +417,12 @@ impl<'t> Script<'t> {
         let is_long = |value: &Node| value.lines().count() > 1;
         let body = function
             .and_then(|function| function.field("body"))
-            .or(value.filter(is_long).map(|value| value.field("arguments").unwrap_or(value)));
-        let def = self.out.define(name, kind, self.value_space(), statement, body);
+            .or(value
+                .filter(is_long)
+                .map(|value| value.field("arguments").unwrap_or(value)));
+        let def = self
+            .out
+            .define(name, kind, self.value_space(), statement, body);
         if binds {
             self.bind_declaration(def);
         }
@@ -338,7 +441,9 @@ impl<'t> Script<'t> {
             _ => NOTHING,
         };
         self.out.def(def).value = match written {
-            Some(written) if function.is_some() => self.out.add(Expr::First(vec![written, assigned])),
+            Some(written) if function.is_some() => {
+                self.out.add(Expr::First(vec![written, assigned]))
+            }
             _ => written.unwrap_or(assigned),
         };
         self.out.owner = outer;
@@ -350,12 +455,19 @@ impl<'t> Script<'t> {
 
     /// In JavaScript any function or variable may be a constructor, and so a type in JSDoc.
     fn value_space(&self) -> Space {
-        if self.is_javascript { VALUE_AND_TYPE } else { Space::VALUE }
+        if self.is_javascript {
+            VALUE_AND_TYPE
+        } else {
+            Space::VALUE
+        }
     }
 
     fn mark_component(&mut self, def: DefId, jsx_before: usize) {
         let def = self.out.def(def);
-        if self.jsx_seen > jsx_before && def.kind != Kind::Method && def.name.starts_with(char::is_uppercase) {
+        if self.jsx_seen > jsx_before
+            && def.kind != Kind::Method
+            && def.name.starts_with(char::is_uppercase)
+        {
             def.kind = Kind::Component;
         }
     }
@@ -363,10 +475,15 @@ impl<'t> Script<'t> {
     fn pattern(&mut self, node: Node<'t>, value: ExprId, declare: Declare<'t>) {
         match node.kind() {
             "identifier" | "shorthand_property_identifier_pattern" => match declare {
-                Declare::Variable { is_typed } => self.out.variable(node.text(), value, node.start(), is_typed),
+                Declare::Variable { is_typed } => {
+                    self.out
+                        .variable(node.text(), value, node.start(), is_typed)
+                }
                 Declare::Import => self.out.bind(node.text(), Space::ANY, value),
                 Declare::Symbol(kind, statement) => {
-                    let def = self.out.define(node.text(), kind, Space::VALUE, statement, None);
+                    let def = self
+                        .out
+                        .define(node.text(), kind, Space::VALUE, statement, None);
                     self.out.def(def).value = value;
                     self.bind_declaration(def);
                 }
@@ -375,7 +492,11 @@ impl<'t> Script<'t> {
                 for entry in node.children() {
                     let key = entry.field("key").or(entry.field("left")).unwrap_or(entry);
                     let is_rest = entry.is("rest_pattern");
-                    let member = if is_rest { value } else { self.out.member(value, key.unquoted(), Space::VALUE) };
+                    let member = if is_rest {
+                        value
+                    } else {
+                        self.out.member(value, key.unquoted(), Space::VALUE)
+                    };
                     // Taking a member out is a use of it, whatever the variable is then used for.
                     if !is_rest && value != UNKNOWN && !matches!(declare, Declare::Import) {
                         self.out.reference(member, key);
@@ -385,21 +506,35 @@ impl<'t> Script<'t> {
             }
             "array_pattern" => {
                 let mut index = 0;
-                for entry in node.tokens().filter(|entry| !entry.is("[") && !entry.is("]") && !entry.is_comment()) {
+                for entry in node
+                    .tokens()
+                    .filter(|entry| !entry.is("[") && !entry.is("]") && !entry.is_comment())
+                {
                     if entry.is(",") {
                         index += 1;
                         continue;
                     }
-                    let item = if entry.is("rest_pattern") { value } else { self.out.add(Expr::Nth(value, index)) };
+                    let item = if entry.is("rest_pattern") {
+                        value
+                    } else {
+                        self.out.add(Expr::Nth(value, index))
+                    };
                     self.pattern(entry, item, declare);
                 }
             }
             "assignment_pattern" | "object_assignment_pattern" => {
                 let fallback = self.value_of(node, "right");
-                let value = if matches!(declare, Declare::Import) { value } else { self.out.either([value, fallback]) };
-                node.fields("left").for_each(|left| self.pattern(left, value, declare));
+                let value = if matches!(declare, Declare::Import) {
+                    value
+                } else {
+                    self.out.either([value, fallback])
+                };
+                node.fields("left")
+                    .for_each(|left| self.pattern(left, value, declare));
             }
-            "rest_pattern" => node.children().for_each(|inner| self.pattern(inner, value, declare)),
+            "rest_pattern" => node
+                .children()
+                .for_each(|inner| self.pattern(inner, value, declare)),
             _ => {}
         }
     }

@@ -8,7 +8,8 @@ use crate::tree::Node;
 /// The specifier of `require("…")` or `import("…")`.
 fn specifier(call: Node) -> Option<Node> {
     let is_literal = |argument: &Node| {
-        argument.is("string") || argument.is("template_string") && !argument.has("template_substitution")
+        argument.is("string")
+            || argument.is("template_string") && !argument.has("template_substitution")
     };
     call.items("arguments")
         .next()
@@ -28,40 +29,64 @@ pub fn is_imported(node: Node) -> bool {
 
 pub fn assigns_whole_module(node: Node) -> bool {
     node.is("assignment_expression")
-        && (node.field_text("left") == "module.exports" || node.field("right").is_some_and(assigns_whole_module))
+        && (node.field_text("left") == "module.exports"
+            || node.field("right").is_some_and(assigns_whole_module))
 }
 
 impl<'t> Script<'t> {
     pub(super) fn module_named(&mut self, specifier: &str, line: u32) -> ExprId {
-        let module = self.out.import(if specifier.is_empty() { "." } else { specifier });
+        let module = self
+            .out
+            .import(if specifier.is_empty() { "." } else { specifier });
         self.out.site(EdgeKind::Imports, module, line)
     }
 
     fn source_of(&mut self, node: Node<'t>) -> Option<ExprId> {
-        node.field("source").map(|source| self.module_named(source.unquoted(), source.line()))
+        node.field("source")
+            .map(|source| self.module_named(source.unquoted(), source.line()))
     }
 
     pub(super) fn imported_module(&mut self, call: Node<'t>) -> Option<ExprId> {
         let module = self.module_named(specifier(call)?.unquoted(), call.line());
-        Some(if call.field_text("function") == "import" { self.out.builtin("Promise", vec![module]) } else { module })
+        Some(if call.field_text("function") == "import" {
+            self.out.builtin("Promise", vec![module])
+        } else {
+            module
+        })
     }
 
     pub(super) fn is_own_module(&self, node: Node<'t>) -> bool {
-        matches!(node.text(), "exports" | "module.exports") && self.out.bound("exports", Space::VALUE).is_none()
+        matches!(node.text(), "exports" | "module.exports")
+            && self.out.bound("exports", Space::VALUE).is_none()
     }
 
     pub(super) fn import(&mut self, node: Node<'t>) {
         let required = node.child("import_require_clause");
-        let Some(module) = self.source_of(required.unwrap_or(node)) else { return };
-        for clause in required.or(node.child("import_clause")).into_iter().flat_map(Node::children) {
+        let Some(module) = self.source_of(required.unwrap_or(node)) else {
+            return;
+        };
+        for clause in required
+            .or(node.child("import_clause"))
+            .into_iter()
+            .flat_map(Node::children)
+        {
             match clause.kind() {
-                "identifier" if required.is_some() => self.out.bind(clause.text(), Space::ANY, module),
+                "identifier" if required.is_some() => {
+                    self.out.bind(clause.text(), Space::ANY, module)
+                }
                 "identifier" => self.bind_import(clause.text(), module, "default"),
-                "namespace_import" => self.out.bind(clause.first().map_or("", Node::text), Space::ANY, module),
+                "namespace_import" => {
+                    self.out
+                        .bind(clause.first().map_or("", Node::text), Space::ANY, module)
+                }
                 "named_imports" => {
                     for entry in clause.children() {
                         let name = entry.field("name").map_or("", Node::unquoted);
-                        self.bind_import(entry.field("alias").map_or(name, Node::text), module, name);
+                        self.bind_import(
+                            entry.field("alias").map_or(name, Node::text),
+                            module,
+                            name,
+                        );
                     }
                 }
                 _ => {}
@@ -92,8 +117,14 @@ impl<'t> Script<'t> {
             for def in (first..self.out.facts.defs.len() as DefId).filter(|_| is_top_level) {
                 let declared = self.out.facts.def(def);
                 if declared.parent.is_none() {
-                    let (name, space) =
-                        (if node.has("default") { "default".into() } else { declared.name.clone() }, declared.space);
+                    let (name, space) = (
+                        if node.has("default") {
+                            "default".into()
+                        } else {
+                            declared.name.clone()
+                        },
+                        declared.space,
+                    );
                     let value = self.out.shared(Expr::Def(def));
                     self.out.facts.exports.push(&name, space, value);
                 }
@@ -102,7 +133,9 @@ impl<'t> Script<'t> {
         } else if let Some(value) = node.field("value") {
             self.export_value("default", node, value);
         } else if node.has("=") {
-            self.out.facts.whole = node.first().map(|value| self.exported_value("default", node, value, Space::ANY));
+            self.out.facts.whole = node
+                .first()
+                .map(|value| self.exported_value("default", node, value, Space::ANY));
         } else {
             self.export_list(node);
         }
@@ -110,19 +143,35 @@ impl<'t> Script<'t> {
 
     fn export_list(&mut self, node: Node<'t>) {
         let source = self.source_of(node);
-        match (node.child("export_clause"), node.child("namespace_export").and_then(Node::first), source) {
+        match (
+            node.child("export_clause"),
+            node.child("namespace_export").and_then(Node::first),
+            source,
+        ) {
             (Some(clause), ..) => {
-                for (entry, name) in clause.children().filter_map(|entry| Some((entry, entry.field("name")?))) {
+                for (entry, name) in clause
+                    .children()
+                    .filter_map(|entry| Some((entry, entry.field("name")?)))
+                {
                     for space in [Space::VALUE, Space::TYPE] {
                         let value = match source {
                             Some(module) => self.out.member(module, name.unquoted(), space),
                             None => self.out.name(name, space),
                         };
-                        self.out.facts.exports.push(entry.field("alias").unwrap_or(name).unquoted(), space, value);
+                        self.out.facts.exports.push(
+                            entry.field("alias").unwrap_or(name).unquoted(),
+                            space,
+                            value,
+                        );
                     }
                 }
             }
-            (_, Some(name), Some(module)) => self.out.facts.exports.push(name.unquoted(), Space::ANY, module),
+            (_, Some(name), Some(module)) => {
+                self.out
+                    .facts
+                    .exports
+                    .push(name.unquoted(), Space::ANY, module)
+            }
             (.., Some(module)) => self.out.facts.exports.spreads.push(module),
             _ => {}
         }
@@ -135,26 +184,50 @@ impl<'t> Script<'t> {
     }
 
     /// What an export stands for: the symbol that the value names, or a new one.
-    fn exported_value(&mut self, name: &str, statement: Node<'t>, value: Node<'t>, space: Space) -> ExprId {
+    fn exported_value(
+        &mut self,
+        name: &str,
+        statement: Node<'t>,
+        value: Node<'t>,
+        space: Space,
+    ) -> ExprId {
         let inner = bare(value);
         if inner.is("identifier") {
             return self.out.name(inner, space);
         }
-        if is_imported(inner) || matches!(inner.kind(), "member_expression" | "assignment_expression") {
+        if is_imported(inner)
+            || matches!(inner.kind(), "member_expression" | "assignment_expression")
+        {
             return self.value(inner);
         }
-        let own_name = inner.field("name").filter(|_| name == "default" && (is_function(inner) || inner.is("class")));
-        let def =
-            self.named_value(own_name.map_or(name, Node::text), Kind::Constant, statement, None, Some(value), false);
+        let own_name = inner
+            .field("name")
+            .filter(|_| name == "default" && (is_function(inner) || inner.is("class")));
+        let def = self.named_value(
+            own_name.map_or(name, Node::text),
+            Kind::Constant,
+            statement,
+            None,
+            Some(value),
+            false,
+        );
         self.out.shared(Expr::Def(def))
     }
 
-    pub(super) fn commonjs_export(&mut self, node: Node<'t>, left: Node<'t>, right: Node<'t>) -> Option<ExprId> {
+    pub(super) fn commonjs_export(
+        &mut self,
+        node: Node<'t>,
+        left: Node<'t>,
+        right: Node<'t>,
+    ) -> Option<ExprId> {
         let mut statement = node;
         while statement.parent().is("assignment_expression") {
             statement = statement.parent();
         }
-        let (is_statement, statement) = (statement.parent().is("expression_statement"), statement_of(statement));
+        let (is_statement, statement) = (
+            statement.parent().is("expression_statement"),
+            statement_of(statement),
+        );
         if self.is_own_module(left) {
             let value = match right.is("object") || !is_statement {
                 true => self.value(right),
@@ -163,7 +236,8 @@ impl<'t> Script<'t> {
             self.out.facts.whole = Some(value);
             return Some(value);
         }
-        left.field("object").filter(|object| self.is_own_module(*object))?;
+        left.field("object")
+            .filter(|object| self.is_own_module(*object))?;
         // Compilers first set every export to `void 0`.
         if right.text().ends_with("void 0") {
             return Some(sliver_model::NOTHING);

@@ -9,17 +9,35 @@ pub fn typescript(text: &str) -> Vec<u8> {
     let mut source = Vec::from(text);
     let mut fill = |hint: &str, pattern: fn() -> &'static Regex, byte: u8| {
         if text.contains(hint) {
-            for part in pattern().captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next()) {
-                source[part.range()].iter_mut().filter(|old| **old != b'\n').for_each(|old| *old = byte);
+            for part in pattern()
+                .captures_iter(text)
+                .filter_map(|found| found.iter().skip(1).flatten().next())
+            {
+                source[part.range()]
+                    .iter_mut()
+                    .filter(|old| **old != b'\n')
+                    .for_each(|old| *old = byte);
             }
         }
     };
     // Variance: `<in out T>`.
-    fill("<", || pattern!(r"(?-u)[<,]\s*(in out|in|out) [A-Z_]\w*\b"), b' ');
+    fill(
+        "<",
+        || pattern!(r"(?-u)[<,]\s*(in out|in|out) [A-Z_]\w*\b"),
+        b' ',
+    );
     fill("export type *", || pattern!(r"export (type) \*"), b' ');
-    fill(" with {", || pattern!(r#"(?m)^(?:export |\} from).*['"] (with \{[^}\n]*\})"#), b' ');
+    fill(
+        " with {",
+        || pattern!(r#"(?m)^(?:export |\} from).*['"] (with \{[^}\n]*\})"#),
+        b' ',
+    );
     // `import("a").B<C>`, `import("a").B[]` and `typeof import("a")` become one long identifier.
-    fill("import(", || pattern!(r#"typeof (import\([^)\n]*\))|(import\([^)\n]*\))[.0-9A-Za-z_]+[<\[]"#), b'_');
+    fill(
+        "import(",
+        || pattern!(r#"typeof (import\([^)\n]*\))|(import\([^)\n]*\))[.0-9A-Za-z_]+[<\[]"#),
+        b'_',
+    );
     separate_call_signatures(text, &mut source);
     source
 }
@@ -29,13 +47,14 @@ fn separate_call_signatures(text: &str, source: &mut [u8]) {
     let (mut offset, mut after_type) = (0, false);
     for line in text.split_inclusive('\n') {
         let code = line.trim();
-        let is_signature = code == "<" || code.starts_with('<') && (code.contains(">(") || code.ends_with(','));
+        let is_signature =
+            code == "<" || code.starts_with('<') && (code.contains(">(") || code.ends_with(','));
         if after_type && is_signature && line.starts_with([' ', '\t']) {
             source[offset] = b';';
         }
         if !code.is_empty() && !code.starts_with(['*', '/']) {
-            after_type =
-                !code.ends_with("=>") && code.ends_with(|c: char| c.is_alphanumeric() || ">)]}\"'_".contains(c));
+            after_type = !code.ends_with("=>")
+                && code.ends_with(|c: char| c.is_alphanumeric() || ">)]}\"'_".contains(c));
         }
         offset += line.len();
     }

@@ -10,15 +10,21 @@ const SHORT_BYTES: usize = 1400;
 const IN_FULL: Option<&str> = Some("cs_blast_radius");
 
 pub fn run(call: &mut Call) -> Result<()> {
-    let Some(symbol) = call.one_symbol(call.args.text("symbol_name").unwrap_or_default())? else { return Ok(()) };
+    let Some(symbol) = call.one_symbol(call.args.text("symbol_name").unwrap_or_default())? else {
+        return Ok(());
+    };
     let graph = call.graph;
     let mut users = graph.users(&symbol)?;
     let inside = graph.with_contents(&symbol)?;
-    users.sites.retain(|site| symbol.kind.has_body() || !inside.contains(&site.from));
+    users
+        .sites
+        .retain(|site| symbol.kind.has_body() || !inside.contains(&site.from));
     graph.sort_sites(&mut users.sites);
     // For a function, being passed around is as good as being called. For a type, being named is much less.
-    let (callers, references): (Vec<_>, Vec<_>) =
-        users.sites.into_iter().partition(|site| symbol.kind.is_callable() || site.kind == EdgeKind::Calls);
+    let (callers, references): (Vec<_>, Vec<_>) = users
+        .sites
+        .into_iter()
+        .partition(|site| symbol.kind.is_callable() || site.kind == EdgeKind::Calls);
     if call.offset() > 0 {
         return call.sites("callers", &callers, None);
     }
@@ -28,34 +34,66 @@ pub fn run(call: &mut Call) -> Result<()> {
     // The default reply is sized to the question. A budget that was asked for is there to be used.
     let (room, is_roomy) = (call.page.room(), call.args.number("budget").is_some());
     let share = |usual: usize| if is_roomy { room * usual / 1000 } else { usual };
-    call.within(share(if symbol.kind.has_body() { 650 } else { 160 }), |call| call.sites("callers", &callers, None))?;
-    let title = if symbol.id.is_file() { "imported by" } else { "used by" };
-    call.within(share(if callers.is_empty() && !symbol.kind.is_class_like() { 300 } else { 70 }), |call| {
-        call.sites(title, &references, IN_FULL)
+    call.within(
+        share(if symbol.kind.has_body() { 650 } else { 160 }),
+        |call| call.sites("callers", &callers, None),
+    )?;
+    let title = if symbol.id.is_file() {
+        "imported by"
+    } else {
+        "used by"
+    };
+    call.within(
+        share(if callers.is_empty() && !symbol.kind.is_class_like() {
+            300
+        } else {
+            70
+        }),
+        |call| call.sites(title, &references, IN_FULL),
+    )?;
+    call.within(share(90), |call| {
+        call.symbols(heirs_title(&symbol), &users.heirs, IN_FULL)
     })?;
-    call.within(share(90), |call| call.symbols(heirs_title(&symbol), &users.heirs, IN_FULL))?;
-    call.completeness(&symbol, !callers.is_empty() || !references.is_empty() || !users.heirs.is_empty())?;
-    call.within(share(if symbol.kind.has_body() { 200 } else { 90 }), |call| dependencies(call, &symbol, IN_FULL))?;
+    call.completeness(
+        &symbol,
+        !callers.is_empty() || !references.is_empty() || !users.heirs.is_empty(),
+    )?;
+    call.within(
+        share(if symbol.kind.has_body() { 200 } else { 90 }),
+        |call| dependencies(call, &symbol, IN_FULL),
+    )?;
     users.docs.extend(graph.mentions(&symbol)?);
     call.within(share(50), |call| {
-        call.symbols("docs", &users.docs.iter().map(|site| site.from).collect::<Vec<_>>(), IN_FULL)
+        call.symbols(
+            "docs",
+            &users.docs.iter().map(|site| site.from).collect::<Vec<_>>(),
+            IN_FULL,
+        )
     })?;
     if let Some(problem) = &graph.file(symbol.id.file())?.problem {
-        call.page.push(&format!("(this file may be incomplete in the index: {problem})"));
+        call.page.push(&format!(
+            "(this file may be incomplete in the index: {problem})"
+        ));
     }
     Ok(())
 }
 
 fn definition(call: &mut Call, symbol: &Symbol) -> Result<()> {
     let source = call.graph.source(symbol.id.file())?;
-    let is_short =
-        |lines: sliver_model::Lines| lines.count() <= SHORT_LINES && source.slice(lines).len() <= SHORT_BYTES;
+    let is_short = |lines: sliver_model::Lines| {
+        lines.count() <= SHORT_LINES && source.slice(lines).len() <= SHORT_BYTES
+    };
     // A long comment over a short body is better given as its summary.
-    if let Some(lines) =
-        [symbol.with_comment(), symbol.lines].into_iter().find(|&lines| call.may_show_source && is_short(lines))
+    if let Some(lines) = [symbol.with_comment(), symbol.lines]
+        .into_iter()
+        .find(|&lines| call.may_show_source && is_short(lines))
     {
-        let summary = Some(symbol.summary()).filter(|summary| lines != symbol.with_comment() && !summary.is_empty());
-        let head = head(symbol) + &summary.map(|summary| format!("\n  {summary}")).unwrap_or_default();
+        let summary = Some(symbol.summary())
+            .filter(|summary| lines != symbol.with_comment() && !summary.is_empty());
+        let head = head(symbol)
+            + &summary
+                .map(|summary| format!("\n  {summary}"))
+                .unwrap_or_default();
         if call.source(&head, symbol, lines, Level::Source, false)? == Shown::Whole {
             return Ok(());
         }
@@ -93,20 +131,29 @@ pub fn dependencies(call: &mut Call, symbol: &Symbol, more: Option<&str>) -> Res
                 overridden.extend((edge.from == symbol.id).then_some(edge.to));
                 false
             }
-            _ if symbol.id.is_file() => matches!(edge.kind, EdgeKind::Imports | EdgeKind::Documents),
-            // A field or a variant goes with its type, which is listed.
-            EdgeKind::References => {
-                !matches!(call.graph.symbol(edge.to)?.kind, Kind::Field | Kind::Property | Kind::Variant)
+            _ if symbol.id.is_file() => {
+                matches!(edge.kind, EdgeKind::Imports | EdgeKind::Documents)
             }
+            // A field or a variant goes with its type, which is listed.
+            EdgeKind::References => !matches!(
+                call.graph.symbol(edge.to)?.kind,
+                Kind::Field | Kind::Property | Kind::Variant
+            ),
             _ => true,
         };
         used.extend(is_telling.then_some(edge.to));
     }
     call.symbols("overrides", &overridden, IN_FULL)?;
     call.symbols("dependencies", &used, more)?;
-    let unresolved = call.graph.loose_within(symbol)?.iter().filter(|site| site.kind == LooseKind::Method).count();
+    let unresolved = call
+        .graph
+        .loose_within(symbol)?
+        .iter()
+        .filter(|site| site.kind == LooseKind::Method)
+        .count();
     if unresolved > 0 && symbol.kind.has_body() {
-        call.page.note(&format!("  {} not resolved", counted(unresolved, "call")));
+        call.page
+            .note(&format!("  {} not resolved", counted(unresolved, "call")));
     }
     Ok(used)
 }

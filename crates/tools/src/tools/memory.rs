@@ -11,7 +11,8 @@ use crate::{
 
 pub fn run(call: &mut Call) -> Result<()> {
     let state = require_state(call.scene.state)?;
-    let needs = |name: &str, action: &str| Error::Usage(format!("{name} is required to {action} a note"));
+    let needs =
+        |name: &str, action: &str| Error::Usage(format!("{name} is required to {action} a note"));
     let mut targets = Vec::new();
     for typed in call.args.targets() {
         let Some(symbol) = call.one_symbol(typed)? else {
@@ -37,11 +38,22 @@ pub fn run(call: &mut Call) -> Result<()> {
                 .iter()
                 .map(|symbol| Ok((symbol.public_id(), call.graph.fingerprint(symbol)?)))
                 .collect::<Result<_>>()?;
-            let memory = Memory { id: 0, text, created: sliver_model::now(), targets };
-            call.page.note(&format!("note {} is kept", state.transaction(|| state.add_memory(&memory))?));
+            let memory = Memory {
+                id: 0,
+                text,
+                created: sliver_model::now(),
+                targets,
+            };
+            call.page.note(&format!(
+                "note {} is kept",
+                state.transaction(|| state.add_memory(&memory))?
+            ));
         }
         Some("forget") => {
-            let id = call.args.number("id").ok_or_else(|| needs("id", "forget"))?;
+            let id = call
+                .args
+                .number("id")
+                .ok_or_else(|| needs("id", "forget"))?;
             call.page.note(&if state.forget_memory(id as i64)? {
                 format!("note {id} is forgotten")
             } else {
@@ -50,7 +62,9 @@ pub fn run(call: &mut Call) -> Result<()> {
         }
         _ => {
             let mut memories = state.memories()?;
-            memories.retain(|memory| targets.is_empty() || targets.iter().any(|symbol| is_about(memory, symbol)));
+            memories.retain(|memory| {
+                targets.is_empty() || targets.iter().any(|symbol| is_about(memory, symbol))
+            });
             if memories.is_empty() {
                 call.page.note("no notes");
             }

@@ -13,34 +13,67 @@ const REASON: &str = "reason: ";
 const MAX_REASONS: usize = 200;
 
 pub fn count_reason(state: &State, reason: &str) -> Result<()> {
-    let name = format!("{REASON}{}", shorten(&reason.split_whitespace().collect::<Vec<_>>().join(" "), 60));
+    let name = format!(
+        "{REASON}{}",
+        shorten(&reason.split_whitespace().collect::<Vec<_>>().join(" "), 60)
+    );
     let has_place = state.counter(&name)? > 0 || state.counters(REASON)?.len() < MAX_REASONS;
-    state.add_to_counter(&if has_place { name } else { format!("{REASON}others") }, 1)
+    state.add_to_counter(
+        &if has_place {
+            name
+        } else {
+            format!("{REASON}others")
+        },
+        1,
+    )
 }
 
 /// What the index holds, and what it left out and why.
 pub fn contents(graph: &Graph) -> Result<Vec<String>> {
-    let (mut languages, mut skipped, mut problems) =
-        (BTreeMap::<_, usize>::new(), BTreeMap::<_, Vec<&str>>::new(), Vec::new());
+    let (mut languages, mut skipped, mut problems) = (
+        BTreeMap::<_, usize>::new(),
+        BTreeMap::<_, Vec<&str>>::new(),
+        Vec::new(),
+    );
     for file in graph.catalog().under("") {
         match file.coverage.is_readable() {
             true => *languages.entry(file.language).or_default() += 1,
             false => skipped.entry(file.coverage).or_default().push(&file.path),
         }
-        problems.extend(file.problem.as_ref().map(|problem| format!("{} ({problem})", file.path)));
+        problems.extend(
+            file.problem
+                .as_ref()
+                .map(|problem| format!("{} ({problem})", file.path)),
+        );
     }
     let named = languages.iter().map(|(language, count)| {
-        format!("{count} {language}{}", if language.family() == Family::NameLevel { " (name-level)" } else { "" })
+        format!(
+            "{count} {language}{}",
+            if language.family() == Family::NameLevel {
+                " (name-level)"
+            } else {
+                ""
+            }
+        )
     });
     let mut lines = vec![match languages.values().sum() {
         0 => "0 files: the folder is empty, or all of it is ignored or excluded".to_owned(),
-        total => format!("{}: {}", counted(total, "file"), named.collect::<Vec<_>>().join(", ")),
+        total => format!(
+            "{}: {}",
+            counted(total, "file"),
+            named.collect::<Vec<_>>().join(", ")
+        ),
     }];
-    lines.extend(
-        skipped.iter().map(|(reason, paths)| format!("skipped {} ({reason}): {}", paths.len(), some_of(paths, 3))),
-    );
-    lines
-        .extend((!problems.is_empty()).then(|| format!("partly parsed {}: {}", problems.len(), some_of(&problems, 3))));
+    lines.extend(skipped.iter().map(|(reason, paths)| {
+        format!("skipped {} ({reason}): {}", paths.len(), some_of(paths, 3))
+    }));
+    lines.extend((!problems.is_empty()).then(|| {
+        format!(
+            "partly parsed {}: {}",
+            problems.len(),
+            some_of(&problems, 3)
+        )
+    }));
     Ok(lines)
 }
 
@@ -48,10 +81,19 @@ pub fn status(call: &mut Call) -> Result<()> {
     let (scene, totals) = (call.scene, call.graph.store.totals()?);
     let mut lines = scene.warnings.clone();
     lines.extend(contents(call.graph)?);
-    let from_scip =
-        if totals.compiler_edges > 0 { format!(" ({} from SCIP)", totals.compiler_edges) } else { String::new() };
-    lines.push(format!("{} symbols, {} edges{from_scip}", totals.symbols, totals.edges));
-    lines.push(format!("calls: {} resolved, {} on a receiver of unknown type", totals.calls, totals.unresolved_calls));
+    let from_scip = if totals.compiler_edges > 0 {
+        format!(" ({} from SCIP)", totals.compiler_edges)
+    } else {
+        String::new()
+    };
+    lines.push(format!(
+        "{} symbols, {} edges{from_scip}",
+        totals.symbols, totals.edges
+    ));
+    lines.push(format!(
+        "calls: {} resolved, {} on a receiver of unknown type",
+        totals.calls, totals.unresolved_calls
+    ));
     lines.push(format!("watcher: {}", scene.watcher));
     if let Some(state) = scene.state {
         lines.push(format!(
@@ -61,9 +103,16 @@ pub fn status(call: &mut Call) -> Result<()> {
             state.counter("tokens saved")?
         ));
         let reasons = state.counters(REASON)?;
-        let named: Vec<_> = reasons.iter().map(|(reason, count)| format!("{reason:?} ×{count}")).collect();
+        let named: Vec<_> = reasons
+            .iter()
+            .map(|(reason, count)| format!("{reason:?} ×{count}"))
+            .collect();
         lines.extend((!named.is_empty()).then(|| {
-            format!("reasons given ({}): {}", reasons.iter().map(|(_, count)| count).sum::<i64>(), some_of(&named, 5))
+            format!(
+                "reasons given ({}): {}",
+                reasons.iter().map(|(_, count)| count).sum::<i64>(),
+                some_of(&named, 5)
+            )
         }));
     }
     lines.iter().for_each(|line| call.page.note(line));
@@ -72,9 +121,14 @@ pub fn status(call: &mut Call) -> Result<()> {
 
 pub fn changes(call: &mut Call) -> Result<()> {
     let changes = &call.scene.changes;
-    let kinds = [("added", &changes.added), ("changed", &changes.changed), ("removed", &changes.removed)];
+    let kinds = [
+        ("added", &changes.added),
+        ("changed", &changes.changed),
+        ("removed", &changes.removed),
+    ];
     for (what, paths) in kinds.iter().filter(|(_, paths)| !paths.is_empty()) {
-        call.page.note(&format!("{what} {}: {}", paths.len(), some_of(paths, 5)));
+        call.page
+            .note(&format!("{what} {}: {}", paths.len(), some_of(paths, 5)));
     }
     let is_same = kinds.iter().all(|(_, paths)| paths.is_empty());
     call.page.note(&if is_same {

@@ -27,24 +27,37 @@ pub fn run(call: &mut Call) -> Result<()> {
     for typed in call.args.targets() {
         match call.graph.target(typed)? {
             Target::Symbol(symbol) => targets.push((symbol.clone(), symbol.lines)),
-            Target::Range(file, lines) => targets.push((call.graph.enclosing(file.id.file(), lines)?, lines)),
-            Target::Ambiguous(symbols) => {
-                targets.extend(symbols.into_iter().take(5).map(|symbol| (symbol.clone(), symbol.lines)))
+            Target::Range(file, lines) => {
+                targets.push((call.graph.enclosing(file.id.file(), lines)?, lines))
             }
+            Target::Ambiguous(symbols) => targets.extend(
+                symbols
+                    .into_iter()
+                    .take(5)
+                    .map(|symbol| (symbol.clone(), symbol.lines)),
+            ),
             other => call.within(100, |call| call.explain(typed, other, 0))?,
         }
     }
     if call.args.flag("include_structure") {
-        call.within(STRUCTURE_TOKENS.min(call.page.room() / 4), |call| tree::write(call, "", false))?;
+        call.within(STRUCTURE_TOKENS.min(call.page.room() / 4), |call| {
+            tree::write(call, "", false)
+        })?;
     }
-    let mut ranked = call.graph.rank(call.args.text("task").unwrap_or_default(), &targets)?;
+    let mut ranked = call
+        .graph
+        .rank(call.args.text("task").unwrap_or_default(), &targets)?;
     ranked.drain(..call.offset().min(ranked.len()));
     if ranked.is_empty() {
         call.page.note("No indexed code shares a word with this task. Try the names that it would use, or cs_map.");
         return Ok(());
     }
     let room = call.page.room();
-    let for_source = if call.may_show_source { room - (room as f32 * NAMED_SHARE) as usize } else { 0 };
+    let for_source = if call.may_show_source {
+        room - (room as f32 * NAMED_SHARE) as usize
+    } else {
+        0
+    };
     let chosen = choose(call, &ranked, for_source)?;
     let mut unsent = Vec::new();
     // `items` is in the order of rank, although the text has all the source first.
@@ -53,8 +66,11 @@ pub fn run(call: &mut Call) -> Result<()> {
         let (before, saved) = (call.page.items.len(), call.page.saved);
         let is_sent = match chosen.iter().find(|(index, _)| *index == rank) {
             Some(&(_, lines)) => {
-                let title =
-                    if found.symbol.id.is_file() { String::new() } else { format!(" {}", found.symbol.title()) };
+                let title = if found.symbol.id.is_file() {
+                    String::new()
+                } else {
+                    format!(" {}", found.symbol.title())
+                };
                 let part = if found.symbol.kind.has_body() && !lines.covers(found.symbol.lines) {
                     format!(", part of {}", found.symbol.lines)
                 } else {
@@ -73,7 +89,9 @@ pub fn run(call: &mut Call) -> Result<()> {
         call.page.forgo(call.page.saved - saved);
         items.extend(call.page.items.drain(before..).map(|item| (rank, item)));
         let is_covered = chosen.iter().any(|&(index, lines)| {
-            index != rank && ranked[index].symbol.path == found.symbol.path && lines.covers(found.lines)
+            index != rank
+                && ranked[index].symbol.path == found.symbol.path
+                && lines.covers(found.lines)
         });
         if is_sent {
             call.notes(&found.symbol)?;
@@ -81,10 +99,17 @@ pub fn run(call: &mut Call) -> Result<()> {
             unsent.push((rank, found));
         }
     }
-    let named = if call.may_show_source { NAMED } else { 3 * NAMED };
+    let named = if call.may_show_source {
+        NAMED
+    } else {
+        3 * NAMED
+    };
     let mut title = "also relevant; cs_read has them\n";
     // A file that the reply has not touched is news; more of one that it has is less so.
-    let mut files: Vec<_> = chosen.iter().map(|&(rank, _)| &ranked[rank].symbol.path).collect();
+    let mut files: Vec<_> = chosen
+        .iter()
+        .map(|&(rank, _)| &ranked[rank].symbol.path)
+        .collect();
     unsent.retain(|(_, found)| found.score > LEAST_NAMED);
     unsent.sort_by_cached_key(|(_, found)| {
         let is_known = files.contains(&&found.symbol.path) || files.len() >= NAMED_FILES;
@@ -93,19 +118,29 @@ pub fn run(call: &mut Call) -> Result<()> {
     });
     for (rank, found) in unsent.into_iter().take(named) {
         let is_whole = found.lines.covers(found.symbol.lines) && !found.symbol.id.is_file();
-        let name = if found.symbol.id.is_file() { "" } else { found.symbol.title() };
+        let name = if found.symbol.id.is_file() {
+            ""
+        } else {
+            found.symbol.title()
+        };
         let row = if is_whole {
             one_line(&found.symbol, !call.may_show_source)
         } else {
             format!("{}:{} {name}", found.symbol.path, found.lines)
         };
-        if !call.page.push(&format!("{}  {}", std::mem::take(&mut title), row.trim_end())) {
+        if !call.page.push(&format!(
+            "{}  {}",
+            std::mem::take(&mut title),
+            row.trim_end()
+        )) {
             break;
         }
         items.push((rank, Item::new(&found.symbol, found.lines, Level::Card)));
     }
     items.sort_by_key(|(rank, _)| *rank);
-    call.page.items.extend(items.into_iter().map(|(_, item)| item));
+    call.page
+        .items
+        .extend(items.into_iter().map(|(_, item)| item));
     Ok(())
 }
 
@@ -118,9 +153,22 @@ fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize,
         _ => 0.14,
     };
     let mut order = Vec::new();
-    for (rank, found) in ranked.iter().enumerate().take(WEIGHED).filter(|(_, found)| found.score >= LEAST_SENT) {
-        let size = estimated_tokens(call.graph.source(found.symbol.id.file())?.slice(found.lines).len());
-        order.push((found.score / ((size + OVERHEAD_TOKENS) as f32).powf(thrift), rank));
+    for (rank, found) in ranked
+        .iter()
+        .enumerate()
+        .take(WEIGHED)
+        .filter(|(_, found)| found.score >= LEAST_SENT)
+    {
+        let size = estimated_tokens(
+            call.graph
+                .source(found.symbol.id.file())?
+                .slice(found.lines)
+                .len(),
+        );
+        order.push((
+            found.score / ((size + OVERHEAD_TOKENS) as f32).powf(thrift),
+            rank,
+        ));
     }
     order.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut chosen: Vec<(usize, Lines)> = Vec::new();
@@ -129,7 +177,9 @@ fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize,
         let source = call.graph.source(symbol.id.file())?;
         let overlaps = |lines: &Lines| {
             chosen.iter().any(|&(index, other)| {
-                ranked[index].symbol.path == symbol.path && other.first <= lines.last && lines.first <= other.last
+                ranked[index].symbol.path == symbol.path
+                    && other.first <= lines.last
+                    && lines.first <= other.last
             })
         };
         let whole = Some(symbol.with_comment()).filter(|whole| {
@@ -139,8 +189,9 @@ fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize,
         });
         let priced = |lines: Lines| {
             let text = source.slice(lines);
-            let cost = (estimated_tokens(text.len()) < 2 * room)
-                .then(|| crate::count_tokens(text) + OVERHEAD_TOKENS + lines.count() as usize * 3 / 10)?;
+            let cost = (estimated_tokens(text.len()) < 2 * room).then(|| {
+                crate::count_tokens(text) + OVERHEAD_TOKENS + lines.count() as usize * 3 / 10
+            })?;
             (cost <= room).then_some((lines, cost))
         };
         // Without its comment, a function that is otherwise too long may still fit.

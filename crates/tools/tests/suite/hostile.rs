@@ -12,9 +12,10 @@ fn damaged(rng: &mut Rng, text: &str) -> String {
     for _ in 0..rng.usize(1..6) {
         let from = rng.usize(..=chars.len());
         let until = (from + rng.usize(..30)).min(chars.len());
-        let inserted =
-            ["", "(", "}", "\"", "`", "<", "\n", "/*", "é鑰", "[", "::", "=>", "\\", "@", "#", "import(", "."]
-                [rng.usize(..17)];
+        let inserted = [
+            "", "(", "}", "\"", "`", "<", "\n", "/*", "é鑰", "[", "::", "=>", "\\", "@", "#",
+            "import(", ".",
+        ][rng.usize(..17)];
         chars.splice(from..until, inserted.chars());
     }
     chars.into_iter().collect()
@@ -26,14 +27,19 @@ fn damaged_source_makes_no_extractor_panic() {
     for (number, case) in cases().iter().enumerate() {
         for round in 0..25 {
             files.extend(
-                case.files.iter().map(|(path, text)| (format!("{number}/{round}/{path}"), damaged(&mut rng, text))),
+                case.files.iter().map(|(path, text)| {
+                    (format!("{number}/{round}/{path}"), damaged(&mut rng, text))
+                }),
             );
         }
     }
     let repo = Repo::with(&files);
     assert!(repo.export().contains(r#""kind":"calls""#));
     let store = sliver_indexer::Indexer::peek(repo.project.root()).unwrap();
-    let problems = store.catalog().iter().filter_map(|file| Some((&file.path, file.problem.as_ref()?)));
+    let problems = store
+        .catalog()
+        .iter()
+        .filter_map(|file| Some((&file.path, file.problem.as_ref()?)));
     let panics: Vec<_> = problems
         .filter(|(_, problem)| !problem.starts_with("syntax error"))
         .map(|(path, problem)| (problem, &files[&**path]))
@@ -50,7 +56,13 @@ fn nesting_past_the_limit_is_named_and_spares_the_rest_of_the_file() {
     );
     let repo = Repo::of(&[("deep.ts", &deep)]);
     assert!(repo.export().contains("deep.ts#after"));
-    assert!(repo.project.reindex(false).unwrap().text.contains("nested deeper than the limit of 1000"));
+    assert!(
+        repo.project
+            .reindex(false)
+            .unwrap()
+            .text
+            .contains("nested deeper than the limit of 1000")
+    );
 }
 
 #[test]
@@ -59,15 +71,20 @@ fn arbitrary_arguments_give_a_reply_within_budget_or_a_clear_error() {
         .iter()
         .enumerate()
         .flat_map(|(number, case)| {
-            case.files.iter().map(move |(path, text)| (format!("{number}/{path}"), text.clone()))
+            case.files
+                .iter()
+                .map(move |(path, text)| (format!("{number}/{path}"), text.clone()))
         })
         .collect();
     files.insert("contextsliver.json".into(), r#"{"memories": true}"#.into());
     files.insert("wide.txt".into(), format!("{}\n", "鑰 🗝️".repeat(3000)));
     files.insert("empty.ts".into(), String::new());
     let (repo, mut rng) = (Repo::with(&files), Rng::with_seed(11));
-    let mut words: Vec<_> =
-        files.keys().flat_map(|path| [path.clone(), format!("{path}:2-9"), format!("{path}:999")]).step_by(4).collect();
+    let mut words: Vec<_> = files
+        .keys()
+        .flat_map(|path| [path.clone(), format!("{path}:2-9"), format!("{path}:999")])
+        .step_by(4)
+        .collect();
     let odd = [
         "open",
         "Cat.feed",
@@ -94,7 +111,11 @@ fn arbitrary_arguments_give_a_reply_within_budget_or_a_clear_error() {
         "x.y.z",
     ];
     words.extend(
-        odd.iter().cycle().take(200).map(|&word| word.to_owned()).chain(["word ".repeat(300), "🗝️".repeat(300)]),
+        odd.iter()
+            .cycle()
+            .take(200)
+            .map(|&word| word.to_owned())
+            .chain(["word ".repeat(300), "🗝️".repeat(300)]),
     );
     let (tools, mut answered) = (repo.project.listings(), 0);
     for _ in 0..1200 {
@@ -106,19 +127,27 @@ fn arbitrary_arguments_give_a_reply_within_budget_or_a_clear_error() {
             .iter()
             .filter(|(name, _)| !matches!(name.as_str(), "root" | "force"))
         {
-            let is_required =
-                tool.schema.get("required").is_some_and(|required| required.as_array().unwrap().contains(&json!(name)));
+            let is_required = tool
+                .schema
+                .get("required")
+                .is_some_and(|required| required.as_array().unwrap().contains(&json!(name)));
             let value = match (name.as_str(), schema["type"].as_str().unwrap()) {
                 _ if rng.usize(..60) == 0 => {
-                    [json!(-1), json!({}), json!([[]]), json!(1e300), Value::Null][rng.usize(..5)].clone()
+                    [json!(-1), json!({}), json!([[]]), json!(1e300), Value::Null][rng.usize(..5)]
+                        .clone()
                 }
                 ("budget", _) => json!([100, 101, 130, 300, 2000][rng.usize(..5)]),
                 ("session_id", _) => json!(["s", "s.2", &"9z".repeat(40)][rng.usize(..3)]),
                 _ if !is_required && rng.usize(..3) > 0 => continue,
-                _ if schema["enum"].is_array() => rng.choice(schema["enum"].as_array().unwrap()).unwrap().clone(),
+                _ if schema["enum"].is_array() => rng
+                    .choice(schema["enum"].as_array().unwrap())
+                    .unwrap()
+                    .clone(),
                 (_, "integer") => json!(rng.usize(1..5)),
                 (_, "boolean") => json!(rng.bool()),
-                (_, "array") => (0..rng.usize(1..5)).map(|_| json!(rng.choice(&words))).collect(),
+                (_, "array") => (0..rng.usize(1..5))
+                    .map(|_| json!(rng.choice(&words)))
+                    .collect(),
                 _ => json!(rng.choice(&words)),
             };
             args.insert(name.clone(), value);
@@ -132,10 +161,22 @@ fn arbitrary_arguments_give_a_reply_within_budget_or_a_clear_error() {
                     tool.name,
                     reply.text
                 );
-                assert!(reply.session_id.is_none() || reply.text.lines().last().unwrap().starts_with("session_id: "));
+                assert!(
+                    reply.session_id.is_none()
+                        || reply
+                            .text
+                            .lines()
+                            .last()
+                            .unwrap()
+                            .starts_with("session_id: ")
+                );
                 answered += 1;
             }
-            Err(error) => assert!(matches!(error, Error::Usage(_)), "{} {args}: {error}", tool.name),
+            Err(error) => assert!(
+                matches!(error, Error::Usage(_)),
+                "{} {args}: {error}",
+                tool.name
+            ),
         }
     }
     assert!(answered > 600, "only {answered} calls were answered");

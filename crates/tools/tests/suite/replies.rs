@@ -6,27 +6,51 @@ use sliver_tools::{CallOptions, INSTRUCTIONS, count_tokens};
 use crate::support::Repo;
 
 fn ask(repo: &Repo, tool: &str, args: Value) -> String {
-    repo.project.call(tool, &args, &CallOptions::default()).unwrap().text
+    repo.project
+        .call(tool, &args, &CallOptions::default())
+        .unwrap()
+        .text
 }
 
 #[test]
 fn the_loss_of_a_functions_last_line_is_told() {
     let kept = "def transfer(source, target, amount):\n    source.withdraw(amount, reason='a transfer between accounts')\n    target.deposit(amount)\n";
-    let repo = Repo::of(&[("a.py", &format!("{kept}    audit(amount)\n\n\ndef other(): ...\n"))]);
-    ask(&repo, "cs_read", json!({"targets": ["transfer"], "session_id": "s"}));
+    let repo = Repo::of(&[(
+        "a.py",
+        &format!("{kept}    audit(amount)\n\n\ndef other(): ...\n"),
+    )]);
+    ask(
+        &repo,
+        "cs_read",
+        json!({"targets": ["transfer"], "session_id": "s"}),
+    );
     repo.write("a.py", format!("{kept}\n\ndef other(): ...\n"));
-    assert!(ask(&repo, "cs_read", json!({"targets": ["transfer"], "session_id": "s"})).contains("-→audit(amount)"));
+    assert!(
+        ask(
+            &repo,
+            "cs_read",
+            json!({"targets": ["transfer"], "session_id": "s"})
+        )
+        .contains("-→audit(amount)")
+    );
 }
 
 #[test]
 fn a_held_skeleton_tells_how_far_it_has_moved() {
-    let text: String = (0..20).map(|number| format!("def step{number}(first, second): ...\n")).collect();
-    let (repo, args) =
-        (Repo::of(&[("a.py", &text)]), json!({"targets": ["a.py"], "level": "skeleton", "session_id": "s"}));
+    let text: String = (0..20)
+        .map(|number| format!("def step{number}(first, second): ...\n"))
+        .collect();
+    let (repo, args) = (
+        Repo::of(&[("a.py", &text)]),
+        json!({"targets": ["a.py"], "level": "skeleton", "session_id": "s"}),
+    );
     ask(&repo, "cs_read", args.clone());
     repo.write("a.py", format!("\n\n{text}"));
     let reply = ask(&repo, "cs_read", args);
-    assert!(reply.contains("line 3 on: moved by +2") && !reply.contains("step7"), "{reply}");
+    assert!(
+        reply.contains("line 3 on: moved by +2") && !reply.contains("step7"),
+        "{reply}"
+    );
 }
 
 #[test]
@@ -42,7 +66,11 @@ fn no_callers_is_never_said_of_what_may_have_some() {
         ),
         ("made.ts", "// @generated\nidle();\n"),
     ]);
-    for (symbol, expected) in [("rate", "main.ts:3"), ("B.run", "main.ts:4"), ("idle", "skipped: made.ts")] {
+    for (symbol, expected) in [
+        ("rate", "main.ts:3"),
+        ("B.run", "main.ts:4"),
+        ("idle", "skipped: made.ts"),
+    ] {
         let reply = ask(&repo, "cs_get_context", json!({"symbol_name": symbol}));
         assert!(reply.contains(expected), "{reply}");
     }
@@ -50,12 +78,31 @@ fn no_callers_is_never_said_of_what_may_have_some() {
 
 #[test]
 fn a_larger_budget_gives_every_site_and_every_dependency() {
-    let users: String = (0..250).map(|number| format!("function user{number}() {{ one(); }}\n")).collect();
+    let users: String = (0..250)
+        .map(|number| format!("function user{number}() {{ one(); }}\n"))
+        .collect();
     let all: String = (0..13).map(|number| format!("user{number}(); ")).collect();
-    let repo = Repo::of(&[("big.ts", &format!("function one() {{}}\n{users}function all() {{ {all} }}\n"))]);
-    assert!(ask(&repo, "cs_get_context", json!({"symbol_name": "one", "budget": 20000})).contains("251 user249"));
+    let repo = Repo::of(&[(
+        "big.ts",
+        &format!("function one() {{}}\n{users}function all() {{ {all} }}\n"),
+    )]);
+    assert!(
+        ask(
+            &repo,
+            "cs_get_context",
+            json!({"symbol_name": "one", "budget": 20000})
+        )
+        .contains("251 user249")
+    );
     assert!(ask(&repo, "cs_get_context", json!({"symbol_name": "all"})).contains("user11 +1"));
-    assert!(ask(&repo, "cs_blast_radius", json!({"symbol_name": "all", "budget": 4000})).contains("14 user12"));
+    assert!(
+        ask(
+            &repo,
+            "cs_blast_radius",
+            json!({"symbol_name": "all", "budget": 4000})
+        )
+        .contains("14 user12")
+    );
 }
 
 #[test]

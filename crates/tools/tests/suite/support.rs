@@ -12,13 +12,21 @@ pub struct Repo {
 impl Repo {
     pub fn with(files: &Files) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let repo = Self { project: Project::open(Some(folder.path()), false).unwrap(), _folder: folder };
+        let repo = Self {
+            project: Project::open(Some(folder.path()), false).unwrap(),
+            _folder: folder,
+        };
         files.iter().for_each(|(path, text)| repo.write(path, text));
         repo
     }
 
     pub fn of(files: &[(&str, &str)]) -> Self {
-        Self::with(&files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect())
+        Self::with(
+            &files
+                .iter()
+                .map(|&(path, text)| (path.to_owned(), text.to_owned()))
+                .collect(),
+        )
     }
 
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
@@ -45,14 +53,16 @@ pub struct Case {
 }
 
 pub fn cases() -> Vec<Case> {
-    let mut folders: Vec<_> = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../grammars"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
+    let mut folders: Vec<_> =
+        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../grammars"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .collect();
     folders.sort();
     let mut cases = Vec::new();
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        let text = sliver_indexer::read_text(&folder.join("fixture.md")).expect("every language has a fixture");
+        let text = sliver_indexer::read_text(&folder.join("fixture.md"))
+            .expect("every language has a fixture");
         let mut open: Option<String> = None;
         for line in text.lines() {
             match (&open, line.strip_prefix("## "), line.split_once(" path=")) {
