@@ -4,10 +4,12 @@ use std::{fs, path::Path};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-const SHAPING: [&str; 6] = [
+const SHAPING: [&str; 8] = [
     "../model/src",
     "../syntax/src",
     "../resolve/src",
+    "../languages/src",
+    "../workspace/src",
     "../store/src",
     "src",
     "../../grammars",
@@ -35,7 +37,7 @@ fn hash_tree(path: &Path, hasher: &mut Xxh3Default) {
         .flatten()
         .map(|entry| entry.path())
         .collect();
-    entries.retain(|entry| !entry.ends_with("fixture.md"));
+    entries.retain(|entry| !entry.ends_with("cases"));
     entries.sort();
     entries.iter().for_each(|entry| hash_tree(entry, hasher));
 }

@@ -4,9 +4,10 @@ use std::{io::IsTerminal, path::Path, sync::mpsc, time::Duration};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use sliver_indexer::{home, read_text};
+use sliver_engine::{PackOptions, Project, Summary};
 use sliver_model::{Error, Result};
-use sliver_tools::{CallOptions, PackOptions, Project, Summary, counted};
+use sliver_tools::{CallOptions, counted};
+use sliver_workspace::{home, read_text};
 
 use crate::{
     Install, Output,
@@ -101,7 +102,7 @@ pub fn run(
         }
         Command::Memories(Memories::Export) => out.line(open()?.export_memories()?),
         Command::Memories(Memories::Import { file }) => {
-            let json = read_text(&file).map_err(|error| Error::io(file.display(), error))?;
+            let json = read_text(&file).map_err(|error| Error::file(&file, error))?;
             out.line(format!(
                 "Imported {}",
                 counted(open()?.import_memories(&json)?, "new note")
@@ -121,8 +122,8 @@ pub fn run(
 fn read_input() -> Result<String> {
     let mut bytes = Vec::new();
     std::io::copy(&mut std::io::stdin(), &mut bytes)
-        .map_err(|error| Error::io("standard input", error))?;
-    Ok(sliver_indexer::decode(&bytes))
+        .map_err(|error| Error::stream("standard input", error))?;
+    Ok(sliver_workspace::decode(&bytes))
 }
 
 fn with_progress(project: &Project, force: bool) -> Result<Summary> {
@@ -177,9 +178,7 @@ fn pack(project: &Project, options: &Pack, out: &mut Output) -> Result<()> {
         false => content.trim_end().to_owned(),
     };
     match &options.output {
-        Some(file) => {
-            std::fs::write(file, text + "\n").map_err(|error| Error::io(file.display(), error))
-        }
+        Some(file) => std::fs::write(file, text + "\n").map_err(|error| Error::file(&file, error)),
         None => out.line(text),
     }
 }

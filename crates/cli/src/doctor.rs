@@ -9,8 +9,9 @@ use std::{
 };
 
 use serde_json::{Value, json};
+use sliver_engine::Project;
 use sliver_model::{Error, Result};
-use sliver_tools::{Project, counted};
+use sliver_tools::counted;
 
 use crate::{Install, Output, setup};
 
@@ -84,7 +85,10 @@ pub fn run(root: Option<&Path>, install: &Install, out: &mut Output) -> Result<(
     if failures == 0 {
         Ok(())
     } else {
-        Err(Error::Io(format!("{} failed", counted(failures, "check"))))
+        Err(Error::Failed(format!(
+            "{} failed",
+            counted(failures, "check")
+        )))
     }
 }
 

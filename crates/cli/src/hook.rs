@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use sliver_indexer::home;
+use sliver_workspace::home;
 
 /// What to print, if anything. It never holds a decision, so it can neither block a call nor approve one.
 pub fn answer(root: Option<&Path>, input: &str) -> Option<Value> {
@@ -15,11 +15,11 @@ pub fn answer(root: Option<&Path>, input: &str) -> Option<Value> {
     .ok()?;
     match (event["hook_event_name"].as_str()?, event["source"].as_str()) {
         ("PreCompact" | "PostCompact", _) | ("SessionStart", Some("compact" | "clear")) => {
-            sliver_tools::forget_conversations(&root).ok().and(None)
+            sliver_engine::forget_conversations(&root).ok().and(None)
         }
         ("PreToolUse", _) => {
             let hint =
-                sliver_tools::hint(&root, event["tool_name"].as_str()?, &event["tool_input"])?;
+                sliver_engine::hint(&root, event["tool_name"].as_str()?, &event["tool_input"])?;
             Some(
                 json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": hint}}),
             )

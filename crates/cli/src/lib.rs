@@ -37,7 +37,7 @@ pub fn run(args: Vec<String>, install: &Install) -> u8 {
         is_closed: false,
     };
     let outcome = Error::catch(|| commands::run(arguments, install, &mut out));
-    match outcome.and(out.flush().map_err(|error| Error::io("output", error))) {
+    match outcome.and(out.flush().map_err(|error| Error::stream("output", error))) {
         Err(error) if !out.is_closed => {
             _ = writeln!(std::io::stderr(), "contextsliver: {error}");
             error.exit_code()
@@ -61,7 +61,7 @@ impl Output {
     fn line(&mut self, text: impl std::fmt::Display) -> Result<()> {
         writeln!(self, "{text}")
             .and_then(|()| self.flush())
-            .map_err(|error| Error::io("output", error))
+            .map_err(|error| Error::stream("output", error))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_indexer::{Filter, decode};
-use sliver_model::{Def, Error, Kind, Language, Lines, LooseKind, Result, Symbol, SymbolId, hash};
+use sliver_model::{Def, Error, Kind, Language, Lines, Result, Symbol, SymbolId, hash};
+use sliver_workspace::{Workspace, decode};
 
-use crate::{Graph, Site, Source, Users, git, read_indexed};
+use crate::{Graph, Site, Source, Users, read_indexed};
+use sliver_workspace::git;
 
 const MAX_FILES: usize = 2000;
 
@@ -39,23 +40,29 @@ struct Version {
     bytes: usize,
 }
 
-fn versions(filter: &Filter, path: &str, text: Option<String>) -> Vec<Version> {
-    let Some(text) = text.filter(|text| text.len() <= filter.config.max_file_bytes as usize) else {
+fn versions(workspace: &Workspace, path: &str, text: Option<String>) -> Vec<Version> {
+    let Some(text) = text.filter(|text| text.len() <= workspace.config.max_file_bytes as usize)
+    else {
         return Vec::new();
     };
-    let language = sliver_syntax::detect(path, &text);
-    if !sliver_indexer::coverage(path, language, &text).is_readable() {
+    let language = sliver_languages::detect(path, &text);
+    if !sliver_workspace::index_status(path, language, &text).is_readable() {
         return Vec::new();
     }
-    let (facts, source) = (sliver_syntax::extract(language, &text), Source::new(text));
+    let (facts, source) = (
+        sliver_languages::extract(language, &text),
+        Source::new(text),
+    );
     // What a function holds is part of its body, and so is a field that it assigns.
     let bodies: Vec<_> = facts
+        .interface
         .defs
         .iter()
         .filter(|def| def.kind.has_body())
         .map(|def| def.lines)
         .collect();
     let mut defs: Vec<&Def> = facts
+        .interface
         .defs
         .iter()
         .filter(|def| {
@@ -81,13 +88,21 @@ fn versions(filter: &Filter, path: &str, text: Option<String>) -> Vec<Version> {
         .filter(|(line, _)| !line.trim().is_empty())
         .for_each(|(line, &owner)| own_texts[owner].push_str(line));
     let lines = Lines::new(1, source.line_count().max(1));
-    let file = Symbol::file(0, path, language, lines.last);
+    let file = Symbol::file(
+        sliver_model::FileId(0),
+        &sliver_model::RelPath::new(path).unwrap_or_default(),
+        language,
+        sliver_model::paths::role(path),
+        lines.last,
+    );
     let symbols = defs.iter().map(|def| Symbol {
-        id: SymbolId::new(0, 1),
+        id: SymbolId::new(sliver_model::FileId(0), 1),
         name: def.name.to_string(),
         qualified: def.qualified.to_string(),
         kind: def.kind,
-        parent: def.parent.map(|_| SymbolId::new(0, 1)),
+        parent: def
+            .parent
+            .map(|_| SymbolId::new(sliver_model::FileId(0), 1)),
         lines: def.lines,
         comment_line: def.comment_line,
         signature: def.signature.clone(),
@@ -224,16 +239,16 @@ fn fold(changes: &mut Vec<Change>) {
 impl Graph<'_> {
     /// Riskiest first. Without `head`, the working tree is compared with `base`.
     pub fn delta(&self, base: &str, head: Option<&str>) -> Result<Vec<Change>> {
-        let (filter, catalog) = (self.filter, self.catalog());
-        let root = filter.root();
+        let (workspace, catalog) = (self.workspace, self.catalog());
+        let root = workspace.root();
         let (base, head) = (
             git::commit(root, base)?,
             head.map(|head| git::commit(root, head)).transpose()?,
         );
         let mut paths = git::changed_paths(root, &base, head.as_deref())?;
         paths.retain(|path| match catalog.by_path(path) {
-            Some(file) => file.coverage.is_readable(),
-            None => !sliver_indexer::is_secret(path) && filter.why_left_out(path).is_none(),
+            Some(file) => file.status.is_readable(),
+            None => !sliver_workspace::is_secret(path) && workspace.why_left_out(path).is_none(),
         } && !path.contains('\n'));
         if paths.len() > MAX_FILES {
             return Err(Error::Usage(format!(
@@ -255,18 +270,18 @@ impl Graph<'_> {
                 .map(|path| {
                     catalog
                         .by_path(path)
-                        .map(|file| read_indexed(filter, file))
+                        .map(|file| read_indexed(workspace, file))
                         .transpose()
                 })
                 .collect()
         };
         let texts = [at(&base)?, head.as_deref().map_or_else(working, at)?];
         let [before, after] = texts.map(|texts| {
-            sliver_indexer::in_parallel(|| {
+            sliver_workspace::in_parallel(|| {
                 paths
                     .par_iter()
                     .zip(texts)
-                    .flat_map_iter(|(path, text)| versions(filter, path, text))
+                    .flat_map_iter(|(path, text)| versions(workspace, path, text))
                     .collect()
             })
         });
@@ -321,9 +336,9 @@ impl Graph<'_> {
                 .extend(self.possible_callers(&change.symbol)?);
             let mentions = self
                 .store
-                .loose_named(change.symbol.title())?
+                .unresolved_named(change.symbol.title())?
                 .into_iter()
-                .filter(|site| site.kind == LooseKind::Mention);
+                .filter(|site| site.kind == sliver_model::EdgeKind::Documents);
             change
                 .users
                 .docs

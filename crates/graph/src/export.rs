@@ -24,7 +24,7 @@ impl Graph<'_> {
         for file in self
             .catalog()
             .under("")
-            .filter(|file| file.coverage.is_readable())
+            .filter(|file| file.status.is_readable())
         {
             emit(Exported::File(file))?;
             let symbols = self.store.symbols_in(file.id)?;
@@ -35,7 +35,8 @@ impl Graph<'_> {
                 .iter()
                 .map(|symbol| (symbol.id, symbol.public_id()))
                 .collect();
-            let edges = self.edges_with_mentions(file)?;
+            let mut edges = self.edges_with_mentions(file)?;
+            edges.retain(|edge| edge.kind != EdgeKind::ImportsName);
             for id in edges.iter().flat_map(|edge| [edge.from, edge.to]) {
                 if let std::collections::hash_map::Entry::Vacant(entry) = ids.entry(id) {
                     entry.insert(self.symbol(id)?.public_id());

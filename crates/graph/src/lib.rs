@@ -3,42 +3,30 @@
 
 mod delta;
 mod export;
-mod git;
 mod neighbours;
-mod rank;
 mod reach;
-mod rerank;
-mod search;
-pub mod statistics;
 mod target;
-mod task;
 mod test_cases;
-mod text;
 mod traits;
-mod weights;
-mod wording;
 
 use std::{cell::RefCell, rc::Rc};
 
 pub use delta::{Change, ChangeKind};
 pub use export::Exported;
-pub use git::worktrees;
 pub use neighbours::{Site, Users};
-pub use rank::Ranked;
 pub use reach::{Direction, Hop};
 use rustc_hash::FxHashMap;
-use sliver_indexer::Filter;
 use sliver_model::{Error, FileId, Kind, Lines, Result, Symbol, SymbolId};
 use sliver_store::{Catalog, File, Store};
-pub use target::Target;
+use sliver_workspace::Workspace;
+pub use target::{Target, dotted};
 pub use test_cases::is_test;
-pub use text::TextHit;
-pub use traits::Traits;
+pub use traits::Behaviour;
 
 /// One state of the index, for the length of one call.
 pub struct Graph<'a> {
     pub store: &'a Store,
-    pub filter: &'a Filter,
+    pub workspace: &'a Workspace,
     sources: RefCell<FxHashMap<FileId, Rc<Source>>>,
     outlines: RefCell<FxHashMap<FileId, Rc<[Symbol]>>>,
 }
@@ -85,17 +73,17 @@ impl Source {
 
 /// The only way in which text leaves the repository. Since it must match the hash of a file that was indexed, a file
 /// that has become a link to a secret, say, gives an error and no text.
-pub fn read_indexed(filter: &Filter, file: &File) -> Result<String> {
-    let text = sliver_indexer::read_text(&filter.root().join(&*file.path)).ok();
-    text.filter(|text| file.coverage.is_readable() && sliver_model::hash(text) == file.hash)
-        .ok_or_else(|| Error::Stale(file.path.to_string()))
+pub fn read_indexed(workspace: &Workspace, file: &File) -> Result<String> {
+    let text = sliver_workspace::read_text(&workspace.root().join(&*file.path)).ok();
+    text.filter(|text| file.status.is_readable() && sliver_model::hash(text) == file.hash)
+        .ok_or_else(|| Error::Stale(file.path.clone()))
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(store: &'a Store, filter: &'a Filter) -> Self {
+    pub fn new(store: &'a Store, workspace: &'a Workspace) -> Self {
         Self {
             store,
-            filter,
+            workspace,
             sources: RefCell::default(),
             outlines: RefCell::default(),
         }
@@ -108,20 +96,20 @@ impl<'a> Graph<'a> {
     pub fn file(&self, id: FileId) -> Result<&'a File> {
         self.catalog()
             .get(id)
-            .ok_or_else(|| Error::Damaged(format!("file {id} is missing")))
+            .ok_or_else(|| Error::Unexpected(format!("file {} is missing", id.0)))
     }
 
     pub fn symbol(&self, id: SymbolId) -> Result<Symbol> {
         self.store
             .symbol(id)?
-            .ok_or_else(|| Error::Damaged(format!("symbol {} is missing", id.0)))
+            .ok_or_else(|| Error::Unexpected(format!("symbol {} is missing", id.0)))
     }
 
     pub fn source(&self, id: FileId) -> Result<Rc<Source>> {
         if let Some(known) = self.sources.borrow().get(&id) {
             return Ok(known.clone());
         }
-        let source = Rc::new(Source::new(read_indexed(self.filter, self.file(id)?)?));
+        let source = Rc::new(Source::new(read_indexed(self.workspace, self.file(id)?)?));
         self.sources.borrow_mut().insert(id, source.clone());
         Ok(source)
     }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use sliver_model::{
-    Confidence, Edge, EdgeKind, Family, FileId, Kind, Loose, LooseKind, Result, Symbol, SymbolId,
-    paths,
+    Confidence, Edge, EdgeKind, Family, FileId, Kind, NameForm, Result, Symbol, SymbolId,
+    Unresolved, UnresolvedSite, paths,
 };
 
 use crate::Graph;
@@ -32,7 +32,7 @@ impl From<Edge> for Site {
 }
 
 impl Site {
-    pub(crate) fn loose(site: &Loose, kind: EdgeKind) -> Self {
+    pub(crate) fn loose(site: &UnresolvedSite, kind: EdgeKind) -> Self {
         Self {
             from: site.from,
             file: site.from.file(),
@@ -199,18 +199,16 @@ impl Graph<'_> {
     pub fn possible_callers(&self, symbol: &Symbol) -> Result<Vec<Site>> {
         let is_member = matches!(symbol.kind, Kind::Method | Kind::Field | Kind::Property);
         let mut sites = Vec::new();
-        for site in self.store.loose_named(&symbol.name)? {
+        for site in self.store.unresolved_named(&symbol.name)? {
             let language = self.file(site.from.file())?.language;
-            let fits = match site.kind {
-                LooseKind::Mention => false,
+            let fits = match &site.outcome {
+                _ if site.kind == EdgeKind::Documents => false,
                 // An alias or an import path that we do not know of makes a file of the repository look external.
-                LooseKind::External => site
-                    .split_name()
-                    .1
+                Unresolved::External { module } => module
                     .split(['/', '.'])
                     .any(|part| part == paths::module_name(&symbol.path)),
                 _ if language.family() == Family::NameLevel => true,
-                kind => is_member == (kind == LooseKind::Method),
+                _ => is_member == (site.form == NameForm::Member),
             };
             sites.extend(
                 (fits && language.can_call(symbol.language))
@@ -246,9 +244,9 @@ impl Graph<'_> {
         {
             let mentions: Vec<_> = self
                 .store
-                .loose_named(text)?
+                .unresolved_named(text)?
                 .into_iter()
-                .filter(|site| site.kind == LooseKind::Mention)
+                .filter(|site| site.kind == EdgeKind::Documents)
                 .collect();
             if !mentions.is_empty()
                 && self
@@ -291,8 +289,8 @@ impl Graph<'_> {
     }
 
     /// The loose names inside a symbol.
-    pub fn loose_within(&self, symbol: &Symbol) -> Result<Vec<Loose>> {
-        let mut loose = self.store.loose_in(symbol.id.file())?;
+    pub fn unresolved_within(&self, symbol: &Symbol) -> Result<Vec<UnresolvedSite>> {
+        let mut loose = self.store.unresolved_in(symbol.id.file())?;
         loose.retain(|site| symbol.lines.contains(site.line));
         Ok(loose)
     }
@@ -301,7 +299,7 @@ impl Graph<'_> {
     pub(crate) fn edges_with_mentions(&self, file: &sliver_store::File) -> Result<Vec<Edge>> {
         let mut edges = self.store.edges_in(file.id)?;
         if file.language.family() == Family::Prose {
-            for site in self.store.loose_in(file.id)? {
+            for site in self.store.unresolved_in(file.id)? {
                 let edge = |meant: Symbol| Edge {
                     from: site.from,
                     file: file.id,
@@ -309,6 +307,7 @@ impl Graph<'_> {
                     to: meant.id,
                     kind: EdgeKind::Documents,
                     confidence: Confidence::Named,
+                    dispatch: sliver_model::Dispatch::Direct,
                 };
                 edges.extend(self.mentioned(&site.name)?.map(edge));
             }

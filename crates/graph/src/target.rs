@@ -50,7 +50,7 @@ impl Graph<'_> {
     /// A path as the index keeps it, or `None` if it is outside the root.
     pub fn relative_path(&self, typed: &str) -> Option<String> {
         let typed = typed.trim().replace('\\', "/");
-        let (path, root) = (Path::new(&typed), self.filter.root());
+        let (path, root) = (Path::new(&typed), self.workspace.root());
         if !path.has_root() {
             return paths::join("", &typed);
         }
@@ -70,13 +70,18 @@ impl Graph<'_> {
             return Some(format!("{typed} is outside the repository"));
         };
         let reason = match self.catalog().by_path(&path) {
-            Some(file) => (!file.coverage.is_readable()).then(|| file.coverage.to_string()),
+            Some(file) => (!file.status.is_readable()).then(|| file.status.to_string()),
             None if path.is_empty()
-                || self.filter.root().join(&path).symlink_metadata().is_err() =>
+                || self
+                    .workspace
+                    .root()
+                    .join(&path)
+                    .symlink_metadata()
+                    .is_err() =>
             {
                 None
             }
-            None => self.filter.why_left_out(&path),
+            None => self.workspace.why_left_out(&path),
         };
         reason.map(|reason| format!("{path} is not indexed ({reason})"))
     }
@@ -94,7 +99,7 @@ impl Graph<'_> {
         };
         self.catalog()
             .iter()
-            .filter(|file| file.coverage.is_readable() && ends_so(&file.path))
+            .filter(|file| file.status.is_readable() && ends_so(&file.path))
             .collect()
     }
 
@@ -200,7 +205,7 @@ impl Graph<'_> {
 }
 
 /// `Class::method()`, `Class#method` and `Class.prototype.method` all become `Class.method`.
-pub(crate) fn dotted(typed: &str) -> String {
+pub fn dotted(typed: &str) -> String {
     let name = typed
         .split('(')
         .next()

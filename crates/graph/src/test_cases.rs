@@ -46,7 +46,7 @@ impl Graph<'_> {
     pub fn tests_for(&self, changed: &[&str], reached: &[Symbol]) -> Result<Vec<String>> {
         let mut files: Vec<(&str, Vec<Option<String>>)> = Vec::new();
         for test in reached.iter().filter(|symbol| is_test(symbol)) {
-            match files.iter_mut().find(|(path, _)| *path == test.path) {
+            match files.iter_mut().find(|(path, _)| test.path == **path) {
                 Some((_, cases)) => cases.push(selector(test)),
                 None => files.push((&test.path, vec![selector(test)])),
             }

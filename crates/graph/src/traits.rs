@@ -1,6 +1,6 @@
 //! What a card says of a function's behaviour, read off its text and its calls without a language model.
 
-use sliver_model::{LooseKind, Result, Symbol, pattern, shorten};
+use sliver_model::{NameForm, Result, Symbol, Unresolved, pattern, shorten};
 
 use crate::Graph;
 
@@ -147,7 +147,7 @@ const EFFECTS: &[(&str, &[&str])] = &[
 ];
 
 #[derive(Default)]
-pub struct Traits {
+pub struct Behaviour {
     /// Guards and assertions, as short phrases.
     pub invariants: Vec<String>,
     pub effects: Vec<&'static str>,
@@ -156,14 +156,19 @@ pub struct Traits {
 }
 
 impl Graph<'_> {
-    pub fn traits(&self, symbol: &Symbol) -> Result<Traits> {
-        let mut traits = Traits::default();
-        let calls = self.loose_within(symbol)?;
-        for call in calls
-            .iter()
-            .filter(|call| matches!(call.kind, LooseKind::External | LooseKind::Bare))
-        {
-            let (name, module) = call.split_name();
+    pub fn traits(&self, symbol: &Symbol) -> Result<Behaviour> {
+        let mut traits = Behaviour::default();
+        let calls = self.unresolved_within(symbol)?;
+        for call in calls.iter().filter(|call| {
+            call.kind == sliver_model::EdgeKind::Calls && call.form == NameForm::Bare
+        }) {
+            let (name, module) = (
+                call.name.as_str(),
+                match &call.outcome {
+                    Unresolved::External { module } => module.as_str(),
+                    _ => "",
+                },
+            );
             let path = if module.is_empty() {
                 name.to_owned()
             } else {
@@ -171,8 +176,7 @@ impl Graph<'_> {
             };
             let starts = |prefix: &&str| {
                 path.strip_prefix(*prefix).is_some_and(|rest| {
-                    rest.is_empty() && call.kind == LooseKind::External
-                        || rest.starts_with(['.', '/'])
+                    rest.is_empty() && !call.is_unknown() || rest.starts_with(['.', '/'])
                 }) || ["open", "fetch"].contains(prefix) && path == *prefix
             };
             traits.effects.extend(
@@ -181,9 +185,7 @@ impl Graph<'_> {
                     .find(|(_, prefixes)| prefixes.iter().any(starts))
                     .map(|(effect, _)| effect),
             );
-            traits
-                .external
-                .extend((call.kind == LooseKind::External).then_some(path));
+            traits.external.extend((!call.is_unknown()).then_some(path));
         }
         if symbol.kind.has_body() {
             let source = self.source(symbol.id.file())?;

@@ -2,16 +2,11 @@
 //!
 //! [`Indexer::refresh`] is the way in. When it returns, the store holds every write that finished before it began.
 
-mod classify;
-mod config;
-pub mod home;
 pub mod passages;
-mod pool;
 mod resolving;
 mod scip;
+pub mod statistics;
 mod sync;
-mod walk;
-mod watch;
 
 use std::{
     path::{Path, PathBuf},
@@ -19,19 +14,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use classify::{coverage, decode, is_secret, read_text};
-pub use config::{CONFIG_FILE, Config};
-use home::Home;
-pub use pool::in_parallel;
 pub use scip::ScipReport;
 use sliver_model::{Error, Result};
 use sliver_store::Store;
+use sliver_workspace::{
+    Workspace, classify,
+    home::{self, DataDir},
+    pool, walk,
+    watch::Watcher,
+};
 pub use sync::{Changes, Progress};
-pub use walk::Filter;
-use watch::Watcher;
 
 /// A sweep is the reference for freshness, so it runs on every call while it costs less than this.
 const CHEAP_SWEEP: Duration = Duration::from_millis(2);
+
+const INDEX_FILE: &str = concat!("index-", env!("INDEX_FINGERPRINT"), ".db");
 
 /// In files resolved.
 const LARGE_SYNC: usize = 200;
@@ -47,9 +44,9 @@ pub enum Refresh {
 }
 
 pub struct Indexer {
-    home: Home,
+    home: DataDir,
     store: Option<Store>,
-    filter: Filter,
+    workspace: Workspace,
     watcher: Watcher,
     /// What the last full sweep took, if the store can still be trusted to have followed the tree since.
     last_sweep: Option<Duration>,
@@ -59,9 +56,9 @@ pub struct Indexer {
 impl Indexer {
     /// Touches nothing but `.sliver/`. The index itself is opened by the first [`Self::refresh`].
     pub fn open(root: &Path, watches: bool, progress: Arc<Progress>) -> Result<Self> {
-        let home = Home::open(root)?;
+        let home = DataDir::open(root)?;
         Ok(Self {
-            filter: Filter::empty(&home.root),
+            workspace: Workspace::empty(&home.root),
             watcher: Watcher::new(watches),
             home,
             store: None,
@@ -74,11 +71,11 @@ impl Indexer {
     pub fn peek(root: &Path) -> Option<Store> {
         let path = home::existing_folders(root)
             .map(|folder| {
-                Home {
+                DataDir {
                     root: root.to_owned(),
                     folder,
                 }
-                .index_path()
+                .index_path(INDEX_FILE)
             })
             .find(|path| path.is_file())?;
         let mut store = Store::open(&path).ok()?;
@@ -93,8 +90,8 @@ impl Indexer {
         self.home.state_path()
     }
 
-    pub fn filter(&self) -> &Filter {
-        &self.filter
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
     }
 
     pub fn watcher_status(&self) -> String {
@@ -135,7 +132,7 @@ impl Indexer {
                 then(store)?;
                 if changes.resolved > LARGE_SYNC {
                     store.release_memory();
-                    pool::release_memory();
+                    pool::release_memory(passages::forget_identifiers);
                 }
                 store.begin_read().map(|()| changes)
             });
@@ -146,8 +143,8 @@ impl Indexer {
             outcome
         };
         match attempt(self) {
-            Err(Error::Damaged(_)) => {
-                Store::destroy(self.store.take(), &self.home.index_path());
+            Err(Error::Corrupt { .. }) => {
+                Store::destroy(self.store.take(), &self.home.index_path(INDEX_FILE));
                 attempt(self)
             }
             outcome => outcome,
@@ -163,7 +160,7 @@ impl Indexer {
         let _lock = self.home.lock()?;
         // If it was replaced meanwhile, another process has already healed it.
         if let Some(store) = self.store.take().filter(|store| !store.is_detached()) {
-            Store::destroy(Some(store), &self.home.index_path());
+            Store::destroy(Some(store), &self.home.index_path(INDEX_FILE));
         }
         Ok(())
     }
@@ -172,8 +169,8 @@ impl Indexer {
         self.release();
         if self.store.as_ref().is_none_or(Store::is_detached) {
             (self.store, self.last_sweep) = (None, None);
-            self.home.remove_old_indexes();
-            self.store = Some(Store::open(&self.home.index_path())?);
+            self.home.remove_old_indexes(INDEX_FILE);
+            self.store = Some(Store::open(&self.home.index_path(INDEX_FILE))?);
         }
         let store = self.store.as_mut().expect("just opened");
         store.reload()?;
@@ -182,7 +179,7 @@ impl Indexer {
             store.clear()?;
             store.commit()?;
         }
-        if self.filter.reload()? {
+        if self.workspace.reload()? {
             self.last_sweep = None;
         }
         // Another process that was killed in a sweep has left the index behind the tree, where no event points.
@@ -192,11 +189,17 @@ impl Indexer {
             .filter(|_| is_trusted && self.last_sweep.is_some_and(|took| took > CHEAP_SWEEP));
         let started = Instant::now();
         let found = self
-            .filter
+            .workspace
             .walk(touched.as_ref(), &|folder| self.watcher.watch(folder));
         if touched.is_none() {
             self.last_sweep = Some(started.elapsed());
         }
-        sync::run(store, &self.filter, found, touched.as_ref(), &self.progress)
+        sync::run(
+            store,
+            &self.workspace,
+            found,
+            touched.as_ref(),
+            &self.progress,
+        )
     }
 }

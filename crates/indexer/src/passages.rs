@@ -170,7 +170,7 @@ pub(crate) fn index(path: &str, text: &str, defs: &[Def]) -> Indexed {
             !def.kind.has_body()
                 && def
                     .parent
-                    .is_none_or(|parent| !defs[parent as usize].kind.has_body())
+                    .is_none_or(|parent| !defs[parent.index()].kind.has_body())
         })
         .collect();
     small.sort_by_key(|def| def.lines.first);

@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Error, Facts, Family, FileId, Resolution, Result, locked};
+use sliver_model::{Error, Family, FileId, Interface, Resolution, Result, locked};
 use sliver_resolve::{Modules, Unit, World};
-use sliver_store::{Catalog, File, Store};
+use sliver_store::{Catalog, File, Store, StoredFacts};
 
 use crate::{Progress, pool::pipeline, scip};
 
@@ -50,11 +50,11 @@ pub fn resolve_dirty(store: &mut Store, progress: &Progress) -> Result<usize> {
 pub fn has_folder(catalog: &Catalog, path: &str) -> bool {
     catalog
         .under(path)
-        .any(|file| file.coverage.is_readable() && &*file.path != path)
+        .any(|file| file.status.is_readable() && &*file.path != path)
 }
 
 /// A definition keeps the slot that it had, so that edges into it stay valid. New ones take the lowest free slots.
-pub fn assign_slots(facts: &Facts, old: Option<&Unit>) -> Vec<u32> {
+pub fn assign_slots(facts: &Interface, old: Option<&Unit>) -> Vec<u32> {
     let mut had: FxHashMap<_, _> = old
         .iter()
         .flat_map(|old| {
@@ -77,34 +77,11 @@ pub fn assign_slots(facts: &Facts, old: Option<&Unit>) -> Vec<u32> {
         .collect()
 }
 
-/// Facts are encoded on a worker, before their slots are known, so the slots follow them with their count.
-pub fn with_slots(mut encoded: Vec<u8>, slots: &[u32]) -> Vec<u8> {
-    encoded.extend(
-        slots
-            .iter()
-            .copied()
-            .chain([slots.len() as u32])
-            .flat_map(|number| (number as u16).to_le_bytes()),
-    );
-    encoded
-}
-
-pub fn load_unit(file: &File, stored: Option<Vec<u8>>) -> Result<Unit> {
-    let (mut facts, mut slots) = (Facts::default(), Vec::new());
+pub fn load_unit(file: &File, stored: Option<&StoredFacts>) -> Result<Unit> {
+    let (mut facts, mut slots) = (Interface::default(), Vec::new());
     if let Some(stored) = stored {
-        let damaged = || Error::Damaged(format!("the facts of {}", file.path));
-        let (rest, count) = stored.split_last_chunk().ok_or_else(damaged)?;
-        let start = rest
-            .len()
-            .checked_sub(2 * usize::from(u16::from_le_bytes(*count)))
-            .ok_or_else(damaged)?;
-        slots = rest[start..]
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&slot| u16::from_le_bytes(slot).into())
-            .collect();
-        facts = sliver_store::decode(&rest[..start])?;
+        slots = sliver_store::decode(&stored.slots)?;
+        facts = sliver_store::decode(&stored.interface)?;
     }
     Ok(Unit::new(
         file.id,
@@ -113,6 +90,14 @@ pub fn load_unit(file: &File, stored: Option<Vec<u8>>) -> Result<Unit> {
         facts,
         slots,
     ))
+}
+
+pub fn load_whole_unit(file: &File, stored: Option<&StoredFacts>) -> Result<Unit> {
+    let mut unit = load_unit(file, stored)?;
+    if let Some(stored) = stored {
+        unit.bodies = sliver_store::decode(&stored.bodies)?;
+    }
+    Ok(unit)
 }
 
 struct StoredWorld<'s> {
@@ -130,7 +115,15 @@ impl StoredWorld<'_> {
     }
 
     fn resolve(&self, modules: &Modules, id: FileId) -> Resolution {
-        let Some(unit) = self.unit(id) else {
+        let load = |file| {
+            let stored = locked(&self.store).facts(id)?;
+            load_whole_unit(file, stored.as_ref())
+        };
+        let Some(unit) = &self
+            .catalog
+            .get(id)
+            .and_then(|file| self.or_note(load(file)))
+        else {
             return Resolution::default();
         };
         // A panic costs this file its edges, and nothing else.
@@ -162,10 +155,10 @@ impl World for StoredWorld<'_> {
     fn unit(&self, id: FileId) -> Option<&Unit> {
         let load = || {
             let (file, stored) = (self.catalog.get(id)?, locked(&self.store).facts(id));
-            self.or_note(stored.and_then(|stored| load_unit(file, stored)))
+            self.or_note(stored.and_then(|stored| load_unit(file, stored.as_ref())))
                 .map(Box::new)
         };
-        self.units.get(id as usize)?.get_or_init(load).as_deref()
+        self.units.get(id.index())?.get_or_init(load).as_deref()
     }
 
     fn providers(&self, key: i64) -> Vec<FileId> {
@@ -182,6 +175,7 @@ impl World for StoredWorld<'_> {
     fn prelude(&self, family: Family) -> &Unit {
         static PRELUDES: [OnceLock<Unit>; Family::NameLevel as usize + 1] =
             [const { OnceLock::new() }; _];
-        PRELUDES[family as usize].get_or_init(|| Unit::prelude(sliver_syntax::prelude(family)))
+        PRELUDES[family as usize]
+            .get_or_init(|| Unit::prelude(sliver_languages::prelude(family).interface))
     }
 }

@@ -9,13 +9,14 @@ use rustc_hash::FxHashMap;
 use scip::types::{Document, Index, Occurrence, SymbolRole, occurrence::Typed_range};
 use serde::{Deserialize, Serialize};
 use sliver_model::{
-    Confidence, Coverage, Edge, EdgeKind, Error, Expr, Facts, Loose, LooseKind, Name, Read,
-    Resolution, Result, Site, hash, paths,
+    Confidence, Dependency, Edge, EdgeKind, Error, Expr, IndexStatus, Name, NameForm, Resolution,
+    Result, Site, Unresolved, UnresolvedSite, hash, paths,
 };
 use sliver_resolve::{Unit, World};
 use sliver_store::{Catalog, Store};
+use sliver_workspace::read_text;
 
-use crate::{Indexer, Refresh, read_text, resolving};
+use crate::{Indexer, Refresh, resolving};
 
 #[derive(Debug, Default)]
 pub struct ScipReport {
@@ -35,7 +36,7 @@ struct Imported {
 
 #[derive(Serialize, Deserialize)]
 struct ImportedSite {
-    from: Option<u32>,
+    from: Option<sliver_model::DefId>,
     line: u32,
     kind: EdgeKind,
     name: Name,
@@ -48,14 +49,14 @@ enum Target {
     Symbol {
         path: String,
         hash: i64,
-        def: u32,
+        def: sliver_model::DefId,
     },
     External(Name),
 }
 
 /// Stands for a file's whole text.
-pub(crate) fn content_key(path: &str) -> Read {
-    Read {
+pub(crate) fn content_key(path: &str) -> Dependency {
+    Dependency {
         key: hash(format!("content {path}")),
         names: 1,
     }
@@ -71,7 +72,7 @@ struct Matched<'i> {
 
 impl Indexer {
     pub fn import_scip(&mut self, file: &Path) -> Result<ScipReport> {
-        let bytes = std::fs::read(file).map_err(|error| Error::io(file.display(), error))?;
+        let bytes = std::fs::read(file).map_err(|error| Error::file(&file, error))?;
         let unusable =
             |why: &str| Error::Usage(format!("{} {why}. Nothing was changed", file.display()));
         let index = Index::parse_from_bytes(&bytes)
@@ -159,7 +160,7 @@ fn match_documents<'i>(
                 folder,
                 &document.relative_path.replace('\\', "/"),
             )?)
-            .filter(|file| file.coverage == Coverage::Full)
+            .filter(|file| file.status == IndexStatus::Full)
     };
     let folder = folders
         .find(|folder| {
@@ -210,7 +211,7 @@ fn match_documents<'i>(
             report.outdated.push(file.path.to_string());
         } else {
             matched.push(Matched {
-                unit: resolving::load_unit(file, store.facts(file.id)?)?,
+                unit: resolving::load_whole_unit(file, store.facts(file.id)?.as_ref())?,
                 hash: file.hash,
                 document,
                 names,
@@ -225,9 +226,9 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
     let key = |file: &Matched, symbol: &'_ str| {
         (
             if symbol.starts_with("local ") {
-                file.unit.id
+                Some(file.unit.id)
             } else {
-                0
+                None
             },
             symbol.to_owned(),
         )
@@ -239,9 +240,15 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
             .iter()
             .flat_map(|(place, all)| all.iter().map(move |occurrence| (place, occurrence)))
         {
-            let named = file.unit.facts.defs.iter().zip(0..).filter(|(def, _)| {
-                is_definition(occurrence) && def.name == name && def.lines.contains(*line)
-            });
+            let named = file
+                .unit
+                .facts
+                .defs
+                .iter()
+                .zip((0..).map(sliver_model::DefId::new))
+                .filter(|(def, _)| {
+                    is_definition(occurrence) && def.name == name && def.lines.contains(*line)
+                });
             if let Some((def, id)) = named
                 .min_by_key(|(def, _)| def.lines.count())
                 .filter(|_| !occurrence.symbol.ends_with(')'))
@@ -271,14 +278,16 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
         .collect();
     for file in matched {
         let (facts, mut sites) = (&file.unit.facts, Vec::new());
-        for (site, name) in facts
+        for (site, name) in file
+            .unit
+            .bodies
             .sites
             .iter()
-            .filter_map(|site| Some((site, written_name(facts, site)?)))
+            .filter_map(|site| Some((site, written_name(&file.unit, site)?)))
         {
             let meant: Vec<_> = file
                 .names
-                .get(&(site.line, name.clone()))
+                .get(&(site.span.line, name.clone()))
                 .into_iter()
                 .flatten()
                 .filter(|occurrence| !is_definition(occurrence))
@@ -293,12 +302,11 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
             };
             let dependency = package(symbol)
                 .filter(|package| site.kind == EdgeKind::Calls && !own_packages.contains(package));
-            let target = target_of(file, symbol).or(dependency.map(|package| {
-                Target::External(Loose::external_name(&format!("{package}.{name}")))
-            }));
+            let target = target_of(file, symbol)
+                .or(dependency.map(|package| Target::External(package.into())));
             sites.extend(target.map(|target| ImportedSite {
                 from: site.from,
-                line: site.line,
+                line: site.span.line,
                 kind: site.kind,
                 name,
                 target,
@@ -360,16 +368,16 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
 }
 
 /// The name that a site uses. For a renamed import that is the original, which then finds no occurrence.
-fn written_name(facts: &Facts, site: &Site) -> Option<Name> {
+fn written_name(unit: &Unit, site: &Site) -> Option<Name> {
     let mut expr = site.expr;
     for _ in 0..6 {
-        match facts.expr(expr) {
+        match unit.expr(expr) {
             Expr::Call { callee: inner, .. }
             | Expr::New { callee: inner, .. }
-            | Expr::Same(inner) => expr = *inner,
-            Expr::First(alternatives) => expr = *alternatives.last()?,
+            | Expr::Alias(inner) => expr = *inner,
+            Expr::FirstFound(alternatives) => expr = *alternatives.last()?,
             Expr::Member(_, name, _) | Expr::Global(name, _) => return Some(name.clone()),
-            Expr::Def(def) => return Some(facts.def(*def).name.clone()),
+            Expr::Def(def) => return Some(unit.facts.def(*def).name.clone()),
             _ => break,
         }
     }
@@ -387,8 +395,8 @@ pub(crate) fn overlay(
     let imported: Imported = sliver_store::decode(stored)?;
     let Resolution {
         edges,
-        loose,
-        reads,
+        unresolved: loose,
+        dependencies: reads,
     } = resolution;
     let name_of = |edge: &Edge| {
         let home = world.unit(edge.to.file())?;
@@ -403,11 +411,16 @@ pub(crate) fn overlay(
     }) {
         let from = unit.symbol(site.from);
         match &site.target {
-            Target::External(name) => external.push(Loose {
+            Target::External(name) => external.push(UnresolvedSite {
                 from,
                 line: site.line,
-                kind: LooseKind::External,
-                name: name.clone(),
+                kind: site.kind,
+                name: site.name.clone(),
+                form: NameForm::Bare,
+                argument_count: None,
+                outcome: Unresolved::External {
+                    module: name.clone(),
+                },
             }),
             Target::Symbol { path, hash, def } => {
                 reads.extend([content_key(path), sliver_resolve::path_key(path)]);
@@ -427,6 +440,7 @@ pub(crate) fn overlay(
                         to,
                         kind: site.kind,
                         confidence: Confidence::Compiler,
+                        dispatch: sliver_model::Dispatch::Any,
                     }),
                 );
             }
@@ -437,15 +451,12 @@ pub(crate) fn overlay(
         !name_of(edge).is_some_and(|name| settled.contains(&(edge.line, edge.kind, name)))
     });
     loose.retain(|site| {
-        site.kind == LooseKind::External
-            || !settled.contains(&(site.line, EdgeKind::Calls, &site.name))
+        !site.is_unknown() || !settled.contains(&(site.line, EdgeKind::Calls, &site.name))
     });
     external.retain(|site| {
-        !loose.iter().any(|own| {
-            own.line == site.line
-                && own.kind == LooseKind::External
-                && own.split_name().0 == site.split_name().0
-        })
+        !loose
+            .iter()
+            .any(|own| own.line == site.line && !own.is_unknown() && own.name == site.name)
     });
     edges.extend(added);
     loose.extend(external);

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::FxHashSet;
-use sliver_model::{Coverage, Facts, Family, Language, Read, Result, hash, paths};
+use sliver_model::{Dependency, Facts, Family, IndexStatus, Language, Result, hash, paths};
 use sliver_resolve::{Unit, changed_keys, path_key, provided_keys};
 use sliver_store::{Content, File, Store};
 
 use crate::{
-    Filter, classify,
+    Workspace, classify,
     passages::{self, Indexed},
     pool::pipeline,
     resolving, scip,
@@ -88,13 +88,13 @@ struct Loaded {
 struct Parsed {
     facts: Facts,
     /// The facts as they are stored.
-    encoded: Vec<u8>,
+    encoded: sliver_store::StoredFacts,
     text_index: Indexed,
 }
 
 pub fn run(
     store: &mut Store,
-    filter: &Filter,
+    workspace: &Workspace,
     found: Vec<Entry>,
     touched: Option<&Touched>,
     progress: &Progress,
@@ -118,10 +118,10 @@ pub fn run(
     removed.sort_by_key(|file| file.id);
     removed.dedup_by_key(|file| file.id);
 
-    let limit = u64::from(filter.config.max_file_bytes);
+    let limit = u64::from(workspace.config.max_file_bytes);
     let is_current = |entry: &Entry, old: &File| {
         old.stamp == entry.stamp
-            && (old.coverage == Coverage::Oversized) == is_oversized(entry, limit)
+            && (old.status == IndexStatus::Oversized) == is_oversized(entry, limit)
     };
     let with_old = found
         .iter()
@@ -158,7 +158,7 @@ pub fn run(
         }
         pipeline(
             batch,
-            |(entry, old)| load(filter, entry, old.as_ref()),
+            |(entry, old)| load(workspace, entry, old.as_ref()),
             |loaded| writer.put(loaded).map(|()| progress.advance()),
         )?;
     }
@@ -190,32 +190,35 @@ fn is_oversized(entry: &Entry, limit: u64) -> bool {
     entry.kind == EntryKind::File && entry.bytes > limit && !classify::is_secret(&entry.path)
 }
 
-fn load(filter: &Filter, entry: &Entry, old: Option<&File>) -> Loaded {
+fn load(workspace: &Workspace, entry: &Entry, old: Option<&File>) -> Loaded {
     let path = entry.path.as_str();
     let text = match entry.kind {
-        EntryKind::Special => Err(Coverage::Special),
-        EntryKind::Unreadable => Err(Coverage::Unreadable),
-        _ if classify::is_secret(path) => Err(Coverage::Secret),
-        _ if is_oversized(entry, filter.config.max_file_bytes.into()) => Err(Coverage::Oversized),
-        _ => classify::read_source(&filter.root().join(path)),
+        EntryKind::Special => Err(IndexStatus::Special),
+        EntryKind::Unreadable => Err(IndexStatus::Unreadable),
+        _ if classify::is_secret(path) => Err(IndexStatus::Secret),
+        _ if is_oversized(entry, workspace.config.max_file_bytes.into()) => {
+            Err(IndexStatus::Oversized)
+        }
+        _ => classify::read_source(&workspace.root().join(path)),
     };
-    let language = sliver_syntax::detect(path, text.as_deref().unwrap_or_default());
-    let coverage = text.as_ref().map_or_else(
+    let language = sliver_languages::detect(path, text.as_deref().unwrap_or_default());
+    let status = text.as_ref().map_or_else(
         |skipped| *skipped,
-        |text| classify::coverage(path, language, text),
+        |text| classify::index_status(path, language, text),
     );
     let text = text
         .ok()
-        .filter(|_| coverage.is_readable())
+        .filter(|_| status.is_readable())
         .unwrap_or_default();
     let mut file = File {
-        id: old.map_or(0, |old| old.id),
-        path: path.into(),
+        id: old.map_or(sliver_model::FileId(0), |old| old.id),
+        path: sliver_model::RelPath::new(path).unwrap_or_default(),
+        role: paths::role(path),
         language,
-        coverage,
+        status,
         // A read can fail for a moment, as when another program has the file locked, so it is tried again.
         stamp: if entry.is_settled
-            && (coverage != Coverage::Unreadable || entry.kind != EntryKind::File)
+            && (status != IndexStatus::Unreadable || entry.kind != EntryKind::File)
         {
             entry.stamp
         } else {
@@ -226,10 +229,10 @@ fn load(filter: &Filter, entry: &Entry, old: Option<&File>) -> Loaded {
         lines: classify::line_count(&text) as u32,
         problem: None,
         rank: old.map_or(0.0, |old| old.rank),
-        community: old.map_or(0, |old| old.community),
+        community: old.and_then(|old| old.community),
     };
     if let Some(old) =
-        old.filter(|old| (old.hash, old.coverage, old.language) == (file.hash, coverage, language))
+        old.filter(|old| (old.hash, old.status, old.language) == (file.hash, status, language))
     {
         return Loaded {
             file: File {
@@ -241,17 +244,21 @@ fn load(filter: &Filter, entry: &Entry, old: Option<&File>) -> Loaded {
             parsed: None,
         };
     }
-    let parsed = (coverage == Coverage::Full).then(|| {
-        let facts = sliver_syntax::extract(language, &text);
+    let parsed = (status == IndexStatus::Full).then(|| {
+        let facts = sliver_languages::extract(language, &text);
         file.problem = facts.problem.as_deref().map(Into::into);
         Parsed {
-            encoded: sliver_store::encode(&facts),
-            text_index: passages::index(path, &text, &facts.defs),
+            encoded: sliver_store::StoredFacts {
+                slots: Vec::new(),
+                interface: sliver_store::encode(&facts.interface),
+                bodies: sliver_store::encode(&facts.bodies),
+            },
+            text_index: passages::index(path, &text, &facts.interface.defs),
             facts,
         }
     });
     Loaded {
-        manifest: sliver_resolve::manifest(path, &text).filter(|_| coverage.is_readable()),
+        manifest: sliver_resolve::manifest(path, &text).filter(|_| status.is_readable()),
         file,
         is_unchanged: false,
         parsed,
@@ -264,12 +271,12 @@ struct Writer<'s> {
     /// False in the first load, when no file has been resolved yet.
     has_readers: bool,
     /// What changed since the last commit: keys with their names, and families whose manifests did.
-    keys: FxHashSet<Read>,
+    keys: FxHashSet<Dependency>,
     families: FxHashSet<Family>,
 }
 
 impl Writer<'_> {
-    fn note(&mut self, reads: impl IntoIterator<Item = Read>) {
+    fn note(&mut self, reads: impl IntoIterator<Item = Dependency>) {
         self.keys.extend(reads);
     }
 
@@ -284,11 +291,11 @@ impl Writer<'_> {
     /// Removes what is stored for a file besides its row and edges, and gives its facts.
     fn take_content(&mut self, old: &File) -> Result<Option<Unit>> {
         let unit = old
-            .coverage
+            .status
             .is_readable()
-            .then(|| resolving::load_unit(old, self.store.facts(old.id)?))
+            .then(|| resolving::load_unit(old, self.store.facts(old.id)?.as_ref()))
             .transpose()?;
-        if let (Some(unit), Coverage::Full) = (&unit, old.coverage) {
+        if let (Some(unit), IndexStatus::Full) = (&unit, old.status) {
             self.store.remove_content(old.id, &provided_keys(unit))?;
         }
         self.note([scip::content_key(&old.path)]);
@@ -328,7 +335,7 @@ impl Writer<'_> {
         let (path, language, is_readable) = (
             file.path.to_string(),
             file.language,
-            file.coverage.is_readable(),
+            file.status.is_readable(),
         );
         let old_row = self.store.catalog().get(file.id).cloned();
         let old = old_row
@@ -353,13 +360,16 @@ impl Writer<'_> {
                 encoded,
                 text_index,
             }) => {
-                let slots = resolving::assign_slots(&facts, old.as_ref());
-                let unit = Unit::new(id, path.clone(), language, facts, slots);
-                let facts = has_facts.then(|| resolving::with_slots(encoded, &unit.slots));
+                let slots = resolving::assign_slots(&facts.interface, old.as_ref());
+                let unit = Unit::new(id, path.clone(), language, facts.interface, slots);
+                let facts = has_facts.then(|| sliver_store::StoredFacts {
+                    slots: sliver_store::encode(&unit.slots),
+                    ..encoded
+                });
                 let content = Content {
                     defs: &unit.facts.defs,
                     slots: &unit.slots,
-                    facts: facts.as_deref(),
+                    facts: facts.as_ref(),
                     passages: &text_index.blob,
                     terms: &text_index.terms,
                     offers: &provided_keys(&unit),
@@ -368,7 +378,7 @@ impl Writer<'_> {
                 Some(unit)
             }
             None => is_readable
-                .then(|| Unit::new(id, path.clone(), language, Facts::default(), Vec::new())),
+                .then(|| Unit::new(id, path.clone(), language, Default::default(), Vec::new())),
         };
         if self.has_readers {
             self.note(changed_keys(old.as_ref(), new.as_ref()));

@@ -18,8 +18,9 @@ use rmcp::{
     service::RequestContext,
 };
 use serde_json::Value;
+use sliver_engine::{Project, gateway};
 use sliver_model::{Error, Result};
-use sliver_tools::{CallOptions, Listing, Project, gateway};
+use sliver_tools::{CallOptions, Listing};
 
 /// How long a call waits for a sync before it says so. Clients give up at about a minute.
 const PATIENCE: Duration = Duration::from_secs(20);

@@ -19,8 +19,9 @@ use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
 };
 use serde_json::{Value, json};
+use sliver_engine::Project;
 use sliver_model::{Error, Result};
-use sliver_tools::{CallOptions, Project};
+use sliver_tools::CallOptions;
 
 use crate::handler::{Handler, off_thread};
 
@@ -31,7 +32,7 @@ const CONTENT_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inlin
 type Params = Query<HashMap<String, String>>;
 
 pub async fn serve(handler: Handler, port: u16, page: &Path) -> Result<()> {
-    let failed = |error| Error::io(format!("port {port}"), error);
+    let failed = |error| Error::stream(format!("port {port}"), error);
     let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .await
         .map_err(failed)?;
@@ -107,7 +108,7 @@ where
 {
     let status = |error: &Error| match error {
         Error::Usage(_) => StatusCode::BAD_REQUEST,
-        Error::Denied(_) => StatusCode::FORBIDDEN,
+        _ if error.is_refusal() => StatusCode::FORBIDDEN,
         Error::NotFound(_) => StatusCode::NOT_FOUND,
         _ => StatusCode::INTERNAL_SERVER_ERROR,
     };

@@ -7,8 +7,8 @@ use std::{path::Path, sync::Arc};
 
 use handler::Handler;
 use rmcp::ServiceExt;
+use sliver_engine::Project;
 use sliver_model::{Error, Result};
-use sliver_tools::Project;
 
 /// Serves until the client closes standard input.
 pub fn serve_stdio(project: Project, is_gateway: bool) -> Result<()> {
@@ -44,7 +44,7 @@ fn serve(
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()
-        .map_err(|error| Error::io("the server", error))?;
+        .map_err(|error| Error::stream("the server", error))?;
     let outcome = runtime.block_on(transport(Handler {
         project,
         is_gateway,

@@ -3,19 +3,28 @@
 mod edge;
 mod error;
 mod facts;
+mod ids;
 mod language;
+mod outcome;
 pub mod paths;
+mod rel_path;
+mod span;
 mod symbol;
 pub mod words;
 
-pub use edge::{Confidence, Edge, EdgeKind, Loose, LooseKind, Read, Resolution};
+pub use edge::{Confidence, Dispatch, Edge, EdgeKind};
 pub use error::{Error, Result};
 pub use facts::{
-    Attachment, Def, DefId, Expr, ExprId, Facts, Field, NOTHING, Param, Record, Signature, Site,
-    Space, UNKNOWN,
+    Attachment, Attribute, Bodies, Def, Expr, Facts, Field, Interface, ModulePath, Param, Record,
+    Signature, Site, Space,
 };
+pub use ids::{DefId, ExprId, FileId, NOTHING, SymbolId, UNKNOWN};
 pub use language::{Family, Language};
-pub use symbol::{FileId, Kind, Lines, Symbol, SymbolId};
+pub use outcome::{Dependency, NameForm, Reason, Resolution, Unresolved, UnresolvedSite};
+pub use paths::Role;
+pub use rel_path::RelPath;
+pub use span::{Lines, Span};
+pub use symbol::{Kind, Symbol};
 
 /// An identifier. Nearly all fit inline, without an allocation.
 pub type Name = compact_str::CompactString;
@@ -91,8 +100,8 @@ macro_rules! labelled {
 use labelled;
 
 labelled! {
-    /// How much of a file the index holds. Everything after `Bulk` is a reason for skipping it.
-    Coverage {
+    /// How much of a file the index holds. All but `Full` and `Bulk` are reasons for skipping it.
+    IndexStatus {
         Full = "indexed",
         /// Translations, lock files and data: read and scanned for text, never ranked.
         Bulk = "bulk data",
@@ -106,8 +115,8 @@ labelled! {
     }
 }
 
-impl Coverage {
+impl IndexStatus {
     pub fn is_readable(self) -> bool {
-        self <= Self::Bulk
+        matches!(self, Self::Full | Self::Bulk)
     }
 }

@@ -82,15 +82,16 @@ pub fn shared_depth(a: &str, b: &str) -> usize {
         .count()
 }
 
-/// What a file is for, judged by its path. Ordered by how likely it is to be the one that a question means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Source,
-    /// Examples, benchmarks, vendored code and build output.
-    Peripheral,
-    Test,
-    /// Helpers and data of tests, which no runner takes as a test.
-    Fixture,
+crate::labelled! {
+    /// What a file is for. Ordered by how likely it is to be the one that a question means.
+    Role {
+        Source = "source",
+        /// Examples, benchmarks, vendored code and build output.
+        Peripheral = "peripheral",
+        Test = "test",
+        /// Helpers and data of tests, which no runner takes as a test.
+        Fixture = "fixture",
+    }
 }
 
 pub fn role(path: &str) -> Role {

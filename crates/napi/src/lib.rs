@@ -5,8 +5,9 @@ use std::{path::Path, sync::Arc};
 use napi::{Env, Task, bindgen_prelude::AsyncTask};
 use napi_derive::napi;
 use serde_json::{Value, json};
+use sliver_engine::Project;
 use sliver_model::{Error, Result};
-use sliver_tools::{CallOptions, Project};
+use sliver_tools::CallOptions;
 
 /// Indexing is mostly small allocations, and this allocator can also give memory back once it is done.
 #[global_allocator]

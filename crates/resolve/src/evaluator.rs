@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{DefId, Expr, ExprId, FileId, Kind, Name, Read, Space, paths};
+use sliver_model::{DefId, Dependency, Expr, ExprId, FileId, Kind, Name, Space, paths};
 
 use crate::{
     Modules, Unit, World,
@@ -73,13 +73,13 @@ impl<'w> Evaluator<'w> {
         result
     }
 
-    pub fn log(&mut self, read: Read) {
+    pub fn log(&mut self, read: Dependency) {
         *self.reads.entry(read.key).or_default() |= read.names;
     }
 
     pub fn log_name(&mut self, unit: &Unit, name: &str) {
         if unit.id != self.unit.id && !unit.is_prelude() {
-            self.log(Read {
+            self.log(Dependency {
                 key: unit.key,
                 names: name_bits(name),
             });
@@ -140,7 +140,9 @@ impl<'w> Evaluator<'w> {
         let derived = |from: Found<'w>, to: Found<'w>| to.inferred_if(from.is_inferred);
         match expr.get() {
             Expr::Unknown | Expr::Nothing => Found::default(),
-            Expr::Same(id) => operand(self, id),
+            Expr::Alias(id) | Expr::Literal(_, id) | Expr::Labelled(_, id) | Expr::Spread(id) => {
+                operand(self, id)
+            }
             Expr::Local(id) => operand(self, id).unnamed(),
             Expr::Inferred(id) => operand(self, id).unnamed().inferred_if(true),
             Expr::Global(name, space) => self.global(expr.unit, name, *space),
@@ -163,7 +165,7 @@ impl<'w> Evaluator<'w> {
                 }
                 derived(of, member)
             }
-            Expr::First(ids) => self.first(ids.iter(), operand),
+            Expr::FirstFound(ids) => self.first(ids.iter(), operand),
             Expr::Either(ids) => Found::either(ids.iter().map(|id| operand(self, id)).collect()),
             Expr::Call { .. } | Expr::New { .. } => self.call_result(expr),
             Expr::Type(name, args) => {
@@ -307,7 +309,7 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    pub fn import(&mut self, from: &'w Unit, specifier: &str) -> Found<'w> {
+    pub fn import(&mut self, from: &'w Unit, specifier: &sliver_model::ModulePath) -> Found<'w> {
         let lookup = self.modules.look_up(self.world, from, specifier);
         lookup.reads.iter().for_each(|&read| self.log(read));
         self.module(&lookup.target, from)
@@ -342,7 +344,7 @@ impl<'w> Evaluator<'w> {
     /// What a file stands for when it is called or constructed.
     pub fn whole(&mut self, unit: &'w Unit) -> Found<'w> {
         unit.facts
-            .whole
+            .module_value
             .map_or_else(Found::default, |id| self.eval(ExprRef { unit, id }))
     }
 
@@ -380,7 +382,7 @@ impl<'w> Evaluator<'w> {
 
     /// An instance whose type arguments are still the type's own parameters, for a call to infer.
     pub fn open_instance(&mut self, def: DefRef<'w>) -> Value<'w> {
-        let params = self.values(def.expr(0), &def.get().type_params);
+        let params = self.values(def.expr(sliver_model::UNKNOWN), &def.get().type_params);
         self.instantiate(&Value::Static(def), &params)
     }
 }

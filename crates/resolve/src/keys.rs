@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Expr, ExprId, Facts, Kind, Name, Read, Space, hash, paths};
+use sliver_model::{Dependency, Expr, ExprId, Interface, Kind, Name, Space, hash, paths};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::{Unit, modules, rules};
@@ -29,9 +29,9 @@ pub fn name_bits(name: &str) -> i64 {
 
 /// Stands for whether a file or folder exists. The key is its last name and the filter holds its folder, so a lookup
 /// that tries many roots and extensions logs one key. A folder's entry file goes by the folder's name.
-pub fn path_key(path: &str) -> Read {
+pub fn path_key(path: &str) -> Dependency {
     let path = paths::module_path(path);
-    Read {
+    Dependency {
         key: hash(format!("path {}", paths::stem(path))),
         names: name_bits(paths::parent(path)),
     }
@@ -64,8 +64,8 @@ impl Offer {
         hash(format!("{} {}", self.0, self.1))
     }
 
-    pub fn read(&self) -> Read {
-        Read {
+    pub fn read(&self) -> Dependency {
+        Dependency {
             key: hash(&self.0),
             names: name_bits(&self.1),
         }
@@ -110,7 +110,7 @@ pub fn provided_keys(unit: &Unit) -> Vec<i64> {
 
 /// What other files could read of a file that differs between two versions of it. An edit inside a body gives nothing,
 /// unless the body's value leaks out through an inferred type.
-pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Read> {
+pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
     let [offered_before, offered_now] = [old, new].map(|unit| unit.map(offers).unwrap_or_default());
     let mut keys: Vec<_> = offered_before
         .symmetric_difference(&offered_now)
@@ -131,13 +131,13 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Read> {
             } else {
                 changed
             };
-            keys.extend(changed.into_iter().map(|names| Read {
+            keys.extend(changed.into_iter().map(|names| Dependency {
                 key: new.key,
                 names,
             }));
         }
         (Some(unit), _) | (_, Some(unit)) => keys.extend([
-            Read {
+            Dependency {
                 key: unit.key,
                 names: EVERY_NAME,
             },
@@ -150,7 +150,7 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Read> {
 }
 
 /// For each name, a hash of all that reading it can reveal. Lines play no part.
-fn digests(facts: &Facts) -> FxHashMap<Name, u64> {
+fn digests(facts: &Interface) -> FxHashMap<Name, u64> {
     let mut digests = FxHashMap::<Name, u64>::default();
     let qualified = |def| &facts.def(def).qualified;
     let mut add = |name: &str,
@@ -211,17 +211,22 @@ fn digests(facts: &Facts) -> FxHashMap<Name, u64> {
     }
     add(
         WHOLE_MODULE,
-        &|hasher| (&facts.star_names, facts.whole.is_some()).hash(hasher),
-        &mut facts.exports.spreads.iter().copied().chain(facts.whole),
+        &|hasher| (&facts.star_names, facts.module_value.is_some()).hash(hasher),
+        &mut facts
+            .exports
+            .spreads
+            .iter()
+            .copied()
+            .chain(facts.module_value),
     );
     digests
 }
 
 /// Hashes the expressions that `roots` reach, numbered in the order of meeting them, so that their ids play no part.
-fn hash_exprs(facts: &Facts, mut roots: Vec<ExprId>, hasher: &mut impl Hasher) {
+fn hash_exprs(facts: &Interface, mut roots: Vec<ExprId>, hasher: &mut impl Hasher) {
     let (mut numbers, mut queue) = (FxHashMap::default(), Vec::new());
     let mut renumber = |id: &mut ExprId, queue: &mut Vec<ExprId>| {
-        let next = numbers.len() as ExprId;
+        let next = ExprId::new(numbers.len());
         *id = *numbers.entry(*id).or_insert_with(|| {
             queue.push(*id);
             next

@@ -1,4 +1,4 @@
-//! [`Facts`](sliver_model::Facts) in, edges out.
+//! [`Interface`](sliver_model::Interface) in, edges out.
 //!
 //! One evaluator serves every language, which contributes only its module lookup and its [`rules`]. The evaluator
 //! sees other files through [`World`] alone, and logs every key that it reads. [`changed_keys`] says which keys an

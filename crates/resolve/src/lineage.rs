@@ -129,7 +129,9 @@ impl<'w> Evaluator<'w> {
     /// A type's direct supertypes, in terms of its own parameters.
     pub fn supertypes(&mut self, def: DefRef<'w>) -> Vec<Value<'w>> {
         let declared = def.get();
-        let mut supertypes = self.values(def.expr(0), &declared.supertypes).to_vec();
+        let mut supertypes = self
+            .values(def.expr(sliver_model::UNKNOWN), &declared.supertypes)
+            .to_vec();
         if self.rules.merges_declarations {
             for namesake in def
                 .unit
@@ -137,7 +139,7 @@ impl<'w> Evaluator<'w> {
                 .filter(|namesake| *namesake != def)
             {
                 supertypes.extend(
-                    self.values(def.expr(0), &namesake.get().supertypes)
+                    self.values(def.expr(sliver_model::UNKNOWN), &namesake.get().supertypes)
                         .iter()
                         .cloned(),
                 );
@@ -145,8 +147,10 @@ impl<'w> Evaluator<'w> {
         }
         for Attached { unit, block, owner } in self.attachments(def).iter() {
             if let Some(id) = block.supertype {
-                let (own, mut bindings) =
-                    (self.values(def.expr(0), &declared.type_params), Vec::new());
+                let (own, mut bindings) = (
+                    self.values(def.expr(sliver_model::UNKNOWN), &declared.type_params),
+                    Vec::new(),
+                );
                 self.unify_args(owner, &own, &mut bindings);
                 let implemented = self.eval(ExprRef { unit, id }).value.substitute(&bindings);
                 supertypes.extend(implemented.is_known().then_some(implemented));
@@ -160,7 +164,7 @@ impl<'w> Evaluator<'w> {
             return known.clone();
         }
         let (mut lineage, cuts) = (Lineage::default(), self.cuts);
-        let args = self.values(def.expr(0), &def.get().type_params);
+        let args = self.values(def.expr(sliver_model::UNKNOWN), &def.get().type_params);
         self.climb(
             Ancestor {
                 def,

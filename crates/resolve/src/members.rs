@@ -213,7 +213,7 @@ impl<'w> Evaluator<'w> {
         if found.is_found() {
             return found;
         }
-        let other = if unit.facts.whole.is_some() {
+        let other = if unit.facts.module_value.is_some() {
             let whole = self.whole(unit);
             if name == "default" {
                 whole

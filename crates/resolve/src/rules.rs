@@ -1,6 +1,6 @@
 //! The few ways in which languages differ, as far as the evaluator is concerned.
 
-use sliver_model::{Facts, Family, Language};
+use sliver_model::{Family, Interface, Language};
 
 pub struct Rules {
     /// The prelude's type for a sequence, which a tuple also is.
@@ -12,7 +12,7 @@ pub struct Rules {
     /// The modules whose members the prelude declares, by their first segment.
     pub standard_modules: &'static [&'static str],
     /// Whether a star import or export carries this name out of the file.
-    pub star_takes: fn(&Facts, &str) -> bool,
+    pub star_takes: fn(&Interface, &str) -> bool,
     /// Methods of one name, in a type and its supertypes, are told apart by their arguments.
     pub overloads_methods: bool,
     /// A class and its instances have different members.

@@ -1,8 +1,8 @@
 //! Turns each site of a file into an edge, a loose name, or nothing.
 
 use sliver_model::{
-    Confidence, Edge, EdgeKind, Expr, Kind, Loose, LooseKind, Name, Read, Resolution, Site, Space,
-    SymbolId,
+    Confidence, Dependency, Dispatch, Edge, EdgeKind, Expr, Kind, NameForm, Reason, Resolution,
+    Site, Space, SymbolId, Unresolved, UnresolvedSite,
 };
 
 use crate::{
@@ -23,7 +23,7 @@ pub fn resolve(world: &dyn World, modules: &Modules, unit: &Unit) -> Resolution 
         unit,
         out: Resolution::default(),
     };
-    for site in &unit.facts.sites {
+    for site in &unit.bodies.sites {
         resolver.evaluator.refuel();
         resolver.site(site);
     }
@@ -32,10 +32,10 @@ pub fn resolve(world: &dyn World, modules: &Modules, unit: &Unit) -> Resolution 
     let Resolver {
         evaluator, mut out, ..
     } = resolver;
-    out.reads = evaluator
+    out.dependencies = evaluator
         .reads
         .into_iter()
-        .map(|(key, names)| Read { key, names })
+        .map(|(key, names)| Dependency { key, names })
         .collect();
     out.tidy();
     out
@@ -70,6 +70,7 @@ impl<'w> Resolver<'w> {
                 to,
                 kind,
                 confidence,
+                dispatch: Dispatch::Any,
             });
         }
     }
@@ -83,7 +84,7 @@ impl<'w> Resolver<'w> {
             self.unit.symbol(site.from),
         );
         if let (EdgeKind::Calls, Some(call)) = (site.kind, Call::of(expr)) {
-            return self.call(&call, from, site.line);
+            return self.call(&call, from, site.span.line);
         }
         let found = self.evaluator.eval(expr);
         let file = if let Value::File(unit) = found.value {
@@ -111,34 +112,38 @@ impl<'w> Resolver<'w> {
                         site.kind,
                         self.unit.symbol(None),
                         Some(to),
-                        site.line,
+                        site.span.line,
                         false,
                     );
                 }
             }
-            (EdgeKind::Documents, Expr::Global(name, _)) => self.out.loose.push(Loose {
+            (EdgeKind::Documents, Expr::Global(name, _)) => self.unresolved(
+                site.kind,
                 from,
-                line: site.line,
-                kind: LooseKind::Mention,
-                name: name.clone(),
-            }),
+                site.span.line,
+                name,
+                NameForm::Bare,
+                Unresolved::Unknown(Reason::InDocument),
+            ),
             (EdgeKind::Documents, _) => {
-                self.edge(site.kind, from, symbol.or(file), site.line, false)
+                self.edge(site.kind, from, symbol.or(file), site.span.line, false)
             }
             _ => {
                 let is_inferred = self.is_reached_by_inference(expr);
-                self.edge(site.kind, from, symbol, site.line, is_inferred);
+                self.edge(site.kind, from, symbol, site.span.line, is_inferred);
                 // An import that leads nowhere is kept by name, so that the users of a deleted symbol can be found.
-                if let (Expr::Same(bound), None, Value::Unknown) =
+                if let (Expr::Alias(bound), None, Value::Unknown) =
                     (expr.get(), found.symbol, &found.value)
                     && let Expr::Member(_, name, _) = expr.at(*bound).get()
                 {
-                    self.out.loose.push(Loose {
+                    self.unresolved(
+                        site.kind,
                         from,
-                        line: site.line,
-                        kind: LooseKind::Bare,
-                        name: name.clone(),
-                    });
+                        site.span.line,
+                        name,
+                        NameForm::Bare,
+                        Unresolved::Unknown(Reason::NotFound),
+                    );
                 }
             }
         }
@@ -175,12 +180,14 @@ impl<'w> Resolver<'w> {
                     .is_some_and(|other| Some(other) != symbol && !other.unit.is_prelude())
             })
         {
-            self.out.loose.push(Loose {
+            self.unresolved(
+                EdgeKind::Calls,
                 from,
                 line,
-                kind: LooseKind::Method,
-                name: name.clone(),
-            });
+                name,
+                NameForm::Member,
+                Unresolved::Unknown(Reason::PartlyKnown),
+            );
         }
         let is_conversion =
             self.evaluator.rules.converts_by_call && matches!(value, Value::Static(_));
@@ -209,16 +216,29 @@ impl<'w> Resolver<'w> {
         // Follows a bare name to what the file calls it: an import's original name, or a global.
         for _ in 0..4 {
             match callee.get() {
-                Expr::Same(inner) => (callee, is_bare) = (callee.at(*inner), true),
-                Expr::First(alternatives) => {
+                Expr::Alias(inner) => (callee, is_bare) = (callee.at(*inner), true),
+                Expr::FirstFound(alternatives) => {
                     callee = callee.at(alternatives.last().copied().unwrap_or_default())
                 }
                 _ => break,
             }
         }
-        let (kind, name): (_, Name) = match (callee.get(), value) {
-            (Expr::Global(name, _), _) => (LooseKind::Bare, name.clone()),
-            (_, Value::External(Some(path))) => (LooseKind::External, Loose::external_name(path)),
+        let (form, name, outcome) = match (callee.get(), value) {
+            (Expr::Global(name, _), _) => (
+                NameForm::Bare,
+                name.as_str(),
+                Unresolved::Unknown(Reason::NotFound),
+            ),
+            (_, Value::External(Some(path))) => {
+                let (module, name) = path.rsplit_once('.').unwrap_or(("", path));
+                (
+                    NameForm::Bare,
+                    name,
+                    Unresolved::External {
+                        module: module.into(),
+                    },
+                )
+            }
             (Expr::Member(receiver, name, _), Value::Unknown | Value::Nothing) => {
                 let in_module = is_bare
                     || matches!(
@@ -227,25 +247,41 @@ impl<'w> Resolver<'w> {
                     );
                 (
                     if in_module {
-                        LooseKind::Bare
+                        NameForm::Bare
                     } else {
-                        LooseKind::Method
+                        NameForm::Member
                     },
-                    name.clone(),
+                    name.as_str(),
+                    Unresolved::Unknown(Reason::Untyped),
                 )
             }
             _ => return,
         };
-        self.out.loose.push(Loose {
+        self.unresolved(EdgeKind::Calls, from, line, name, form, outcome);
+    }
+
+    fn unresolved(
+        &mut self,
+        kind: EdgeKind,
+        from: SymbolId,
+        line: u32,
+        name: &str,
+        form: NameForm,
+        outcome: Unresolved,
+    ) {
+        self.out.unresolved.push(UnresolvedSite {
             from,
             line,
             kind,
-            name,
+            name: name.into(),
+            form,
+            argument_count: None,
+            outcome,
         });
     }
 
     fn overrides(&mut self) {
-        for (def, id) in self.unit.facts.defs.iter().zip(0..) {
+        for (def, id) in self.unit.facts.defs.iter().zip(self.unit.facts.def_ids()) {
             let is_overridable = matches!(def.kind, Kind::Method | Kind::Property)
                 && def.is_member
                 && !def.is_static;

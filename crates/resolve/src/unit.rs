@@ -1,11 +1,12 @@
-use sliver_model::{Def, DefId, Expr, ExprId, Facts, FileId, Language, SymbolId};
+use sliver_model::{Def, DefId, Expr, ExprId, FileId, Interface, Language, SymbolId};
 
 /// A file with its facts, ready for lookups.
 pub struct Unit {
     pub id: FileId,
     pub path: String,
     pub language: Language,
-    pub facts: Facts,
+    pub facts: Interface,
+    pub bodies: sliver_model::Bodies,
     /// The slot of each definition's [`SymbolId`].
     pub slots: Vec<u32>,
     /// The definitions, sorted by parent and name.
@@ -15,16 +16,16 @@ pub struct Unit {
 
 impl Unit {
     /// No file has this id.
-    const PRELUDE: FileId = 0;
+    const PRELUDE: FileId = FileId(0);
 
     pub fn new(
         id: FileId,
         path: String,
         language: Language,
-        facts: Facts,
+        facts: Interface,
         slots: Vec<u32>,
     ) -> Self {
-        let mut sorted: Vec<_> = (0..facts.defs.len() as DefId).collect();
+        let mut sorted: Vec<_> = facts.def_ids().collect();
         sorted.sort_by_key(|&def| (facts.def(def).parent, &facts.def(def).name));
         Self {
             key: crate::keys::file_key(&path),
@@ -32,12 +33,13 @@ impl Unit {
             path,
             language,
             facts,
+            bodies: Default::default(),
             slots,
             sorted,
         }
     }
 
-    pub fn prelude(facts: Facts) -> Self {
+    pub fn prelude(facts: Interface) -> Self {
         Self::new(
             Self::PRELUDE,
             String::new(),
@@ -47,12 +49,19 @@ impl Unit {
         )
     }
 
+    pub fn expr(&self, id: ExprId) -> &Expr {
+        match id.index().checked_sub(self.facts.exprs.len()) {
+            Some(index) => &self.bodies.exprs[index],
+            None => self.facts.expr(id),
+        }
+    }
+
     pub(crate) fn is_prelude(&self) -> bool {
         self.id == Self::PRELUDE
     }
 
     pub fn symbol(&self, def: Option<DefId>) -> SymbolId {
-        SymbolId::new(self.id, def.map_or(0, |def| self.slots[def as usize]))
+        SymbolId::new(self.id, def.map_or(0, |def| self.slots[def.index()]))
     }
 
     /// The definitions directly inside `parent`, all of them or those of one name.
@@ -119,7 +128,7 @@ pub(crate) struct ExprRef<'w> {
 
 impl<'w> ExprRef<'w> {
     pub fn get(self) -> &'w Expr {
-        self.unit.facts.expr(self.id)
+        self.unit.expr(self.id)
     }
 
     pub fn key(self) -> (FileId, ExprId) {

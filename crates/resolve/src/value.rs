@@ -59,7 +59,7 @@ impl<'w> Callable<'w> {
 
 /// A type parameter, or [`RECEIVER`].
 pub type ParamKey = (FileId, ExprId);
-pub const RECEIVER: ParamKey = (FileId::MAX, 0);
+pub const RECEIVER: ParamKey = (FileId(u32::MAX), sliver_model::UNKNOWN);
 pub type Bindings<'w> = Rc<[(ParamKey, Value<'w>)]>;
 
 /// A value, the symbol that its expression names, and whether any step to it was inferred.
@@ -263,7 +263,7 @@ pub fn bind_params<'w>(def: DefRef<'w>, args: &[Value<'w>]) -> Vec<(ParamKey, Va
 /// Follows the name of a type parameter to its declaration: a Python class lists them by name.
 pub fn param_key(mut param: ExprRef) -> ParamKey {
     for _ in 0..3 {
-        if let Expr::Type(inner, _) | Expr::Same(inner) = *param.get() {
+        if let Expr::Type(inner, _) | Expr::Alias(inner) = *param.get() {
             param = param.at(inner);
         }
     }

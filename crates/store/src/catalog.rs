@@ -1,17 +1,17 @@
 //! The list of files, kept in memory. Everything else is loaded when it is asked for.
 
-use std::{collections::BTreeMap, ops::Bound, sync::Arc};
+use std::{collections::BTreeMap, ops::Bound};
 
-use sliver_model::{Coverage, FileId, Language, Result, Symbol, paths};
+use sliver_model::{FileId, IndexStatus, Language, RelPath, Result, Role, Symbol, paths};
 
 use crate::database::{Database, variant};
 
 #[derive(Clone, Debug)]
 pub struct File {
     pub id: FileId,
-    pub path: Arc<str>,
+    pub path: RelPath,
     pub language: Language,
-    pub coverage: Coverage,
+    pub status: IndexStatus,
     /// A hash of its size, times and inode; 0 if it was too new for those to be trusted.
     pub stamp: i64,
     /// Of its decoded text.
@@ -21,13 +21,14 @@ pub struct File {
     pub problem: Option<Box<str>>,
     /// PageRank, scaled so that the mean is 1.
     pub rank: f32,
-    /// The file that its community is named after, or 0.
-    pub community: FileId,
+    /// The file that its community is named after.
+    pub community: Option<FileId>,
+    pub role: Role,
 }
 
 impl File {
     pub fn as_symbol(&self) -> Symbol {
-        Symbol::file(self.id, &self.path, self.language, self.lines)
+        Symbol::file(self.id, &self.path, self.language, self.role, self.lines)
     }
 
     pub fn estimated_tokens(&self) -> usize {
@@ -37,26 +38,27 @@ impl File {
 
 #[derive(Clone, Default)]
 pub struct Catalog {
-    ids: BTreeMap<Arc<str>, FileId>,
+    ids: BTreeMap<RelPath, FileId>,
     files: Vec<Option<File>>,
 }
 
 impl Catalog {
     pub(crate) fn load(db: &Database) -> Result<Self> {
-        let sql = "SELECT id, path, language, coverage, stamp, hash, bytes, lines, problem, rank, community FROM files";
+        let sql = "SELECT id, path, language, status, stamp, hash, bytes, lines, problem, rank, community, role FROM files";
         let files = db.all(sql, [], |row| {
             Ok(File {
-                id: row.get(0)?,
-                path: row.get(1)?,
+                id: FileId(row.get(0)?),
+                path: RelPath::new(row.get_ref(1)?.as_str()?).unwrap_or_default(),
                 language: variant(row, 2, Language::ALL)?,
-                coverage: variant(row, 3, Coverage::ALL)?,
+                status: variant(row, 3, IndexStatus::ALL)?,
                 stamp: row.get(4)?,
                 hash: row.get(5)?,
                 bytes: row.get(6)?,
                 lines: row.get(7)?,
                 problem: row.get(8)?,
                 rank: row.get(9)?,
-                community: row.get(10)?,
+                community: row.get::<_, Option<u32>>(10)?.map(FileId),
+                role: variant(row, 11, Role::ALL)?,
             })
         })?;
         let mut catalog = Self {
@@ -71,7 +73,7 @@ impl Catalog {
     }
 
     fn place(&mut self, file: File) {
-        let index = file.id as usize;
+        let index = file.id.index();
         self.files.resize(self.files.len().max(index + 1), None);
         self.files[index] = Some(file);
     }
@@ -82,7 +84,7 @@ impl Catalog {
     }
 
     pub(crate) fn remove(&mut self, id: FileId) {
-        if let Some(file) = self.files.get_mut(id as usize).and_then(Option::take) {
+        if let Some(file) = self.files.get_mut(id.index()).and_then(Option::take) {
             self.ids.remove(&file.path);
         }
     }
@@ -93,7 +95,7 @@ impl Catalog {
     }
 
     pub fn get(&self, id: FileId) -> Option<&File> {
-        self.files.get(id as usize)?.as_ref()
+        self.files.get(id.index())?.as_ref()
     }
 
     pub fn by_path(&self, path: &str) -> Option<&File> {
@@ -102,8 +104,7 @@ impl Catalog {
 
     /// A file whose text may be shown.
     pub fn readable(&self, path: &str) -> Option<&File> {
-        self.by_path(path)
-            .filter(|file| file.coverage.is_readable())
+        self.by_path(path).filter(|file| file.status.is_readable())
     }
 
     /// The file at `path`, or the files under it, sorted. Skipped files are included.

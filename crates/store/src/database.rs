@@ -70,7 +70,10 @@ impl Database {
         if verdict == "ok" {
             Ok(())
         } else {
-            Err(Error::Damaged(verdict))
+            Err(Error::Corrupt {
+                path: self.path.clone(),
+                detail: verdict,
+            })
         }
     }
 
@@ -148,11 +151,14 @@ impl<T> Sql<T> for rusqlite::Result<T> {
                 | ErrorCode::CannotOpen
                 | ErrorCode::DatabaseBusy
                 | ErrorCode::OutOfMemory,
-            ) => Error::Io(format!(
+            ) => Error::Failed(format!(
                 "cannot use the database in .sliver: {error}. Is the disk full?"
             )),
             // Every statement is fixed, so a missing table or a value of the wrong type means that the file is not ours.
-            _ => Error::Damaged(error.to_string()),
+            _ => Error::Corrupt {
+                path: PathBuf::new(),
+                detail: error.to_string(),
+            },
         })
     }
 }
@@ -162,7 +168,10 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    let damaged = |error: &dyn std::fmt::Display| Error::Damaged(error.to_string());
+    let damaged = |error: &dyn std::fmt::Display| Error::Corrupt {
+        path: PathBuf::new(),
+        detail: error.to_string(),
+    };
     let (size, body) =
         lz4_flex::block::uncompressed_size(bytes).map_err(|error| damaged(&error))?;
     // No more than the format can expand to, so that a damaged size cannot ask for gigabytes.

@@ -1,7 +1,7 @@
 -- Built after the first load, which is several times faster than keeping them up during it.
 CREATE INDEX symbols_by_name ON symbols (name);
 CREATE INDEX edges_by_target ON edges (target, confidence);
-CREATE INDEX loose_by_name ON loose (name);
+CREATE INDEX unresolved_by_name ON unresolved (name);
 CREATE INDEX reads_by_key ON reads (key, names);
 
 INSERT OR IGNORE INTO names SELECT name FROM symbols ORDER BY name;

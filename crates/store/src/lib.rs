@@ -12,7 +12,7 @@ use std::{path::Path, sync::Arc};
 pub use catalog::{Catalog, File};
 use database::{Database, Sql};
 pub use database::{decode, encode};
-pub use read::Totals;
+pub use read::{StoredFacts, Totals};
 use sliver_model::Result;
 pub use state::{Memory, ReplyRow, State};
 pub use write::Content;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use rusqlite::{Params, Row};
 use sliver_model::{
-    Confidence, Edge, EdgeKind, FileId, Kind, Lines, Loose, LooseKind, Result, Symbol, SymbolId,
+    Confidence, Dispatch, Edge, EdgeKind, FileId, Kind, Lines, NameForm, Reason, Result, Role,
+    Symbol, SymbolId, Unresolved, UnresolvedSite,
 };
 
 use crate::{
@@ -23,21 +24,47 @@ pub struct Totals {
 
 fn edge(row: &Row) -> rusqlite::Result<Edge> {
     Ok(Edge {
-        file: row.get(0)?,
+        file: FileId(row.get(0)?),
         from: SymbolId(row.get(1)?),
         line: row.get(2)?,
         to: SymbolId(row.get(3)?),
         kind: variant(row, 4, EdgeKind::ALL)?,
         confidence: variant(row, 5, Confidence::ALL)?,
+        dispatch: match row.get(6)? {
+            0 => Dispatch::Any,
+            -1 => Dispatch::Direct,
+            class => Dispatch::Receiver(SymbolId(class)),
+        },
     })
 }
 
-fn loose(row: &Row) -> rusqlite::Result<Loose> {
-    Ok(Loose {
+pub struct StoredFacts {
+    pub slots: Vec<u8>,
+    pub interface: Vec<u8>,
+    pub bodies: Vec<u8>,
+}
+
+fn unresolved(row: &Row) -> rusqlite::Result<UnresolvedSite> {
+    let (kind, form, argument_count, outcome): (
+        EdgeKind,
+        NameForm,
+        Option<u8>,
+        Result<Reason, &str>,
+    ) = postcard::from_bytes(row.get_ref(3)?.as_blob()?)
+        .map_err(|_| rusqlite::Error::InvalidQuery)?;
+    Ok(UnresolvedSite {
         from: SymbolId(row.get(0)?),
         line: row.get(1)?,
-        kind: variant(row, 2, LooseKind::ALL)?,
-        name: row.get::<_, String>(3)?.into(),
+        kind,
+        form,
+        argument_count,
+        outcome: outcome.map_or_else(
+            |module| Unresolved::External {
+                module: module.into(),
+            },
+            Unresolved::Unknown,
+        ),
+        name: row.get_ref(2)?.as_str()?.into(),
     })
 }
 
@@ -64,30 +91,53 @@ impl Store {
                 "SELECT count(*) FROM edges WHERE kind = ?",
                 &[EdgeKind::Calls as u8],
             )?,
-            unresolved_calls: count(
-                "SELECT count(*) FROM loose WHERE kind = ?",
-                &[LooseKind::Method as u8],
-            )?,
+            unresolved_calls: self
+                .db
+                .all("SELECT * FROM unresolved", [], unresolved)?
+                .iter()
+                .filter(|site| {
+                    site.is_unknown()
+                        && site.kind == EdgeKind::Calls
+                        && site.form == NameForm::Member
+                })
+                .count() as i64,
         })
     }
 
     // What a sync needs
 
     pub fn dirty_files(&self) -> Result<Vec<FileId>> {
-        self.db.column("SELECT file FROM dirty", [])
+        self.db
+            .all("SELECT file FROM dirty", [], |row| row.get(0).map(FileId))
     }
 
-    pub fn facts(&self, file: FileId) -> Result<Option<Vec<u8>>> {
-        self.db.one("SELECT data FROM facts WHERE file = ?", [file])
+    pub fn facts(&self, file: FileId) -> Result<Option<StoredFacts>> {
+        Ok(self
+            .db
+            .all(
+                "SELECT slots, interface, bodies FROM facts WHERE file = ?",
+                [file.0],
+                |row| {
+                    Ok(StoredFacts {
+                        slots: row.get(0)?,
+                        interface: row.get(1)?,
+                        bodies: row.get(2)?,
+                    })
+                },
+            )?
+            .pop())
     }
 
     pub fn scip(&self, file: FileId) -> Result<Option<Vec<u8>>> {
-        self.db.one("SELECT data FROM scip WHERE file = ?", [file])
+        self.db
+            .one("SELECT data FROM scip WHERE file = ?", [file.0])
     }
 
     pub fn providers(&self, key: i64) -> Result<Vec<FileId>> {
         self.db
-            .column("SELECT file FROM offers WHERE key = ?", [key])
+            .all("SELECT file FROM offers WHERE key = ?", [key], |row| {
+                row.get(0).map(FileId)
+            })
     }
 
     pub fn manifests(&self) -> Result<BTreeMap<String, String>> {
@@ -109,9 +159,10 @@ impl Store {
                 .catalog
                 .get(id.file())
                 .ok_or(rusqlite::Error::IntegralValueOutOfRange(0, id.0))?;
+            let flags: u8 = row.get(10)?;
             Ok(Symbol {
                 id,
-                path: file.path.to_string(),
+                path: file.path.clone(),
                 language: file.language,
                 name: row.get(1)?,
                 qualified: row.get(2)?,
@@ -123,6 +174,13 @@ impl Store {
                 comment_line: row.get(7)?,
                 signature: row.get(8)?,
                 doc: row.get(9)?,
+                role: if flags & 4 != 0 {
+                    Role::Test
+                } else {
+                    file.role
+                },
+                is_test_case: flags & 1 != 0,
+                is_declaration: flags & 2 != 0,
             })
         })
     }
@@ -186,14 +244,14 @@ impl Store {
     pub fn edges_from(&self, source: SymbolId) -> Result<Vec<Edge>> {
         self.db.all(
             "SELECT * FROM edges WHERE file = ? AND source = ?",
-            (source.file(), source.0),
+            (source.file().0, source.0),
             edge,
         )
     }
 
     pub fn edges_in(&self, file: FileId) -> Result<Vec<Edge>> {
         self.db
-            .all("SELECT * FROM edges WHERE file = ?", [file], edge)
+            .all("SELECT * FROM edges WHERE file = ?", [file.0], edge)
     }
 
     /// For each symbol of a file that is used at all: by how many files, and at how many sites.
@@ -219,7 +277,7 @@ impl Store {
     pub fn files_used_by(&self, file: FileId) -> Result<Vec<(FileId, u32)>> {
         let mut used = self
             .db
-            .all("SELECT target FROM edges WHERE file = ?", [file], |row| {
+            .all("SELECT target FROM edges WHERE file = ?", [file.0], |row| {
                 Ok(SymbolId(row.get(0)?).file())
             })?;
         used.sort_unstable();
@@ -248,33 +306,34 @@ impl Store {
     }
 
     /// The sites of this name, external calls of it in any module included.
-    pub fn loose_named(&self, name: &str) -> Result<Vec<Loose>> {
+    pub fn unresolved_named(&self, name: &str) -> Result<Vec<UnresolvedSite>> {
         self.db.all(
-            "SELECT * FROM loose WHERE name >= ?1 AND name < ?1 || '!'",
+            "SELECT * FROM unresolved WHERE name = ?",
             [name],
-            loose,
+            unresolved,
         )
     }
 
-    pub fn loose_in(&self, file: FileId) -> Result<Vec<Loose>> {
+    pub fn unresolved_in(&self, file: FileId) -> Result<Vec<UnresolvedSite>> {
         self.db.all(
-            "SELECT * FROM loose WHERE source BETWEEN ? AND ?",
+            "SELECT * FROM unresolved WHERE source BETWEEN ? AND ?",
             id_range(file),
-            loose,
+            unresolved,
         )
     }
 
     // Full text
 
     pub fn files_with_term(&self, term: u32) -> Result<Vec<FileId>> {
-        self.db.column(
+        self.db.all(
             "SELECT rowid FROM search WHERE search MATCH ?",
             [term_token(term)],
+            |row| row.get(0).map(FileId),
         )
     }
 
     pub fn passages(&self, file: FileId) -> Result<Option<Vec<u8>>> {
         self.db
-            .one("SELECT data FROM passages WHERE file = ?", [file])
+            .one("SELECT data FROM passages WHERE file = ?", [file.0])
     }
 }

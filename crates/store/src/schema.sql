@@ -4,20 +4,21 @@ CREATE TABLE files (
   id INTEGER PRIMARY KEY,
   path TEXT NOT NULL,
   language INTEGER NOT NULL,
-  coverage INTEGER NOT NULL,
+  status INTEGER NOT NULL,
   stamp INTEGER NOT NULL,
   hash INTEGER NOT NULL,
   bytes INTEGER NOT NULL,
   lines INTEGER NOT NULL,
   problem TEXT,
   rank REAL NOT NULL,
-  community INTEGER NOT NULL,
+  community INTEGER,
+  role INTEGER NOT NULL,
   -- A hash of its edges, loose names and reads, so that an unchanged resolution is not written again.
   resolution INTEGER
 );
 -- Files to resolve. A mark is committed with the change that causes it, so a killed sync loses nothing.
 CREATE TABLE dirty (file INTEGER PRIMARY KEY);
-CREATE TABLE facts (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE facts (file INTEGER PRIMARY KEY, slots BLOB NOT NULL, interface BLOB NOT NULL, bodies BLOB NOT NULL);
 CREATE TABLE passages (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE scip (file INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE manifests (path TEXT PRIMARY KEY, essence TEXT NOT NULL) WITHOUT ROWID;
@@ -32,18 +33,23 @@ CREATE TABLE symbols (
   end_line INTEGER NOT NULL,
   comment_line INTEGER NOT NULL,
   signature TEXT NOT NULL,
-  doc TEXT NOT NULL
+  doc TEXT NOT NULL,
+  flags INTEGER NOT NULL
 );
 -- Each distinct name once: small enough to scan for parts and typos.
 CREATE TABLE names (name TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE edges (
   file INTEGER, source INTEGER, line INTEGER, target INTEGER, kind INTEGER, confidence INTEGER NOT NULL,
+  -- 0 for any override, -1 for none, else the class of the receiver.
+  dispatch INTEGER NOT NULL,
   PRIMARY KEY (file, source, line, target, kind)
 ) WITHOUT ROWID;
-CREATE TABLE loose (
-  source INTEGER, line INTEGER, kind INTEGER, name TEXT,
-  PRIMARY KEY (source, line, kind, name)
+CREATE TABLE unresolved (
+  source INTEGER, line INTEGER, name TEXT,
+  -- The rest of an UnresolvedSite, encoded.
+  details BLOB,
+  PRIMARY KEY (source, line, name, details)
 ) WITHOUT ROWID;
 CREATE TABLE reads (file INTEGER, key INTEGER, names INTEGER NOT NULL, PRIMARY KEY (file, key)) WITHOUT ROWID;
 CREATE TABLE offers (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;

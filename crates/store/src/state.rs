@@ -85,7 +85,7 @@ impl State {
             .filter(|suffix| with_suffix(path, suffix).exists())
         {
             std::fs::rename(with_suffix(path, suffix), with_suffix(&aside, suffix))
-                .map_err(|error| Error::io(path.display(), error))?;
+                .map_err(|error| Error::file(&path, error))?;
         }
         Ok(aside)
     }

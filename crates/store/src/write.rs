@@ -3,7 +3,7 @@
 use std::{hash::BuildHasher, sync::Arc};
 
 use rusqlite::params;
-use sliver_model::{Def, FileId, Read, Resolution, Result, SymbolId};
+use sliver_model::{Def, Dependency, Dispatch, FileId, Resolution, Result, SymbolId, Unresolved};
 
 use crate::{File, Store, database::Sql};
 
@@ -12,7 +12,7 @@ pub struct Content<'a> {
     pub defs: &'a [Def],
     pub slots: &'a [u32],
     /// The encoded facts and slots, if it has a grammar.
-    pub facts: Option<&'a [u8]>,
+    pub facts: Option<&'a crate::StoredFacts>,
     pub passages: &'a [u8],
     pub terms: &'a [u32],
     pub offers: &'a [i64],
@@ -32,14 +32,14 @@ pub(crate) fn term_token(term: u32) -> String {
 impl Store {
     /// Adds or replaces a file's row. An id of 0 asks for a new one.
     pub fn put_file(&mut self, mut file: File) -> Result<FileId> {
-        if file.id == 0 {
-            file.id = self.catalog.id_limit().max(1) as FileId;
+        if file.id == FileId(0) {
+            file.id = FileId(self.catalog.id_limit().max(1) as u32);
         }
         let File {
             id,
             path,
             language,
-            coverage,
+            status,
             stamp,
             hash,
             bytes,
@@ -47,11 +47,12 @@ impl Store {
             problem,
             rank,
             community,
+            role,
         } = &file;
         self.db.run(
-            "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, NULL) ON CONFLICT DO UPDATE SET
-               language = ?3, coverage = ?4, stamp = ?5, hash = ?6, bytes = ?7, lines = ?8, problem = ?9, rank = ?10, community = ?11",
-            params![id, path, *language as u8, *coverage as u8, stamp, hash, bytes, lines, problem, rank, community],
+            "INSERT INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, NULL) ON CONFLICT DO UPDATE SET
+               language = ?3, status = ?4, stamp = ?5, hash = ?6, bytes = ?7, lines = ?8, problem = ?9, rank = ?10, community = ?11, role = ?12",
+            params![id.0, path.as_str(), *language as u8, *status as u8, stamp, hash, bytes, lines, problem, rank, community.map(|id| id.0), *role as u8],
         )?;
         let id = file.id;
         Arc::make_mut(&mut self.catalog).insert(file);
@@ -61,7 +62,7 @@ impl Store {
     pub fn put_content(&self, file: FileId, content: &Content) -> Result<()> {
         let mut insert = self
             .db
-            .prepare_cached("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+            .prepare_cached("INSERT INTO symbols VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
             .sql()?;
         for (def, &slot) in content.defs.iter().zip(content.slots) {
             let Def {
@@ -77,7 +78,7 @@ impl Store {
             } = def;
             let (id, parent) = (
                 SymbolId::new(file, slot).0,
-                parent.map(|parent| content.slots[parent as usize]),
+                parent.map(|parent| content.slots[parent.index()]),
             );
             insert
                 .execute(params![
@@ -90,27 +91,38 @@ impl Store {
                     lines.last,
                     comment_line,
                     signature,
-                    doc
+                    doc,
+                    u8::from(def.is_test)
+                        | u8::from(def.is_declaration) << 1
+                        | u8::from(
+                            std::iter::successors(Some(def), |def| def
+                                .parent
+                                .map(|parent| &content.defs[parent.index()]))
+                            .take(64)
+                            .any(|def| def.is_test)
+                        ) << 2
                 ])
                 .sql()?;
         }
         if let Some(facts) = content.facts {
-            self.db
-                .run("INSERT INTO facts VALUES (?, ?)", (file, facts))?;
+            self.db.run(
+                "INSERT INTO facts VALUES (?, ?, ?, ?)",
+                (file.0, &facts.slots, &facts.interface, &facts.bodies),
+            )?;
             self.mark_dirty(file)?;
         }
         self.db.run(
             "INSERT INTO passages VALUES (?, ?)",
-            (file, content.passages),
+            (file.0, content.passages),
         )?;
         let terms: Vec<_> = content.terms.iter().map(|&term| term_token(term)).collect();
         self.db.run(
             "INSERT INTO search (rowid, terms) VALUES (?, ?)",
-            (file, terms.join(" ")),
+            (file.0, terms.join(" ")),
         )?;
         content.offers.iter().try_for_each(|key| {
             self.db
-                .run("INSERT OR IGNORE INTO offers VALUES (?, ?)", (key, file))
+                .run("INSERT OR IGNORE INTO offers VALUES (?, ?)", (key, file.0))
                 .map(drop)
         })
     }
@@ -121,43 +133,48 @@ impl Store {
             "DELETE FROM symbols WHERE id BETWEEN ? AND ?",
             id_range(file),
         )?;
-        self.db.run("DELETE FROM facts WHERE file = ?", [file])?;
-        self.db.run("DELETE FROM passages WHERE file = ?", [file])?;
-        self.db.run("DELETE FROM search WHERE rowid = ?", [file])?;
+        self.db.run("DELETE FROM facts WHERE file = ?", [file.0])?;
+        self.db
+            .run("DELETE FROM passages WHERE file = ?", [file.0])?;
+        self.db
+            .run("DELETE FROM search WHERE rowid = ?", [file.0])?;
         offers.iter().try_for_each(|key| {
             self.db
-                .run("DELETE FROM offers WHERE key = ? AND file = ?", (key, file))
+                .run(
+                    "DELETE FROM offers WHERE key = ? AND file = ?",
+                    (key, file.0),
+                )
                 .map(drop)
         })
     }
 
     pub fn remove_file(&mut self, file: FileId) -> Result<()> {
         self.remove_resolution(file)?;
-        self.db.run("DELETE FROM scip WHERE file = ?", [file])?;
-        self.db.run("DELETE FROM files WHERE id = ?", [file])?;
+        self.db.run("DELETE FROM scip WHERE file = ?", [file.0])?;
+        self.db.run("DELETE FROM files WHERE id = ?", [file.0])?;
         Arc::make_mut(&mut self.catalog).remove(file);
         Ok(())
     }
 
     pub fn remove_resolution(&self, file: FileId) -> Result<()> {
-        self.db.run("DELETE FROM edges WHERE file = ?", [file])?;
+        self.db.run("DELETE FROM edges WHERE file = ?", [file.0])?;
         self.db.run(
-            "DELETE FROM loose WHERE source BETWEEN ? AND ?",
+            "DELETE FROM unresolved WHERE source BETWEEN ? AND ?",
             id_range(file),
         )?;
-        self.db.run("DELETE FROM reads WHERE file = ?", [file])?;
-        self.db.run("DELETE FROM dirty WHERE file = ?", [file])?;
+        self.db.run("DELETE FROM reads WHERE file = ?", [file.0])?;
+        self.db.run("DELETE FROM dirty WHERE file = ?", [file.0])?;
         self.db
-            .run("UPDATE files SET resolution = NULL WHERE id = ?", [file])
+            .run("UPDATE files SET resolution = NULL WHERE id = ?", [file.0])
             .map(drop)
     }
 
     pub fn put_resolution(&self, file: FileId, resolution: &Resolution) -> Result<()> {
         let digest = xxhash_rust::xxh3::Xxh3DefaultBuilder.hash_one(resolution) as i64;
-        self.db.run("DELETE FROM dirty WHERE file = ?", [file])?;
+        self.db.run("DELETE FROM dirty WHERE file = ?", [file.0])?;
         match self
             .db
-            .one::<Option<i64>>("SELECT resolution FROM files WHERE id = ?", [file])?
+            .one::<Option<i64>>("SELECT resolution FROM files WHERE id = ?", [file.0])?
             .flatten()
         {
             Some(stored) if stored == digest => return Ok(()),
@@ -166,45 +183,52 @@ impl Store {
         }
         let mut insert = self
             .db
-            .prepare_cached("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)")
+            .prepare_cached("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?, ?)")
             .sql()?;
         for edge in &resolution.edges {
             insert
                 .execute((
-                    file,
+                    file.0,
                     edge.from.0,
                     edge.line,
                     edge.to.0,
                     edge.kind as u8,
                     edge.confidence as u8,
+                    match edge.dispatch {
+                        Dispatch::Any => 0,
+                        Dispatch::Direct => -1,
+                        Dispatch::Receiver(class) => class.0,
+                    },
                 ))
                 .sql()?;
         }
         let mut insert = self
             .db
-            .prepare_cached("INSERT INTO loose VALUES (?, ?, ?, ?)")
+            .prepare_cached("INSERT INTO unresolved VALUES (?, ?, ?, ?)")
             .sql()?;
-        for loose in &resolution.loose {
+        for site in &resolution.unresolved {
+            let outcome = match &site.outcome {
+                Unresolved::Unknown(reason) => Ok(reason),
+                Unresolved::External { module } => Err(module),
+            };
+            let details =
+                postcard::to_stdvec(&(site.kind, site.form, site.argument_count, outcome))
+                    .expect("plain data always encodes");
             insert
-                .execute((
-                    loose.from.0,
-                    loose.line,
-                    loose.kind as u8,
-                    loose.name.as_str(),
-                ))
+                .execute((site.from.0, site.line, site.name.as_str(), details))
                 .sql()?;
         }
         let mut insert = self
             .db
             .prepare_cached("INSERT INTO reads VALUES (?, ?, ?)")
             .sql()?;
-        for read in &resolution.reads {
-            insert.execute((file, read.key, read.names)).sql()?;
+        for read in &resolution.dependencies {
+            insert.execute((file.0, read.key, read.names)).sql()?;
         }
         self.db
             .run(
                 "UPDATE files SET resolution = ? WHERE id = ?",
-                (digest, file),
+                (digest, file.0),
             )
             .map(drop)
     }
@@ -213,12 +237,12 @@ impl Store {
         self.db
             .run(
                 "INSERT OR IGNORE INTO dirty SELECT file FROM facts WHERE file = ?",
-                [file],
+                [file.0],
             )
             .map(drop)
     }
 
-    pub fn mark_readers(&self, changed: Read) -> Result<()> {
+    pub fn mark_readers(&self, changed: Dependency) -> Result<()> {
         self.db
             .run(
                 "INSERT OR IGNORE INTO dirty SELECT file FROM reads WHERE key = ?1 AND names & ?2 = ?2",
@@ -241,7 +265,7 @@ impl Store {
 
     pub fn put_scip(&self, file: FileId, data: &[u8]) -> Result<()> {
         self.db
-            .run("INSERT OR REPLACE INTO scip VALUES (?, ?)", (file, data))?;
+            .run("INSERT OR REPLACE INTO scip VALUES (?, ?)", (file.0, data))?;
         self.mark_dirty(file)
     }
 

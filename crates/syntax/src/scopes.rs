@@ -86,10 +86,15 @@ impl Scope {
     }
 }
 
+/// A binding, and the scope that holds it.
+pub struct Bound {
+    pub scope: usize,
+    pub binding: Binding,
+}
+
 /// The outcome of looking a name up.
 pub struct Lookup {
-    /// The scope that binds it, and the binding.
-    pub bound: Option<(usize, Binding)>,
+    pub bound: Option<Bound>,
     /// The opened values passed on the way, nearest first. Each may have a member of that name.
     pub opened: Vec<ExprId>,
 }
@@ -101,7 +106,10 @@ pub fn look_up(scopes: &[Scope], start: usize, name: &str, space: Space, at: u32
         let is_hidden = runs_later && scope.kind == ScopeKind::ClassBody;
         if !is_hidden && let Some(binding) = scope.find(name, space, at, runs_later) {
             return Lookup {
-                bound: Some((index, binding)),
+                bound: Some(Bound {
+                    scope: index,
+                    binding,
+                }),
                 opened,
             };
         }

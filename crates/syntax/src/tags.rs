@@ -16,12 +16,12 @@ use rustc_hash::FxHashMap;
 use sliver_model::{DefId, EdgeKind, Expr, Facts, Kind, Space, UNKNOWN};
 use tree_sitter::{Query, QueryCursor, StreamingIterator};
 
-use crate::{builder::Builder, parser::Grammar, scopes::ScopeKind, tree::Node};
+use crate::{Builder, Typing, parser::Grammar, scopes::ScopeKind, tree::Node};
 
 pub struct Tags {
-    pub grammar: Grammar,
-    pub source: &'static str,
-    pub query: OnceLock<Query>,
+    grammar: Grammar,
+    source: &'static str,
+    query: OnceLock<Query>,
 }
 
 /// One match, filed under the node that its main capture is on.
@@ -39,6 +39,14 @@ struct Tag<'t> {
 type Span<'t> = (u32, u32, &'t str);
 
 impl Tags {
+    pub const fn new(grammar: Grammar, source: &'static str) -> Self {
+        Self {
+            grammar,
+            source,
+            query: OnceLock::new(),
+        }
+    }
+
     pub fn extract(&self, text: &str) -> Facts {
         let (tree, raw) = self.grammar.parse_keeping_raw(text, text.as_bytes());
         let query = self.query.get_or_init(|| {
@@ -49,12 +57,12 @@ impl Tags {
             .map(|raw| matches(query, raw, text))
             .unwrap_or_default();
         let mut reader = Reader {
-            out: Builder::new(),
+            out: Builder::new(text),
             tags,
         };
         tree.root().children().for_each(|child| reader.visit(child));
-        reader.out.facts.exports = reader.out.scope_as_record();
-        reader.out.facts.problem = tree.problem.clone();
+        reader.out.interface.exports = reader.out.scope_as_record();
+        reader.out.problem = tree.problem.clone();
         reader.out.finish()
     }
 }
@@ -134,7 +142,7 @@ impl<'t> Reader<'t> {
                     }
                 };
                 let call = self.out.call(callee);
-                self.out.site(EdgeKind::Calls, call, node.line());
+                self.out.site(EdgeKind::Calls, call, node.span());
             }
             "reference" | "extends" => {
                 let (mark, name) = (self.out.mark(), self.out.name(node, Space::TYPE));
@@ -146,10 +154,12 @@ impl<'t> Reader<'t> {
             }
             "import" => {
                 let module = self.out.import(node.unquoted());
-                self.out.site(EdgeKind::Imports, module, node.line());
+                self.out.site(EdgeKind::Imports, module, node.span());
                 self.out.open(module);
             }
-            "local" => self.out.variable(node.text(), UNKNOWN, node.start(), true),
+            "local" => self
+                .out
+                .variable(node.text(), UNKNOWN, node.start(), Typing::Fixed),
             _ => {}
         }
         node.children().for_each(|child| self.visit(child));
@@ -159,7 +169,7 @@ impl<'t> Reader<'t> {
         let in_class = self
             .out
             .owner
-            .is_some_and(|owner| self.out.facts.def(owner).kind.is_class_like());
+            .is_some_and(|owner| self.out.interface.def(owner).kind.is_class_like());
         let kind = if kind == Kind::Function && (in_class || !tag.holder.is_empty()) {
             Kind::Method
         } else {
@@ -207,7 +217,9 @@ impl<'t> Reader<'t> {
     fn open_members(&mut self, def: DefId, holder: &str, node: Node<'t>) {
         let class = match holder.rsplit("::").next().filter(|name| !name.is_empty()) {
             Some(name) => self.out.name_at(name, Space::TYPE, node.start()),
-            None if self.out.facts.def(def).kind.is_class_like() => self.out.shared(Expr::Def(def)),
+            None if self.out.interface.def(def).kind.is_class_like() => {
+                self.out.shared(Expr::Def(def))
+            }
             None => return,
         };
         let instance = self.out.instance(class);

@@ -3,7 +3,7 @@
 //! Extractors look at most nodes several times, which is far cheaper here than through tree-sitter's C API. The copy
 //! stops at [`MAX_DEPTH`], so they can recurse without a guard of their own.
 
-use sliver_model::Lines;
+use sliver_model::{Lines, Span};
 
 pub const MAX_DEPTH: usize = 1000;
 
@@ -185,6 +185,14 @@ impl<'t> Node<'t> {
 
     pub fn line(self) -> u32 {
         self.lines().first
+    }
+
+    pub fn span(self) -> Span {
+        Span {
+            line: self.line(),
+            start: self.start(),
+            length: self.end() - self.start(),
+        }
     }
 
     pub fn text(self) -> &'t str {

@@ -4,22 +4,38 @@ use sliver_ledger::Conversation;
 use sliver_model::{Error, Result};
 
 use crate::{
-    CallOptions, Reply, Tool,
+    Reply, Tool,
     args::Args,
-    call::{Call, Scene},
+    call::{Call, Snapshot},
     count_tokens,
-    page::{Page, footer},
+    page::{ReplyWriter, footer},
     tools::status,
 };
 
 /// For a tool that has no budget of its own.
 const PLAIN_BUDGET: usize = 2000;
 
+pub struct CallOptions<'a> {
+    /// The most that the client takes without cutting a reply.
+    pub budget_cap: usize,
+    /// Asked just before the reply is recorded. A cancelled call is not, nor is a person's look at the graph page.
+    pub is_recorded: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Default for CallOptions<'_> {
+    fn default() -> Self {
+        Self {
+            budget_cap: usize::MAX,
+            is_recorded: &|| true,
+        }
+    }
+}
+
 /// A tool with its checked arguments.
 pub type Step = (&'static Tool, Args);
 
 pub fn answer(
-    scene: &Scene,
+    snapshot: &Snapshot,
     steps: &[Step],
     shared: &Args,
     options: &CallOptions,
@@ -37,7 +53,7 @@ pub fn answer(
             .collect::<String>(),
     );
     let mut ledger = Conversation::open(
-        scene.state,
+        snapshot.state,
         shared.text("session_id"),
         identity,
         shared.flag("fresh"),
@@ -51,7 +67,7 @@ pub fn answer(
     let mut room = budget.saturating_sub(footer_cost);
     // Lines are counted one by one, which nearly always adds up to no less than the whole. The whole is what counts.
     let (page, body, body_cost) = loop {
-        let page = render(scene, steps, shared, &mut ledger, room)?;
+        let page = render(snapshot, steps, shared, &mut ledger, room)?;
         let body = page.body();
         match count_tokens(&body) {
             cost if cost + footer_cost <= budget || room == 0 => break (page, body, cost),
@@ -70,14 +86,14 @@ pub fn answer(
     let mut reasons = steps
         .iter()
         .filter_map(|(_, args)| args.text("reason").or(shared.text("reason")));
-    if let Some(state) = scene.state.filter(|_| scene.config.require_reason) {
+    if let Some(state) = snapshot.state.filter(|_| snapshot.config.require_reason) {
         reasons.try_for_each(|reason| status::count_reason(state, reason))?;
     }
     let recorded =
         (options.is_recorded)().then(|| ledger.commit(body_cost + footer_cost, page.saved));
     let id = match recorded {
         Some(Ok(id)) => id,
-        Some(Err(error @ Error::Damaged(_))) => return Err(error),
+        Some(Err(error @ Error::Corrupt { .. })) => return Err(error),
         // On a full disk the answer is still good. It is only not remembered.
         _ => ledger.unrecorded_id(),
     };
@@ -92,13 +108,13 @@ pub fn answer(
 }
 
 fn render<'a>(
-    scene: &'a Scene<'a>,
+    snapshot: &'a Snapshot<'a>,
     steps: &'a [Step],
     shared: &Args,
     ledger: &mut Conversation<'a>,
     room: usize,
-) -> Result<Page> {
-    let mut page = Page::new(room);
+) -> Result<ReplyWriter> {
+    let mut page = ReplyWriter::new(room);
     for (index, (tool, args)) in steps.iter().enumerate() {
         if steps.len() > 1 {
             page.note(&format!("[{}] {}", index + 1, &tool.name["cs_".len()..]));
@@ -111,11 +127,11 @@ fn render<'a>(
             ));
         }
         let share = page.room() / (steps.len() - index);
-        let may_show_source =
-            !scene.config.require_reason || args.text("reason").or(shared.text("reason")).is_some();
+        let may_show_source = !snapshot.config.require_reason
+            || args.text("reason").or(shared.text("reason")).is_some();
         let mut call = Call {
-            scene,
-            graph: &scene.graph,
+            snapshot,
+            graph: &snapshot.graph,
             args,
             page: &mut page,
             ledger,

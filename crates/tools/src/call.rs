@@ -1,17 +1,18 @@
 //! What a tool has to work with, and the answers to a target that is not one thing.
 
 use sliver_graph::{Graph, Target};
-use sliver_indexer::{Changes, Config};
+use sliver_indexer::Changes;
 use sliver_ledger::Conversation;
 use sliver_model::{Result, Symbol, shorten};
 use sliver_store::State;
+use sliver_workspace::Config;
 
-use crate::{args::Args, lists::one_line, page::Page};
+use crate::{args::Args, lists::one_line, page::ReplyWriter};
 
 const CANDIDATES_SHOWN: usize = 20;
 
 /// The state of the project when the call began.
-pub struct Scene<'a> {
+pub struct Snapshot<'a> {
     pub graph: Graph<'a>,
     pub config: &'a Config,
     pub state: Option<&'a State>,
@@ -22,10 +23,10 @@ pub struct Scene<'a> {
 }
 
 pub struct Call<'a, 'c> {
-    pub scene: &'a Scene<'a>,
+    pub snapshot: &'a Snapshot<'a>,
     pub graph: &'a Graph<'a>,
     pub args: &'a Args,
-    pub page: &'c mut Page,
+    pub page: &'c mut ReplyWriter,
     pub ledger: &'c mut Conversation<'a>,
     /// False when the policy asks for a reason and none was given.
     pub may_show_source: bool,
@@ -79,11 +80,15 @@ impl Call<'_, '_> {
                     .next()
                     .filter(|_| !typed.contains('/') || typed.contains('#'));
                 let mut near = name
-                    .map(|name| self.graph.nearest(name, 3, &|_| true))
+                    .map(|name| {
+                        sliver_retrieval::Retriever::new(self.graph).nearest(name, 3, &|_| true)
+                    })
                     .transpose()?
                     .unwrap_or_default();
                 if let (Some(name), []) = (name, &near[..]) {
-                    near = self.graph.search(name, 3, &|_| true)?.0;
+                    near = sliver_retrieval::Retriever::new(self.graph)
+                        .search(name, 3, &|_| true)?
+                        .0;
                 }
                 let file_name =
                     sliver_model::paths::file_name(typed.split([':', '#']).next().unwrap_or(typed));

@@ -2,30 +2,22 @@
 //!
 //! MCP, the command line and the Node API all go through [`Project::call`], so a tool is written once.
 
-mod answer;
-mod args;
-mod call;
-mod export;
-pub mod gateway;
-mod hints;
+pub mod answer;
+pub mod args;
+pub mod call;
 mod lists;
-mod notes;
+pub mod notes;
 mod outline;
-mod pack;
-mod page;
-mod project;
+pub mod page;
 mod source;
-mod table;
-mod tokens;
-mod tools;
+pub mod table;
+pub mod tokens;
+pub mod tools;
 mod tree;
-mod views;
 
-pub use hints::{forget_conversations, hint};
+pub use answer::CallOptions;
 pub use notes::has_memories;
-pub use pack::PackOptions;
 pub use page::{Item, Level, Reply};
-pub use project::{CallOptions, Health, Project, Summary};
 pub use table::{INSTRUCTIONS, Listing, TOOLS, Tool};
 pub use tokens::{count_tokens, warm_tokenizer};
 

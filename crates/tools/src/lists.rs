@@ -17,7 +17,7 @@ pub fn one_line(symbol: &Symbol, in_detail: bool) -> String {
         .split_once(symbol.name.as_str())
         .map_or("", |(_, rest)| rest);
     match symbol.kind {
-        Kind::File => symbol.path.clone(),
+        Kind::File => symbol.path.to_string(),
         kind if in_detail && kind.is_callable() => {
             format!(
                 "{} {}{}",
@@ -283,7 +283,7 @@ impl Call<'_, '_> {
                 _ => "no callers, and no unresolved call has this name",
             });
             let is_unseen = |file: &&sliver_store::File| {
-                !file.coverage.is_readable() && file.language.can_call(symbol.language)
+                !file.status.is_readable() && file.language.can_call(symbol.language)
             };
             let unseen: Vec<_> = self
                 .graph

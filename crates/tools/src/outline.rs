@@ -220,14 +220,15 @@ impl Call<'_, '_> {
             format!("fan-in {}, fan-out {}", callers.len(), used.len()),
         ];
         facts.extend(
-            Some(graph.churn(&symbol.path))
+            Some(graph.workspace.churn(&symbol.path))
                 .filter(|&commits| commits > 1)
                 .map(|commits| format!("churn {commits} commits")),
         );
         let centre = graph
-            .catalog()
-            .get(graph.file(symbol.id.file())?.community)
-            .filter(|centre| *centre.path != symbol.path);
+            .file(symbol.id.file())?
+            .community
+            .and_then(|centre| graph.catalog().get(centre))
+            .filter(|centre| centre.path != symbol.path);
         facts.extend(centre.map(|centre| format!("community {}", centre.path)));
         rows.push(Row::plain(facts.join(" · ")));
         let head = format!("{} etag {}", head(symbol), self.etag(symbol)?);

@@ -32,7 +32,7 @@ impl Item {
     pub fn new(symbol: &Symbol, lines: Lines, level: Level) -> Self {
         Self {
             id: symbol.public_id(),
-            path: symbol.path.clone(),
+            path: symbol.path.to_string(),
             line: lines.first,
             end_line: lines.last,
             level,
@@ -54,7 +54,7 @@ pub struct Reply {
 }
 
 #[derive(Default)]
-pub struct Page {
+pub struct ReplyWriter {
     text: String,
     used: usize,
     /// For content. Notes on what was cut may go on up to `hard_limit`.
@@ -68,7 +68,7 @@ pub struct Page {
     pub saved: usize,
 }
 
-impl Page {
+impl ReplyWriter {
     pub fn new(budget: usize) -> Self {
         Self {
             limit: budget - (budget / 4).min(45),

@@ -2,8 +2,8 @@
 //! help all derive from this table. Its words are paid for in every conversation, so they are few.
 
 use serde_json::{Map, Value, json};
-use sliver_indexer::{CONFIG_FILE, Config};
 use sliver_model::{Error, Result};
+use sliver_workspace::{CONFIG_FILE, Config};
 
 use crate::{
     args::{Param, Shape},
@@ -19,10 +19,10 @@ budget caps a reply's tokens; offset continues a list. In source, `12→` marks 
 pub struct Tool {
     pub name: &'static str,
     pub description: &'static str,
-    pub(crate) own_params: &'static [Param],
+    pub own_params: &'static [Param],
     /// The default budget, for a tool that returns code or lists and so takes part in a session.
-    pub(crate) budget: Option<usize>,
-    pub(crate) run: fn(&mut Call) -> Result<()>,
+    pub budget: Option<usize>,
+    pub run: fn(&mut Call) -> Result<()>,
 }
 
 const fn required(name: &'static str, shape: Shape) -> Param {
@@ -41,17 +41,17 @@ const fn optional(name: &'static str, shape: Shape) -> Param {
     }
 }
 
-pub(crate) const MAX_BUDGET: u64 = 200_000;
+pub const MAX_BUDGET: u64 = 200_000;
 const TEXT: Shape = Shape::Text(2000);
 
-pub(crate) const SESSION_PARAMS: &[Param] = &[
+pub const SESSION_PARAMS: &[Param] = &[
     optional("session_id", TEXT),
     optional("budget", Shape::Number(100, MAX_BUDGET)),
     optional("fresh", Shape::Flag),
     optional("offset", Shape::Number(0, u32::MAX as u64)),
 ];
-pub(crate) const ROOT: Param = optional("root", TEXT);
-pub(crate) const REASON: Param = optional("reason", Shape::Text(500));
+pub const ROOT: Param = optional("root", TEXT);
+pub const REASON: Param = optional("reason", Shape::Text(500));
 
 pub static TOOLS: &[Tool] = &[
     Tool {
@@ -170,7 +170,7 @@ pub struct Listing {
 }
 
 impl Tool {
-    pub(crate) fn named(name: &str) -> Result<&'static Self> {
+    pub fn named(name: &str) -> Result<&'static Self> {
         TOOLS.iter().find(|tool| tool.name == name).ok_or_else(|| {
             let names: Vec<_> = TOOLS.iter().map(|tool| tool.name).collect();
             Error::Usage(format!(
@@ -194,7 +194,7 @@ impl Tool {
         )
     }
 
-    pub(crate) fn listing(&self, config: &Config) -> Listing {
+    pub fn listing(&self, config: &Config) -> Listing {
         let in_session = SESSION_PARAMS.iter().filter(|_| self.budget.is_some());
         let reason = Some(&REASON).filter(|_| config.require_reason && self.budget.is_some());
         let params = self
@@ -225,7 +225,7 @@ impl Tool {
         }
     }
 
-    pub(crate) fn check_allowed(&self, config: &Config) -> Result<()> {
+    pub fn check_allowed(&self, config: &Config) -> Result<()> {
         let lists = |names: &[String]| names.iter().any(|name| name == self.name);
         if lists(&config.tools.deny) || !config.tools.allow.as_deref().is_none_or(lists) {
             Err(Error::Denied(format!(
@@ -243,7 +243,7 @@ impl Tool {
 }
 
 /// The settings, with the names of tools checked: a misspelt entry in `deny` must not pass in silence.
-pub(crate) fn load_config(root: &std::path::Path) -> Result<Config> {
+pub fn load_config(root: &std::path::Path) -> Result<Config> {
     let config = Config::load(root)?;
     for name in config
         .tools

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sliver_graph::Graph;
 use sliver_model::{
-    Coverage, Family, Kind, Result,
+    Family, IndexStatus, Kind, Result,
     paths::{self, Role},
 };
 use sliver_store::File;
@@ -203,7 +203,7 @@ pub fn write(call: &mut Call, folder: &str, with_symbols: bool) -> Result<()> {
         .graph
         .catalog()
         .under(folder)
-        .filter(|file| file.coverage == Coverage::Full)
+        .filter(|file| file.status == IndexStatus::Full)
         .map(|file| (weight(file), file))
         .collect();
     files.sort_by(|a, b| b.0.total_cmp(&a.0));

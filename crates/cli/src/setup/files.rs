@@ -4,8 +4,8 @@ use std::{fs, io, path::Path};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use serde_json::{Map, Value, json};
-use sliver_indexer::home;
 use sliver_model::{Error, Result, hash};
+use sliver_workspace::home;
 
 use crate::Output;
 
@@ -205,7 +205,7 @@ Ok(Some(edited))
             };
             tempfile::NamedTempFile::new_in(folder)
                 .and_then(write)
-                .map_err(|error| Error::io(receipt.display(), error))?;
+                .map_err(|error| Error::file(&receipt, error))?;
         }
         out.line(if self.changed.is_empty() {
             "No configuration file needed a change.".to_owned()

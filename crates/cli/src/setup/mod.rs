@@ -13,8 +13,8 @@ pub use clients::Client;
 use clients::{Format, Spec};
 use files::Editor;
 use launch::Launch;
-use sliver_indexer::home;
 use sliver_model::{Error, Result};
+use sliver_workspace::home;
 
 use crate::{Install, Output};
 
@@ -108,7 +108,7 @@ pub fn uninstall(root: &Path, purges: bool, out: &mut Output) -> Result<()> {
     for folder in home::existing_folders(root) {
         let keeps_state = !purges && sliver_tools::has_memories(&folder);
         let failed = |error| {
-            Error::io(
+            Error::stream(
                 format!(
                     "cannot remove {} (is an agent still using it?)",
                     folder.display()
@@ -144,7 +144,7 @@ pub fn uninstall(root: &Path, purges: bool, out: &mut Output) -> Result<()> {
 pub fn entries(root: &Path) -> Vec<(String, Result<Vec<String>, String>)> {
     let entry = |spec: &Spec| {
         let file = spec.file(root);
-        let text = sliver_indexer::read_text(&root.join(file)).ok()?;
+        let text = sliver_workspace::read_text(&root.join(file)).ok()?;
         let command = match spec.format {
             Format::Json { servers, .. } => json::server_command(&text, servers),
             Format::Toml => toml::server_command(&text),

@@ -10,7 +10,7 @@ use std::{
 };
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Family, FileId, Name, Read, locked, paths};
+use sliver_model::{Dependency, Family, FileId, Name, locked, paths};
 
 use crate::{Unit, World, keys::path_key};
 
@@ -56,13 +56,13 @@ pub enum Target {
 
 pub struct Lookup {
     pub target: Target,
-    pub reads: Vec<Read>,
+    pub reads: Vec<Dependency>,
 }
 
 /// Asks the world for paths, and logs the asking.
 struct Probe<'w> {
     world: &'w dyn World,
-    reads: Vec<Read>,
+    reads: Vec<Dependency>,
 }
 
 impl Probe<'_> {
@@ -90,7 +90,7 @@ impl Probe<'_> {
         self.file(path)
             .and_then(|id| self.world.unit(id))
             .is_some_and(|unit| {
-                self.reads.push(Read {
+                self.reads.push(Dependency {
                     key: unit.key,
                     names: crate::keys::name_bits(name),
                 });
@@ -130,7 +130,21 @@ impl Modules {
         }
     }
 
-    pub(crate) fn look_up(&self, world: &dyn World, from: &Unit, specifier: &str) -> Arc<Lookup> {
+    pub(crate) fn look_up(
+        &self,
+        world: &dyn World,
+        from: &Unit,
+        path: &sliver_model::ModulePath,
+    ) -> Arc<Lookup> {
+        use sliver_model::ModulePath as P;
+        let specifier = &*match path {
+            P::Own => String::new(),
+            P::Written(name) => name.to_string(),
+            P::Child(name) => format!("mod {name}"),
+            P::File(name) => format!("path {name}"),
+            P::Parent { levels } => format!("super {levels}"),
+            P::Root => "crate".to_owned(),
+        };
         let cache = || locked(&self.cache);
         let key = (from.id, Name::from(specifier));
         if let Some(known) = cache().get(&key) {

@@ -1,6 +1,6 @@
 //! cs_get_context: a symbol, who uses it and what it uses.
 
-use sliver_model::{EdgeKind, Kind, LooseKind, Result, Symbol, SymbolId};
+use sliver_model::{EdgeKind, Kind, Result, Symbol, SymbolId};
 
 use crate::{Item, Level, call::Call, counted, outline::head, source::Shown};
 
@@ -147,9 +147,13 @@ pub fn dependencies(call: &mut Call, symbol: &Symbol, more: Option<&str>) -> Res
     call.symbols("dependencies", &used, more)?;
     let unresolved = call
         .graph
-        .loose_within(symbol)?
+        .unresolved_within(symbol)?
         .iter()
-        .filter(|site| site.kind == LooseKind::Method)
+        .filter(|site| {
+            site.is_unknown()
+                && site.kind == EdgeKind::Calls
+                && site.form == sliver_model::NameForm::Member
+        })
         .count();
     if unresolved > 0 && symbol.kind.has_body() {
         call.page

@@ -115,7 +115,7 @@ fn describe(call: &Call, change: &Change) -> Result<String> {
         {
             format!("{} outside its symbols", symbol.path)
         }
-        true => symbol.path.clone(),
+        true => symbol.path.to_string(),
         false if change.kind == ChangeKind::Deleted => {
             format!("{} from {}", symbol.title(), symbol.path)
         }

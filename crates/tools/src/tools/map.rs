@@ -19,7 +19,7 @@ pub fn folder(call: &mut Call) -> Option<String> {
                 .graph
                 .catalog()
                 .under(path)
-                .any(|file| file.coverage.is_readable())
+                .any(|file| file.status.is_readable())
     });
     if found.is_none() {
         let reason = call.graph.refusal(typed).unwrap_or_else(|| {
@@ -37,7 +37,7 @@ pub fn run(call: &mut Call) -> Result<()> {
     let Some(query) = call.args.text("query") else {
         return tree::write(call, &folder, true);
     };
-    let files = call.graph.rank_files(query, &folder)?;
+    let files = sliver_retrieval::Retriever::new(call.graph).rank_files(query, &folder)?;
     if files.is_empty() {
         call.page.note("No indexed file there holds these words.");
     }

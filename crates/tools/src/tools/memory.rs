@@ -10,7 +10,7 @@ use crate::{
 };
 
 pub fn run(call: &mut Call) -> Result<()> {
-    let state = require_state(call.scene.state)?;
+    let state = require_state(call.snapshot.state)?;
     let needs =
         |name: &str, action: &str| Error::Usage(format!("{name} is required to {action} a note"));
     let mut targets = Vec::new();

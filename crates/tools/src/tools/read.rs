@@ -1,8 +1,8 @@
 //! cs_read: symbols, ranges and files, on a ladder of four levels.
 
 use sliver_graph::Target;
-use sliver_indexer::CONFIG_FILE;
 use sliver_model::{EdgeKind, Error, Lines, Result, Symbol, estimated_tokens};
+use sliver_workspace::CONFIG_FILE;
 
 use crate::{Level, call::Call, counted, source::Shown};
 
@@ -113,7 +113,8 @@ fn read(
             };
             let mut head = format!("{}:{lines}", symbol.path);
             // A reply need not open by repeating its whole question.
-            if matches!(call.args.targets()[..], [only] if only == head || only == symbol.path) {
+            if matches!(call.args.targets()[..], [only] if only == head || only == symbol.path.as_str())
+            {
                 head.clear();
             }
             let last =
@@ -135,7 +136,7 @@ fn read(
             true
         }
     };
-    call.notes(&if range.is_some() && call.scene.config.memories {
+    call.notes(&if range.is_some() && call.snapshot.config.memories {
         call.graph.enclosing(symbol.id.file(), lines)?
     } else {
         symbol.clone()

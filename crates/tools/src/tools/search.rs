@@ -48,10 +48,11 @@ pub fn run(call: &mut Call) -> Result<()> {
     };
     let keep =
         |symbol: &Symbol| is_kind(symbol.kind) && paths::below(&symbol.path, &folder).is_some();
-    let (mut found, mut has_more) = call.graph.search(query, offset + limit, &keep)?;
+    let (mut found, mut has_more) =
+        sliver_retrieval::Retriever::new(call.graph).search(query, offset + limit, &keep)?;
     if wanted == Some(Kind::File) {
         let named = call.graph.catalog().under(&folder).filter(|file| {
-            file.coverage.is_readable() && file.path.to_lowercase().contains(&query.to_lowercase())
+            file.status.is_readable() && file.path.to_lowercase().contains(&query.to_lowercase())
         });
         (found, has_more) = (named.map(|file| file.as_symbol()).collect(), false);
     }
@@ -65,7 +66,11 @@ pub fn run(call: &mut Call) -> Result<()> {
         );
     }
     if found.is_empty() {
-        found = call.graph.nearest(query, offset + limit.min(5), &keep)?;
+        found = sliver_retrieval::Retriever::new(call.graph).nearest(
+            query,
+            offset + limit.min(5),
+            &keep,
+        )?;
         let head = format!("No symbol matches {quoted}.");
         if !found.is_empty() {
             call.page.note(&format!("{head} Nearest:"));
@@ -86,7 +91,8 @@ pub fn run(call: &mut Call) -> Result<()> {
 
 /// Says whether there was any hit.
 fn text(call: &mut Call, query: &str, folder: &str, limit: usize, head: &str) -> Result<bool> {
-    let (hits, are_templates) = call.graph.find_text(query, folder)?;
+    let (hits, are_templates) =
+        sliver_retrieval::Retriever::new(call.graph).find_text(query, folder)?;
     let head = if are_templates {
         "No exact match. Closest, as a template:"
     } else {

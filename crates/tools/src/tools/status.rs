@@ -36,9 +36,9 @@ pub fn contents(graph: &Graph) -> Result<Vec<String>> {
         Vec::new(),
     );
     for file in graph.catalog().under("") {
-        match file.coverage.is_readable() {
+        match file.status.is_readable() {
             true => *languages.entry(file.language).or_default() += 1,
-            false => skipped.entry(file.coverage).or_default().push(&file.path),
+            false => skipped.entry(file.status).or_default().push(&file.path),
         }
         problems.extend(
             file.problem
@@ -78,8 +78,8 @@ pub fn contents(graph: &Graph) -> Result<Vec<String>> {
 }
 
 pub fn status(call: &mut Call) -> Result<()> {
-    let (scene, totals) = (call.scene, call.graph.store.totals()?);
-    let mut lines = scene.warnings.clone();
+    let (snapshot, totals) = (call.snapshot, call.graph.store.totals()?);
+    let mut lines = snapshot.warnings.clone();
     lines.extend(contents(call.graph)?);
     let from_scip = if totals.compiler_edges > 0 {
         format!(" ({} from SCIP)", totals.compiler_edges)
@@ -94,8 +94,8 @@ pub fn status(call: &mut Call) -> Result<()> {
         "calls: {} resolved, {} on a receiver of unknown type",
         totals.calls, totals.unresolved_calls
     ));
-    lines.push(format!("watcher: {}", scene.watcher));
-    if let Some(state) = scene.state {
+    lines.push(format!("watcher: {}", snapshot.watcher));
+    if let Some(state) = snapshot.state {
         lines.push(format!(
             "tokens: {} sent in {} replies, ~{} saved by not resending",
             state.counter("tokens sent")?,
@@ -120,7 +120,7 @@ pub fn status(call: &mut Call) -> Result<()> {
 }
 
 pub fn changes(call: &mut Call) -> Result<()> {
-    let changes = &call.scene.changes;
+    let changes = &call.snapshot.changes;
     let kinds = [
         ("added", &changes.added),
         ("changed", &changes.changed),

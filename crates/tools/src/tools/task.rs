@@ -1,7 +1,8 @@
 //! cs_task: the code that a task most likely needs, the best as source and the next as one line each.
 
-use sliver_graph::{Ranked, Target};
+use sliver_graph::Target;
 use sliver_model::{Lines, Result, estimated_tokens};
+use sliver_retrieval::Ranked;
 
 use crate::{Item, Level, call::Call, lists::one_line, source::Shown, tree};
 
@@ -44,8 +45,7 @@ pub fn run(call: &mut Call) -> Result<()> {
             tree::write(call, "", false)
         })?;
     }
-    let mut ranked = call
-        .graph
+    let mut ranked = sliver_retrieval::Retriever::new(call.graph)
         .rank(call.args.text("task").unwrap_or_default(), &targets)?;
     ranked.drain(..call.offset().min(ranked.len()));
     if ranked.is_empty() {

@@ -1,0 +1,7 @@
+//! Tests of the whole engine through [`sliver_engine::Project`], on real folders.
+
+mod fixtures;
+mod hostile;
+mod incremental;
+mod replies;
+mod support;

@@ -1,0 +1,210 @@
+//! The small expressions that say what a name stands for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{DefId, ExprId, Name, Space};
+
+/// Loops, indexing, `await` and the like have no variant: extractors spell them as the members that the language's
+/// prelude declares, such as `__iter__` or `$element`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Expr {
+    Unknown,
+    /// `null`, `None`, `nil`.
+    Nothing,
+    /// A name bound to another expression, and so to the symbol which that names.
+    Alias(ExprId),
+    /// A variable or a parameter: it has the value, but does not name the symbol.
+    Local(ExprId),
+    /// A value taken from assignments or `return` statements, where no type is written.
+    Inferred(ExprId),
+    /// A name that the file does not bind.
+    Global(Name, Space),
+    Def(DefId),
+    Import(ModulePath),
+    Member(ExprId, Name, Space),
+    /// The first alternative that is found.
+    FirstFound(Vec<ExprId>),
+    /// Any of the alternatives: a union, or a variable assigned twice.
+    Either(Vec<ExprId>),
+    Call {
+        callee: ExprId,
+        args: Vec<ExprId>,
+        type_args: Vec<ExprId>,
+    },
+    New {
+        callee: ExprId,
+        args: Vec<ExprId>,
+        type_args: Vec<ExprId>,
+    },
+    /// An instance of the named type, with its type arguments.
+    Type(ExprId, Vec<ExprId>),
+    /// The class of an instance.
+    ClassOf(ExprId),
+    TypeParam {
+        name: Name,
+        bound: ExprId,
+    },
+    /// `this`, `self` or `Self`: the given instance inside the method, and the actual receiver at a call of it.
+    This(ExprId),
+    Super(ExprId),
+    Function(Box<Signature>),
+    Overloads(Vec<ExprId>),
+    Record(Box<Record>),
+    Tuple(Vec<ExprId>),
+    Nth(ExprId, u32),
+    /// The type that `call` expects of its argument at `index`, which is what types a callback's parameters.
+    Expected {
+        call: ExprId,
+        index: u32,
+    },
+    /// The type of a function's parameter.
+    ParamOf(ExprId, u32),
+    /// A short string as it is written, without its quotes, and its type.
+    Literal(Name, ExprId),
+    /// An argument that is passed by name: `timeout=3`.
+    Labelled(Name, ExprId),
+    /// Any number of arguments: `...rest`, `*args`, `**options`.
+    Spread(ExprId),
+}
+
+/// How a file names a module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ModulePath {
+    /// The module or package that this file is, or belongs to.
+    Own,
+    /// A specifier for the language's own lookup: `./a`, `os.path`, `serde`.
+    Written(Name),
+    /// A module that this one declares, as `mod a;` does. Inline modules around it are its folders.
+    Child(Name),
+    /// A file, by its path from this one's folder.
+    File(Name),
+    /// A module above this one.
+    Parent { levels: u32 },
+    /// The module at the top of this one's crate.
+    Root,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Signature {
+    pub type_params: Vec<ExprId>,
+    /// Without the receiver.
+    pub params: Vec<Param>,
+    /// Whether the last parameter repeats. Its type is then that of one argument.
+    pub is_variadic: bool,
+    /// Whether it is declared without a body.
+    pub is_abstract: bool,
+    pub returns: ExprId,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Param {
+    /// Empty for a pattern, and where only a type is written.
+    pub name: Name,
+    pub value: ExprId,
+    pub is_optional: bool,
+}
+
+/// Named values: an object literal, a type literal or a module's exports.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Record {
+    /// Sorted by name.
+    pub fields: Vec<Field>,
+    pub spreads: Vec<ExprId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Field {
+    pub name: Name,
+    pub space: Space,
+    pub value: ExprId,
+}
+
+impl Record {
+    pub fn push(&mut self, name: &str, space: Space, value: ExprId) {
+        self.fields.push(Field {
+            name: name.into(),
+            space,
+            value,
+        });
+    }
+
+    pub fn for_each_value(&mut self, mut visit: impl FnMut(&mut ExprId)) {
+        for field in &mut self.fields {
+            visit(&mut field.value);
+        }
+        self.spreads.iter_mut().for_each(visit);
+    }
+
+    pub fn sort(&mut self) {
+        self.fields.sort_by(|a, b| a.name.cmp(&b.name));
+    }
+
+    pub fn get<'a>(&'a self, name: &'a str, space: Space) -> impl Iterator<Item = ExprId> + 'a {
+        let start = self
+            .fields
+            .partition_point(|field| field.name.as_str() < name);
+        let named = self.fields[start..]
+            .iter()
+            .take_while(move |field| field.name == name);
+        named
+            .filter(move |field| field.space.meets(space))
+            .map(|field| field.value)
+    }
+}
+
+impl Expr {
+    /// Visits the id of each direct operand.
+    pub fn for_each_operand(&mut self, mut visit: impl FnMut(&mut ExprId)) {
+        match self {
+            Self::Unknown | Self::Nothing | Self::Global(..) | Self::Def(_) | Self::Import(_) => {}
+            Self::Alias(id)
+            | Self::Local(id)
+            | Self::Inferred(id)
+            | Self::Member(id, ..)
+            | Self::ClassOf(id)
+            | Self::TypeParam { bound: id, .. }
+            | Self::This(id)
+            | Self::Super(id)
+            | Self::Nth(id, _)
+            | Self::Expected { call: id, .. }
+            | Self::ParamOf(id, _)
+            | Self::Literal(_, id)
+            | Self::Labelled(_, id)
+            | Self::Spread(id) => visit(id),
+            Self::FirstFound(ids) | Self::Either(ids) | Self::Overloads(ids) | Self::Tuple(ids) => {
+                ids.iter_mut().for_each(visit);
+            }
+            Self::Call {
+                callee,
+                args,
+                type_args,
+            }
+            | Self::New {
+                callee,
+                args,
+                type_args,
+            } => {
+                args.iter_mut()
+                    .chain(type_args)
+                    .chain([callee])
+                    .for_each(visit);
+            }
+            Self::Type(name, args) => args.iter_mut().chain([name]).for_each(visit),
+            Self::Function(signature) => {
+                let Signature {
+                    type_params,
+                    params,
+                    returns,
+                    ..
+                } = &mut **signature;
+                params
+                    .iter_mut()
+                    .map(|param| &mut param.value)
+                    .chain(type_params)
+                    .chain([returns])
+                    .for_each(visit);
+            }
+            Self::Record(record) => record.for_each_value(visit),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The part of a file's facts that other files load.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{DefId, Expr, ExprId, Kind, Lines, Name, Record, Space, Span};
+
+/// What a file defines and exports, with the expressions that give their types.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Interface {
+    pub defs: Vec<Def>,
+    pub exprs: Vec<Expr>,
+    /// What other files can import. Its spreads are `export *` and its kin.
+    pub exports: Record,
+    /// What the module itself stands for: `module.exports = …`.
+    pub module_value: Option<ExprId>,
+    /// The only names that a star import takes: `__all__`.
+    pub star_names: Option<Vec<Name>>,
+    /// The declared package, where a module is a set of files.
+    pub package: Name,
+    pub attachments: Vec<Attachment>,
+}
+
+impl Default for Interface {
+    fn default() -> Self {
+        Self {
+            defs: Vec::new(),
+            exprs: vec![Expr::Unknown, Expr::Nothing],
+            exports: Record::default(),
+            module_value: None,
+            star_names: None,
+            package: Name::default(),
+            attachments: Vec::new(),
+        }
+    }
+}
+
+impl Interface {
+    pub fn expr(&self, id: ExprId) -> &Expr {
+        &self.exprs[id.index()]
+    }
+
+    pub fn def(&self, id: DefId) -> &Def {
+        &self.defs[id.index()]
+    }
+
+    pub fn def_ids(&self) -> impl Iterator<Item = DefId> + use<> {
+        (0..self.defs.len()).map(DefId::new)
+    }
+
+    /// Visits each id by which a definition, an export or an attachment refers to an expression.
+    pub fn for_each_root(&mut self, mut visit: impl FnMut(&mut ExprId)) {
+        for def in &mut self.defs {
+            visit(&mut def.value);
+            def.type_params.iter_mut().for_each(&mut visit);
+            def.supertypes.iter_mut().for_each(&mut visit);
+            for attribute in &mut def.attributes {
+                visit(&mut attribute.target);
+                attribute.args.iter_mut().for_each(&mut visit);
+            }
+        }
+        self.exports.for_each_value(&mut visit);
+        if let Some(value) = &mut self.module_value {
+            visit(value);
+        }
+        for attachment in &mut self.attachments {
+            visit(&mut attachment.owner);
+            if let Some(supertype) = &mut attachment.supertype {
+                visit(supertype);
+            }
+        }
+    }
+}
+
+/// A decorator, an annotation or an attribute on a definition.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attribute {
+    /// As it is written, without marks or arguments: `app.route`, `Override`, `tokio::test`.
+    pub name: Name,
+    /// What that name means, or [`UNKNOWN`](crate::UNKNOWN).
+    pub target: ExprId,
+    pub args: Vec<ExprId>,
+}
+
+/// A definition.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Def {
+    pub name: Name,
+    /// `Outer.inner`, unique in the file.
+    pub qualified: Name,
+    pub kind: Kind,
+    pub space: Space,
+    pub parent: Option<DefId>,
+    /// Whether `parent.name` reaches it. A function nested in another is not a member.
+    pub is_member: bool,
+    pub is_static: bool,
+    /// Whether the language's test runners take it as a test case, or as a group of them.
+    pub is_test: bool,
+    /// Whether it only announces something that is defined elsewhere, as a C prototype does.
+    pub is_declaration: bool,
+    pub lines: Lines,
+    pub name_span: Span,
+    pub attributes: Vec<Attribute>,
+    /// A function's signature, a variable's value, or the type that an alias stands for. On a class or a module,
+    /// a record of members that are not symbols.
+    pub value: ExprId,
+    pub type_params: Vec<ExprId>,
+    pub supertypes: Vec<ExprId>,
+    // The rest is for people. The resolver never reads it, so it is stored with the symbol and not with the facts.
+    #[serde(skip)]
+    pub comment_line: u32,
+    #[serde(skip)]
+    pub signature: String,
+    #[serde(skip)]
+    pub doc: String,
+}
+
+/// Members declared away from their type: a Rust `impl` block, or a Go method.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Attachment {
+    pub owner_name: Name,
+    pub owner: ExprId,
+    pub supertype: Option<ExprId>,
+    pub members: Vec<DefId>,
+    pub line: u32,
+}

@@ -1,0 +1,70 @@
+//! The builder's methods for sites, and for the words that are known to be none.
+
+use sliver_model::{DefId, EdgeKind, Expr, ExprId, Site, Span};
+
+use crate::{Builder, Node};
+
+/// A point in the list of sites, for [`Builder::inherit`].
+#[derive(Clone, Copy)]
+pub struct SiteMark(usize);
+
+impl Builder {
+    /// Records a use of the name at `span`, and gives `expr` back.
+    pub fn site(&mut self, kind: EdgeKind, expr: ExprId, span: Span) -> ExprId {
+        if expr.is_known() {
+            self.sites.push(Site {
+                kind,
+                from: self.owner,
+                span,
+                expr,
+            });
+        }
+        expr
+    }
+
+    pub fn reference(&mut self, expr: ExprId, name: Node) -> ExprId {
+        self.site(EdgeKind::References, expr, name.span())
+    }
+
+    /// The place of a slice of the file's text.
+    pub fn span_of(&self, word: &str) -> Option<Span> {
+        self.places.span_of(word)
+    }
+
+    /// Notes that a word is no use of any symbol, so that it is not counted as a mention of one.
+    /// The names of definitions, variables and type parameters are noted without this.
+    pub fn explain(&mut self, word: &str) {
+        if let Some(start) = self.places.start_of(word) {
+            self.explained_words.push(start);
+        }
+    }
+
+    pub fn mark(&self) -> SiteMark {
+        SiteMark(self.sites.len())
+    }
+
+    /// Takes back the sites made since `mark`, for a node that is about to be read again.
+    pub fn drop_sites_since(&mut self, mark: SiteMark) {
+        self.sites.truncate(mark.0);
+    }
+
+    /// Takes back the latest site if it is of `expr`, which is about to get a site of another kind.
+    pub fn drop_latest_site_of(&mut self, expr: ExprId) {
+        self.sites.pop_if(|site| site.expr == expr);
+    }
+
+    /// Adds a supertype. The reference that its name made since `mark` becomes an edge of `kind`.
+    pub fn inherit(&mut self, class: DefId, kind: EdgeKind, supertype: ExprId, mark: SiteMark) {
+        let name = match *self.interface.expr(supertype) {
+            Expr::Type(name, _) => name,
+            _ => supertype,
+        };
+        if let Some(site) = self.sites[mark.0..]
+            .iter_mut()
+            .find(|site| site.expr == name)
+        {
+            site.kind = kind;
+        }
+        self.def(class).supertypes.push(supertype);
+    }
+}

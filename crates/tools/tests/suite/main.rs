@@ -1,7 +1,0 @@
-//! Tests of the whole engine through [`sliver_tools::Project`], on real folders.
-
-mod fixtures;
-mod hostile;
-mod incremental;
-mod replies;
-mod support;
