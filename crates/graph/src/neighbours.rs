@@ -180,6 +180,19 @@ impl Graph<'_> {
         Ok(users)
     }
 
+    /// How many other symbols surely use this one.
+    pub fn fan_in(&self, symbol: &Symbol) -> Result<usize> {
+        let users = self.users(symbol)?;
+        let mut users: FxHashSet<_> = users.sites.iter().map(|site| site.from).collect();
+        users.remove(&symbol.id);
+        Ok(users.len())
+    }
+
+    /// Whether something may use it that is not among its sure users.
+    pub fn has_possible_users(&self, symbol: &Symbol) -> Result<bool> {
+        Ok(!self.possible_callers(symbol)?.is_empty())
+    }
+
     /// Orders sites for reading: direct ones first, source before tests, then by place. One site stands for its line.
     pub fn sort_sites(&self, sites: &mut Vec<Site>) {
         let path = |site: &Site| self.catalog().get(site.file).map_or("", |file| &file.path);
