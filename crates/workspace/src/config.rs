@@ -1,11 +1,15 @@
-//! `contextsliver.json`
+//! Reads a project's settings from `contextsliver.json`.
 
 use std::{io, path::Path};
 
 use serde::Deserialize;
 use sliver_model::{Error, Result};
 
+use crate::read_text;
+
 pub const CONFIG_FILE: &str = "contextsliver.json";
+const DEFAULT_FILE_LIMIT: u32 = 1 << 20;
+/// A file is held in memory with its syntax tree, which is many times its size.
 const LARGEST_FILE_LIMIT: u32 = 64 << 20;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -22,6 +26,7 @@ pub struct Config {
     pub require_reason: bool,
 }
 
+/// Which tools may be called.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ToolPolicy {
@@ -34,7 +39,7 @@ impl Default for Config {
         Self {
             include: Vec::new(),
             exclude: Vec::new(),
-            max_file_bytes: 1 << 20,
+            max_file_bytes: DEFAULT_FILE_LIMIT,
             roots: Vec::new(),
             memories: false,
             tools: ToolPolicy::default(),
@@ -44,8 +49,9 @@ impl Default for Config {
 }
 
 impl Config {
+    /// A root without the file has the default settings.
     pub fn load(root: &Path) -> Result<Self> {
-        match crate::read_text(&root.join(CONFIG_FILE)) {
+        match read_text(&root.join(CONFIG_FILE)) {
             Ok(text) => Self::parse(text)
                 .map_err(|problem| Error::Usage(format!("{CONFIG_FILE}: {problem}"))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
@@ -83,9 +89,10 @@ fn a_mistake_is_named() {
         let problem = Config::parse(text.to_owned()).unwrap_err();
         assert!(problem.contains(named), "{problem}");
     }
-    assert!(
-        Config::parse("// notes\n{\"memories\": true,}".to_owned())
-            .unwrap()
-            .memories
-    );
+}
+
+#[test]
+fn comments_and_trailing_commas_are_allowed() {
+    let config = Config::parse("// notes\n{\"memories\": true,}".to_owned()).unwrap();
+    assert!(config.memories);
 }

@@ -1,14 +1,52 @@
-//! A tree on disk: its root, settings, filters, walk, watch, decoding and git.
+//! A tree on disk: where its root is, which of its files are indexed, and what they hold.
+//!
+//! [`find_root`] picks the root, and a [`DataDir`] is the folder for its databases. A [`Workspace`]
+//! holds the root's [`Config`] and ignore rules, and lists its files; a [`Watcher`] says which of
+//! them may have changed. [`read_source`] turns a file into text, and [`index_status`] decides how
+//! much of that text to index.
 
-pub mod classify;
+mod classification;
 mod config;
+mod data_dir;
+mod decode;
+mod filter;
 pub mod git;
-pub mod home;
-pub mod pool;
-pub mod walk;
-pub mod watch;
+mod listing;
+mod root;
+mod secrets;
+mod stamp;
+#[path = "watch/mod.rs"]
+mod watching;
+mod workers;
+mod workspace;
 
-pub use classify::{decode, index_status, is_secret, read_text};
-pub use config::{CONFIG_FILE, Config};
-pub use pool::in_parallel;
-pub use walk::Workspace;
+pub use classification::index_status;
+pub use config::{CONFIG_FILE, Config, ToolPolicy};
+pub use data_dir::{DATA_FOLDER, DataDir, STATE_FILE, data_folders};
+pub use decode::{decode, line_count, read_source, read_text};
+pub use listing::{Entry, EntryKind, Touched};
+pub use root::{find_root, find_root_above};
+pub use secrets::is_secret;
+pub use watching::Watcher;
+pub use workers::{in_parallel, pipeline, release_memory};
+pub use workspace::Workspace;
+
+// Former paths of the items above.
+pub mod classify {
+    pub use crate::{decode, index_status, is_secret, line_count, read_source, read_text};
+}
+pub mod home {
+    pub use crate::{
+        DATA_FOLDER as FOLDER, DataDir, STATE_FILE, data_folders as existing_folders, find_root,
+        find_root_above,
+    };
+}
+pub mod pool {
+    pub use crate::{in_parallel, pipeline, release_memory};
+}
+pub mod walk {
+    pub use crate::{Entry, EntryKind, Touched, Workspace};
+}
+pub mod watch {
+    pub use crate::Watcher;
+}
