@@ -4,9 +4,7 @@ use serde_json::{Map, Value, json};
 use sliver_model::{Error, Result};
 
 use crate::Project;
-use sliver_tools::{
-    CallOptions, Listing, Reply, TOOLS, Tool, answer::Step, args::Args, count_tokens,
-};
+use sliver_tools::{CallOptions, CommonArgs, Listing, Reply, Request, TOOLS, Tool, count_tokens};
 
 pub const NAME: &str = "cs";
 pub const INSTRUCTIONS: &str = "A live graph of this repository; use cs before grep or reading whole files. Pass the latest session_id.";
@@ -27,13 +25,13 @@ impl Project {
 
     pub fn gateway_listing(&self) -> Listing {
         let tools = self.allowed_tools();
-        let usage = |tool: &&Tool| match tool.own_params.iter().find(|param| param.is_required) {
-            Some(param) => format!("{}{{{}}}", action_name(tool), param.name),
+        let usage = |tool: &&Tool| match tool.required().first() {
+            Some(param) => format!("{}{{{}}}", action_name(tool), param),
             None => action_name(tool).to_owned(),
         };
         let actions: Vec<_> = tools
             .iter()
-            .filter(|tool| tool.budget.is_some())
+            .filter(|tool| tool.takes_session())
             .map(usage)
             .collect();
         let properties = json!({
@@ -53,7 +51,7 @@ impl Project {
                 ("type".to_owned(), json!("object")),
                 ("properties".to_owned(), properties),
             ]),
-            is_read_only: tools.iter().all(|tool| tool.name != "cs_memory"),
+            is_read_only: tools.iter().all(|tool| tool.is_read_only()),
         }
     }
 
@@ -70,15 +68,16 @@ impl Project {
                 )))?;
             return self.run(
                 &steps.iter().map(step).collect::<Result<Vec<_>>>()?,
-                &Args::check(&[], given)?,
+                &CommonArgs::parse(given)?,
                 options,
             );
         }
         if given["action"] == "help" {
             return Ok(self.help(arguments(given)["query"].as_str().unwrap_or_default()));
         }
-        let (tool, args) = step(given)?;
-        self.run(&[(tool, args.clone())], &args, options)
+        let request = step(given)?;
+        let shared = request.common.clone();
+        self.run(&[request], &shared, options)
     }
 
     /// The actions whose names or descriptions share a word with the query, or else all of them.
@@ -134,7 +133,7 @@ fn arguments(given: &Value) -> Value {
     )
 }
 
-fn step(given: &Value) -> Result<Step> {
+fn step(given: &Value) -> Result<Request> {
     let action = given["action"]
         .as_str()
         .unwrap_or_default()
@@ -148,7 +147,7 @@ fn step(given: &Value) -> Result<Step> {
                 TOOLS.iter().map(action_name).collect::<Vec<_>>().join(", ")
             ))
         })?;
-    let args = Args::check(tool.own_params, &arguments(given))
+    let args = Request::new(tool, &arguments(given))
         .map_err(|error| Error::Usage(format!("{error}: {}", &tool.usage()["cs_".len()..])))?;
-    Ok((tool, args))
+    Ok(args)
 }

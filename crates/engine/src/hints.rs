@@ -8,7 +8,10 @@ use sliver_model::{Kind, Result};
 use sliver_store::State;
 use sliver_workspace::home;
 
-use sliver_tools::{Tool, table::load_config, tokens::rounded};
+use sliver_tools::{
+    rounded,
+    table::{self, load_config},
+};
 
 /// Below this, reading a whole file is as cheap as asking for part of it.
 const BIG_FILE_TOKENS: usize = 2500;
@@ -27,7 +30,7 @@ pub fn forget_conversations(root: &Path) -> Result<()> {
 pub fn hint(root: &Path, tool: &str, input: &Value) -> Option<String> {
     let config = load_config(root).ok()?;
     let is_allowed = |name| {
-        Tool::named(name)
+        table::named(name)
             .and_then(|tool| tool.check_allowed(&config))
             .is_ok()
     };

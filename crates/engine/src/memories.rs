@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sliver_model::{Error, Result};
 use sliver_store::{Memory, State};
-use sliver_tools::notes::MAX_NOTE_CHARS;
+use sliver_tools::MAX_NOTE_CHARS;
 
 use crate::Project;
 

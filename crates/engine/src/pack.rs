@@ -5,7 +5,7 @@ use sliver_model::{Error, IndexStatus, Result, estimated_tokens, paths};
 use sliver_workspace::CONFIG_FILE;
 
 use crate::Project;
-use sliver_tools::{Tool, call::Snapshot, count_tokens, counted, tools::status::count_reason};
+use sliver_tools::{Snapshot, count_reason, count_tokens, counted, table};
 
 const DEFAULT_TASK_BUDGET: usize = 8000;
 /// Kept for the line that says what was left out.
@@ -64,7 +64,7 @@ impl Project {
             ("cs_read", options.with_contents),
             ("cs_task", options.task.is_some()),
         ] {
-            Tool::named(tool).and_then(|tool| {
+            table::named(tool).and_then(|tool| {
                 if is_used {
                     tool.check_allowed(&config)
                 } else {

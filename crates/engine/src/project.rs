@@ -17,13 +17,8 @@ use sliver_store::State;
 use sliver_workspace::{CONFIG_FILE, Config, home};
 
 use sliver_tools::{
-    CallOptions, Listing, Reply, TOOLS, Tool,
-    answer::{Step, answer},
-    args::Args,
-    call::Snapshot,
-    page::footer,
-    table::load_config,
-    tools::status,
+    CallOptions, CommonArgs, Contents, Listing, Reply, Request, Snapshot, TOOLS, answer, footer,
+    table::{self, load_config},
 };
 
 /// How often a call starts again after a file changed under it, or the index turned out to be damaged.
@@ -185,7 +180,7 @@ impl Project {
     pub(crate) fn with_state<T>(&self, work: impl FnOnce(&State) -> Result<T>) -> Result<T> {
         let mut inner = locked(&self.inner);
         inner.open_state()?;
-        work(sliver_tools::notes::require_state(inner.state.as_ref())?)
+        work(sliver_tools::require_state(inner.state.as_ref())?)
     }
 
     /// Brings the index up to date, and says what it holds.
@@ -199,7 +194,7 @@ impl Project {
             &self.config()?,
             |snapshot| {
                 Ok(Summary {
-                    text: status::contents(&snapshot.graph)?.join("\n"),
+                    text: Contents::of(&snapshot.graph).lines().join("\n"),
                     changes: snapshot.changes.clone(),
                 })
             },
@@ -213,7 +208,7 @@ impl Project {
                 snapshot.graph.store.verify()?;
                 snapshot.state.map_or(Ok(()), State::verify)?;
                 Ok((
-                    status::contents(&snapshot.graph)?.swap_remove(0),
+                    Contents::of(&snapshot.graph).headline(),
                     snapshot.warnings.clone(),
                 ))
             })?;
@@ -236,43 +231,44 @@ impl Project {
     }
 
     pub fn call(&self, tool: &str, args: &Value, options: &CallOptions) -> Result<Reply> {
-        let tool = Tool::named(tool)?;
-        let args = Args::check(tool.own_params, args)?;
-        self.run(&[(tool, args.clone())], &args, options)
+        let request = Request::new(table::named(tool)?, args)?;
+        let shared = request.common.clone();
+        self.run(&[request], &shared, options)
     }
 
     /// Runs tools as one reply. `shared` holds the root, the session and the budget.
     pub(crate) fn run(
         &self,
-        steps: &[Step],
-        shared: &Args,
+        steps: &[Request],
+        shared: &CommonArgs,
         options: &CallOptions,
     ) -> Result<Reply> {
         let mut config = self.config()?;
         let other = shared
-            .text("root")
+            .root
+            .as_deref()
             .map(|root| self.other_root(root, &config))
             .transpose()?
             .flatten();
         steps
             .iter()
-            .try_for_each(|(tool, _)| tool.check_allowed(&config))?;
+            .try_for_each(|step| step.tool.check_allowed(&config))?;
         if let Some(other) = &other {
             // Both policies hold: the one that the agent was started under, and that of the folder it asks about.
             let own = other.config()?;
             steps
                 .iter()
-                .try_for_each(|(tool, _)| tool.check_allowed(&own))?;
+                .try_for_each(|step| step.tool.check_allowed(&own))?;
             config = Config {
                 require_reason: config.require_reason || own.require_reason,
                 ..own
             };
         }
-        let how = match steps.iter().find(|(tool, _)| tool.name == "cs_index_repo") {
-            Some((_, args)) if args.flag("force") => Refresh::Rebuilt,
-            Some(_) => Refresh::Swept,
-            None => Refresh::Changed,
-        };
+        let how = steps
+            .iter()
+            .map(Request::refresh)
+            .find(|how| *how != Refresh::Changed)
+            .unwrap_or(Refresh::Changed);
         other
             .as_deref()
             .unwrap_or(self)

@@ -10,7 +10,7 @@ use sliver_model::{EdgeKind, Error, Family, Kind, Result, Symbol, paths};
 use sliver_store::File;
 
 use crate::Project;
-use sliver_tools::{Tool, call::Snapshot};
+use sliver_tools::{Snapshot, Tool, table};
 
 /// More than this cannot be taken in at a glance.
 const MAX_GROUPS: usize = 40;
@@ -19,18 +19,16 @@ const MAX_NEIGHBOURS: usize = 18;
 
 impl Project {
     /// A view shows what the tool of this name would, so the same policy holds.
-    fn view(&self, tool: &str, draw: impl FnMut(&Snapshot) -> Result<Value>) -> Result<Value> {
+    fn view(&self, tool: &Tool, draw: impl FnMut(&Snapshot) -> Result<Value>) -> Result<Value> {
         let config = self.config()?;
-        Tool::named(tool)?.check_allowed(&config)?;
+        tool.check_allowed(&config)?;
         self.with_snapshot(Refresh::Changed, &config, draw)
     }
 
     /// Cheap enough to poll. `revision` changes whenever the index does.
     pub fn summary_view(&self) -> Result<Value> {
         let config = self.config()?;
-        let shows_counts = Tool::named("cs_index_status")?
-            .check_allowed(&config)
-            .is_ok();
+        let shows_counts = table::INDEX_STATUS.is_allowed(&config);
         self.with_snapshot(Refresh::Changed, &config, |Snapshot { graph, state, .. }| {
             let counter = |name| state.filter(|_| shows_counts).map(|state| state.counter(name)).transpose();
             Ok(json!({
@@ -50,7 +48,7 @@ impl Project {
         by_community: bool,
         community: Option<&str>,
     ) -> Result<Value> {
-        self.view("cs_map", |Snapshot { graph, .. }| {
+        self.view(&table::MAP, |Snapshot { graph, .. }| {
             let (catalog, path) = (graph.catalog(), path.trim_end_matches('/'));
             let centre = |file: &File| {
                 file.community
@@ -112,7 +110,7 @@ impl Project {
     }
 
     pub fn neighbourhood(&self, target: &str) -> Result<Value> {
-        self.view("cs_get_context", |Snapshot { graph, .. }| {
+        self.view(&table::GET_CONTEXT, |Snapshot { graph, .. }| {
             let symbol = match graph.target(target)? {
 Target::Symbol(symbol) => symbol,
 Target::Range(file, lines) => graph.enclosing(file.id.file(), lines)?,

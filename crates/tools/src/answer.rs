@@ -1,24 +1,31 @@
-//! Runs tools into one reply that keeps to its budget, and records it.
+//! Runs tools, renders their results as one reply that keeps to its budget, and records it.
 
 use sliver_ledger::Conversation;
-use sliver_model::{Error, Result};
+use sliver_model::{Error, Result, hash, now};
 
 use crate::{
-    Reply, Tool,
-    args::Args,
-    call::{Call, Snapshot},
-    count_tokens,
-    page::{ReplyWriter, footer},
-    tools::status,
+    args::CommonArgs,
+    definition::AnyOutput,
+    reasons::count_reason,
+    render::{Renderer, ReplyWriter},
+    reply::{Reply, footer},
+    request::Request,
+    snapshot::{Context, Snapshot},
+    table,
+    tokens::count_tokens,
 };
 
 /// For a tool that has no budget of its own.
 const PLAIN_BUDGET: usize = 2000;
+/// A reply that came out too long is rendered again with this part of its room taken off as well,
+/// so that few attempts are needed.
+const MARGIN_DIVISOR: usize = 20;
 
 pub struct CallOptions<'a> {
     /// The most that the client takes without cutting a reply.
     pub budget_cap: usize,
-    /// Asked just before the reply is recorded. A cancelled call is not, nor is a person's look at the graph page.
+    /// Asked just before the reply is recorded. A cancelled call is not recorded, nor is a
+    /// person's look at the graph page.
     pub is_recorded: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -31,119 +38,183 @@ impl Default for CallOptions<'_> {
     }
 }
 
-/// A tool with its checked arguments.
-pub type Step = (&'static Tool, Args);
+/// A request that has been run.
+struct Step<'a> {
+    request: &'a Request,
+    may_show_source: bool,
+    output: Result<AnyOutput>,
+}
 
+/// Answers several requests in one reply. `shared` holds its session and its budget.
 pub fn answer(
     snapshot: &Snapshot,
-    steps: &[Step],
-    shared: &Args,
+    requests: &[Request],
+    shared: &CommonArgs,
     options: &CallOptions,
 ) -> Result<Reply> {
-    let default = steps.iter().filter_map(|(tool, _)| tool.budget).max();
-    let budget = shared
-        .number("budget")
-        .or(default)
-        .unwrap_or(PLAIN_BUDGET)
-        .min(options.budget_cap);
-    let identity = sliver_model::hash(
-        steps
-            .iter()
-            .map(|(tool, args)| format!("{} {}", tool.name, args.identity()))
-            .collect::<String>(),
-    );
-    let mut ledger = Conversation::open(
-        snapshot.state,
-        shared.text("session_id"),
-        identity,
-        shared.flag("fresh"),
-        sliver_model::now(),
-    )?;
-    let footer_cost = if default.is_some() {
-        count_tokens(&footer(&format!("{}.9999", ledger.session_name()), budget))
-    } else {
-        0
-    };
-    let mut room = budget.saturating_sub(footer_cost);
-    // Lines are counted one by one, which nearly always adds up to no less than the whole. The whole is what counts.
-    let (page, body, body_cost) = loop {
-        let page = render(snapshot, steps, shared, &mut ledger, room)?;
-        let body = page.body();
-        match count_tokens(&body) {
-            cost if cost + footer_cost <= budget || room == 0 => break (page, body, cost),
-            cost => room = room.saturating_sub(cost + footer_cost - budget + room / 20),
-        }
-        ledger.start_over();
-    };
-    if default.is_none() {
+    let steps = run_all(snapshot, requests, shared)?;
+    let default_budget = requests
+        .iter()
+        .filter_map(|request| request.tool.default_budget)
+        .max();
+    let budget = shared.budget.or(default_budget).unwrap_or(PLAIN_BUDGET);
+    let budget = budget.min(options.budget_cap);
+    let mut out = renderer(snapshot, requests, shared)?;
+    if default_budget.is_none() {
+        let tokens = render_within(&mut out, &steps, budget)?;
         return Ok(Reply {
-            text: body.trim_end().to_owned(),
-            tokens: body_cost,
+            text: out.writer.body().trim_end().to_owned(),
+            tokens,
             ..Reply::default()
         });
     }
-    // A reason counts whenever source was given for it, in a conversation or not.
-    let mut reasons = steps
-        .iter()
-        .filter_map(|(_, args)| args.text("reason").or(shared.text("reason")));
-    if let Some(state) = snapshot.state.filter(|_| snapshot.config.require_reason) {
-        reasons.try_for_each(|reason| status::count_reason(state, reason))?;
-    }
-    let recorded =
-        (options.is_recorded)().then(|| ledger.commit(body_cost + footer_cost, page.saved));
-    let id = match recorded {
-        Some(Ok(id)) => id,
-        Some(Err(error @ Error::Corrupt { .. })) => return Err(error),
-        // On a full disk the answer is still good. It is only not remembered.
-        _ => ledger.unrecorded_id(),
+
+    let longest_id = format!("{}.9999", out.ledger.session_name());
+    let footer_tokens = count_tokens(&footer(&longest_id, budget));
+    let body_tokens = render_within(&mut out, &steps, budget.saturating_sub(footer_tokens))?;
+    count_reasons(snapshot, requests, shared)?;
+    let id = if (options.is_recorded)() {
+        record(&out, body_tokens + footer_tokens)?
+    } else {
+        out.ledger.unrecorded_id()
     };
-    let tokens = body_cost + count_tokens(&footer(&id, body_cost));
+    let tokens = body_tokens + count_tokens(&footer(&id, body_tokens));
     Ok(Reply {
-        text: body + &footer(&id, tokens),
+        text: out.writer.body() + &footer(&id, tokens),
         tokens,
         session_id: Some(id),
-        items: Some(page.items),
-        already_in_context: Some(page.held),
+        items: Some(out.writer.items),
+        already_in_context: Some(out.writer.held),
     })
 }
 
-fn render<'a>(
-    snapshot: &'a Snapshot<'a>,
-    steps: &'a [Step],
-    shared: &Args,
-    ledger: &mut Conversation<'a>,
-    room: usize,
-) -> Result<ReplyWriter> {
-    let mut page = ReplyWriter::new(room);
-    for (index, (tool, args)) in steps.iter().enumerate() {
-        if steps.len() > 1 {
-            page.note(&format!("[{}] {}", index + 1, &tool.name["cs_".len()..]));
-        }
-        if !args.ignored.is_empty() {
-            page.push(&format!(
-                "(ignored: {} takes no {})",
-                tool.name,
-                args.ignored.join(", ")
-            ));
-        }
-        let share = page.room() / (steps.len() - index);
-        let may_show_source = !snapshot.config.require_reason
-            || args.text("reason").or(shared.text("reason")).is_some();
-        let mut call = Call {
+fn run_all<'a>(
+    snapshot: &Snapshot,
+    requests: &'a [Request],
+    shared: &CommonArgs,
+) -> Result<Vec<Step<'a>>> {
+    let mut steps = Vec::new();
+    for request in requests {
+        let may_show_source = !snapshot.config.require_reason || reason(request, shared).is_some();
+        let context = Context {
             snapshot,
             graph: &snapshot.graph,
-            args,
-            page: &mut page,
-            ledger,
+            offset: request.common.offset,
             may_show_source,
         };
-        match call.within(share, tool.run) {
-            // One bad step must not cost a batch its other answers.
-            Err(error @ (Error::Usage(_) | Error::Denied(_))) if steps.len() > 1 => {
-                page.note(&format!("error: {error}"))
-            }
-            outcome => outcome?,
+        let output = match request.run(&context) {
+            Ok(output) => Ok(output),
+            Err(error) if requests.len() > 1 && is_callers_mistake(&error) => Err(error),
+            Err(error) => return Err(error),
+        };
+        steps.push(Step {
+            request,
+            may_show_source,
+            output,
+        });
+    }
+    Ok(steps)
+}
+
+/// Such an error in one step must not cost a batch its other answers.
+fn is_callers_mistake(error: &Error) -> bool {
+    matches!(error, Error::Usage(_) | Error::Denied(_))
+}
+
+fn reason<'a>(request: &'a Request, shared: &'a CommonArgs) -> Option<&'a str> {
+    let own = request.common.reason.as_deref();
+    own.or(shared.reason.as_deref())
+}
+
+fn renderer<'a>(
+    snapshot: &'a Snapshot,
+    requests: &[Request],
+    shared: &CommonArgs,
+) -> Result<Renderer<'a>> {
+    let identity: String = requests.iter().map(|request| &*request.identity).collect();
+    let ledger = Conversation::open(
+        snapshot.state,
+        shared.session_id.as_deref(),
+        hash(identity),
+        shared.fresh,
+        now(),
+    )?;
+    let memories = match snapshot.state {
+        Some(state) if table::MEMORY.is_allowed(snapshot.config) => state.memories()?,
+        _ => Vec::new(),
+    };
+    Ok(Renderer {
+        graph: &snapshot.graph,
+        writer: ReplyWriter::default(),
+        ledger,
+        memories,
+        offset: 0,
+        is_budget_given: false,
+        may_show_source: false,
+    })
+}
+
+/// Renders until the text fits, and gives its tokens. Lines are counted one by one as they are
+/// written, which nearly always adds up to no less than the whole, but the whole is what counts.
+fn render_within(out: &mut Renderer, steps: &[Step], budget: usize) -> Result<usize> {
+    let mut room = budget;
+    loop {
+        out.writer = ReplyWriter::new(room);
+        render_steps(out, steps)?;
+        let tokens = count_tokens(&out.writer.body());
+        if tokens <= budget || room == 0 {
+            return Ok(tokens);
+        }
+        room = room.saturating_sub(tokens - budget + room / MARGIN_DIVISOR);
+        out.ledger.start_over();
+    }
+}
+
+fn render_steps(out: &mut Renderer, steps: &[Step]) -> Result<()> {
+    for (index, step) in steps.iter().enumerate() {
+        let request = step.request;
+        if steps.len() > 1 {
+            let action = request.tool.action();
+            out.writer.note(&format!("[{}] {action}", index + 1));
+        }
+        if !request.ignored.is_empty() {
+            let tool = request.tool.name;
+            let names = request.ignored.join(", ");
+            out.writer
+                .push(&format!("(ignored: {tool} takes no {names})"));
+        }
+        out.offset = request.common.offset;
+        out.is_budget_given = request.common.budget.is_some();
+        out.may_show_source = step.may_show_source;
+        let share = out.writer.room() / (steps.len() - index);
+        match &step.output {
+            Ok(output) => out.within(share, |out| output.render(out))?,
+            Err(error) => out.writer.note(&format!("error: {error}")),
         }
     }
-    Ok(page)
+    Ok(())
+}
+
+/// A reason counts whenever source was given for it, whether the reply is recorded or not.
+fn count_reasons(snapshot: &Snapshot, requests: &[Request], shared: &CommonArgs) -> Result<()> {
+    if let Some(state) = snapshot.state
+        && snapshot.config.require_reason
+    {
+        for request in requests {
+            if let Some(reason) = reason(request, shared) {
+                count_reason(state, reason)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Records the reply in the ledger, and gives the id that it ends in.
+fn record(out: &Renderer, tokens: usize) -> Result<String> {
+    match out.ledger.commit(tokens, out.writer.saved) {
+        Ok(id) => Ok(id),
+        Err(error @ Error::Corrupt { .. }) => Err(error),
+        // On a full disk the answer is still good. It is only not remembered.
+        Err(_) => Ok(out.ledger.unrecorded_id()),
+    }
 }

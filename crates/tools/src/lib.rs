@@ -1,27 +1,35 @@
-//! The one table of tools: their arguments, the policy over them, and their replies within a budget.
+//! The tools: their arguments, what they find, and their replies within a budget.
 //!
-//! MCP, the command line and the Node API all go through [`Project::call`], so a tool is written once.
+//! A call goes through three steps. [`Request::new`] checks its arguments. The tool's `run` asks
+//! the index and gives a typed result. That result's `render` writes it, again and again with less
+//! room if need be, until the reply fits its budget. [`answer`] does the last two.
+//!
+//! To add a tool, write a module under `tools/` and add its row to [`TOOLS`].
 
-pub mod answer;
-pub mod args;
-pub mod call;
-mod lists;
-pub mod notes;
-mod outline;
-pub mod page;
-mod source;
+mod answer;
+mod args;
+mod definition;
+mod lookup;
+mod notes;
+mod reasons;
+mod render;
+mod reply;
+mod request;
+mod snapshot;
 pub mod table;
-pub mod tokens;
-pub mod tools;
-mod tree;
+mod tokens;
+mod tools;
+mod wording;
 
-pub use answer::CallOptions;
-pub use notes::has_memories;
-pub use page::{Item, Level, Reply};
-pub use table::{INSTRUCTIONS, Listing, TOOLS, Tool};
+pub use answer::{CallOptions, answer};
+pub use args::CommonArgs;
+pub use definition::{Listing, Tool};
+pub use notes::{MAX_NOTE_CHARS, has_memories, require_state};
+pub use reasons::count_reason;
+pub use reply::{Item, Level, Reply, footer};
+pub use request::Request;
+pub use snapshot::Snapshot;
+pub use table::{INSTRUCTIONS, TOOLS};
 pub use tokens::{count_tokens, warm_tokenizer};
-
-/// `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+pub use tools::status::Contents;
+pub use wording::{counted, rounded};

@@ -63,15 +63,6 @@ pub fn warm_tokenizer() {
     std::thread::spawn(|| count_tokens(""));
 }
 
-/// `~840`, `~12k`, `~1.3M`.
-pub fn rounded(tokens: usize) -> String {
-    match tokens {
-        ..1000 => format!("~{}", tokens.next_multiple_of(10)),
-        1000..1_000_000 => format!("~{}k", (tokens + 500) / 1000),
-        _ => format!("~{:.1}M", tokens as f64 / 1e6),
-    }
-}
-
 #[test]
 fn a_megabyte_of_spaces_is_counted() {
     assert!(count_tokens(&format!("{}x", " ".repeat(1 << 20))) > 8000);

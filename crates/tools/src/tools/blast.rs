@@ -1,56 +1,106 @@
 //! cs_blast_radius: what a change reaches, hop by hop; or the call paths between two symbols.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use sliver_graph::{Direction, Hop, is_test};
 use sliver_model::{Kind, Result, Symbol, SymbolId};
 
 use super::context::{dependencies, heirs_title};
-use crate::{Item, Level, call::Call, outline::head};
+use crate::{
+    definition::{Arguments, Effects, Run, Tool},
+    lookup::{self, Lookup},
+    render::{Render, Renderer, outline::head, sites},
+    reply::{Item, Level},
+    snapshot::Context,
+};
+
+pub const TOOL: Tool = Tool {
+    name: "cs_blast_radius",
+    description: "What changing a symbol or file reaches, with tests and docs. With `to`: call \
+                  paths to that symbol.",
+    default_budget: Some(2000),
+    effects: Effects::ReadOnly,
+    arguments: Arguments::of::<Args>(),
+};
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Args {
+    symbol_name: String,
+    #[schemars(range(min = 1, max = 10))]
+    max_depth: Option<u32>,
+    #[serde(default)]
+    direction: Sides,
+    to: Option<String>,
+}
+
+impl Run for Args {
+    type Output = Self;
+
+    fn run(&self, _: &Context) -> Result<Self> {
+        Ok(self.clone())
+    }
+}
+
+impl Render for Args {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        write(out, self)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Sides {
+    #[default]
+    Both,
+    Dependents,
+    Dependencies,
+}
 
 const BY_BUDGET: Option<&str> = Some("raise budget");
 
-pub fn run(call: &mut Call) -> Result<()> {
-    let Some(symbol) = call.one_symbol(call.args.text("symbol_name").unwrap_or_default())? else {
-        return Ok(());
+fn write(out: &mut Renderer, args: &Args) -> Result<()> {
+    let symbol = match lookup::symbol(out.graph, &args.symbol_name)? {
+        Lookup::Found(symbol) => symbol,
+        Lookup::Missed(miss) => return miss.render(out),
     };
-    if let Some(to) = call.args.text("to") {
-        return call
-            .one_symbol(to)?
-            .map_or(Ok(()), |to| paths(call, &symbol, &to));
+    if let Some(to) = &args.to {
+        return match lookup::symbol(out.graph, to)? {
+            Lookup::Found(to) => paths(out, &symbol, &to),
+            Lookup::Missed(miss) => miss.render(out),
+        };
     }
-    let (depth, direction) = (
-        call.args.number("max_depth").unwrap_or(2) as u32,
-        call.args.text("direction").unwrap_or("both"),
-    );
-    call.page.push(&head(&symbol));
-    call.page
+    let depth = args.max_depth.unwrap_or(2);
+    let direction = args.direction;
+    out.writer.push(&head(&symbol));
+    out.writer
         .items
         .push(Item::new(&symbol, symbol.lines, Level::Card));
-    if direction != "dependencies" {
-        let room = call.page.room();
-        call.within(
-            if direction == "both" {
+    if direction != Sides::Dependencies {
+        let room = out.writer.room();
+        out.within(
+            if direction == Sides::Both {
                 room * 4 / 5
             } else {
                 room
             },
-            |call| dependents(call, &symbol, depth),
+            |out| dependents(out, &symbol, depth),
         )?;
     }
-    if direction == "dependencies" || direction == "both" && call.offset() == 0 {
-        let first = dependencies(call, &symbol, BY_BUDGET.filter(|_| direction == "both"))?;
+    if direction == Sides::Dependencies || direction == Sides::Both && out.offset == 0 {
+        let first = dependencies(out, &symbol, BY_BUDGET.filter(|_| direction == Sides::Both))?;
         if first.is_empty() {
-            call.page.note("no dependencies in this repository");
+            out.writer.note("no dependencies in this repository");
         }
         let (hops, is_too_wide) =
-            call.graph
+            out.graph
                 .spread(&symbol, first, Direction::Dependencies, depth)?;
-        later_hops(call, "dependencies", &hops, is_too_wide)?;
+        later_hops(out, "dependencies", &hops, is_too_wide)?;
     }
     Ok(())
 }
 
-fn dependents(call: &mut Call, symbol: &Symbol, depth: u32) -> Result<()> {
-    let graph = call.graph;
+fn dependents(out: &mut Renderer, symbol: &Symbol, depth: u32) -> Result<()> {
+    let graph = out.graph;
     let users = graph.users_of_whole(symbol)?;
     let first = users
         .sites
@@ -81,22 +131,29 @@ fn dependents(call: &mut Call, symbol: &Symbol, depth: u32) -> Result<()> {
         .filter(|site| !test_ids.contains(&site.from))
         .cloned()
         .collect();
-    if call.offset() > 0 {
-        return call.sites("dependents", &direct, None);
+    if out.offset > 0 {
+        return sites::sites(out, "dependents", &direct, None);
     }
-    let room = call.page.room();
-    call.within(room * 3 / 5, |call| call.sites("dependents", &direct, None))?;
-    call.within(room / 8, |call| {
-        call.symbols(heirs_title(symbol), &users.heirs, BY_BUDGET)
+    let room = out.writer.room();
+    out.within(room * 3 / 5, |out| {
+        sites::sites(out, "dependents", &direct, None)
     })?;
-    call.completeness(symbol, !users.sites.is_empty() || !users.heirs.is_empty())?;
-    call.within(call.page.room() * 2 / 3, |call| {
-        later_hops(call, "dependents", &hops, is_too_wide)
+    out.within(room / 8, |out| {
+        sites::symbols(out, heirs_title(symbol), &users.heirs, BY_BUDGET)
     })?;
-    call.within(call.page.room() * 2 / 3, |call| {
-        call.tests(&[&symbol.path], &tests)
+    sites::completeness(
+        out,
+        symbol,
+        !users.sites.is_empty() || !users.heirs.is_empty(),
+    )?;
+    out.within(out.writer.room() * 2 / 3, |out| {
+        later_hops(out, "dependents", &hops, is_too_wide)
     })?;
-    call.symbols(
+    out.within(out.writer.room() * 2 / 3, |out| {
+        sites::tests(out, &[&symbol.path], &tests)
+    })?;
+    sites::symbols(
+        out,
         "docs",
         &users.docs.iter().map(|site| site.from).collect::<Vec<_>>(),
         BY_BUDGET,
@@ -104,16 +161,21 @@ fn dependents(call: &mut Call, symbol: &Symbol, depth: u32) -> Result<()> {
 }
 
 fn later_hops(
-    call: &mut Call,
+    out: &mut Renderer,
     title: &str,
     hops: &[Vec<SymbolId>],
     is_too_wide: bool,
 ) -> Result<()> {
     for (index, hop) in hops.iter().enumerate().skip(1) {
-        call.symbols(&format!("{title} at hop {}", index + 1), hop, BY_BUDGET)?;
+        sites::symbols(
+            out,
+            &format!("{title} at hop {}", index + 1),
+            hop,
+            BY_BUDGET,
+        )?;
     }
     if is_too_wide {
-        call.page.note(&format!(
+        out.writer.note(&format!(
             "hop {} is too wide to follow; ask about one of its symbols",
             hops.len()
         ));
@@ -121,16 +183,16 @@ fn later_hops(
     Ok(())
 }
 
-fn paths(call: &mut Call, from: &Symbol, to: &Symbol) -> Result<()> {
-    let mut paths = call.graph.call_paths(from, to)?;
+fn paths(out: &mut Renderer, from: &Symbol, to: &Symbol) -> Result<()> {
+    let mut paths = out.graph.call_paths(from, to)?;
     if paths.is_empty() {
-        paths = call.graph.call_paths(to, from)?;
+        paths = out.graph.call_paths(to, from)?;
         let reverse = if paths.is_empty() {
             "Unresolved calls are not followed."
         } else {
             "The other way round:"
         };
-        call.page.note(&format!(
+        out.writer.note(&format!(
             "No call path from {} to {}. {reverse}",
             from.title(),
             to.title()
@@ -141,14 +203,14 @@ fn paths(call: &mut Call, from: &Symbol, to: &Symbol) -> Result<()> {
         let is_shared =
             |(hop, first): &(&Hop, &Hop)| index > 0 && (hop.from, hop.to) == (first.from, first.to);
         let shared = path.iter().zip(&paths[0]).take_while(is_shared).count();
-        let start = call.graph.symbol(path[shared].from)?;
+        let start = out.graph.symbol(path[shared].from)?;
         let mut rows = vec![format!(
             "{}from {}",
             if index == 0 { "path " } else { "or " },
             start.title()
         )];
         for hop in &path[shared..] {
-            let (caller, callee) = (call.graph.symbol(hop.from)?, call.graph.symbol(hop.to)?);
+            let (caller, callee) = (out.graph.symbol(hop.from)?, out.graph.symbol(hop.to)?);
             rows.push(match hop.line {
                 Some(line) => format!("  {}:{line} calls {}", caller.path, callee.title()),
                 None if callee.kind == Kind::Constructor => {
@@ -167,8 +229,8 @@ fn paths(call: &mut Call, from: &Symbol, to: &Symbol) -> Result<()> {
                 ),
             });
         }
-        if !call.page.push(&rows.join("\n")) {
-            call.page
+        if !out.writer.push(&rows.join("\n")) {
+            out.writer
                 .note(&format!("… a path of {} hops: raise budget", path.len()));
             break;
         }

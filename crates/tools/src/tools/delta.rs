@@ -1,33 +1,76 @@
 //! cs_delta: what a git diff changes, who depends on it, and what to run and read.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use sliver_graph::{Change, ChangeKind, Direction, is_test};
 use sliver_model::{Result, estimated_tokens, shorten};
 
-use crate::{call::Call, counted, lists::some_of, tokens::rounded};
+use crate::{
+    definition::{Arguments, Effects, Run, Tool},
+    render::{
+        Render, Renderer,
+        lists::{self, Row},
+        sites,
+    },
+    snapshot::Context,
+    wording::{counted, rounded, some_of},
+};
+
+pub const TOOL: Tool = Tool {
+    name: "cs_delta",
+    description: "Symbols a git diff changes (default: uncommitted), their dependents, and \
+                  tests to run.",
+    default_budget: Some(2000),
+    effects: Effects::ReadOnly,
+    arguments: Arguments::of::<Args>(),
+};
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    base: Option<String>,
+    head: Option<String>,
+}
+
+struct Delta {
+    changes: Vec<Change>,
+    sides: String,
+}
+
+impl Run for Args {
+    type Output = Delta;
+
+    fn run(&self, context: &Context) -> Result<Delta> {
+        let mut base = self.base.as_deref().unwrap_or("HEAD");
+        let mut head = self.head.as_deref();
+        if head.is_none()
+            && !base.contains("...")
+            && let Some((from, to)) = base.split_once("..")
+        {
+            base = from;
+            head = Some(if to.is_empty() { "HEAD" } else { to });
+        }
+        let head_name = head.map_or("the working tree".to_owned(), |head| shorten(head, 40));
+        Ok(Delta {
+            changes: context.graph.delta(base, head)?,
+            sides: format!("{} and {head_name}", shorten(base, 40)),
+        })
+    }
+}
+
+impl Render for Delta {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        write(out, self)
+    }
+}
 
 /// Tests are looked for two hops out from this many of the riskiest changes.
 const FOLLOWED_CHANGES: usize = 60;
 
-pub fn run(call: &mut Call) -> Result<()> {
-    let (graph, base, head) = (
-        call.graph,
-        call.args.text("base").unwrap_or("HEAD"),
-        call.args.text("head"),
-    );
-    let (base, head) = base
-        .split_once("..")
-        .filter(|_| head.is_none() && !base.contains("..."))
-        .map_or((base, head), |(base, head)| {
-            (base, Some(if head.is_empty() { "HEAD" } else { head }))
-        });
-    let changes = graph.delta(base, head)?;
-    let sides = format!(
-        "{} and {}",
-        shorten(base, 40),
-        head.map_or("the working tree".to_owned(), |head| shorten(head, 40))
-    );
+fn write(out: &mut Renderer, delta: &Delta) -> Result<()> {
+    let graph = out.graph;
+    let Delta { changes, sides } = delta;
     if changes.is_empty() {
-        call.page
+        out.writer
             .note(&format!("No indexed code differs between {sides}."));
         return Ok(());
     }
@@ -57,18 +100,18 @@ pub fn run(call: &mut Call) -> Result<()> {
         .sum();
     let [own, all] =
         [own_bytes, own_bytes + dependent_bytes].map(|bytes| rounded(estimated_tokens(bytes)));
-    call.page.push(&format!(
+    out.writer.push(&format!(
         "{} in {} between {sides}; {own} tokens to read, {all} with dependents",
         counted(changes.len(), "change"),
         counted(paths.len(), "file")
     ));
 
-    call.within(call.page.room() * 4 / 5, |call| {
-        call.list(&changes, call.offset(), usize::MAX, |call, change| {
-            Ok((describe(call, change)?, Some(change.symbol.clone())))
+    out.within(out.writer.room() * 4 / 5, |out| {
+        lists::write(out, changes, out.offset, usize::MAX, |out, change| {
+            Ok(Row::of(&change.symbol, describe(out, change)?))
         })
     })?;
-    if call.offset() > 0 {
+    if out.offset > 0 {
         return Ok(());
     }
     let mut reached: Vec<_> = changes
@@ -88,10 +131,11 @@ pub fn run(call: &mut Call) -> Result<()> {
             reached.extend(Some(graph.symbol(id)?).filter(is_test));
         }
     }
-    call.within(call.page.room() * 3 / 4, |call| {
-        call.tests(&paths, &reached)
+    out.within(out.writer.room() * 3 / 4, |out| {
+        sites::tests(out, &paths, &reached)
     })?;
-    call.symbols(
+    sites::symbols(
+        out,
         "docs",
         &changes
             .iter()
@@ -102,7 +146,7 @@ pub fn run(call: &mut Call) -> Result<()> {
     )
 }
 
-fn describe(call: &Call, change: &Change) -> Result<String> {
+fn describe(out: &Renderer, change: &Change) -> Result<String> {
     let Change {
         symbol,
         before,
@@ -143,11 +187,11 @@ fn describe(call: &Call, change: &Change) -> Result<String> {
     };
     let mut places = Vec::new();
     for site in users.sites.iter().take(shown) {
-        let from = call.graph.symbol(site.from)?;
+        let from = out.graph.symbol(site.from)?;
         places.push(
             format!(
                 "{}:{} {}",
-                call.graph.file(site.file)?.path,
+                out.graph.file(site.file)?.path,
                 site.line,
                 if from.id.is_file() { "" } else { from.title() }
             )

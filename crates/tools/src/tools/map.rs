@@ -1,70 +1,106 @@
-//! cs_map: the tree, or the files that a query ranks.
+//! cs_map: the tree of files, or the files that a query ranks.
 
-use sliver_model::{Result, shorten};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sliver_graph::Graph;
+use sliver_model::{FileId, Lines, Result, shorten};
+use sliver_retrieval::Retriever;
 
-use crate::{call::Call, tokens::rounded, tree};
+use crate::{
+    definition::{Arguments, Effects, Run, Tool},
+    lookup::{self, Lookup},
+    render::{
+        Render, Renderer,
+        lists::{self, Row},
+        tree,
+    },
+    snapshot::Context,
+    wording::rounded,
+};
 
-const RANKED_FILES: usize = 15;
+pub const TOOL: Tool = Tool {
+    name: "cs_map",
+    description: "The tree with sizes and central symbols. query ranks files.",
+    default_budget: Some(2000),
+    effects: Effects::ReadOnly,
+    arguments: Arguments::of::<Args>(),
+};
 
-/// The `path` argument as the index keeps it. If nothing is there, the reply says why.
-pub fn folder(call: &mut Call) -> Option<String> {
-    let typed = call.args.text("path").unwrap_or_default();
-    // A glob stands for the folder that it starts in.
-    let typed = typed
-        .split_once('*')
-        .map_or(typed, |(before, _)| sliver_model::paths::parent(before));
-    let found = call.graph.relative_path(typed).filter(|path| {
-        path.is_empty()
-            || call
-                .graph
-                .catalog()
-                .under(path)
-                .any(|file| file.status.is_readable())
-    });
-    if found.is_none() {
-        let reason = call.graph.refusal(typed).unwrap_or_else(|| {
-            format!("Nothing is indexed under {typed:?}; paths start at the repository's root")
-        });
-        call.page.note(&format!("{}.", shorten(&reason, 200)));
-    }
-    found
+const FILES_PER_PAGE: usize = 15;
+const PASSAGES_PER_FILE: usize = 3;
+const TITLE_CHARS: usize = 60;
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    path: Option<String>,
+    query: Option<String>,
 }
 
-pub fn run(call: &mut Call) -> Result<()> {
-    let Some(folder) = folder(call) else {
-        return Ok(());
-    };
-    let Some(query) = call.args.text("query") else {
-        return tree::write(call, &folder, true);
-    };
-    let files = sliver_retrieval::Retriever::new(call.graph).rank_files(query, &folder)?;
-    if files.is_empty() {
-        call.page.note("No indexed file there holds these words.");
+enum Map {
+    Tree {
+        folder: String,
+    },
+    /// The best file first.
+    Ranked(Vec<RankedFile>),
+}
+
+struct RankedFile {
+    id: FileId,
+    /// The best passage first.
+    passages: Vec<Lines>,
+}
+
+impl Run for Args {
+    type Output = Lookup<Map>;
+
+    fn run(&self, context: &Context) -> Result<Lookup<Map>> {
+        let folder = match lookup::folder(context.graph, self.path.as_deref()) {
+            Lookup::Found(folder) => folder,
+            Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
+        };
+        let Some(query) = &self.query else {
+            return Ok(Lookup::Found(Map::Tree { folder }));
+        };
+        let mut files = Vec::new();
+        for (id, passages) in Retriever::new(context.graph).rank_files(query, &folder)? {
+            files.push(RankedFile { id, passages });
+        }
+        Ok(Lookup::Found(Map::Ranked(files)))
     }
-    call.list(
-        &files,
-        call.offset(),
-        RANKED_FILES,
-        |call, (id, passages)| {
-            let (file, mut names) = (call.graph.file(*id)?, Vec::new());
-            for &lines in passages.iter().take(3) {
-                let around = call.graph.enclosing(*id, lines)?;
-                let name = if around.id.is_file() {
-                    lines.to_string()
-                } else {
-                    format!("{} {}", around.lines.first, shorten(around.title(), 60))
-                };
-                names.extend((!names.contains(&name)).then_some(name));
-            }
-            Ok((
-                format!(
-                    "{} {}: {}",
-                    file.path,
-                    rounded(file.estimated_tokens()),
-                    names.join(", ")
-                ),
-                Some(file.as_symbol()),
-            ))
-        },
-    )
+}
+
+impl Render for Map {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        let files = match self {
+            Self::Tree { folder } => return tree::write(out, folder, true),
+            Self::Ranked(files) => files,
+        };
+        if files.is_empty() {
+            out.writer.note("No indexed file there holds these words.");
+        }
+        lists::write(out, files, out.offset, FILES_PER_PAGE, |out, file| {
+            row(out.graph, file)
+        })
+    }
+}
+
+/// The file, its size, and the symbols around its best passages.
+fn row(graph: &Graph, ranked: &RankedFile) -> Result<Row> {
+    let mut names = Vec::new();
+    for &lines in ranked.passages.iter().take(PASSAGES_PER_FILE) {
+        let around = graph.enclosing(ranked.id, lines)?;
+        let name = if around.id.is_file() {
+            lines.to_string()
+        } else {
+            let title = shorten(around.title(), TITLE_CHARS);
+            format!("{} {title}", around.lines.first)
+        };
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let file = graph.file(ranked.id)?;
+    let size = rounded(file.estimated_tokens());
+    let text = format!("{} {size}: {}", file.path, names.join(", "));
+    Ok(Row::of(&file.as_symbol(), text))
 }

@@ -1,87 +1,150 @@
-//! cs_memory: add, list and forget notes.
+//! cs_memory: adds, lists and forgets notes.
 
-use sliver_model::{Error, Result};
-use sliver_store::Memory;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sliver_graph::Graph;
+use sliver_model::{Error, Result, Symbol, now};
+use sliver_store::{Memory, State};
 
 use crate::{
-    call::Call,
-    lists::some_of,
-    notes::{is_about, require_state, staleness},
+    definition::{Arguments, Effects, Run, Tool},
+    lookup::{self, Lookup, Miss},
+    notes::{MAX_NOTE_CHARS, freshness, is_about, require_state},
+    render::{
+        Render, Renderer,
+        lists::{self, Row},
+    },
+    snapshot::Context,
+    wording::{on_one_line, some_of},
 };
 
-pub fn run(call: &mut Call) -> Result<()> {
-    let state = require_state(call.snapshot.state)?;
-    let needs =
-        |name: &str, action: &str| Error::Usage(format!("{name} is required to {action} a note"));
+pub const TOOL: Tool = Tool {
+    name: "cs_memory",
+    description: "Keep a short note (a decision, a pitfall) on symbols or files, for later \
+                  conversations.",
+    default_budget: Some(2000),
+    effects: Effects::WritesMemories,
+    arguments: Arguments::of::<Args>(),
+};
+
+const TARGETS_SHOWN: usize = 3;
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    action: Action,
+    #[schemars(length(max = MAX_NOTE_CHARS))]
+    text: Option<String>,
+    #[serde(default)]
+    targets: Vec<String>,
+    #[schemars(range(min = 1))]
+    id: Option<i64>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Add,
+    List,
+    Forget,
+}
+
+enum Outcome {
+    Kept { id: i64 },
+    Forgotten { id: i64 },
+    NoSuchNote { id: i64 },
+    Listed(Vec<Memory>),
+    Missed(Miss),
+}
+
+impl Run for Args {
+    type Output = Outcome;
+
+    fn run(&self, context: &Context) -> Result<Outcome> {
+        let state = require_state(context.snapshot.state)?;
+        let mut targets = Vec::new();
+        for typed in &self.targets {
+            match lookup::symbol(context.graph, typed)? {
+                Lookup::Found(symbol) => targets.push(symbol),
+                Lookup::Missed(miss) => return Ok(Outcome::Missed(miss)),
+            }
+        }
+        match self.action {
+            Action::Add => add(state, context.graph, self.text.as_deref(), &targets),
+            Action::List => list(state, &targets),
+            Action::Forget => forget(state, self.id),
+        }
+    }
+}
+
+fn add(state: &State, graph: &Graph, text: Option<&str>, symbols: &[Symbol]) -> Result<Outcome> {
+    let Some(text) = text else {
+        return Err(Error::Usage("text is required to add a note".into()));
+    };
+    if symbols.is_empty() {
+        return Err(Error::Usage("targets is required to add a note".into()));
+    }
     let mut targets = Vec::new();
-    for typed in call.args.targets() {
-        let Some(symbol) = call.one_symbol(typed)? else {
-            call.page.note("Nothing was done.");
-            return Ok(());
-        };
-        targets.push(symbol);
+    for symbol in symbols {
+        targets.push((symbol.public_id(), graph.fingerprint(symbol)?));
     }
-    match call.args.text("action") {
-        Some("add") => {
-            // On one line, a note cannot pass for any other part of a reply.
-            let text = call
-                .args
-                .text("text")
-                .ok_or_else(|| needs("text", "add"))?
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ");
-            if targets.is_empty() {
-                return Err(needs("targets", "add"));
-            }
-            let targets = targets
-                .iter()
-                .map(|symbol| Ok((symbol.public_id(), call.graph.fingerprint(symbol)?)))
-                .collect::<Result<_>>()?;
-            let memory = Memory {
-                id: 0,
-                text,
-                created: sliver_model::now(),
-                targets,
-            };
-            call.page.note(&format!(
-                "note {} is kept",
-                state.transaction(|| state.add_memory(&memory))?
-            ));
-        }
-        Some("forget") => {
-            let id = call
-                .args
-                .number("id")
-                .ok_or_else(|| needs("id", "forget"))?;
-            call.page.note(&if state.forget_memory(id as i64)? {
-                format!("note {id} is forgotten")
-            } else {
-                format!("there is no note {id}")
-            });
-        }
-        _ => {
-            let mut memories = state.memories()?;
-            memories.retain(|memory| {
-                targets.is_empty() || targets.iter().any(|symbol| is_about(memory, symbol))
-            });
-            if memories.is_empty() {
-                call.page.note("no notes");
-            }
-            call.list(&memories, call.offset(), usize::MAX, |call, memory| {
-                let ids: Vec<_> = memory.targets.iter().map(|(id, _)| id).collect();
-                Ok((
-                    format!(
-                        "note {} on {}{}: {}",
-                        memory.id,
-                        some_of(&ids, 3),
-                        staleness(call.graph, memory)?,
-                        memory.text
-                    ),
-                    None,
-                ))
-            })?;
-        }
+    let memory = Memory {
+        id: 0,
+        // On one line, a note cannot pass for any other part of a reply.
+        text: on_one_line(text),
+        created: now(),
+        targets,
+    };
+    let id = state.transaction(|| state.add_memory(&memory))?;
+    Ok(Outcome::Kept { id })
+}
+
+fn list(state: &State, symbols: &[Symbol]) -> Result<Outcome> {
+    let mut memories = state.memories()?;
+    if !symbols.is_empty() {
+        memories.retain(|memory| symbols.iter().any(|symbol| is_about(memory, symbol)));
     }
-    Ok(())
+    Ok(Outcome::Listed(memories))
+}
+
+fn forget(state: &State, id: Option<i64>) -> Result<Outcome> {
+    let Some(id) = id else {
+        return Err(Error::Usage("id is required to forget a note".into()));
+    };
+    if state.forget_memory(id)? {
+        Ok(Outcome::Forgotten { id })
+    } else {
+        Ok(Outcome::NoSuchNote { id })
+    }
+}
+
+impl Render for Outcome {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        match self {
+            Self::Kept { id } => out.writer.note(&format!("note {id} is kept")),
+            Self::Forgotten { id } => out.writer.note(&format!("note {id} is forgotten")),
+            Self::NoSuchNote { id } => out.writer.note(&format!("there is no note {id}")),
+            Self::Listed(memories) => {
+                if memories.is_empty() {
+                    out.writer.note("no notes");
+                }
+                lists::write(out, memories, out.offset, usize::MAX, row)?;
+            }
+            Self::Missed(miss) => {
+                miss.render(out)?;
+                out.writer.note("Nothing was done.");
+            }
+        }
+        Ok(())
+    }
+}
+
+fn row(out: &Renderer, memory: &Memory) -> Result<Row> {
+    let targets: Vec<_> = memory.targets.iter().map(|(id, _)| id).collect();
+    Ok(Row::plain(format!(
+        "note {} on {}{}: {}",
+        memory.id,
+        some_of(&targets, TARGETS_SHOWN),
+        freshness(out.graph, memory)?.remark(),
+        memory.text
+    )))
 }

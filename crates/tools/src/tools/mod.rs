@@ -1,4 +1,4 @@
-//! One module per tool. Each writes to the call's page and never counts tokens itself.
+//! One module for each tool: its `TOOL`, its `Args` with their `run`, and a result that renders.
 
 pub mod blast;
 pub mod context;
@@ -6,6 +6,7 @@ pub mod delta;
 pub mod map;
 pub mod memory;
 pub mod read;
+pub mod reindex;
 pub mod search;
 pub mod status;
 pub mod task;

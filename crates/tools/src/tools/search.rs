@@ -1,13 +1,55 @@
 //! cs_search_symbols: by name, or as text.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use sliver_model::{Error, Kind, Lines, Result, Symbol, paths, shorten};
 
-use crate::{call::Call, lists::one_line};
+use crate::{
+    definition::{Arguments, Effects, Run, Tool},
+    lookup::{self, Lookup},
+    render::{
+        Render, Renderer,
+        lists::{self, Row},
+    },
+    snapshot::Context,
+};
 
-pub fn run(call: &mut Call) -> Result<()> {
+pub const TOOL: Tool = Tool {
+    name: "cs_search_symbols",
+    description: "Find symbols by name or part of one. kind: function, class…, or text for any \
+                  string or error message.",
+    default_budget: Some(2000),
+    effects: Effects::ReadOnly,
+    arguments: Arguments::of::<Args>(),
+};
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Args {
+    query: String,
+    #[schemars(range(min = 1, max = 1000))]
+    limit: Option<usize>,
+    kind: Option<String>,
+    path: Option<String>,
+}
+
+impl Run for Args {
+    type Output = Self;
+
+    fn run(&self, _: &Context) -> Result<Self> {
+        Ok(self.clone())
+    }
+}
+
+impl Render for Args {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        write(out, self)
+    }
+}
+
+fn write(out: &mut Renderer, args: &Args) -> Result<()> {
     let (query, kind) = (
-        call.args.text("query").unwrap_or_default(),
-        call.args.text("kind").map(str::to_lowercase),
+        args.query.as_str(),
+        args.kind.as_deref().map(str::to_lowercase),
     );
     let wanted = match kind.as_deref() {
         None | Some("text") => None,
@@ -22,17 +64,18 @@ pub fn run(call: &mut Call) -> Result<()> {
             ))
         })?),
     };
-    let Some(folder) = super::map::folder(call) else {
-        return Ok(());
+    let folder = match lookup::folder(out.graph, args.path.as_deref()) {
+        Lookup::Found(folder) => folder,
+        Lookup::Missed(miss) => return miss.render(out),
     };
     let (offset, limit, quoted) = (
-        call.offset(),
-        call.args.number("limit").unwrap_or(20),
+        out.offset,
+        args.limit.unwrap_or(20),
         format!("{:?}", shorten(query, 60)),
     );
     if kind.as_deref() == Some("text") {
-        if !text(call, query, &folder, limit, "")? {
-            call.page.note(&format!(
+        if !text(out, query, &folder, limit, "")? {
+            out.writer.note(&format!(
                 "No indexed file holds {quoted}. cs_index_status lists what is skipped."
             ));
         }
@@ -49,16 +92,16 @@ pub fn run(call: &mut Call) -> Result<()> {
     let keep =
         |symbol: &Symbol| is_kind(symbol.kind) && paths::below(&symbol.path, &folder).is_some();
     let (mut found, mut has_more) =
-        sliver_retrieval::Retriever::new(call.graph).search(query, offset + limit, &keep)?;
+        sliver_retrieval::Retriever::new(out.graph).search(query, offset + limit, &keep)?;
     if wanted == Some(Kind::File) {
-        let named = call.graph.catalog().under(&folder).filter(|file| {
+        let named = out.graph.catalog().under(&folder).filter(|file| {
             file.status.is_readable() && file.path.to_lowercase().contains(&query.to_lowercase())
         });
         (found, has_more) = (named.map(|file| file.as_symbol()).collect(), false);
     }
     if found.is_empty() && wanted.is_none() {
         found.extend(
-            call.graph
+            out.graph
                 .files_ending_in(query)
                 .into_iter()
                 .map(|file| file.as_symbol())
@@ -66,44 +109,44 @@ pub fn run(call: &mut Call) -> Result<()> {
         );
     }
     if found.is_empty() {
-        found = sliver_retrieval::Retriever::new(call.graph).nearest(
+        found = sliver_retrieval::Retriever::new(out.graph).nearest(
             query,
             offset + limit.min(5),
             &keep,
         )?;
         let head = format!("No symbol matches {quoted}.");
         if !found.is_empty() {
-            call.page.note(&format!("{head} Nearest:"));
-        } else if !text(call, query, &folder, limit, &format!("{head} As text:"))? {
-            call.page
+            out.writer.note(&format!("{head} Nearest:"));
+        } else if !text(out, query, &folder, limit, &format!("{head} As text:"))? {
+            out.writer
                 .note(&format!("{head} Nor does any indexed text."));
         }
     }
-    let row = |_: &mut Call, symbol: &Symbol| Ok((one_line(symbol, true), Some(symbol.clone())));
+    let row = |_: &Renderer, symbol: &Symbol| Ok(Row::of(symbol, lists::with_signature(symbol)));
     if !has_more {
-        return call.list(&found, offset, limit, row);
+        return lists::write(out, &found, offset, limit, row);
     }
     // The search stopped early, so it is not known how many more there are.
-    let next = call.rows(&found, offset, limit, row)?;
-    call.page.note(&format!("… more: offset={next}"));
+    let next = lists::write_rows(out, &found, offset, limit, row)?;
+    out.writer.note(&format!("… more: offset={next}"));
     Ok(())
 }
 
 /// Says whether there was any hit.
-fn text(call: &mut Call, query: &str, folder: &str, limit: usize, head: &str) -> Result<bool> {
+fn text(out: &mut Renderer, query: &str, folder: &str, limit: usize, head: &str) -> Result<bool> {
     let (hits, are_templates) =
-        sliver_retrieval::Retriever::new(call.graph).find_text(query, folder)?;
+        sliver_retrieval::Retriever::new(out.graph).find_text(query, folder)?;
     let head = if are_templates {
         "No exact match. Closest, as a template:"
     } else {
         head
     };
     if !hits.is_empty() && !head.is_empty() {
-        call.page.note(head);
+        out.writer.note(head);
     }
     let mut last_file = None;
-    call.list(&hits, call.offset(), limit, |call, hit| {
-        let around = call
+    lists::write(out, &hits, out.offset, limit, |out, hit| {
+        let around = out
             .graph
             .enclosing(hit.file, Lines::new(hit.line, hit.line))?;
         let path = if last_file.replace(hit.file) == Some(hit.file) {
@@ -116,12 +159,12 @@ fn text(call: &mut Call, query: &str, folder: &str, limit: usize, head: &str) ->
         } else {
             format!(" {}", shorten(around.title(), 60))
         };
-        let text = if call.may_show_source {
+        let text = if out.may_show_source {
             format!(": {}", hit.text)
         } else {
             String::new()
         };
-        Ok((format!("{path}{}{name}{text}", hit.line), Some(around)))
+        Ok(Row::of(&around, format!("{path}{}{name}{text}", hit.line)))
     })?;
     Ok(!hits.is_empty())
 }

@@ -1,140 +1,174 @@
-//! cs_index_status and cs_index_repo.
+//! cs_index_status: what the index holds, what it left out, and what has gone wrong.
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use sliver_graph::Graph;
-use sliver_model::{Family, Result, shorten};
-use sliver_store::State;
+use sliver_model::{Family, IndexStatus, Language, RelPath, Result};
+use sliver_store::{State, Totals};
 
-use crate::{call::Call, counted, lists::some_of};
+use crate::{
+    definition::{Arguments, Effects, Run, Tool},
+    reasons::reason_counts,
+    render::{Render, Renderer},
+    snapshot::Context,
+    wording::{counted, some_of},
+};
 
-const REASON: &str = "reason: ";
-/// Further distinct reasons are counted together.
-const MAX_REASONS: usize = 200;
+pub const TOOL: Tool = Tool {
+    name: "cs_index_status",
+    description: "Index counts, skipped files, tokens saved.",
+    default_budget: None,
+    effects: Effects::ReadOnly,
+    arguments: Arguments::of::<Args>(),
+};
 
-pub fn count_reason(state: &State, reason: &str) -> Result<()> {
-    let name = format!(
-        "{REASON}{}",
-        shorten(&reason.split_whitespace().collect::<Vec<_>>().join(" "), 60)
-    );
-    let has_place = state.counter(&name)? > 0 || state.counters(REASON)?.len() < MAX_REASONS;
-    state.add_to_counter(
-        &if has_place {
-            name
-        } else {
-            format!("{REASON}others")
-        },
-        1,
-    )
+const PATHS_SHOWN: usize = 3;
+const REASONS_SHOWN: usize = 5;
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {}
+
+struct Status {
+    warnings: Vec<String>,
+    contents: Contents,
+    totals: Totals,
+    watcher: String,
+    /// `None` if `state.db` cannot be opened.
+    usage: Option<Usage>,
 }
 
-/// What the index holds, and what it left out and why.
-pub fn contents(graph: &Graph) -> Result<Vec<String>> {
-    let (mut languages, mut skipped, mut problems) = (
-        BTreeMap::<_, usize>::new(),
-        BTreeMap::<_, Vec<&str>>::new(),
-        Vec::new(),
-    );
-    for file in graph.catalog().under("") {
-        match file.status.is_readable() {
-            true => *languages.entry(file.language).or_default() += 1,
-            false => skipped.entry(file.status).or_default().push(&file.path),
+/// The files of the index, and those that it left out.
+#[derive(Default)]
+pub struct Contents {
+    languages: BTreeMap<Language, usize>,
+    skipped: BTreeMap<IndexStatus, Vec<RelPath>>,
+    /// Each file that is only partly in the index, with the reason.
+    problems: Vec<String>,
+}
+
+/// What the tools have been used for.
+struct Usage {
+    replies: i64,
+    tokens_sent: i64,
+    tokens_saved: i64,
+    reasons: Vec<(String, i64)>,
+}
+
+impl Run for Args {
+    type Output = Status;
+
+    fn run(&self, context: &Context) -> Result<Status> {
+        let snapshot = context.snapshot;
+        Ok(Status {
+            warnings: snapshot.warnings.clone(),
+            contents: Contents::of(context.graph),
+            totals: context.graph.store.totals()?,
+            watcher: snapshot.watcher.clone(),
+            usage: snapshot.state.map(Usage::read).transpose()?,
+        })
+    }
+}
+
+impl Render for Status {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        let mut lines = self.warnings.clone();
+        lines.extend(self.contents.lines());
+        let totals = &self.totals;
+        let mut size = format!("{} symbols, {} edges", totals.symbols, totals.edges);
+        if totals.compiler_edges > 0 {
+            size += &format!(" ({} from SCIP)", totals.compiler_edges);
         }
-        problems.extend(
-            file.problem
-                .as_ref()
-                .map(|problem| format!("{} ({problem})", file.path)),
-        );
-    }
-    let named = languages.iter().map(|(language, count)| {
-        format!(
-            "{count} {language}{}",
-            if language.family() == Family::NameLevel {
-                " (name-level)"
-            } else {
-                ""
-            }
-        )
-    });
-    let mut lines = vec![match languages.values().sum() {
-        0 => "0 files: the folder is empty, or all of it is ignored or excluded".to_owned(),
-        total => format!(
-            "{}: {}",
-            counted(total, "file"),
-            named.collect::<Vec<_>>().join(", ")
-        ),
-    }];
-    lines.extend(skipped.iter().map(|(reason, paths)| {
-        format!("skipped {} ({reason}): {}", paths.len(), some_of(paths, 3))
-    }));
-    lines.extend((!problems.is_empty()).then(|| {
-        format!(
-            "partly parsed {}: {}",
-            problems.len(),
-            some_of(&problems, 3)
-        )
-    }));
-    Ok(lines)
-}
-
-pub fn status(call: &mut Call) -> Result<()> {
-    let (snapshot, totals) = (call.snapshot, call.graph.store.totals()?);
-    let mut lines = snapshot.warnings.clone();
-    lines.extend(contents(call.graph)?);
-    let from_scip = if totals.compiler_edges > 0 {
-        format!(" ({} from SCIP)", totals.compiler_edges)
-    } else {
-        String::new()
-    };
-    lines.push(format!(
-        "{} symbols, {} edges{from_scip}",
-        totals.symbols, totals.edges
-    ));
-    lines.push(format!(
-        "calls: {} resolved, {} on a receiver of unknown type",
-        totals.calls, totals.unresolved_calls
-    ));
-    lines.push(format!("watcher: {}", snapshot.watcher));
-    if let Some(state) = snapshot.state {
+        lines.push(size);
         lines.push(format!(
-            "tokens: {} sent in {} replies, ~{} saved by not resending",
-            state.counter("tokens sent")?,
-            state.counter("replies")?,
-            state.counter("tokens saved")?
+            "calls: {} resolved, {} on a receiver of unknown type",
+            totals.calls, totals.unresolved_calls
         ));
-        let reasons = state.counters(REASON)?;
-        let named: Vec<_> = reasons
-            .iter()
-            .map(|(reason, count)| format!("{reason:?} ×{count}"))
-            .collect();
-        lines.extend((!named.is_empty()).then(|| {
-            format!(
-                "reasons given ({}): {}",
-                reasons.iter().map(|(_, count)| count).sum::<i64>(),
-                some_of(&named, 5)
-            )
-        }));
+        lines.push(format!("watcher: {}", self.watcher));
+        if let Some(usage) = &self.usage {
+            lines.extend(usage.lines());
+        }
+        for line in lines {
+            out.writer.note(&line);
+        }
+        Ok(())
     }
-    lines.iter().for_each(|line| call.page.note(line));
-    Ok(())
 }
 
-pub fn changes(call: &mut Call) -> Result<()> {
-    let changes = &call.snapshot.changes;
-    let kinds = [
-        ("added", &changes.added),
-        ("changed", &changes.changed),
-        ("removed", &changes.removed),
-    ];
-    for (what, paths) in kinds.iter().filter(|(_, paths)| !paths.is_empty()) {
-        call.page
-            .note(&format!("{what} {}: {}", paths.len(), some_of(paths, 5)));
+impl Contents {
+    pub fn of(graph: &Graph) -> Self {
+        let mut contents = Self::default();
+        for file in graph.catalog().under("") {
+            if file.status.is_readable() {
+                *contents.languages.entry(file.language).or_default() += 1;
+            } else {
+                let skipped = contents.skipped.entry(file.status).or_default();
+                skipped.push(file.path.clone());
+            }
+            if let Some(problem) = &file.problem {
+                contents.problems.push(format!("{} ({problem})", file.path));
+            }
+        }
+        contents
     }
-    let is_same = kinds.iter().all(|(_, paths)| paths.is_empty());
-    call.page.note(&if is_same {
-        "nothing changed; the index is up to date".to_owned()
-    } else {
-        format!("resolved {}", counted(changes.resolved, "file"))
-    });
-    Ok(())
+
+    /// `12 files: 9 python, 3 ruby (name-level)`
+    pub fn headline(&self) -> String {
+        let total = self.languages.values().sum();
+        if total == 0 {
+            return "0 files: the folder is empty, or all of it is ignored or excluded".to_owned();
+        }
+        let mut counts = Vec::new();
+        for (language, count) in &self.languages {
+            counts.push(match language.family() {
+                Family::NameLevel => format!("{count} {language} (name-level)"),
+                _ => format!("{count} {language}"),
+            });
+        }
+        format!("{}: {}", counted(total, "file"), counts.join(", "))
+    }
+
+    /// The headline, then what was left out and why.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = vec![self.headline()];
+        for (reason, paths) in &self.skipped {
+            let shown = some_of(paths, PATHS_SHOWN);
+            lines.push(format!("skipped {} ({reason}): {shown}", paths.len()));
+        }
+        if !self.problems.is_empty() {
+            let shown = some_of(&self.problems, PATHS_SHOWN);
+            lines.push(format!("partly parsed {}: {shown}", self.problems.len()));
+        }
+        lines
+    }
+}
+
+impl Usage {
+    fn read(state: &State) -> Result<Self> {
+        Ok(Self {
+            replies: state.counter("replies")?,
+            tokens_sent: state.counter("tokens sent")?,
+            tokens_saved: state.counter("tokens saved")?,
+            reasons: reason_counts(state)?,
+        })
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![format!(
+            "tokens: {} sent in {} replies, ~{} saved by not resending",
+            self.tokens_sent, self.replies, self.tokens_saved
+        )];
+        let mut total = 0;
+        let mut reasons = Vec::new();
+        for (reason, count) in &self.reasons {
+            total += count;
+            reasons.push(format!("{reason:?} ×{count}"));
+        }
+        if !reasons.is_empty() {
+            let shown = some_of(&reasons, REASONS_SHOWN);
+            lines.push(format!("reasons given ({total}): {shown}"));
+        }
+        lines
+    }
 }

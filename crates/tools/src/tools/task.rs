@@ -1,10 +1,65 @@
 //! cs_task: the code that a task most likely needs, the best as source and the next as one line each.
 
+use schemars::JsonSchema;
+use serde::Deserialize;
 use sliver_graph::Target;
 use sliver_model::{Lines, Result, estimated_tokens};
 use sliver_retrieval::Ranked;
 
-use crate::{Item, Level, call::Call, lists::one_line, source::Shown, tree};
+use crate::{
+    definition::{Arguments, Effects, Run, Tool},
+    lookup::{self, Lookup},
+    render::{
+        Render, Renderer, lists, miss, notes,
+        source::{self, Shown},
+        tree,
+    },
+    reply::{Item, Level},
+    snapshot::Context,
+};
+
+pub const TOOL: Tool = Tool {
+    name: "cs_task",
+    description: "The code a task or bug report most likely needs, best first. Give its full \
+                  text.",
+    default_budget: Some(4000),
+    effects: Effects::ReadOnly,
+    arguments: Arguments::of::<Args>(),
+};
+
+#[derive(Clone, Deserialize, JsonSchema)]
+struct Args {
+    #[schemars(length(max = 100_000))]
+    task: String,
+    #[serde(default)]
+    targets: Vec<String>,
+    #[serde(default)]
+    strategy: Strategy,
+    #[serde(default)]
+    include_structure: bool,
+}
+
+impl Run for Args {
+    type Output = Self;
+
+    fn run(&self, _: &Context) -> Result<Self> {
+        Ok(self.clone())
+    }
+}
+
+impl Render for Args {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        write(out, self)
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+enum Strategy {
+    #[default]
+    Balanced,
+    GreedyByScore,
+    ValueOptimized,
+}
 
 const STRUCTURE_TOKENS: usize = 300;
 /// What a passage costs beyond its text: its head and its line numbers.
@@ -23,13 +78,13 @@ const WHOLE_SHARE: f32 = 0.4;
 /// A longer comment above a function is left out.
 const LONG_COMMENT_LINES: u32 = 8;
 
-pub fn run(call: &mut Call) -> Result<()> {
+fn write(out: &mut Renderer, args: &Args) -> Result<()> {
     let mut targets = Vec::new();
-    for typed in call.args.targets() {
-        match call.graph.target(typed)? {
+    for typed in &args.targets {
+        match out.graph.target(typed)? {
             Target::Symbol(symbol) => targets.push((symbol.clone(), symbol.lines)),
             Target::Range(file, lines) => {
-                targets.push((call.graph.enclosing(file.id.file(), lines)?, lines))
+                targets.push((out.graph.enclosing(file.id.file(), lines)?, lines))
             }
             Target::Ambiguous(symbols) => targets.extend(
                 symbols
@@ -37,33 +92,36 @@ pub fn run(call: &mut Call) -> Result<()> {
                     .take(5)
                     .map(|symbol| (symbol.clone(), symbol.lines)),
             ),
-            other => call.within(100, |call| call.explain(typed, other, 0))?,
+            _ => {
+                if let Lookup::Missed(missed) = lookup::place(out.graph, typed)? {
+                    out.within(100, |out| miss::write(out, &missed, 0))?
+                }
+            }
         }
     }
-    if call.args.flag("include_structure") {
-        call.within(STRUCTURE_TOKENS.min(call.page.room() / 4), |call| {
-            tree::write(call, "", false)
+    if args.include_structure {
+        out.within(STRUCTURE_TOKENS.min(out.writer.room() / 4), |out| {
+            tree::write(out, "", false)
         })?;
     }
-    let mut ranked = sliver_retrieval::Retriever::new(call.graph)
-        .rank(call.args.text("task").unwrap_or_default(), &targets)?;
-    ranked.drain(..call.offset().min(ranked.len()));
+    let mut ranked = sliver_retrieval::Retriever::new(out.graph).rank(&args.task, &targets)?;
+    ranked.drain(..out.offset.min(ranked.len()));
     if ranked.is_empty() {
-        call.page.note("No indexed code shares a word with this task. Try the names that it would use, or cs_map.");
+        out.writer.note("No indexed code shares a word with this task. Try the names that it would use, or cs_map.");
         return Ok(());
     }
-    let room = call.page.room();
-    let for_source = if call.may_show_source {
+    let room = out.writer.room();
+    let for_source = if out.may_show_source {
         room - (room as f32 * NAMED_SHARE) as usize
     } else {
         0
     };
-    let chosen = choose(call, &ranked, for_source)?;
+    let chosen = choose(out, args, &ranked, for_source)?;
     let mut unsent = Vec::new();
     // `items` is in the order of rank, although the text has all the source first.
     let mut items = Vec::new();
     for (rank, found) in ranked.iter().enumerate() {
-        let (before, saved) = (call.page.items.len(), call.page.saved);
+        let (before, saved) = (out.writer.items.len(), out.writer.saved);
         let is_sent = match chosen.iter().find(|(index, _)| *index == rank) {
             Some(&(_, lines)) => {
                 let title = if found.symbol.id.is_file() {
@@ -76,7 +134,8 @@ pub fn run(call: &mut Call) -> Result<()> {
                 } else {
                     String::new()
                 };
-                call.source(
+                source::write(
+                    out,
                     &format!("{}:{lines}{title}{part}", found.symbol.path),
                     &found.symbol,
                     lines,
@@ -86,20 +145,20 @@ pub fn run(call: &mut Call) -> Result<()> {
             }
             None => false,
         };
-        call.page.forgo(call.page.saved - saved);
-        items.extend(call.page.items.drain(before..).map(|item| (rank, item)));
+        out.writer.forgo(out.writer.saved - saved);
+        items.extend(out.writer.items.drain(before..).map(|item| (rank, item)));
         let is_covered = chosen.iter().any(|&(index, lines)| {
             index != rank
                 && ranked[index].symbol.path == found.symbol.path
                 && lines.covers(found.lines)
         });
         if is_sent {
-            call.notes(&found.symbol)?;
+            notes::write(out, &found.symbol)?;
         } else if !is_covered {
             unsent.push((rank, found));
         }
     }
-    let named = if call.may_show_source {
+    let named = if out.may_show_source {
         NAMED
     } else {
         3 * NAMED
@@ -124,11 +183,15 @@ pub fn run(call: &mut Call) -> Result<()> {
             found.symbol.title()
         };
         let row = if is_whole {
-            one_line(&found.symbol, !call.may_show_source)
+            if out.may_show_source {
+                lists::with_kind(&found.symbol)
+            } else {
+                lists::with_signature(&found.symbol)
+            }
         } else {
             format!("{}:{} {name}", found.symbol.path, found.lines)
         };
-        if !call.page.push(&format!(
+        if !out.writer.push(&format!(
             "{}  {}",
             std::mem::take(&mut title),
             row.trim_end()
@@ -138,18 +201,23 @@ pub fn run(call: &mut Call) -> Result<()> {
         items.push((rank, Item::new(&found.symbol, found.lines, Level::Card)));
     }
     items.sort_by_key(|(rank, _)| *rank);
-    call.page
+    out.writer
         .items
         .extend(items.into_iter().map(|(_, item)| item));
     Ok(())
 }
 
 /// The passages to send, by their rank, each with its lines. A piece of a long function grows to all of it if that fits.
-fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize, Lines)>> {
+fn choose(
+    out: &Renderer,
+    args: &Args,
+    ranked: &[Ranked],
+    mut room: usize,
+) -> Result<Vec<(usize, Lines)>> {
     // How strongly a passage's cost counts against its score.
-    let thrift = match call.args.text("strategy") {
-        Some("GreedyByScore") => 0.0,
-        Some("ValueOptimized") => 1.0,
+    let thrift = match args.strategy {
+        Strategy::GreedyByScore => 0.0,
+        Strategy::ValueOptimized => 1.0,
         _ => 0.14,
     };
     let mut order = Vec::new();
@@ -160,7 +228,7 @@ fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize,
         .filter(|(_, found)| found.score >= LEAST_SENT)
     {
         let size = estimated_tokens(
-            call.graph
+            out.graph
                 .source(found.symbol.id.file())?
                 .slice(found.lines)
                 .len(),
@@ -174,7 +242,7 @@ fn choose(call: &Call, ranked: &[Ranked], mut room: usize) -> Result<Vec<(usize,
     let mut chosen: Vec<(usize, Lines)> = Vec::new();
     for (_, rank) in order {
         let Ranked { symbol, lines, .. } = &ranked[rank];
-        let source = call.graph.source(symbol.id.file())?;
+        let source = out.graph.source(symbol.id.file())?;
         let overlaps = |lines: &Lines| {
             chosen.iter().any(|&(index, other)| {
                 ranked[index].symbol.path == symbol.path

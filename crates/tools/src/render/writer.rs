@@ -1,57 +1,11 @@
 //! A reply being written, which never takes more than its budget.
 
-use serde::Serialize;
-use sliver_model::{Lines, Symbol};
-
-use crate::count_tokens;
+use crate::{reply::Item, tokens::count_tokens};
 
 /// How many held things are named before the rest become a count.
 const NAMED_HELD: usize = 4;
 /// No token is longer than this, so longer text cannot fit and need not be counted.
 const MAX_TOKEN_BYTES: usize = 128;
-
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Card,
-    Skeleton,
-    Annotated,
-    Source,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Item {
-    pub id: String,
-    pub path: String,
-    pub line: u32,
-    pub end_line: u32,
-    pub level: Level,
-}
-
-impl Item {
-    pub fn new(symbol: &Symbol, lines: Lines, level: Level) -> Self {
-        Self {
-            id: symbol.public_id(),
-            path: symbol.path.to_string(),
-            line: lines.first,
-            end_line: lines.last,
-            level,
-        }
-    }
-}
-
-#[derive(Debug, Default, Serialize)]
-pub struct Reply {
-    pub text: String,
-    pub tokens: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub session_id: Option<String>,
-    /// What the reply shows, best first.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub items: Option<Vec<Item>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub already_in_context: Option<Vec<Item>>,
-}
 
 #[derive(Default)]
 pub struct ReplyWriter {
@@ -149,9 +103,4 @@ impl ReplyWriter {
             format!("{}already_in_context: {}\n", self.text, held.join(", "))
         }
     }
-}
-
-/// The last line of a reply in a session.
-pub fn footer(session_id: &str, tokens: usize) -> String {
-    format!("session_id: {session_id} · ~{tokens} tokens")
 }

@@ -9,7 +9,8 @@ use sliver_model::{
 };
 use sliver_store::File;
 
-use crate::{call::Call, counted, tokens::rounded};
+use super::renderer::Renderer;
+use crate::wording::{counted, rounded, some_of};
 
 const SYMBOLS_PER_ROW: usize = 4;
 /// Rough costs of a row, for a first guess at how many fit.
@@ -193,13 +194,13 @@ fn render(
     }
     if !rest.is_empty() {
         let names: Vec<_> = rest.iter().map(|node| node.name.as_str()).collect();
-        rows.push(format!("{indent}… {}", crate::lists::some_of(&names, 4)));
+        rows.push(format!("{indent}… {}", some_of(&names, 4)));
     }
     Ok(())
 }
 
-pub fn write(call: &mut Call, folder: &str, with_symbols: bool) -> Result<()> {
-    let mut files: Vec<_> = call
+pub fn write(out: &mut Renderer, folder: &str, with_symbols: bool) -> Result<()> {
+    let mut files: Vec<_> = out
         .graph
         .catalog()
         .under(folder)
@@ -209,22 +210,22 @@ pub fn write(call: &mut Call, folder: &str, with_symbols: bool) -> Result<()> {
     files.sort_by(|a, b| b.0.total_cmp(&a.0));
     let files: Vec<_> = files.into_iter().map(|(_, file)| file).collect();
     let base = paths::child(
-        if call.graph.catalog().by_path(folder).is_some() {
+        if out.graph.catalog().by_path(folder).is_some() {
             paths::parent(folder)
         } else {
             folder
         },
         "",
     );
-    call.page.push(&format!(
+    out.writer.push(&format!(
         "{} {}, {} tokens",
         if base.is_empty() { "./" } else { &base },
         counted(files.len(), "file"),
         size(&files)
     ));
     let mut nodes = entries(&files, base.len());
-    nodes.drain(..call.offset().min(nodes.len()) * usize::from(with_symbols));
-    let mut most_rows = call.page.room() / ROW_TOKENS[usize::from(with_symbols)];
+    nodes.drain(..out.offset.min(nodes.len()) * usize::from(with_symbols));
+    let mut most_rows = out.writer.room() / ROW_TOKENS[usize::from(with_symbols)];
     while most_rows > 0 && !nodes.is_empty() {
         let mut least = 100.0 * nodes[0].weight.max(1.0);
         while least > 0.01 && open(&mut nodes, base.len(), least * 0.85, true) <= most_rows {
@@ -232,15 +233,15 @@ pub fn write(call: &mut Call, folder: &str, with_symbols: bool) -> Result<()> {
         }
         let mut rows = Vec::new();
         render(
-            with_symbols.then_some(call.graph),
+            with_symbols.then_some(out.graph),
             &nodes,
             if least > 0.01 { least } else { 0.0 },
             0,
             &mut rows,
         )?;
-        if call.page.push(&rows.join("\n")) {
+        if out.writer.push(&rows.join("\n")) {
             if with_symbols && least > 0.01 {
-                call.page.note("cs_map with a path opens a folder");
+                out.writer.note("cs_map with a path opens a folder");
             }
             return Ok(());
         }

@@ -1,0 +1,113 @@
+//! Turns a typed target or folder into what it means, or into the reason why it means nothing.
+
+use sliver_graph::{Graph, Target};
+use sliver_model::{Lines, Result, Symbol, paths};
+use sliver_retrieval::Retriever;
+
+/// How many near names a miss suggests.
+const NEAREST: usize = 3;
+
+/// A result that depends on something typed being found.
+pub enum Lookup<T> {
+    Found(T),
+    Missed(Miss),
+}
+
+/// Why something typed is not one thing. It is an answer, and no error.
+pub enum Miss {
+    /// The whole reason, such as that the file is ignored.
+    Refused(String),
+    Folder {
+        typed: String,
+    },
+    Ambiguous {
+        typed: String,
+        meanings: Vec<Symbol>,
+    },
+    Unknown {
+        typed: String,
+        nearest: Vec<Symbol>,
+    },
+}
+
+/// A symbol, a file, or some lines of a file.
+pub struct Place {
+    /// The file, if there is a range.
+    pub symbol: Symbol,
+    pub range: Option<Lines>,
+}
+
+impl Place {
+    /// The symbol itself, or the innermost one around the range.
+    pub fn enclosing(&self, graph: &Graph) -> Result<Symbol> {
+        match self.range {
+            Some(lines) => graph.enclosing(self.symbol.id.file(), lines),
+            None => Ok(self.symbol.clone()),
+        }
+    }
+}
+
+/// The one symbol or file that a target means.
+pub fn symbol(graph: &Graph, typed: &str) -> Result<Lookup<Symbol>> {
+    Ok(match place(graph, typed)? {
+        Lookup::Found(place) => Lookup::Found(place.enclosing(graph)?),
+        Lookup::Missed(miss) => Lookup::Missed(miss),
+    })
+}
+
+pub fn place(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
+    let found = |symbol, range| Ok(Lookup::Found(Place { symbol, range }));
+    let typed = typed.to_owned();
+    let miss = match graph.target(&typed)? {
+        Target::Symbol(symbol) => return found(symbol, None),
+        Target::Range(file, lines) => return found(file, Some(lines)),
+        Target::Refused(reason) => Miss::Refused(reason),
+        Target::Folder(_) => Miss::Folder { typed },
+        Target::Ambiguous(meanings) => Miss::Ambiguous { typed, meanings },
+        Target::Missing => Miss::Unknown {
+            nearest: nearest(graph, &typed)?,
+            typed,
+        },
+    };
+    Ok(Lookup::Missed(miss))
+}
+
+/// A `path` argument as the index keeps it. With none, it is the root.
+pub fn folder(graph: &Graph, typed: Option<&str>) -> Lookup<String> {
+    let mut typed = typed.unwrap_or_default();
+    // A glob stands for the folder that it starts in.
+    if let Some((before_glob, _)) = typed.split_once('*') {
+        typed = paths::parent(before_glob);
+    }
+    if let Some(path) = graph.relative_path(typed)
+        && (path.is_empty() || holds_readable_file(graph, &path))
+    {
+        return Lookup::Found(path);
+    }
+    let reason = graph.refusal(typed).unwrap_or_else(|| {
+        format!("Nothing is indexed under {typed:?}; paths start at the repository's root")
+    });
+    Lookup::Missed(Miss::Refused(reason))
+}
+
+fn holds_readable_file(graph: &Graph, folder: &str) -> bool {
+    let mut files = graph.catalog().under(folder);
+    files.any(|file| file.status.is_readable())
+}
+
+/// For a path, the files of the same name. For a name, the symbols that are spelt most like it.
+fn nearest(graph: &Graph, typed: &str) -> Result<Vec<Symbol>> {
+    if typed.contains('/') && !typed.contains('#') {
+        let path = typed.split(':').next().unwrap_or(typed);
+        let files = graph.files_ending_in(paths::file_name(path));
+        let first = files.iter().take(NEAREST);
+        return Ok(first.map(|file| file.as_symbol()).collect());
+    }
+    let name = typed.rsplit(['#', ':', '.']).next().unwrap_or(typed);
+    let retriever = Retriever::new(graph);
+    let misspelt = retriever.nearest(name, NEAREST, &|_| true)?;
+    if !misspelt.is_empty() {
+        return Ok(misspelt);
+    }
+    Ok(retriever.search(name, NEAREST, &|_| true)?.0)
+}

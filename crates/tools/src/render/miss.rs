@@ -1,0 +1,72 @@
+//! Says why a target is not one thing, and what to ask instead.
+
+use sliver_model::{Result, Symbol, shorten};
+
+use super::{
+    lists::{self, Row},
+    renderer::{Render, Renderer},
+};
+use crate::lookup::{Lookup, Miss};
+
+const MEANINGS_SHOWN: usize = 20;
+const TYPED_CHARS: usize = 60;
+const REASON_CHARS: usize = 200;
+
+impl<T: Render> Render for Lookup<T> {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        match self {
+            Self::Found(found) => found.render(out),
+            Self::Missed(miss) => miss.render(out),
+        }
+    }
+}
+
+impl Render for Miss {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        write(out, self, out.offset)
+    }
+}
+
+/// `offset` is into the meanings of an ambiguous target.
+pub fn write(out: &mut Renderer, miss: &Miss, offset: usize) -> Result<()> {
+    match miss {
+        Miss::Refused(reason) => {
+            let reason = shorten(reason, REASON_CHARS);
+            out.writer.note(&format!("{reason}."));
+        }
+        Miss::Folder { typed } => out.writer.note(&format!(
+            "{} is a folder; cs_map with this path shows what is in it.",
+            quoted(typed)
+        )),
+        Miss::Ambiguous { typed, meanings } => {
+            out.writer.note(&format!(
+                "{} has {} meanings; ask again with a place:",
+                quoted(typed),
+                meanings.len()
+            ));
+            lists::write(out, meanings, offset, MEANINGS_SHOWN, |_, symbol| {
+                let text = format!("  {} {} {}", symbol.place(), symbol.kind, symbol.title());
+                Ok(Row::of(symbol, text))
+            })?;
+        }
+        Miss::Unknown { typed, nearest } => write_unknown(out, typed, nearest),
+    }
+    Ok(())
+}
+
+fn write_unknown(out: &mut Renderer, typed: &str, nearest: &[Symbol]) {
+    let advice = if nearest.is_empty() {
+        "cs_search_symbols with kind \"text\" finds any string."
+    } else {
+        "Nearest:"
+    };
+    out.writer
+        .note(&format!("No symbol or file {}. {advice}", quoted(typed)));
+    for symbol in nearest {
+        out.writer.push(&format!("  {}", lists::with_kind(symbol)));
+    }
+}
+
+fn quoted(typed: &str) -> String {
+    format!("{:?}", shorten(typed, TYPED_CHARS))
+}

@@ -1,0 +1,15 @@
+//! The pieces that replies are written from. They know no tool.
+
+pub mod block;
+pub mod lists;
+pub mod miss;
+pub mod notes;
+pub mod outline;
+mod renderer;
+pub mod sites;
+pub mod source;
+pub mod tree;
+mod writer;
+
+pub use renderer::{Render, Renderer};
+pub use writer::ReplyWriter;

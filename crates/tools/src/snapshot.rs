@@ -1,0 +1,28 @@
+//! What a tool has to work with while it runs.
+
+use sliver_graph::Graph;
+use sliver_indexer::Changes;
+use sliver_store::State;
+use sliver_workspace::Config;
+
+/// The state of the project when the call began.
+pub struct Snapshot<'a> {
+    pub graph: Graph<'a>,
+    pub config: &'a Config,
+    /// `None` if `state.db` cannot be opened. A warning then says why.
+    pub state: Option<&'a State>,
+    /// What the sync before this call did.
+    pub changes: Changes,
+    pub watcher: String,
+    /// What the person should know, such as a damaged `state.db`. The status shows these.
+    pub warnings: Vec<String>,
+}
+
+/// A snapshot, with the common arguments that bear on what a tool looks for.
+pub struct Context<'a> {
+    pub snapshot: &'a Snapshot<'a>,
+    pub graph: &'a Graph<'a>,
+    pub offset: usize,
+    /// False when the policy asks for a reason and none was given.
+    pub may_show_source: bool,
+}

@@ -1,0 +1,36 @@
+//! How replies word counts, sizes and short lists.
+
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
+}
+
+/// A number of tokens, roughly: `~840`, `~12k`, `~1.3M`.
+pub fn rounded(tokens: usize) -> String {
+    match tokens {
+        ..1000 => format!("~{}", tokens.next_multiple_of(10)),
+        1000..1_000_000 => format!("~{}k", (tokens + 500) / 1000),
+        _ => format!("~{:.1}M", tokens as f64 / 1e6),
+    }
+}
+
+/// The first `limit` names, then how many more there are.
+pub fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
+    first_of(&names[..limit.min(names.len())], names.len())
+}
+
+/// Some names, then how many more of `total` there are.
+pub fn first_of(names: &[impl AsRef<str>], total: usize) -> String {
+    let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
+    if total > names.len() {
+        format!("{} +{}", names.join(", "), total - names.len())
+    } else {
+        names.join(", ")
+    }
+}
+
+/// The words of `text` with one space between them, and so no line break.
+pub fn on_one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
