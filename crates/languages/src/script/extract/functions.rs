@@ -1,56 +1,56 @@
-//! Functions: their parameters, overloads and what they return.
+//! Functions: their parameters, their overloads and what they return.
 
-use sliver_model::{DefId, Expr, ExprId, Kind, NOTHING, Param, Signature, Space, UNKNOWN};
+use std::mem;
 
-use super::{Declare, Frame, Receiver, Script, jsdoc::JsDoc, statement_of};
-use sliver_syntax::{Node, ScopeKind};
+use sliver_model::{DefId, ExprId, Kind, NOTHING, Param, Signature, Space, UNKNOWN};
+use sliver_syntax::{Node, ScopeKind, Typing};
+
+use super::{Frame, Receiver, Script, jsdoc::JsDoc, nodes::statement_of, patterns::Declare};
 
 impl<'t> Script<'t> {
     pub(super) fn function_declaration(&mut self, node: Node<'t>) {
-        let (name, statement) = (node.field_text("name"), statement_of(node));
-        let earlier = self
-            .out
-            .bound_def(name, Space::VALUE)
-            .filter(|&def| self.out.is_bound_here(name) && self.out.awaits_body(def));
-        let def = earlier.unwrap_or_else(|| {
-            let def = self.out.define(
-                name,
-                Kind::Function,
-                self.value_space(),
-                statement,
-                node.field("body"),
-            );
-            self.bind_declaration(def);
-            def
-        });
-        let (outer, jsx_before) = (self.out.own(def), self.jsx_seen);
+        let statement = statement_of(node);
+        let def = self.declared_function(node, statement);
+        let outer = self.out.own(def);
+        let tags_before = self.jsx_tag_count;
         let receiver = self.own_receiver(def);
         let function = self.function(node, statement, receiver, UNKNOWN);
         self.out.add_signature(def, function, statement.lines());
         self.out.owner = outer;
-        self.mark_component(def, jsx_before);
+        self.mark_component(def, tags_before);
+    }
+
+    /// The symbol of a declaration: that of the overloads before it, or a new one.
+    fn declared_function(&mut self, node: Node<'t>, statement: Node<'t>) -> DefId {
+        let name = node.field_text("name");
+        if let Some(earlier) = self.out.bound_def(name, Space::VALUE)
+            && self.out.is_bound_here(name)
+            && self.out.awaits_body(earlier)
+        {
+            return earlier;
+        }
+        let space = self.value_space();
+        let body = node.field("body");
+        let def = self
+            .out
+            .define(name, Kind::Function, space, statement, body);
+        self.bind_declaration(def);
+        def
     }
 
     /// In JavaScript, a function with a capital letter is taken for a constructor.
     pub(super) fn own_receiver(&mut self, def: DefId) -> Receiver {
-        match self.is_javascript
-            && self
-                .out
-                .interface
-                .def(def)
-                .name
-                .starts_with(char::is_uppercase)
-        {
-            true => Receiver {
-                this: self.out.this(def),
-                class: Some(def),
-            },
-            false => Receiver::default(),
+        let name = &self.out.interface.def(def).name;
+        if self.is_javascript && name.starts_with(char::is_uppercase) {
+            Receiver::instance_of(def, &mut self.out)
+        } else {
+            Receiver::default()
         }
     }
 
-    /// Reads anything with parameters: a function, a method, a signature or a function type. `expected` is the type
-    /// that its place gives it, and `documented` the node that its JSDoc stands above.
+    /// Reads anything with parameters: a function, a method, a signature or a function type.
+    /// `documented` is the node that its JSDoc stands above, and `expected` the type that its place
+    /// gives it.
     pub(super) fn function(
         &mut self,
         node: Node<'t>,
@@ -58,77 +58,86 @@ impl<'t> Script<'t> {
         receiver: Receiver,
         expected: ExprId,
     ) -> ExprId {
-        let doc = if self.is_javascript {
-            JsDoc::above(documented)
-        } else {
-            JsDoc::default()
+        let doc = self.jsdoc_above(documented);
+        let frame = Frame {
+            receiver,
+            is_function: true,
+            ..Frame::default()
         };
-        let outer = std::mem::replace(
-            &mut self.frame,
-            Frame {
-                receiver,
-                is_function: true,
-                ..Frame::default()
-            },
-        );
+        let outer = mem::replace(&mut self.frame, frame);
         self.out.enter(ScopeKind::Function);
-        if node.is("function_expression")
-            && let Some(name) = node.field("name")
-        {
-            let own = self.out.owner.filter(|_| documented != node);
-            let value = own.map_or(UNKNOWN, |def| self.out.shared(Expr::Def(def)));
-            self.out.bind(name.text(), Space::VALUE, value);
-        }
+        self.bind_own_name(node, documented);
         let mut signature = Signature {
-            type_params: self.type_params(node),
+            type_params: self.type_params(node, &doc),
             ..Signature::default()
         };
-        signature
-            .type_params
-            .extend(doc.templates().map(|name| self.out.type_param(name)));
         if let Some(this) = doc.type_of("this") {
-            self.frame.receiver = Receiver {
-                this: self.jsdoc_type(this, documented),
-                class: None,
-            };
+            self.frame.receiver = Receiver::plain(self.jsdoc_type(this, documented));
         }
         for parameter in node.items("parameters").chain(node.field("parameter")) {
             self.parameter(parameter, &doc, expected, &mut signature);
         }
-        let annotation = node.field("return_type").or(node.field("type"));
-        let written = annotation.map(|written| self.type_of(written));
-        let written = written.or_else(|| {
-            doc.type_of("returns")
-                .or(doc.type_of("return"))
-                .map(|text| self.jsdoc_type(text, documented))
-        });
+        let written = self.written_return(node, documented, &doc);
         self.frame.written_return = written.unwrap_or(UNKNOWN);
         match node.field("body") {
-            Some(body) if body.is("statement_block") => self.statements(body),
-            Some(body) => {
-                let value = self.value_expecting(body, self.frame.written_return);
-                self.frame.returns.push(value);
-            }
+            Some(body) => self.function_body(body),
             None => signature.is_abstract = true,
         }
         self.out.leave();
-        let returns = std::mem::replace(&mut self.frame, outer).returns;
-        signature.returns = written.unwrap_or_else(|| self.inferred_return(node, returns));
+        let finished = mem::replace(&mut self.frame, outer);
+        signature.returns = written.unwrap_or_else(|| self.inferred_return(node, finished.returns));
         self.out.function(signature)
     }
 
-    fn inferred_return(&mut self, function: Node<'t>, returns: Vec<ExprId>) -> ExprId {
-        let value = self.out.inferred(returns);
-        if function.has("*") {
-            UNKNOWN
-        } else if function.has("async") {
-            let settled = self.out.awaited(value);
-            self.out.builtin("Promise", vec![settled])
-        } else {
-            value
+    /// Inside `const a = function b() {}`, `b` means `a`. Inside a callback it means no symbol.
+    fn bind_own_name(&mut self, node: Node<'t>, documented: Node<'t>) {
+        if node.is("function_expression")
+            && let Some(name) = node.field("name")
+        {
+            let value = match self.out.owner {
+                Some(def) if documented != node => self.symbol(def),
+                _ => UNKNOWN,
+            };
+            self.out.bind(name.text(), Space::VALUE, value);
         }
     }
 
+    fn written_return(
+        &mut self,
+        node: Node<'t>,
+        documented: Node<'t>,
+        doc: &JsDoc<'t>,
+    ) -> Option<ExprId> {
+        if let Some(annotation) = node.field("return_type").or(node.field("type")) {
+            return Some(self.type_of(annotation));
+        }
+        let text = doc.type_of("returns").or(doc.type_of("return"))?;
+        Some(self.jsdoc_type(text, documented))
+    }
+
+    fn function_body(&mut self, body: Node<'t>) {
+        if body.is("statement_block") {
+            self.statements(body);
+        } else {
+            let value = self.value_expecting(body, self.frame.written_return);
+            self.frame.returns.push(value);
+        }
+    }
+
+    fn inferred_return(&mut self, function: Node<'t>, returns: Vec<ExprId>) -> ExprId {
+        let is_generator = function.has("*");
+        if is_generator {
+            return UNKNOWN;
+        }
+        let value = self.out.inferred(returns);
+        if function.has("async") {
+            let settled = self.out.awaited(value);
+            return self.out.builtin("Promise", vec![settled]);
+        }
+        value
+    }
+
+    /// Declares a parameter, and adds it to `signature`.
     fn parameter(
         &mut self,
         node: Node<'t>,
@@ -136,56 +145,55 @@ impl<'t> Script<'t> {
         expected: ExprId,
         signature: &mut Signature,
     ) {
-        node.fields("decorator")
-            .for_each(|decorator| self.visit(decorator));
+        self.visit_field(node, "decorator");
         let pattern = node.field("pattern").or(node.field("name")).unwrap_or(node);
-        let name = pattern
-            .field("left")
-            .unwrap_or(pattern)
-            .text()
-            .trim_start_matches('.');
-        let written = node.field("type").map(|written| self.type_of(written));
-        let written = written.or_else(|| doc.param(name).map(|text| self.jsdoc_type(text, node)));
+        let without_default = pattern.field("left").unwrap_or(pattern);
+        let name = without_default.text().trim_start_matches('.');
+        let written = match node.field("type") {
+            Some(annotation) => Some(self.type_of(annotation)),
+            None => doc.param(name).map(|text| self.jsdoc_type(text, node)),
+        };
+        let declared = written.unwrap_or(UNKNOWN);
         if pattern.is("this") {
-            self.frame.receiver = Receiver {
-                this: written.unwrap_or(UNKNOWN),
-                class: None,
-            };
+            self.frame.receiver = Receiver::plain(declared);
             return;
         }
-        let default = node
-            .field("value")
-            .map_or(NOTHING, |default| self.value(default));
-        let from_place = self.out.param_of(expected, signature.params.len());
-        let value = written.unwrap_or_else(|| self.out.either([from_place, default]));
-        let is_property = node.has("accessibility_modifier")
-            || node.has("readonly")
-            || node.has("override_modifier");
-        if is_property && let Some(class) = self.frame.receiver.class {
-            let constructor = self.out.own(class);
-            let field = self.out.define(name, Kind::Field, Space::VALUE, node, None);
-            self.out.def(field).value = value;
-            self.out.owner = constructor;
+        let default = node.field("value").map(|default| self.value(default));
+        let passed = self.out.param_of(expected, signature.params.len());
+        let value =
+            written.unwrap_or_else(|| self.out.either([passed, default.unwrap_or(NOTHING)]));
+        if declares_field(node) {
+            self.parameter_field(node, name, value);
         }
-        self.pattern(
-            pattern,
-            value,
-            Declare::Variable {
-                is_typed: written.is_some(),
-            },
-        );
+        let typing = Typing::fixed_if(written.is_some());
+        self.pattern(pattern, value, Declare::Variable(typing));
         signature.is_variadic = pattern.is("rest_pattern");
-        let value = if signature.is_variadic {
-            self.element(written.unwrap_or(UNKNOWN))
+        let argument_type = if signature.is_variadic {
+            self.element(declared)
         } else {
-            written.unwrap_or(UNKNOWN)
+            declared
         };
-        let is_optional =
-            node.is("optional_parameter") || node.field("value").is_some() || self.is_javascript;
         signature.params.push(Param {
             name: Default::default(),
-            value,
-            is_optional,
+            value: argument_type,
+            is_optional: node.is("optional_parameter") || default.is_some() || self.is_javascript,
         });
     }
+
+    /// Defines the field that `constructor(private name: T)` declares.
+    fn parameter_field(&mut self, node: Node<'t>, name: &str, value: ExprId) {
+        let Some(class) = self.frame.receiver.class else {
+            return;
+        };
+        let constructor = self.out.own(class);
+        let field = self.out.define(name, Kind::Field, Space::VALUE, node, None);
+        self.out.def(field).value = value;
+        self.out.owner = constructor;
+    }
+}
+
+fn declares_field(parameter: Node) -> bool {
+    parameter.has("accessibility_modifier")
+        || parameter.has("readonly")
+        || parameter.has("override_modifier")
 }

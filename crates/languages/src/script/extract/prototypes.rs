@@ -1,120 +1,129 @@
-//! Classes made by assignment: `Shape.prototype.area = function () {}`, `Shape.create = …`, `util.inherits(A, B)`.
+//! Classes that are made by assignment: `Shape.prototype.area = function () {}`,
+//! `Shape.create = …` and `util.inherits(Square, Shape)`.
 
-use sliver_model::{DefId, EdgeKind, Expr, ExprId, Kind, Space};
+use std::mem;
 
-use super::{Receiver, Script, bare, is_function, statement_of};
+use sliver_model::{DefId, EdgeKind, Expr, ExprId, Kind, Space, UNKNOWN};
 use sliver_syntax::Node;
 
+use super::{
+    Receiver, Script,
+    assignments::Assignment,
+    nodes::{first_argument, is_function, statement_of, unwrapped},
+    variables::{NamedValue, Naming},
+};
+
+/// A symbol of this file that is being given members.
+#[derive(Clone, Copy)]
+struct Holder {
+    class: DefId,
+    /// Whether they are put on `Name` itself, and not on `Name.prototype`.
+    is_static: bool,
+}
+
 impl<'t> Script<'t> {
-    /// The symbol that `Name` or `Name.prototype` stands for, and whether it is the former.
-    fn holder(&self, node: Node<'t>) -> Option<(DefId, bool)> {
-        let name = node.text().strip_suffix(".prototype");
-        let path = name.unwrap_or(node.text());
-        let exported = || {
-            let name = path
-                .strip_prefix("module.")
-                .unwrap_or(path)
-                .strip_prefix("exports.")?;
-            let field = self
-                .out
-                .interface
-                .exports
-                .fields
-                .iter()
-                .rfind(|field| field.name == name)?;
-            if let Expr::Def(def) = *self.out.interface.expr(field.value) {
-                Some(def)
-            } else {
-                None
-            }
+    /// The value of an assignment, if it defines a member or sets a prototype.
+    pub(super) fn member_definition(&mut self, assignment: Assignment<'t>) -> Option<ExprId> {
+        let object = assignment.left.field("object")?;
+        let name = assignment.left.field("property")?.text();
+        let Some(holder) = self.holder(object) else {
+            return self.foreign_method(assignment);
         };
-        Some((
-            self.out.bound_def(path, Space::VALUE).or_else(exported)?,
-            name.is_none(),
-        ))
+        if name == "prototype" || name == "__proto__" {
+            return Some(self.set_prototype(holder.class, assignment.right));
+        }
+        if !self.defines_member(holder, assignment.right) {
+            return None;
+        }
+        Some(self.define_member(holder, name, assignment))
     }
 
-    /// `this` in the methods of `Name.prototype = { … }`.
-    pub(super) fn prototype_receiver(&mut self, object: Node<'t>) -> Option<Receiver> {
-        let (class, is_static) = self.holder(object.parent().field("left")?)?;
-        (!is_static).then(|| Receiver {
-            this: self.out.this(class),
-            class: Some(class),
+    /// What `Name`, `exports.Name` or the `prototype` of either stands for.
+    fn holder(&self, node: Node<'t>) -> Option<Holder> {
+        let before_prototype = node.text().strip_suffix(".prototype");
+        let path = before_prototype.unwrap_or(node.text());
+        let bound = self.out.bound_def(path, Space::VALUE);
+        Some(Holder {
+            class: bound.or_else(|| self.exported_def(path))?,
+            is_static: before_prototype.is_none(),
         })
     }
 
-    pub(super) fn member_definition(
-        &mut self,
-        node: Node<'t>,
-        left: Node<'t>,
-        right: Node<'t>,
-    ) -> Option<ExprId> {
-        let (object, name) = (left.field("object")?, left.field("property")?.text());
-        let Some((class, is_static)) = self.holder(object) else {
-            return self.foreign_method(node, left, right);
-        };
-        let statement = statement_of(node);
-        if name == "prototype" || name == "__proto__" {
-            let (mark, outer) = (self.out.mark(), self.out.own(class));
-            let value = self.value(right);
-            if !right.is("object") {
-                let base = right
-                    .items("arguments")
-                    .next()
-                    .filter(|_| right.is("call_expression"))
-                    .unwrap_or(right);
-                self.out.drop_sites_since(mark);
-                self.extend_prototype(class, base.field("constructor").unwrap_or(base));
-            }
-            self.out.owner = outer;
-            return Some(value);
+    /// The symbol that `exports.name` or `module.exports.name` has been set to.
+    fn exported_def(&self, path: &str) -> Option<DefId> {
+        let path = path.strip_prefix("module.").unwrap_or(path);
+        let name = path.strip_prefix("exports.")?;
+        let interface = &self.out.interface;
+        let mut exports = interface.exports.fields.iter();
+        let export = exports.rfind(|export| export.name == name)?;
+        match *interface.expr(export.value) {
+            Expr::Def(def) => Some(def),
+            _ => None,
         }
-        let defines = self.is_javascript && !self.frame.is_function
-            || is_function(bare(right))
-                && (!is_static || self.out.owner == self.out.interface.def(class).parent);
-        if !defines {
-            return None;
-        }
-        let this = if is_static {
-            self.out.shared(Expr::Def(class))
-        } else {
-            self.out.this(class)
-        };
-        let receiver = std::mem::replace(
-            &mut self.frame.receiver,
-            Receiver {
-                this,
-                class: (!is_static).then_some(class),
-            },
-        );
-        let outer = self.out.own(class);
-        let def = self.named_value(name, Kind::Field, statement, None, Some(right), false);
-        (self.out.def(def).is_member, self.out.def(def).is_static) = (true, is_static);
-        (self.out.owner, self.frame.receiver) = (outer, receiver);
-        Some(self.out.shared(Expr::Def(def)))
     }
 
-    /// A function put on something from elsewhere, such as `Prism.languages.css = function () {}`.
-    fn foreign_method(
+    /// Inside a function, most assignments only change a value that is declared elsewhere.
+    fn defines_member(&self, holder: Holder, value: Node<'t>) -> bool {
+        if self.is_javascript && !self.frame.is_function {
+            return true;
+        }
+        let is_beside_class = self.out.owner == self.out.interface.def(holder.class).parent;
+        is_function(unwrapped(value)) && (!holder.is_static || is_beside_class)
+    }
+
+    fn define_member(
         &mut self,
-        node: Node<'t>,
-        left: Node<'t>,
-        right: Node<'t>,
-    ) -> Option<ExprId> {
-        let is_path = left
-            .text()
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_$.".contains(c));
-        if !is_function(right)
-            || !is_path
-            || self.frame.is_function && !left.text().contains(".prototype.")
-        {
+        holder: Holder,
+        name: &'t str,
+        assignment: Assignment<'t>,
+    ) -> ExprId {
+        let receiver = self.receiver_in(holder);
+        let outer_receiver = mem::replace(&mut self.frame.receiver, receiver);
+        let outer = self.out.own(holder.class);
+        let def = self.named_value(NamedValue {
+            name,
+            kind: Kind::Field,
+            statement: statement_of(assignment.node),
+            annotation: None,
+            value: Some(assignment.right),
+            naming: Naming::OutOfScope,
+        });
+        self.out.def(def).is_member = true;
+        self.out.def(def).is_static = holder.is_static;
+        self.out.owner = outer;
+        self.frame.receiver = outer_receiver;
+        self.symbol(def)
+    }
+
+    fn receiver_in(&mut self, holder: Holder) -> Receiver {
+        if holder.is_static {
+            Receiver::plain(self.symbol(holder.class))
+        } else {
+            Receiver::instance_of(holder.class, &mut self.out)
+        }
+    }
+
+    /// What `this` is in the methods of an object, if that is the value of `Name.prototype = { … }`.
+    pub(super) fn prototype_receiver(&mut self, object: Node<'t>) -> Option<Receiver> {
+        let holder = self.holder(object.parent().field("left")?)?;
+        if holder.is_static {
             return None;
         }
-        let (prefix, statement) = (
-            left.field_text("object").trim_end_matches(".prototype"),
-            statement_of(node),
-        );
+        Some(self.receiver_in(holder))
+    }
+
+    /// Defines a function that is put on something from elsewhere, such as
+    /// `Prism.languages.css = function () {}`.
+    fn foreign_method(&mut self, assignment: Assignment<'t>) -> Option<ExprId> {
+        let Assignment { node, left, right } = assignment;
+        if !is_function(right) || !is_dotted_name(left.text()) {
+            return None;
+        }
+        if self.frame.is_function && !left.text().contains(".prototype.") {
+            return None;
+        }
+        let prefix = left.field_text("object").trim_end_matches(".prototype");
+        let statement = statement_of(node);
         let def = self.out.define_at(
             Some(prefix),
             left.field_text("property"),
@@ -124,38 +133,65 @@ impl<'t> Script<'t> {
         );
         self.out.describe(def, statement, right.field("body"));
         let outer = self.out.own(def);
-        let this = self.value_of(left, "object");
-        self.out.def(def).value = self.function(
-            right,
-            statement,
-            Receiver { this, class: None },
-            sliver_model::UNKNOWN,
-        );
+        let receiver = Receiver::plain(self.value_of(left, "object"));
+        self.out.def(def).value = self.function(right, statement, receiver, UNKNOWN);
         self.out.owner = outer;
-        Some(self.out.shared(Expr::Def(def)))
+        Some(self.symbol(def))
     }
 
+    /// Reads the value of `Name.prototype = …`: an object of methods, or one made from a base.
+    fn set_prototype(&mut self, class: DefId, prototype: Node<'t>) -> ExprId {
+        let mark = self.out.mark();
+        let outer = self.out.own(class);
+        let value = self.value(prototype);
+        if !prototype.is("object") {
+            self.out.drop_sites_since(mark);
+            self.extend_prototype(class, base_of(prototype));
+        }
+        self.out.owner = outer;
+        value
+    }
+
+    /// Gives a class its base, if the call is `util.inherits(Derived, Base)` or the like.
     pub(super) fn inheritance_call(&mut self, call: Node<'t>, callee: Node<'t>) {
-        if matches!(
+        if !matches!(
             callee.text(),
             "Object.setPrototypeOf" | "util.inherits" | "inherits"
-        ) && let [derived, base] = call.items("arguments").collect::<Vec<_>>()[..]
-            && let Some((class, _)) = self.holder(derived)
+        ) {
+            return;
+        }
+        let arguments: Vec<_> = call.items("arguments").collect();
+        if let [derived, base] = arguments[..]
+            && let Some(holder) = self.holder(derived)
         {
-            let outer = self.out.own(class);
-            self.extend_prototype(class, base);
+            let outer = self.out.own(holder.class);
+            self.extend_prototype(holder.class, base);
             self.out.owner = outer;
         }
     }
 
+    /// `base` is `Base` or `Base.prototype`.
     fn extend_prototype(&mut self, class: DefId, base: Node<'t>) {
         let mark = self.out.mark();
-        let base = self.value(
-            base.field("object")
-                .filter(|_| base.field_text("property") == "prototype")
-                .unwrap_or(base),
-        );
+        let base = if base.field_text("property") == "prototype" {
+            self.value_of(base, "object")
+        } else {
+            self.value(base)
+        };
         let supertype = self.out.instance(base);
         self.out.inherit(class, EdgeKind::Extends, supertype, mark);
     }
+}
+
+/// The `Base.prototype` of `Object.create(Base.prototype)`, or the `Base` of `new Base()`.
+fn base_of(mut prototype: Node) -> Node {
+    if prototype.is("call_expression") {
+        prototype = first_argument(prototype).unwrap_or(prototype);
+    }
+    prototype.field("constructor").unwrap_or(prototype)
+}
+
+fn is_dotted_name(text: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_alphanumeric() || "_$.".contains(c))
 }

@@ -1,98 +1,52 @@
-//! Written types. A type's value is an instance of it.
+//! Written types. The value of a type is an instance of it.
 
 use sliver_model::{Expr, ExprId, Kind, NOTHING, Record, Space, UNKNOWN};
-
-use super::{Script, jsdoc::JsDoc, statement_of};
 use sliver_syntax::{Node, ScopeKind};
 
-/// The member of a type guard's result that holds the type it guards for.
-pub const GUARDED: &str = "__guarded__";
+use super::{Script, jsdoc::JsDoc, members::Body, narrowing::GUARDED, nodes::statement_of};
 
 impl<'t> Script<'t> {
-    /// The annotation, or in JavaScript the `@type` above `documented`.
-    pub(super) fn written_type(
-        &mut self,
-        annotation: Option<Node<'t>>,
-        documented: Node<'t>,
-    ) -> Option<ExprId> {
-        match annotation {
-            Some(annotation) => Some(self.type_of(annotation)),
-            None if self.is_javascript => JsDoc::above(documented)
-                .type_of("type")
-                .map(|text| self.jsdoc_type(text, documented)),
-            None => None,
-        }
-    }
-
     pub(super) fn type_of(&mut self, node: Node<'t>) -> ExprId {
         match node.kind() {
-            "type_identifier" | "nested_type_identifier" => {
+            "type_identifier"
+            | "nested_type_identifier"
+            | "member_expression"
+            | "call_expression" => {
                 let name = self.type_name(node);
                 self.out.instance(name)
             }
             "generic_type" => self.generic_type(node),
             "predefined_type" | "literal_type" | "template_literal_type" => {
-                self.primitive(node.text())
+                self.predefined_type(node.text())
             }
             "this_type" => self.frame.receiver.this,
             "array_type" => {
                 let item = self.types_in(node);
                 self.out.builtin("Array", item)
             }
-            "tuple_type" => {
-                let items = node
-                    .children()
-                    .map(|item| self.type_of(item.field("type").unwrap_or(item)))
-                    .collect();
-                self.out.add(Expr::Tuple(items))
-            }
-            "function_type" => self.function(node, node, self.frame.receiver, UNKNOWN),
+            "tuple_type" => self.tuple_type(node),
+            "function_type" => self.function_type(node),
             "constructor_type" => {
-                let constructor = self.function(node, node, self.frame.receiver, UNKNOWN);
+                let constructor = self.function_type(node);
                 self.record_of("__new__", constructor)
             }
             "type_predicate" => {
-                let guarded = node
-                    .field("type")
-                    .map_or(UNKNOWN, |guarded| self.type_of(guarded));
+                let guarded = self.type_in_field(node, "type");
                 self.record_of(GUARDED, guarded)
             }
             "object_type" => self.object_type(node),
-            "type_query" => node.first().map_or(UNKNOWN, |value| self.value(value)),
-            "member_expression" | "call_expression" => {
-                let name = self.type_name(node);
-                self.out.instance(name)
-            }
-            "lookup_type" => match (&self.types_in(node)[..], node.children().last()) {
-                (&[of, _], Some(key)) if key.is("literal_type") => {
-                    self.out.member(of, key.unquoted(), Space::VALUE)
-                }
-                (&[of, _], _) => self.out.through(of, &["__getitem__"]),
-                _ => UNKNOWN,
-            },
+            "type_query" => self.operand(node),
+            "lookup_type" => self.lookup_type(node),
             "infer_type" | "mapped_type_clause" => {
-                node.first()
-                    .into_iter()
-                    .for_each(|name| self.out.bind(name.text(), Space::TYPE, UNKNOWN));
-                node.children()
-                    .skip(1)
-                    .for_each(|inner| _ = self.type_of(inner));
+                self.type_variable(node);
                 UNKNOWN
             }
-            "conditional_type" => {
-                self.out.enter(ScopeKind::Hoisted);
-                let types = self.types_in(node);
-                self.out.leave();
-                // Which branch holds is not worked out, so the type is known only if the other is `never` or the like.
-                match types[..] {
-                    [_, _, only, NOTHING] | [_, _, NOTHING, only] => self.out.inferred([only]),
-                    _ => UNKNOWN,
-                }
-            }
+            "conditional_type" => self.conditional_type(node),
             "index_type_query" | "asserts_annotation" => {
                 self.types_in(node);
                 UNKNOWN
             }
+            // A union, an intersection, or a wrapper around one type.
             _ => {
                 let types = self.types_in(node);
                 self.out.either(types)
@@ -100,24 +54,57 @@ impl<'t> Script<'t> {
         }
     }
 
+    /// The annotation, or in JavaScript the `@type` above `documented`.
+    pub(super) fn written_type(
+        &mut self,
+        annotation: Option<Node<'t>>,
+        documented: Node<'t>,
+    ) -> Option<ExprId> {
+        if let Some(annotation) = annotation {
+            return Some(self.type_of(annotation));
+        }
+        let text = self.jsdoc_above(documented).type_of("type")?;
+        Some(self.jsdoc_type(text, documented))
+    }
+
+    pub(super) fn type_in_field(&mut self, node: Node<'t>, field: &'static str) -> ExprId {
+        node.field(field)
+            .map_or(UNKNOWN, |written| self.type_of(written))
+    }
+
     fn types_in(&mut self, node: Node<'t>) -> Vec<ExprId> {
         node.children().map(|inner| self.type_of(inner)).collect()
     }
 
     pub(super) fn type_args(&mut self, node: Node<'t>) -> Vec<ExprId> {
-        node.field("type_arguments")
-            .map_or_else(Vec::new, |args| self.types_in(args))
+        match node.field("type_arguments") {
+            Some(list) => self.types_in(list),
+            None => Vec::new(),
+        }
     }
 
-    pub(super) fn primitive(&mut self, name: &str) -> ExprId {
-        match name {
+    /// A type that is a keyword or a literal.
+    pub(super) fn predefined_type(&mut self, text: &str) -> ExprId {
+        match text {
             "any" | "unknown" | "object" => UNKNOWN,
             "null" | "undefined" | "void" | "never" => NOTHING,
-            _ if name == "string" || name.starts_with(['"', '\'', '`']) => {
-                self.out.builtin("String", Vec::new())
-            }
-            _ => self.out.builtin("Primitive", Vec::new()),
+            _ if text == "string" || text.starts_with(['"', '\'', '`']) => self.string_type(),
+            _ => self.primitive_type(),
         }
+    }
+
+    pub(super) fn string_type(&mut self) -> ExprId {
+        self.out.builtin("String", Vec::new())
+    }
+
+    /// The type of numbers, booleans and all else that can hold none of the project's values.
+    pub(super) fn primitive_type(&mut self) -> ExprId {
+        self.out.builtin("Primitive", Vec::new())
+    }
+
+    /// Reads a function type, or a signature that is no symbol.
+    pub(super) fn function_type(&mut self, node: Node<'t>) -> ExprId {
+        self.function(node, node, self.frame.receiver, UNKNOWN)
     }
 
     fn record_of(&mut self, name: &str, value: ExprId) -> ExprId {
@@ -126,20 +113,20 @@ impl<'t> Script<'t> {
         self.out.record(record)
     }
 
+    /// Reads `Name`, `Namespace.Name` or `import("…").Name`.
     pub(super) fn type_name(&mut self, node: Node<'t>) -> ExprId {
-        let name = match node.children().collect::<Vec<_>>()[..] {
-            // Either the grammar's own call, or one that `repair` turned into an identifier.
-            _ if node.text().starts_with("import(") && node.text().ends_with(')') => {
-                return self.module_named(
-                    node.text()[6..].trim_matches(['(', ')', '"', '\'']),
-                    node.line(),
-                );
-            }
-            [qualifier, name] => {
-                let qualifier = self.type_name(qualifier);
-                self.out.member(qualifier, name.text(), Space::TYPE)
-            }
-            _ => self.out.name(node, Space::TYPE),
+        // This is either the grammar's own call, or one that `repair` turned into an identifier.
+        if let Some(rest) = node.text().strip_prefix("import(")
+            && let Some(specifier) = rest.strip_suffix(')')
+        {
+            return self.module_named(specifier.trim_matches(['"', '\'']), node.line());
+        }
+        let mut parts = node.children();
+        let name = if let (Some(qualifier), Some(last)) = (parts.next(), parts.next()) {
+            let qualifier = self.type_name(qualifier);
+            self.out.member(qualifier, last.text(), Space::TYPE)
+        } else {
+            self.out.name(node, Space::TYPE)
         };
         self.out.reference(name, node)
     }
@@ -150,6 +137,7 @@ impl<'t> Script<'t> {
         };
         let name = self.type_name(written);
         let args = self.type_args(node);
+        // The standard library makes these from conditional types, which the prelude cannot.
         match (written.text(), &args[..]) {
             ("ReturnType", &[function]) => self.out.call(function),
             ("InstanceType", &[class]) => self.out.instance(class),
@@ -158,78 +146,127 @@ impl<'t> Script<'t> {
         }
     }
 
-    /// The members of a type that an alias names are symbols. Those of other literals are not.
-    fn object_type(&mut self, node: Node<'t>) -> ExprId {
-        let mut holder = node.parent();
-        while matches!(
-            holder.kind(),
-            "union_type" | "intersection_type" | "parenthesized_type"
-        ) {
-            holder = holder.parent();
+    fn tuple_type(&mut self, node: Node<'t>) -> ExprId {
+        let mut items = Vec::new();
+        for item in node.children() {
+            let without_label = item.field("type").unwrap_or(item);
+            items.push(self.type_of(without_label));
         }
-        let (mut record, mut defined) = (Record::default(), Vec::new());
-        self.out.enter(ScopeKind::Hoisted);
-        for member in node.children() {
-            member
-                .child("mapped_type_clause")
-                .into_iter()
-                .for_each(|clause| _ = self.type_of(clause));
-            let Some(name) = member
-                .field("name")
-                .filter(|_| !member.is("index_signature"))
-            else {
-                self.unnamed_member(member, &mut record);
-                continue;
-            };
-            let value = if holder.is("type_alias_declaration") {
-                self.member(member, &mut record, &mut defined)
-                    .map_or(UNKNOWN, |def| self.out.shared(Expr::Def(def)))
-            } else if member.is("method_signature") {
-                self.function(member, member, self.frame.receiver, UNKNOWN)
-            } else {
-                let written = member
-                    .field("type")
-                    .map_or(UNKNOWN, |written| self.type_of(written));
-                self.out.add(Expr::Local(written))
-            };
-            record.push(name.unquoted(), Space::VALUE, value);
-        }
-        self.out.leave();
-        self.out.record(record)
+        self.out.add(Expr::Tuple(items))
     }
 
-    pub(super) fn type_params(&mut self, node: Node<'t>) -> Vec<ExprId> {
-        let params: Vec<_> = node
-            .items("type_parameters")
-            .map(|param| self.out.type_param(param.field_text("name")))
-            .collect();
-        for (&param, declared) in params.iter().zip(node.items("type_parameters")) {
-            for written in declared
-                .fields("constraint")
-                .chain(declared.fields("value"))
-            {
-                let bound = self.type_of(written);
+    /// Reads `T["name"]` or `T[K]`.
+    fn lookup_type(&mut self, node: Node<'t>) -> ExprId {
+        let mut parts = node.children();
+        let (Some(object), Some(key)) = (parts.next(), parts.next()) else {
+            return UNKNOWN;
+        };
+        let object = self.type_of(object);
+        self.type_of(key);
+        if key.is("literal_type") {
+            self.out.member(object, key.unquoted(), Space::VALUE)
+        } else {
+            self.out.through(object, &["__getitem__"])
+        }
+    }
+
+    /// Declares the `T` of `infer T` or of `[T in Keys]`. What it stands for is not worked out.
+    fn type_variable(&mut self, node: Node<'t>) {
+        let mut parts = node.children();
+        if let Some(name) = parts.next() {
+            self.out.bind(name.text(), Space::TYPE, UNKNOWN);
+        }
+        for constraint in parts {
+            self.type_of(constraint);
+        }
+    }
+
+    /// Which branch holds is not worked out, so the type is known only if the other is `never` or
+    /// the like.
+    fn conditional_type(&mut self, node: Node<'t>) -> ExprId {
+        self.out.enter(ScopeKind::Hoisted);
+        let types = self.types_in(node);
+        self.out.leave();
+        match types[..] {
+            [_, _, only, NOTHING] | [_, _, NOTHING, only] => self.out.inferred([only]),
+            _ => UNKNOWN,
+        }
+    }
+
+    /// The members of a type that an alias names are symbols. Those of other literals are not.
+    fn object_type(&mut self, node: Node<'t>) -> ExprId {
+        let has_symbols = is_named_by_alias(node);
+        let mut body = Body::default();
+        self.out.enter(ScopeKind::Hoisted);
+        for member in node.children() {
+            if let Some(clause) = member.child("mapped_type_clause") {
+                self.type_variable(clause);
+            }
+            match member.field("name") {
+                Some(name) if !member.is("index_signature") => {
+                    let value = if has_symbols {
+                        let def = self.member(member, &mut body);
+                        def.map_or(UNKNOWN, |def| self.symbol(def))
+                    } else {
+                        self.anonymous_member(member)
+                    };
+                    body.record.push(name.unquoted(), Space::VALUE, value);
+                }
+                _ => self.unnamed_member(member, &mut body.record),
+            }
+        }
+        self.out.leave();
+        self.out.record(body.record)
+    }
+
+    fn anonymous_member(&mut self, member: Node<'t>) -> ExprId {
+        if member.is("method_signature") {
+            return self.function_type(member);
+        }
+        let written = self.type_in_field(member, "type");
+        self.out.add(Expr::Local(written))
+    }
+
+    /// Declares the type parameters that are written on `node`, or as `@template` in its JSDoc.
+    pub(super) fn type_params(&mut self, node: Node<'t>, doc: &JsDoc<'t>) -> Vec<ExprId> {
+        let mut params = Vec::new();
+        for written in node.items("type_parameters") {
+            params.push(self.out.type_param(written.field_text("name")));
+        }
+        for (&param, written) in params.iter().zip(node.items("type_parameters")) {
+            // A default says as much about the parameter's members as a constraint does.
+            for bound in written.fields("constraint").chain(written.fields("value")) {
+                let bound = self.type_of(bound);
                 self.out.add_bound(param, bound);
             }
+        }
+        for name in doc.templates() {
+            params.push(self.out.type_param(name));
         }
         params
     }
 
     pub(super) fn type_alias(&mut self, node: Node<'t>) {
-        let value = node.field("value");
-        let def = self.out.define(
-            node.field_text("name"),
-            Kind::Type,
-            Space::TYPE,
-            statement_of(node),
-            value.filter(|value| value.is("object_type")),
-        );
+        let name = node.field_text("name");
+        let body = node.field("value").filter(|value| value.is("object_type"));
+        let def = self
+            .out
+            .define(name, Kind::Type, Space::TYPE, statement_of(node), body);
         self.bind_declaration(def);
         let outer = self.out.own(def);
         self.out.enter(ScopeKind::Hoisted);
-        self.out.def(def).type_params = self.type_params(node);
-        self.out.def(def).value = value.map_or(UNKNOWN, |value| self.type_of(value));
+        self.out.def(def).type_params = self.type_params(node, &JsDoc::default());
+        self.out.def(def).value = self.type_in_field(node, "value");
         self.out.leave();
         self.out.owner = outer;
+    }
+}
+
+/// Whether an object type is the value of `type Name = …`, or one of its alternatives.
+fn is_named_by_alias(node: Node) -> bool {
+    let parent = node.parent();
+    match parent.kind() {
+        "union_type" | "intersection_type" | "parenthesized_type" => is_named_by_alias(parent),
+        kind => kind == "type_alias_declaration",
     }
 }

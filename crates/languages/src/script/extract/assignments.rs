@@ -1,0 +1,74 @@
+//! Assignments, which may change a variable, add a field, define a method or export a value.
+
+use sliver_model::{ExprId, UNKNOWN};
+use sliver_syntax::{AssignedField, Node, Typing};
+
+use super::{Script, nodes::is_function, patterns::Declare};
+
+/// `left = right`
+#[derive(Clone, Copy)]
+pub struct Assignment<'t> {
+    pub node: Node<'t>,
+    pub left: Node<'t>,
+    pub right: Node<'t>,
+}
+
+impl<'t> Script<'t> {
+    pub(super) fn assignment(&mut self, node: Node<'t>) -> ExprId {
+        let (Some(left), Some(right)) = (node.field("left"), node.field("right")) else {
+            return UNKNOWN;
+        };
+        let assignment = Assignment { node, left, right };
+        if let Some(exported) = self.commonjs_export(assignment) {
+            return exported;
+        }
+        if let Some(defined) = self.member_definition(assignment) {
+            return defined;
+        }
+        let target = self.value(left);
+        let expected = if is_function(right) { target } else { UNKNOWN };
+        let value = self.value_expecting(right, expected);
+        // The grammar reads the declaration `using file = open()` as an assignment.
+        if node.has("using") {
+            self.pattern(left, value, Declare::Variable(Typing::Fixed));
+        } else if left.is("identifier") {
+            self.out
+                .reassign(left.text(), value, node.end(), certain_until(node));
+        } else {
+            self.note_assigned_field(assignment, value);
+        }
+        value
+    }
+
+    fn note_assigned_field(&mut self, assignment: Assignment<'t>, value: ExprId) {
+        let Assignment { node, left, .. } = assignment;
+        if let Some(class) = self.frame.receiver.class
+            && left.field_text("object") == "this"
+            && let Some(name) = left.field("property")
+        {
+            let written = self.written_type(None, node.parent());
+            self.assigned_fields.push(AssignedField {
+                class,
+                name: name.text(),
+                node,
+                value,
+                written,
+            });
+        }
+    }
+}
+
+/// The byte up to which a variable surely has the assigned value: the end of the block, if the
+/// assignment is one of that block's statements.
+fn certain_until(assignment: Node) -> u32 {
+    let statement = assignment.parent();
+    let block = statement.parent();
+    let always_runs = assignment.is("assignment_expression")
+        && statement.is("expression_statement")
+        && block.is("statement_block");
+    if always_runs {
+        block.end()
+    } else {
+        assignment.end()
+    }
+}

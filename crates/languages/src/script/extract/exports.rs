@@ -1,0 +1,173 @@
+//! Exports, in ES modules and in CommonJS.
+
+use sliver_model::{ExprId, Kind, NOTHING, Space};
+use sliver_syntax::Node;
+
+use super::{
+    Script,
+    assignments::Assignment,
+    imports::is_imported,
+    nodes::{is_function_or_class, statement_of, unwrapped},
+    variables::{NamedValue, Naming},
+};
+
+const DEFAULT: &str = "default";
+
+impl<'t> Script<'t> {
+    pub(super) fn export(&mut self, node: Node<'t>) {
+        let declaration = node.field("declaration");
+        // All that a namespace declares counts as its members, whether it is exported or not.
+        if self.out.owner.is_some() {
+            return self.visit_field(node, "declaration");
+        }
+        if let Some(declaration) = declaration {
+            self.export_declaration(node, declaration);
+        } else if let Some(value) = node.field("value") {
+            self.export_value(DEFAULT, node, value);
+        } else if node.has("=")
+            && let Some(value) = node.first()
+        {
+            let whole = self.exported_value(DEFAULT, node, value, Space::ANY);
+            self.out.interface.module_value = Some(whole);
+        } else {
+            self.export_list(node);
+        }
+    }
+
+    /// Exports each top-level symbol that a declaration defines.
+    fn export_declaration(&mut self, statement: Node<'t>, declaration: Node<'t>) {
+        let count_before = self.out.interface.defs.len();
+        self.visit(declaration);
+        for id in self.out.interface.def_ids().skip(count_before) {
+            let def = self.out.interface.def(id);
+            if def.parent.is_some() {
+                continue;
+            }
+            let space = def.space;
+            let name = if statement.has("default") {
+                DEFAULT.into()
+            } else {
+                def.name.clone()
+            };
+            let value = self.symbol(id);
+            self.out.interface.exports.push(&name, space, value);
+        }
+    }
+
+    /// Reads `export { … }`, `export * as name` and `export *`.
+    fn export_list(&mut self, node: Node<'t>) {
+        let source = self.source_module(node);
+        if let Some(clause) = node.child("export_clause") {
+            for entry in clause.children() {
+                self.export_entry(entry, source);
+            }
+        } else if let Some(module) = source {
+            let exports = &mut self.out.interface.exports;
+            match node.child("namespace_export").and_then(Node::first) {
+                Some(name) => exports.push(name.unquoted(), Space::ANY, module),
+                None => exports.spreads.push(module),
+            }
+        }
+    }
+
+    fn export_entry(&mut self, entry: Node<'t>, source: Option<ExprId>) {
+        let Some(name) = entry.field("name") else {
+            return;
+        };
+        let exported = entry.field("alias").unwrap_or(name).unquoted();
+        for space in [Space::VALUE, Space::TYPE] {
+            let value = match source {
+                Some(module) => self.out.member(module, name.unquoted(), space),
+                None => self.out.name(name, space),
+            };
+            self.out.interface.exports.push(exported, space, value);
+        }
+    }
+
+    fn export_value(&mut self, name: &'t str, statement: Node<'t>, value: Node<'t>) -> ExprId {
+        let exported = self.exported_value(name, statement, value, Space::ANY);
+        self.out.interface.exports.push(name, Space::ANY, exported);
+        exported
+    }
+
+    /// What an export stands for: the symbol that its value names, or a new one.
+    fn exported_value(
+        &mut self,
+        name: &'t str,
+        statement: Node<'t>,
+        value: Node<'t>,
+        space: Space,
+    ) -> ExprId {
+        let inner = unwrapped(value);
+        if inner.is("identifier") {
+            return self.out.name(inner, space);
+        }
+        if is_imported(inner) || inner.is("member_expression") || inner.is("assignment_expression")
+        {
+            return self.value(inner);
+        }
+        let name = match inner.field("name") {
+            Some(own_name) if name == DEFAULT && is_function_or_class(inner) => own_name.text(),
+            _ => name,
+        };
+        let def = self.named_value(NamedValue {
+            name,
+            kind: Kind::Constant,
+            statement,
+            annotation: None,
+            value: Some(value),
+            naming: Naming::OutOfScope,
+        });
+        self.symbol(def)
+    }
+
+    /// The value of an assignment, if it is to `module.exports` or to a member of that.
+    pub(super) fn commonjs_export(&mut self, assignment: Assignment<'t>) -> Option<ExprId> {
+        let Assignment { node, left, right } = assignment;
+        if self.is_own_module(left) {
+            return Some(self.export_whole_module(assignment));
+        }
+        if !self.is_own_module(left.field("object")?) {
+            return None;
+        }
+        // Compilers first set every export to `void 0`.
+        if right.text().ends_with("void 0") {
+            return Some(NOTHING);
+        }
+        let name = left.field("property")?.text();
+        let statement = statement_of(outermost_assignment(node));
+        Some(self.export_value(name, statement, right))
+    }
+
+    fn export_whole_module(&mut self, assignment: Assignment<'t>) -> ExprId {
+        let Assignment { node, right, .. } = assignment;
+        let chain = outermost_assignment(node);
+        let value = if right.is("object") || !chain.parent().is("expression_statement") {
+            self.value(right)
+        } else {
+            self.exported_value(DEFAULT, statement_of(chain), right, Space::VALUE)
+        };
+        self.out.interface.module_value = Some(value);
+        value
+    }
+
+    pub(super) fn is_own_module(&self, node: Node<'t>) -> bool {
+        matches!(node.text(), "exports" | "module.exports")
+            && self.out.bound("exports", Space::VALUE).is_none()
+    }
+}
+
+/// Whether a value is `module.exports = …`, or a chain of assignments that holds that.
+pub fn assigns_whole_module(node: Node) -> bool {
+    node.is("assignment_expression")
+        && (node.field_text("left") == "module.exports"
+            || node.field("right").is_some_and(assigns_whole_module))
+}
+
+/// The whole of `a = b = c`, from any assignment in it.
+fn outermost_assignment(mut node: Node) -> Node {
+    while node.parent().is("assignment_expression") {
+        node = node.parent();
+    }
+    node
+}

@@ -1,0 +1,97 @@
+//! Patterns: a name, or the destructuring of an object or an array into names.
+
+use sliver_model::{Expr, ExprId, Kind, Space, UNKNOWN};
+use sliver_syntax::{Node, Typing};
+
+use super::Script;
+
+/// What the names in a pattern become.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Declare<'t> {
+    Variable(Typing),
+    /// Other names for what a module exports.
+    Import,
+    Symbol {
+        kind: Kind,
+        statement: Node<'t>,
+    },
+}
+
+impl<'t> Script<'t> {
+    /// Declares each name in a pattern, with the part of `value` that it takes.
+    pub(super) fn pattern(&mut self, node: Node<'t>, value: ExprId, declare: Declare<'t>) {
+        match node.kind() {
+            "identifier" | "shorthand_property_identifier_pattern" => {
+                self.declare_name(node, value, declare);
+            }
+            "object_pattern" => self.object_pattern(node, value, declare),
+            "array_pattern" => self.array_pattern(node, value, declare),
+            "assignment_pattern" | "object_assignment_pattern" => {
+                self.pattern_with_default(node, value, declare);
+            }
+            "rest_pattern" => {
+                if let Some(inner) = node.first() {
+                    self.pattern(inner, value, declare);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn declare_name(&mut self, node: Node<'t>, value: ExprId, declare: Declare<'t>) {
+        let name = node.text();
+        match declare {
+            Declare::Variable(typing) => self.out.variable(name, value, node.start(), typing),
+            Declare::Import => self.out.bind(name, Space::ANY, value),
+            Declare::Symbol { kind, statement } => {
+                let def = self.out.define(name, kind, Space::VALUE, statement, None);
+                self.out.def(def).value = value;
+                self.bind_declaration(def);
+            }
+        }
+    }
+
+    fn object_pattern(&mut self, node: Node<'t>, object: ExprId, declare: Declare<'t>) {
+        for entry in node.children() {
+            if entry.is("rest_pattern") {
+                self.pattern(entry, object, declare);
+                continue;
+            }
+            let key = entry.field("key").or(entry.field("left")).unwrap_or(entry);
+            let member = self.out.member(object, key.unquoted(), Space::VALUE);
+            // Taking a member out is a use of it, whatever the variable is then used for.
+            if object != UNKNOWN && declare != Declare::Import {
+                self.out.reference(member, key);
+            }
+            self.pattern(entry.field("value").unwrap_or(entry), member, declare);
+        }
+    }
+
+    fn array_pattern(&mut self, node: Node<'t>, array: ExprId, declare: Declare<'t>) {
+        // Commas give the position, since `[, second]` has no node for its hole.
+        let mut position = 0;
+        for token in node.tokens() {
+            match token.kind() {
+                "," => position += 1,
+                "[" | "]" | "comment" => {}
+                "rest_pattern" => self.pattern(token, array, declare),
+                _ => {
+                    let item = self.out.add(Expr::Nth(array, position));
+                    self.pattern(token, item, declare);
+                }
+            }
+        }
+    }
+
+    fn pattern_with_default(&mut self, node: Node<'t>, given: ExprId, declare: Declare<'t>) {
+        let default = self.value_of(node, "right");
+        let value = if declare == Declare::Import {
+            given
+        } else {
+            self.out.either([given, default])
+        };
+        if let Some(left) = node.field("left") {
+            self.pattern(left, value, declare);
+        }
+    }
+}
