@@ -1,168 +1,203 @@
-//! Annotations. They are read as text, since a quoted one has to be and the grammar has two shapes for the rest.
+//! Annotations. They are read as text, since a quoted one has to be, and since the grammar has two
+//! shapes for the rest. Each piece is a slice of the file, and so knows its place.
 
-use sliver_model::{Expr, ExprId, Kind, NOTHING, Param, Signature, Space, UNKNOWN};
+use std::ops::Range;
 
-use super::Python;
-use sliver_syntax::{Node, ScopeKind, split_outside_brackets};
+use sliver_model::{EdgeKind, Expr, ExprId, NOTHING, Name, Param, Signature, Space, UNKNOWN};
+use sliver_syntax::{Node, split_outside_brackets};
+
+use super::{Extractor, last_name};
 
 /// A longer annotation is not worth following, and the limit bounds the recursion.
 const MAX_ANNOTATION_BYTES: usize = 1000;
 
-impl<'t> Python<'t> {
+impl<'t> Extractor<'t> {
+    /// An instance of the type that `node` spells.
     pub(super) fn annotation(&mut self, node: Node<'t>) -> ExprId {
-        self.annotation_text(node.text(), node, true)
+        self.type_in_text(node.text(), node)
     }
 
-    pub(super) fn annotation_text(&mut self, text: &str, at: Node<'t>, with_sites: bool) -> ExprId {
+    /// Like [`Self::annotation`], for a piece of the text of the node `within`.
+    pub(super) fn type_in_text(&mut self, text: &'t str, within: Node<'t>) -> ExprId {
         let text = text.trim();
-        let types = |python: &mut Self, parts: &[&str]| -> Vec<_> {
-            parts
-                .iter()
-                .filter(|part| !part.is_empty())
-                .map(|part| python.annotation_text(part, at, with_sites))
-                .collect()
-        };
-        let alternatives = split_outside_brackets(text, '|');
-        let enclosed = [("\"", "\""), ("'", "'"), ("(", ")")]
-            .iter()
-            .find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close));
         if text.len() > MAX_ANNOTATION_BYTES {
-            return UNKNOWN;
-        } else if let Some(inner) = enclosed {
-            return self.annotation_text(inner, at, with_sites);
-        } else if alternatives.len() > 1 {
-            let alternatives = types(self, &alternatives);
+            return self.not_a_type(text, within);
+        }
+        if let Some(inner) = without_quotes(text) {
+            return self.type_in_text(inner, within);
+        }
+        let alternatives = split_outside_brackets(text, '|');
+        if alternatives.len() > 1 {
+            let alternatives = self.types_in_texts(&alternatives, within);
             return self.out.either(alternatives);
         }
-        let (dotted, args) = text
-            .strip_suffix(']')
-            .and_then(|generic| generic.split_once('['))
-            .unwrap_or((text, ""));
-        let args = split_outside_brackets(args, ',');
-        match (dotted.rsplit('.').next().unwrap_or_default(), &args[..]) {
-            ("None", _) => NOTHING,
-            ("Any" | "Literal" | "object" | "", _) => UNKNOWN,
-            ("Self", _) => self
-                .frame
-                .class
-                .map_or(UNKNOWN, |class| self.out.this(class)),
-            ("Optional" | "Union", _) => {
-                let alternatives = types(self, &args);
+        if let Some(unopened) = text.strip_prefix('(')
+            && let Some(inner) = unopened.strip_suffix(')')
+        {
+            return self.type_in_text(inner, within);
+        }
+        if text == "None" {
+            return NOTHING;
+        }
+        let (dotted, args) = split_subscript(text);
+        if !is_dotted_name(dotted) {
+            return self.not_a_type(text, within);
+        }
+        self.named_type(dotted, &args, within)
+    }
+
+    /// `a.b.c`, with a site for each of its names.
+    pub(super) fn dotted_name(&mut self, dotted: &'t str, within: Node<'t>) -> ExprId {
+        let mut value = None;
+        for name in dotted.split('.') {
+            let named = match value {
+                Some(owner) => self.out.member(owner, name, Space::ANY),
+                None => self.out.name_at(name, Space::ANY, within.start()),
+            };
+            if let Some(span) = self.out.span_of(name) {
+                self.out.site(EdgeKind::References, named, span);
+            }
+            value = Some(named);
+        }
+        value.unwrap_or(UNKNOWN)
+    }
+
+    /// `dotted[args]`. The special forms of `typing` are known by their last name.
+    fn named_type(&mut self, dotted: &'t str, args: &[&'t str], within: Node<'t>) -> ExprId {
+        let name = self.dotted_name(dotted, within);
+        match (last_name(dotted), args) {
+            ("Any" | "Literal" | "object", values) => {
+                self.not_types(values, within);
+                UNKNOWN
+            }
+            ("Self", []) => match self.frame.class {
+                Some(class) => self.out.this(class),
+                None => UNKNOWN,
+            },
+            ("Optional" | "Union", [_, ..]) => {
+                let alternatives = self.types_in_texts(args, within);
                 self.out.either(alternatives)
             }
             (
                 "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired" | "Mapped",
-                [inner, ..],
-            ) => self.annotation_text(inner, at, with_sites),
-            ("Type" | "type", [inner]) if !inner.is_empty() => {
-                let instance = self.annotation_text(inner, at, with_sites);
+                [inner, metadata @ ..],
+            ) => {
+                self.not_types(metadata, within);
+                self.type_in_text(inner, within)
+            }
+            ("Type" | "type", [inner]) => {
+                let instance = self.type_in_text(inner, within);
                 self.out.add(Expr::ClassOf(instance))
             }
             ("Tuple" | "tuple", [item, "..."]) => {
-                let item = types(self, &[item]);
-                self.out.builtin("list", item)
+                let item = self.type_in_text(item, within);
+                self.out.builtin("list", vec![item])
             }
-            ("Tuple" | "tuple", _) => {
-                let items = types(self, &args);
+            ("Tuple" | "tuple", [_, ..]) => {
+                let items = self.types_in_texts(args, within);
                 self.out.add(Expr::Tuple(items))
             }
-            ("Callable", [params, returns]) => {
-                let params = types(
-                    self,
-                    &split_outside_brackets(
-                        params
-                            .strip_prefix('[')
-                            .and_then(|list| list.strip_suffix(']'))
-                            .unwrap_or_default(),
-                        ',',
-                    ),
-                );
-                let params = params
-                    .into_iter()
-                    .map(|value| Param {
-                        name: Default::default(),
-                        value,
-                        is_optional: true,
-                    })
-                    .collect();
-                let returns = self.annotation_text(returns, at, with_sites);
-                self.out.function(Signature {
-                    params,
-                    returns,
-                    ..Signature::default()
-                })
-            }
-            _ if dotted
-                .chars()
-                .all(|c| c.is_alphanumeric() || "._".contains(c)) =>
-            {
-                let mut parts = dotted.split('.');
-                let first =
-                    self.out
-                        .name_at(parts.next().unwrap_or_default(), Space::ANY, at.start());
-                let name = parts.fold(first, |of, name| self.out.member(of, name, Space::ANY));
-                if with_sites {
-                    self.out.reference(name, at);
-                }
-                let args = types(self, &args);
+            ("Callable", [params, returns]) => self.callable_type(params, returns, within),
+            _ => {
+                let args = self.types_in_texts(args, within);
                 self.out.add(Expr::Type(name, args))
             }
-            _ => UNKNOWN,
         }
     }
 
-    /// Binds `T = TypeVar("T", bound=…)`, and says whether the assignment was one.
-    pub(super) fn type_variable(&mut self, name: Node<'t>, assignment: Node<'t>) -> bool {
-        let Some(call) = assignment
-            .field("right")
-            .filter(|call| call.field_text("function").ends_with("TypeVar"))
-        else {
-            return false;
-        };
-        let bound = call
-            .items("arguments")
-            .find(|argument| argument.field_text("name") == "bound")
-            .and_then(|argument| argument.field("value"));
-        let bound = bound.map_or(UNKNOWN, |bound| self.annotation(bound));
-        let param = self.out.add(Expr::TypeParam {
-            name: name.text().into(),
-            bound,
-        });
-        self.out.bind(name.text(), Space::ANY, param);
-        true
+    fn callable_type(&mut self, params: &'t str, returns: &'t str, within: Node<'t>) -> ExprId {
+        let mut signature = Signature::default();
+        match split_subscript(params) {
+            ("", listed) => {
+                for param in listed {
+                    signature.params.push(Param {
+                        name: Name::default(),
+                        value: self.type_in_text(param, within),
+                        is_optional: false,
+                    });
+                }
+            }
+            // `...`, a `ParamSpec` or a `Concatenate` takes any arguments.
+            _ => {
+                self.type_in_text(params, within);
+                signature.is_variadic = true;
+                signature.params.push(Param {
+                    name: Name::default(),
+                    value: UNKNOWN,
+                    is_optional: true,
+                });
+            }
+        }
+        signature.returns = self.type_in_text(returns, within);
+        self.out.function(signature)
     }
 
-    pub(super) fn type_params(&mut self, node: Node<'t>) -> Vec<ExprId> {
-        let declare = |declared: Node<'t>| {
-            let (name, bound) = declared
-                .text()
-                .split_once([':', '='])
-                .unwrap_or((declared.text(), ""));
-            let param = self.out.type_param(name.trim());
-            let bound = self.annotation_text(bound, declared, true);
-            self.out.add_bound(param, bound);
-            param
-        };
-        node.items("type_parameters").map(declare).collect()
+    fn types_in_texts(&mut self, texts: &[&'t str], within: Node<'t>) -> Vec<ExprId> {
+        let mut types = Vec::new();
+        for text in texts {
+            types.push(self.type_in_text(text, within));
+        }
+        types
     }
 
-    pub(super) fn type_alias(&mut self, node: Node<'t>) {
-        let (name, params) = node
-            .field_text("left")
-            .split_once('[')
-            .unwrap_or((node.field_text("left"), ""));
-        let def = self.out.define(name, Kind::Type, Space::ANY, node, None);
-        self.out.bind_def(def);
-        let outer = self.out.own(def);
-        self.out.enter(ScopeKind::Block);
-        let names = split_outside_brackets(params, ',')
-            .into_iter()
-            .filter_map(|param| sliver_model::words::identifiers(param).next());
-        self.out.def(def).type_params = names.map(|name| self.out.type_param(name)).collect();
-        self.out.def(def).value = node
-            .field("right")
-            .map_or(UNKNOWN, |value| self.annotation(value));
-        self.out.leave();
-        self.out.owner = outer;
+    fn not_types(&mut self, texts: &[&'t str], within: Node<'t>) {
+        for text in texts {
+            self.not_a_type(text, within);
+        }
     }
+
+    /// Reads a piece as ordinary code, for the uses in it: `Annotated[User, Depends(log_in)]`.
+    fn not_a_type(&mut self, text: &'t str, within: Node<'t>) -> ExprId {
+        let Some(span) = self.out.span_of(text) else {
+            return UNKNOWN;
+        };
+        let bytes = span.start..span.end();
+        // As code, a subscript such as `Union[…]` would be handed back here.
+        if lies_in(within, &bytes) && !within.is("subscript") {
+            self.visit(within);
+        } else {
+            self.visit_children_in(within, &bytes);
+        }
+        UNKNOWN
+    }
+
+    fn visit_children_in(&mut self, node: Node<'t>, bytes: &Range<u32>) {
+        for child in node.children() {
+            if lies_in(child, bytes) {
+                self.visit(child);
+            } else if child.start() < bytes.end && bytes.start < child.end() {
+                self.visit_children_in(child, bytes);
+            }
+        }
+    }
+}
+
+fn lies_in(node: Node, bytes: &Range<u32>) -> bool {
+    bytes.start <= node.start() && node.end() <= bytes.end
+}
+
+/// Gives `None` unless the text is a single string, which `"A" | "B"` is not.
+fn without_quotes(text: &str) -> Option<&str> {
+    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    let (inner, rest) = text[1..].split_once(quote)?;
+    if rest.is_empty() { Some(inner) } else { None }
+}
+
+/// Splits `dict[K, V]` into its head and its arguments. Text without a subscript is all head.
+fn split_subscript(text: &str) -> (&str, Vec<&str>) {
+    if let Some(unclosed) = text.strip_suffix(']')
+        && let Some((head, args)) = unclosed.split_once('[')
+    {
+        let mut args = split_outside_brackets(args, ',');
+        args.retain(|arg| !arg.is_empty());
+        return (head, args);
+    }
+    (text, Vec::new())
+}
+
+pub(super) fn is_dotted_name(text: &str) -> bool {
+    text.split('.').all(|name| {
+        name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    })
 }

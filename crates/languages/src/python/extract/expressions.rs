@@ -1,104 +1,80 @@
 //! Expressions: each gives its value and records the sites inside it.
 
-use sliver_model::{EdgeKind, Expr, ExprId, NOTHING, Space, UNKNOWN};
-
-use super::Python;
+use sliver_model::{Expr, ExprId, NOTHING, Space, UNKNOWN};
 use sliver_syntax::{Node, ScopeKind};
 
-impl<'t> Python<'t> {
-    pub(super) fn value_of(&mut self, node: Node<'t>, field: &'static str) -> ExprId {
-        node.field(field).map_or(UNKNOWN, |child| self.value(child))
-    }
+use super::{Extractor, assignments::Assigned, last_name};
 
-    fn values_in(&mut self, node: Node<'t>) -> Vec<ExprId> {
-        node.children().map(|child| self.value(child)).collect()
-    }
+/// With a subscript, these make a type, as in `Handler = Callable[[Event], None]`.
+const TYPE_CONSTRUCTORS: [&str; 10] = [
+    "Annotated",
+    "Callable",
+    "Dict",
+    "Iterable",
+    "List",
+    "Optional",
+    "Sequence",
+    "Tuple",
+    "Type",
+    "Union",
+];
 
+/// The calls that lead from a collection to its items, in the order in which they are tried.
+const WAYS_TO_ITERATE: [&[&str]; 3] = [
+    &["__element__"],
+    &["__iter__", "__element__"],
+    &["__iter__", "__next__"],
+];
+
+/// A name or an attribute whose site is yet to be made.
+#[derive(Clone, Copy)]
+pub(super) struct NamedValue<'t> {
+    pub value: ExprId,
+    /// The `c` of `a.b.c`.
+    pub name: Node<'t>,
+}
+
+impl<'t> Extractor<'t> {
     pub(super) fn value(&mut self, node: Node<'t>) -> ExprId {
         match node.kind() {
-            "identifier" | "attribute" => {
-                let (value, name) = self.path(node);
-                self.out.reference(value, name)
-            }
+            "identifier" | "attribute" => match self.named_value(node) {
+                Some(named) => self.out.reference(named.value, named.name),
+                None => UNKNOWN,
+            },
             "call" => self.call(node),
+            "string" | "concatenated_string" => self.string(node),
             "none" => NOTHING,
-            "string" | "concatenated_string" => {
-                node.children()
-                    .filter(|part| !part.kind().starts_with("string_"))
-                    .for_each(|part| self.visit(part));
-                self.out.builtin("str", Vec::new())
-            }
             "integer" | "float" | "true" | "false" => self.out.builtin("int", Vec::new()),
-            "keyword_argument" => self.value_of(node, "value"),
             "assignment" | "augmented_assignment" => self.assignment(node),
-            "named_expression" => {
-                let value = self.value_of(node, "value");
-                node.fields("name")
-                    .for_each(|name| self.assign(name, value, None, node));
-                value
-            }
+            "keyword_argument" => self.value_of(node, "value"),
+            "named_expression" => self.named_expression(node),
             "as_pattern" => self.as_pattern(node),
             "lambda" => self.lambda(node, UNKNOWN),
-            "parenthesized_expression" => self.values_in(node).pop().unwrap_or(UNKNOWN),
+            "parenthesized_expression" | "pair" => self.last_value_in(node),
             "await" => {
-                let pending = self.values_in(node).pop().unwrap_or(UNKNOWN);
+                let pending = self.last_value_in(node);
                 self.out.awaited(pending)
             }
-            "yield" => {
-                let value = self.values_in(node).pop().unwrap_or(NOTHING);
-                let value = if node.has("from") {
-                    self.element(value)
-                } else {
-                    value
-                };
-                self.frame.yields.push(value);
-                UNKNOWN
-            }
+            "yield" => self.yield_expression(node),
             "tuple" | "expression_list" => {
                 let items = self.values_in(node);
                 self.out.add(Expr::Tuple(items))
             }
             "list" | "set" => {
-                let items = self.values_in(node);
-                let item = self.out.either(items);
+                let item = self.item_of_display(node);
                 self.out.builtin("list", vec![item])
             }
-            "pair" => self.values_in(node).pop().unwrap_or(UNKNOWN),
             "dictionary" => {
-                let values = self.values_in(node);
-                let value = self.out.either(values);
-                self.out.builtin("dict", vec![UNKNOWN, value])
+                let item = self.item_of_display(node);
+                self.out.builtin("dict", vec![UNKNOWN, item])
             }
             "list_comprehension"
             | "set_comprehension"
             | "generator_expression"
             | "dictionary_comprehension" => self.comprehension(node),
-            "boolean_operator" => {
-                let values = self.values_in(node);
-                self.out
-                    .either(values.into_iter().skip(usize::from(node.has("and"))))
-            }
-            "conditional_expression" => {
-                if let [then, condition, _] = node.children().collect::<Vec<_>>()[..] {
-                    self.narrow(condition, true, then.start(), then.end());
-                }
-                let values = self.values_in(node);
-                self.out.either(values.into_iter().step_by(2))
-            }
-            "binary_operator" => {
-                let left = self.values_in(node).first().copied().unwrap_or(UNKNOWN);
-                let method = [
-                    ("+", "__add__"),
-                    ("-", "__sub__"),
-                    ("/", "__truediv__"),
-                    ("|", "__or__"),
-                    ("&", "__and__"),
-                    ("%", "__mod__"),
-                ]
-                .into_iter()
-                .find(|(operator, _)| node.has(operator));
-                method.map_or(UNKNOWN, |(_, method)| self.out.through(left, &[method]))
-            }
+            "boolean_operator" => self.boolean_operator(node),
+            "conditional_expression" => self.conditional(node),
+            "binary_operator" => self.binary_operator(node),
             "subscript" => self.subscript(node),
             _ => {
                 self.visit_children(node);
@@ -107,147 +83,188 @@ impl<'t> Python<'t> {
         }
     }
 
-    fn path(&mut self, node: Node<'t>) -> (ExprId, Node<'t>) {
-        match (node.kind(), node.field("attribute")) {
-            ("identifier", _) => (self.out.name(node, Space::ANY), node),
-            ("attribute", Some(name)) => {
-                let object = self.value_of(node, "object");
-                (self.out.member(object, name.text(), Space::ANY), name)
-            }
-            ("attribute", None) => (UNKNOWN, node),
-            _ => (self.value(node), node),
+    pub(super) fn value_of(&mut self, node: Node<'t>, field: &'static str) -> ExprId {
+        match node.field(field) {
+            Some(child) => self.value(child),
+            None => UNKNOWN,
         }
     }
 
-    fn call(&mut self, node: Node<'t>) -> ExprId {
-        let Some(target) = node.field("function") else {
+    /// Gives `None`, having read nothing, for anything but a name or an attribute.
+    pub(super) fn named_value(&mut self, node: Node<'t>) -> Option<NamedValue<'t>> {
+        if node.is("identifier") {
+            let value = self.out.name(node, Space::ANY);
+            return Some(NamedValue { value, name: node });
+        }
+        let name = node.field("attribute")?;
+        let object = self.value_of(node, "object");
+        let value = self.out.member(object, name.text(), Space::ANY);
+        Some(NamedValue { value, name })
+    }
+
+    /// What a loop over `items` yields.
+    pub(super) fn element(&mut self, items: ExprId) -> ExprId {
+        if items == UNKNOWN {
             return UNKNOWN;
-        };
-        let arguments: Vec<_> = match node.field("arguments") {
-            Some(generator) if generator.is("generator_expression") => vec![generator],
-            _ => node.items("arguments").collect(),
-        };
-        match (target.text(), &arguments[..], self.frame.class) {
-            ("super", _, Some(class)) => {
-                let this = self.out.this(class);
-                return self.out.add(Expr::Super(this));
-            }
-            ("cast" | "typing.cast" | "t.cast", &[written, value], _) => {
-                self.value(value);
-                return self.annotation(written);
-            }
-            ("type", &[instance], _) => {
-                let instance = self.value(instance);
-                return self.out.add(Expr::ClassOf(instance));
-            }
-            _ => {}
         }
-        let (callee, name) = self.path(target);
-        let (call, mut args) = (self.out.reserve(), Vec::new());
-        for (index, argument) in arguments.into_iter().enumerate() {
-            let value = if argument.is("lambda") {
-                let expected = self.out.expected(call, index);
-                self.lambda(argument, expected)
-            } else {
-                self.value(argument)
-            };
-            args.extend((!argument.is("keyword_argument")).then_some(value));
-        }
-        self.out.set(
-            call,
-            Expr::Call {
-                callee,
-                args,
-                type_args: Vec::new(),
-            },
-        );
-        if matches!(target.kind(), "identifier" | "attribute") {
-            self.out.site(EdgeKind::Calls, call, name.span());
-        }
-        call
+        let ways = WAYS_TO_ITERATE.map(|methods| self.out.through(items, methods));
+        self.out.add(Expr::FirstFound(ways.into()))
     }
 
-    fn lambda(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let signature = self.callable(node, None, expected);
-        self.out.function(signature)
+    fn values_in(&mut self, node: Node<'t>) -> Vec<ExprId> {
+        node.children().map(|child| self.value(child)).collect()
+    }
+
+    fn last_value_in(&mut self, node: Node<'t>) -> ExprId {
+        let mut last = UNKNOWN;
+        for child in node.children() {
+            last = self.value(child);
+        }
+        last
+    }
+
+    fn string(&mut self, node: Node<'t>) -> ExprId {
+        for part in node.children() {
+            if matches!(part.kind(), "interpolation" | "string") {
+                self.visit(part);
+            }
+        }
+        self.out.builtin("str", Vec::new())
+    }
+
+    /// The items of `[a, b]`, or the values of `{k: a}`. An empty one will be filled with anything.
+    fn item_of_display(&mut self, node: Node<'t>) -> ExprId {
+        let items = self.values_in(node);
+        if items.is_empty() {
+            return UNKNOWN;
+        }
+        self.out.either(items)
+    }
+
+    /// `name := value`.
+    fn named_expression(&mut self, node: Node<'t>) -> ExprId {
+        let value = self.value_of(node, "value");
+        if let Some(name) = node.field("name") {
+            self.assign(name, Assigned::new(value, node));
+        }
+        value
     }
 
     /// `with x as name` and `except X as name`.
     fn as_pattern(&mut self, node: Node<'t>) -> ExprId {
-        let subject = node.first().map_or(UNKNOWN, |subject| self.value(subject));
-        let value = if node.parent().is("except_clause") {
-            self.out.instance(subject)
-        } else {
-            let entered =
-                ["__enter__", "__aenter__"].map(|method| self.out.through(subject, &[method]));
-            self.out.add(Expr::FirstFound(entered.into()))
+        let Some(subject) = node.first() else {
+            return UNKNOWN;
         };
-        node.fields("alias")
-            .for_each(|alias| self.assign(alias, value, None, node));
+        let value = if node.parent().is("except_clause") {
+            self.caught(subject)
+        } else {
+            let manager = self.value(subject);
+            let entered = self.out.through(manager, &["__enter__"]);
+            let entered_async = self.out.through(manager, &["__aenter__"]);
+            self.out.add(Expr::FirstFound(vec![entered, entered_async]))
+        };
+        if let Some(alias) = node.field("alias") {
+            self.assign(alias, Assigned::new(value, node));
+        }
         value
     }
 
+    /// An instance of an exception class, or of any in a tuple of them.
+    fn caught(&mut self, classes: Node<'t>) -> ExprId {
+        if !classes.is("tuple") {
+            let class = self.value(classes);
+            return self.out.instance(class);
+        }
+        let mut alternatives = Vec::new();
+        for class in classes.children() {
+            alternatives.push(self.caught(class));
+        }
+        self.out.either(alternatives)
+    }
+
+    fn yield_expression(&mut self, node: Node<'t>) -> ExprId {
+        let mut item = match node.first() {
+            Some(operand) => self.value(operand),
+            None => NOTHING,
+        };
+        if node.has("from") {
+            item = self.element(item);
+        }
+        self.frame.yields.push(item);
+        UNKNOWN
+    }
+
     fn comprehension(&mut self, node: Node<'t>) -> ExprId {
+        // Its variables are local even in a module or a class, and are used before their clause.
         self.out.enter(ScopeKind::Hoisted);
         let was_function = std::mem::replace(&mut self.frame.is_function, true);
-        node.children()
-            .skip(1)
-            .for_each(|clause| self.visit(clause));
+        for clause in node.children().skip(1) {
+            self.visit(clause);
+        }
         let item = self.value_of(node, "body");
         self.frame.is_function = was_function;
         self.out.leave();
-        match node.is("dictionary_comprehension") {
-            true => self.out.builtin("dict", vec![UNKNOWN, item]),
-            false => self.out.builtin("list", vec![item]),
+        if node.is("dictionary_comprehension") {
+            self.out.builtin("dict", vec![UNKNOWN, item])
+        } else {
+            self.out.builtin("list", vec![item])
         }
+    }
+
+    fn boolean_operator(&mut self, node: Node<'t>) -> ExprId {
+        let left = self.value_of(node, "left");
+        let right = self.value_of(node, "right");
+        // `and` gives its left side only when that is false, and so of no further use.
+        if node.has("and") {
+            return right;
+        }
+        self.out.either([left, right])
+    }
+
+    /// `then if condition else otherwise`.
+    fn conditional(&mut self, node: Node<'t>) -> ExprId {
+        let parts: Vec<_> = node.children().collect();
+        let [then, condition, otherwise] = parts[..] else {
+            self.visit_children(node);
+            return UNKNOWN;
+        };
+        self.narrow_where_true(condition, then.start()..then.end());
+        let then = self.value(then);
+        self.visit(condition);
+        let otherwise = self.value(otherwise);
+        self.out.either([then, otherwise])
+    }
+
+    fn binary_operator(&mut self, node: Node<'t>) -> ExprId {
+        let left = self.value_of(node, "left");
+        self.visit_field(node, "right");
+        let method = match node.field_text("operator") {
+            "+" => "__add__",
+            "-" => "__sub__",
+            "/" => "__truediv__",
+            "%" => "__mod__",
+            "|" => "__or__",
+            "&" => "__and__",
+            _ => return UNKNOWN,
+        };
+        self.out.through(left, &[method])
     }
 
     fn subscript(&mut self, node: Node<'t>) -> ExprId {
-        let container = self.value_of(node, "value");
-        node.fields("subscript").for_each(|index| self.visit(index));
-        let head = node
-            .field_text("value")
-            .rsplit('.')
-            .next()
-            .unwrap_or_default();
-        if matches!(
-            head,
-            "Union"
-                | "Optional"
-                | "Callable"
-                | "List"
-                | "Dict"
-                | "Tuple"
-                | "Iterable"
-                | "Sequence"
-                | "Type"
-        ) {
-            // An alias of a type, such as `Handler = Callable[[Event], None]`.
-            let instance = self.annotation_text(node.text(), node, false);
+        if TYPE_CONSTRUCTORS.contains(&last_name(node.field_text("value"))) {
+            let instance = self.annotation(node);
             return self.out.add(Expr::ClassOf(instance));
         }
+        let container = self.value_of(node, "value");
+        self.visit_field(node, "subscript");
+        if node.has("slice") {
+            return container;
+        }
         let item = self.out.through(container, &["__getitem__"]);
-        match node.field_text("subscript").parse() {
-            _ if node.has("slice") => container,
-            Ok(position) => {
-                let nth = self.out.add(Expr::Nth(container, position));
-                self.out.add(Expr::FirstFound(vec![nth, item]))
-            }
-            Err(_) => item,
-        }
-    }
-
-    pub(super) fn element(&mut self, items: ExprId) -> ExprId {
-        let ways: [&[&str]; 3] = [
-            &["__element__"],
-            &["__iter__", "__element__"],
-            &["__iter__", "__next__"],
-        ];
-        let ways = ways.map(|methods| self.out.through(items, methods));
-        if items == UNKNOWN {
-            UNKNOWN
-        } else {
-            self.out.add(Expr::FirstFound(ways.into()))
-        }
+        let Ok(position) = node.field_text("subscript").parse() else {
+            return item;
+        };
+        let nth = self.out.add(Expr::Nth(container, position));
+        self.out.add(Expr::FirstFound(vec![nth, item]))
     }
 }

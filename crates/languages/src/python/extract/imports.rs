@@ -1,50 +1,90 @@
-//! `import` and `from … import`.
+//! `import`, `from … import` and `__all__`.
 
-use sliver_model::{EdgeKind, Expr, Space};
-
-use super::Python;
+use sliver_model::{EdgeKind, Expr, ExprId, Record, Space};
 use sliver_syntax::Node;
 
-impl<'t> Python<'t> {
+use super::Extractor;
+
+impl<'t> Extractor<'t> {
     pub(super) fn import(&mut self, node: Node<'t>) {
+        self.explain_names_in(node);
         for entry in node.fields("name") {
-            let dotted = entry.field("name").unwrap_or(entry).text();
-            let module = self.out.import(dotted);
-            self.out.site(EdgeKind::Imports, module, entry.span());
-            let package = dotted.split('.').next().unwrap_or(dotted);
-            let (name, value) = entry.field("alias").map_or_else(
-                || (package, self.out.import(package)),
-                |alias| (alias.text(), module),
-            );
-            self.out.bind_from(name, value, node.start());
+            let specifier = entry.field("name").unwrap_or(entry);
+            let module = self.out.import(specifier.text());
+            self.out.site(EdgeKind::Imports, module, specifier.span());
+            if let Some(alias) = entry.field("alias") {
+                self.out.bind_from(alias.text(), module, node.start());
+            } else if let Some(top) = specifier.first() {
+                // `import a.b` binds `a`.
+                let package = self.out.import(top.text());
+                self.out.bind_from(top.text(), package, node.start());
+            }
         }
     }
 
     pub(super) fn import_from(&mut self, node: Node<'t>) {
-        let dotted = node.field_text("module_name");
-        let module = self.out.import(dotted);
+        let Some(specifier) = node.field("module_name") else {
+            return;
+        };
+        self.explain_names_in(node);
+        let module = self.out.import(specifier.text());
         if node.has("wildcard_import") {
-            self.out.site(EdgeKind::Imports, module, node.span());
-            // As a spread, the module gives only what a star takes.
-            let taken = self.out.record(sliver_model::Record {
-                fields: Vec::new(),
-                spreads: vec![module],
-            });
-            self.out.open(taken);
+            self.out.site(EdgeKind::Imports, module, specifier.span());
+            self.import_star(module);
         }
         for entry in node.fields("name") {
-            let name = entry.field("name").unwrap_or(entry).text();
+            let name = entry.field("name").unwrap_or(entry);
+            // `from a import b` loads `a/b.py` if there is one.
             let submodule = self
                 .out
-                .import(&[dotted, name].join(if dotted.ends_with('.') { "" } else { "." }));
-            let imported = self.out.shared(Expr::FirstFound(vec![submodule, module]));
-            self.out.site(EdgeKind::Imports, imported, node.span());
-            let value = self.out.member(module, name, Space::ANY);
-            self.out.bind_from(
-                entry.field("alias").map_or(name, Node::text),
-                value,
-                node.start(),
-            );
+                .import(&child_module(specifier.text(), name.text()));
+            let loaded = self.out.shared(Expr::FirstFound(vec![submodule, module]));
+            self.out.site(EdgeKind::Imports, loaded, specifier.span());
+
+            let value = self.out.member(module, name.text(), Space::ANY);
+            self.out.site(EdgeKind::ImportsName, value, name.span());
+            let bound = entry.field("alias").unwrap_or(name);
+            self.out.bind_from(bound.text(), value, node.start());
         }
+    }
+
+    fn import_star(&mut self, module: ExprId) {
+        // As a spread, the module gives only what a star takes.
+        let taken = self.out.record(Record {
+            fields: Vec::new(),
+            spreads: vec![module],
+        });
+        self.out.open(taken);
+    }
+
+    /// Reads an assignment to `__all__`. Each string in it exports a name, and so is a use of that.
+    pub(super) fn star_names(&mut self, assignment: Node<'t>) {
+        let mut names = self.out.interface.star_names.take().unwrap_or_default();
+        for node in assignment.descendants() {
+            if node.is("string_content") {
+                names.push(node.text().into());
+                // The list may come first, but it means what the names are at the module's end.
+                let exported = self.out.name_at(node.text(), Space::ANY, u32::MAX);
+                self.out.site(EdgeKind::ImportsName, exported, node.span());
+            }
+        }
+        self.out.interface.star_names = Some(names);
+    }
+
+    /// The parts of a module's name, and aliases, are not mentions of symbols.
+    pub(super) fn explain_names_in(&mut self, import: Node<'t>) {
+        for node in import.descendants() {
+            if node.is("identifier") {
+                self.out.explain(node.text());
+            }
+        }
+    }
+}
+
+fn child_module(parent: &str, name: &str) -> String {
+    if parent.ends_with('.') {
+        format!("{parent}{name}")
+    } else {
+        format!("{parent}.{name}")
     }
 }

@@ -1,0 +1,191 @@
+//! Assignments: they define the variables of modules and classes, and give local ones their values.
+
+use sliver_model::{DefId, Expr, ExprId, Kind, NOTHING, Space, UNKNOWN};
+use sliver_syntax::{AssignedField, Node, Typing};
+
+use super::{Extractor, last_name};
+
+/// What an assignment, a loop or an `as` gives to its target.
+#[derive(Clone, Copy)]
+pub(super) struct Assigned<'t> {
+    value: ExprId,
+    /// The target's annotation.
+    written: Option<ExprId>,
+    /// The whole assignment.
+    node: Node<'t>,
+    /// The byte from which the target has the value.
+    pub from: u32,
+}
+
+impl<'t> Assigned<'t> {
+    pub fn new(value: ExprId, node: Node<'t>) -> Self {
+        Self {
+            value,
+            written: None,
+            node,
+            from: node.end(),
+        }
+    }
+}
+
+impl<'t> Extractor<'t> {
+    pub(super) fn assignment(&mut self, node: Node<'t>) -> ExprId {
+        let Some(target) = node.field("left") else {
+            return UNKNOWN;
+        };
+        if target.text() == "__all__" {
+            self.star_names(node);
+        }
+        if node.is("augmented_assignment") {
+            self.visit_field(node, "right");
+            return self.value(target);
+        }
+        if self.type_variable(target, node) {
+            return UNKNOWN;
+        }
+        let defines_symbol = target.is("identifier")
+            && !self.frame.is_function
+            && !self.out.is_bound_here(target.text());
+        if defines_symbol {
+            return self.first_assignment(target, node);
+        }
+        let written = self.written_type(node);
+        let value = match node.field("right") {
+            Some(right) => self.value(right),
+            None => NOTHING,
+        };
+        let mut assigned = Assigned::new(value, node);
+        assigned.written = written;
+        self.assign(target, assigned);
+        value
+    }
+
+    /// Defines a variable of a module or a class. It owns the sites in its value, but its name is
+    /// not in scope until after that.
+    fn first_assignment(&mut self, name: Node<'t>, node: Node<'t>) -> ExprId {
+        let def = self.define_variable(name.text(), node);
+        let outer = self.out.own(def);
+        let written = self.written_type(node);
+        let right = node.field("right");
+        let value = match right {
+            Some(right) => self.value(right),
+            None => NOTHING,
+        };
+        self.out.owner = outer;
+        let held = written.unwrap_or(value);
+        self.out.def(def).value = match right {
+            Some(right) if held.is_known() => self.with_literal_text(right, held),
+            _ => held,
+        };
+        let named = self.out.shared(Expr::Def(def));
+        self.out.bind_from(name.text(), named, node.end());
+        value
+    }
+
+    fn written_type(&mut self, assignment: Node<'t>) -> Option<ExprId> {
+        let annotation = assignment.field("type")?;
+        let written = self.annotation(annotation);
+        // These leave the type to the value.
+        if matches!(
+            last_name(annotation.text()),
+            "Final" | "TypeAlias" | "ClassVar"
+        ) {
+            return None;
+        }
+        Some(written)
+    }
+
+    fn define_variable(&mut self, name: &str, assignment: Node<'t>) -> DefId {
+        let kind = if self.frame.class.is_some() {
+            Kind::Field
+        } else if name.contains(char::is_lowercase) {
+            Kind::Variable
+        } else {
+            Kind::Constant
+        };
+        // A value of several lines is left out of the signature, but for the name that it calls.
+        let body = match assignment.field("right") {
+            Some(value) if value.lines().count() > 1 => value.field("arguments").or(Some(value)),
+            _ => None,
+        };
+        self.out
+            .define(name, kind, Space::ANY, assignment.parent(), body)
+    }
+
+    /// Binds `target`, which is a name, an attribute or a sequence of them.
+    pub(super) fn assign(&mut self, target: Node<'t>, assigned: Assigned<'t>) {
+        match target.kind() {
+            "identifier" => self.assign_name(target, assigned),
+            "attribute" => self.assign_attribute(target, assigned),
+            "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
+                for (item, index) in target.children().zip(0..) {
+                    let value = self.out.add(Expr::Nth(assigned.value, index));
+                    self.assign(item, Assigned { value, ..assigned });
+                }
+            }
+            "list_splat_pattern" => {
+                let value = UNKNOWN;
+                for rest in target.children() {
+                    self.assign(rest, Assigned { value, ..assigned });
+                }
+            }
+            "as_pattern_target" | "parenthesized_expression" => {
+                for inner in target.children() {
+                    self.assign(inner, assigned);
+                }
+            }
+            _ => self.visit(target),
+        }
+    }
+
+    fn assign_name(&mut self, target: Node<'t>, assigned: Assigned<'t>) {
+        let name = target.text();
+        let is_outer = self.frame.outer_names.contains(&name);
+        if is_outer || assigned.written.is_none() && self.out.is_bound_here(name) {
+            // Writing to a symbol is a use of it.
+            if is_outer || !self.frame.is_function {
+                self.visit(target);
+            }
+            self.out.explain(name);
+            let until = enclosing_block(assigned.node).end();
+            self.out
+                .reassign(name, assigned.value, assigned.from, until);
+        } else if !self.frame.is_function && assigned.node.is("assignment") {
+            let def = self.define_variable(name, assigned.node);
+            self.out.def(def).value = assigned.written.unwrap_or(assigned.value);
+            self.out.bind_def(def);
+        } else if let Some(written) = assigned.written {
+            // The value says more only where the annotation is `Any` or a library's type.
+            let value = self
+                .out
+                .add(Expr::FirstFound(vec![written, assigned.value]));
+            self.out.variable(name, value, assigned.from, Typing::Fixed);
+        } else {
+            self.out
+                .variable(name, assigned.value, assigned.from, Typing::Open);
+        }
+    }
+
+    fn assign_attribute(&mut self, target: Node<'t>, assigned: Assigned<'t>) {
+        self.visit(target);
+        if let Some(class) = self.frame.class
+            && self.frame.receiver == Some(target.field_text("object"))
+        {
+            self.assigned_fields.push(AssignedField {
+                class,
+                name: target.field_text("attribute"),
+                node: assigned.node,
+                value: assigned.value,
+                written: assigned.written,
+            });
+        }
+    }
+}
+
+/// The code that is sure to run after an assignment, for the rest of which the new value holds.
+fn enclosing_block(mut node: Node) -> Node {
+    while !matches!(node.kind(), "block" | "for_statement" | "root") {
+        node = node.parent();
+    }
+    node
+}
