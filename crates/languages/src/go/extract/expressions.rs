@@ -1,0 +1,127 @@
+//! Expressions: what each evaluates to, and the sites in it.
+
+use sliver_model::{EdgeKind, Expr, ExprId, NOTHING, Space, UNKNOWN};
+use sliver_syntax::Node;
+
+use super::Extractor;
+
+impl Extractor {
+    pub(super) fn value(&mut self, node: Node) -> ExprId {
+        match node.kind() {
+            "identifier" | "selector_expression" => {
+                let value = self.name_or_selector(node);
+                self.out.reference(value, last_name(node))
+            }
+            "nil" => NOTHING,
+            "call_expression" => self.call(node),
+            "func_literal" => self.signature(node),
+            "composite_literal" => {
+                self.value_in(node, "body");
+                self.type_in(node, "type")
+            }
+            "keyed_element" => {
+                // A plain key is most often a field's name, which is in no scope.
+                if let Some(key) = node.field("key")
+                    && !key.first().is_some_and(|name| name.is("identifier"))
+                {
+                    self.visit(key);
+                }
+                self.value_in(node, "value")
+            }
+            "type_assertion_expression" | "type_conversion_expression" => {
+                self.value_in(node, "operand");
+                self.type_in(node, "type")
+            }
+            "index_expression" => {
+                let container = self.value_in(node, "operand");
+                self.value_in(node, "index");
+                self.out.through(container, &["__element__"])
+            }
+            "unary_expression" if node.has("<-") => {
+                let channel = self.value_in(node, "operand");
+                self.out.through(channel, &["__key__"])
+            }
+            "unary_expression"
+            | "parenthesized_expression"
+            | "slice_expression"
+            | "binary_expression" => self.first_operand(node),
+            kind if kind.ends_with("_type") || kind == "type_identifier" => self.type_of(node),
+            _ => {
+                self.visit_children(node);
+                UNKNOWN
+            }
+        }
+    }
+
+    pub(super) fn value_in(&mut self, node: Node, field: &'static str) -> ExprId {
+        match node.field(field) {
+            Some(child) => self.value(child),
+            None => UNKNOWN,
+        }
+    }
+
+    /// Reads all operands, and gives the first.
+    fn first_operand(&mut self, node: Node) -> ExprId {
+        let mut operands = node.children();
+        let first = operands.next().map_or(UNKNOWN, |first| self.value(first));
+        for other in operands {
+            self.value(other);
+        }
+        first
+    }
+
+    /// The site of the last name is left to the caller, which knows the kind of use.
+    fn name_or_selector(&mut self, node: Node) -> ExprId {
+        if node.is("identifier") {
+            return self.out.name(node, Space::ANY);
+        }
+        let operand = self.value_in(node, "operand");
+        self.out
+            .member(operand, node.field_text("field"), Space::ANY)
+    }
+
+    fn call(&mut self, node: Node) -> ExprId {
+        let Some(target) = node.field("function") else {
+            return UNKNOWN;
+        };
+        if matches!(target.text(), "make" | "new") {
+            return self.allocation(node);
+        }
+        let is_named = matches!(target.kind(), "identifier" | "selector_expression");
+        let callee = if is_named {
+            self.name_or_selector(target)
+        } else {
+            self.value(target)
+        };
+        let arguments = node.items("arguments");
+        let args = arguments.map(|argument| self.value(argument)).collect();
+        let type_args = self.type_args(node);
+        let call = self.out.add(Expr::Call {
+            callee,
+            args,
+            type_args,
+        });
+        if is_named {
+            self.out
+                .site(EdgeKind::Calls, call, last_name(target).span());
+        }
+        call
+    }
+
+    /// `make(T, size)` and `new(T)` give a `T`.
+    fn allocation(&mut self, call: Node) -> ExprId {
+        let mut arguments = call.items("arguments");
+        let Some(written) = arguments.next() else {
+            return UNKNOWN;
+        };
+        for size in arguments {
+            self.value(size);
+        }
+        self.type_of(written)
+    }
+}
+
+/// The `c` of `a.b.c`.
+fn last_name(node: Node) -> Node {
+    node.field("field").unwrap_or(node)
+}

@@ -1,0 +1,140 @@
+//! Functions, methods and their signatures.
+
+use sliver_model::{Attachment, Expr, ExprId, Kind, Name, Param, Signature, Space};
+use sliver_syntax::{Node, ScopeKind, Typing};
+
+use super::Extractor;
+
+impl Extractor {
+    pub(super) fn function(&mut self, node: Node) {
+        let name = node.field_text("name");
+        let def = self
+            .out
+            .define(name, Kind::Function, Space::ANY, node, node.field("body"));
+        self.declare(def);
+        self.out.def(def).value = self.owned_by(def, |this| this.signature(node));
+    }
+
+    pub(super) fn method(&mut self, node: Node) {
+        let Some(receiver) = node.items("receiver").next() else {
+            return;
+        };
+        // In `(q *Queue[T])` the first name is the type, and the others declare its parameters.
+        let descendants = receiver.descendants();
+        let mut type_names = descendants.filter(|name| name.is("type_identifier"));
+        let Some(owner_name) = type_names.next() else {
+            return;
+        };
+        let def = self.out.define_at(
+            Some(owner_name.text()),
+            node.field_text("name"),
+            Kind::Method,
+            Space::ANY,
+            node.lines(),
+        );
+        self.out.describe(def, node, node.field("body"));
+
+        let outer = self.out.own(def);
+        self.out.enter(ScopeKind::Block);
+        for param in type_names {
+            self.out.type_param(param.text());
+        }
+        let owner = self.type_in(receiver, "type");
+        self.out
+            .variable(receiver.field_text("name"), owner, 0, Typing::Fixed);
+        self.out.def(def).value = self.signature(node);
+        self.out.leave();
+        self.out.owner = outer;
+
+        self.out.interface.attachments.push(Attachment {
+            owner_name: owner_name.text().into(),
+            owner,
+            supertype: None,
+            members: vec![def],
+            line: node.line(),
+        });
+    }
+
+    /// Reads a function, a method, a literal or a function type, with its body if it has one.
+    pub(super) fn signature(&mut self, node: Node) -> ExprId {
+        self.out.enter(ScopeKind::Block);
+        let type_params = self.type_params(node);
+        let body = node.field("body");
+        // A parameter may be named like a type or a package, which it hides only in the body.
+        let from = body.map_or(u32::MAX, Node::start);
+        let params = match node.field("parameters") {
+            Some(list) => self.parameters(list, from),
+            None => Vec::new(),
+        };
+        let returns = self.results(node, from);
+        if let Some(body) = body {
+            self.visit(body);
+        }
+        self.out.leave();
+        self.out.function(Signature {
+            type_params,
+            params,
+            is_variadic: node.items("parameters").any(is_variadic),
+            is_abstract: body.is_none(),
+            returns,
+        })
+    }
+
+    /// Binds the names in a list of parameters or results, from the byte `from` on.
+    fn parameters(&mut self, list: Node, from: u32) -> Vec<Param> {
+        let mut params = Vec::new();
+        for declared in list.children() {
+            let written = self.type_in(declared, "type");
+            let in_body = if is_variadic(declared) {
+                self.out.builtin("slice", vec![written])
+            } else {
+                written
+            };
+            let param = || Param {
+                name: Name::default(),
+                value: written,
+                is_optional: false,
+            };
+            if declared.field("name").is_none() {
+                params.push(param());
+            }
+            for name in declared.fields("name") {
+                self.out.variable(name.text(), in_body, from, Typing::Fixed);
+                params.push(param());
+            }
+        }
+        params
+    }
+
+    /// Several results are one tuple.
+    fn results(&mut self, function: Node, from: u32) -> ExprId {
+        let results = match function.field("result") {
+            Some(list) if list.is("parameter_list") => self.parameters(list, from),
+            _ => return self.type_in(function, "result"),
+        };
+        if let [only] = &results[..] {
+            return only.value;
+        }
+        let types = results.iter().map(|result| result.value).collect();
+        self.out.add(Expr::Tuple(types))
+    }
+
+    pub(super) fn type_params(&mut self, node: Node) -> Vec<ExprId> {
+        let mut params = Vec::new();
+        for declared in node.items("type_parameters") {
+            let first = params.len();
+            for name in declared.fields("name") {
+                params.push(self.out.type_param(name.text()));
+            }
+            let bound = self.type_in(declared, "type");
+            for &param in &params[first..] {
+                self.out.add_bound(param, bound);
+            }
+        }
+        params
+    }
+}
+
+fn is_variadic(parameter: Node) -> bool {
+    parameter.is("variadic_parameter_declaration")
+}

@@ -1,0 +1,96 @@
+//! The statements that declare local variables.
+
+use sliver_model::{Expr, ExprId, UNKNOWN};
+use sliver_syntax::{Node, ScopeKind, Typing};
+
+use super::Extractor;
+
+impl Extractor {
+    pub(super) fn local_variables(&mut self, spec: Node) {
+        let values = self.declared_values(spec, spec.fields("name").count(), "value");
+        for (name, value) in spec.fields("name").zip(values) {
+            self.local(name, value, spec.end());
+        }
+    }
+
+    pub(super) fn short_declaration(&mut self, node: Node) {
+        let values = self.declared_values(node, node.items("left").count(), "right");
+        for (name, value) in node.items("left").zip(values) {
+            // A name that this scope already has is assigned to, and keeps its type.
+            if !self.out.is_bound_here(name.text()) {
+                self.local(name, value, node.end());
+            }
+        }
+    }
+
+    pub(super) fn range_clause(&mut self, node: Node) {
+        let ranged = self.value_in(node, "right");
+        for (name, method) in node.items("left").zip(["__key__", "__element__"]) {
+            let value = self.out.through(ranged, &[method]);
+            self.local(name, value, node.end());
+        }
+    }
+
+    pub(super) fn type_switch(&mut self, node: Node) {
+        if let Some(initializer) = node.field("initializer") {
+            self.visit(initializer);
+        }
+        let subject = self.value_in(node, "value");
+        let alias = node.items("alias").next();
+        for case in node.children() {
+            if matches!(case.kind(), "type_case" | "default_case") {
+                self.type_case(case, alias, subject);
+            }
+        }
+    }
+
+    /// Where a case lists one type, the alias has that type.
+    fn type_case(&mut self, case: Node, alias: Option<Node>, subject: ExprId) {
+        self.out.enter(ScopeKind::Block);
+        let listed = case.fields("type");
+        let types: Vec<_> = listed.map(|written| self.type_of(written)).collect();
+        let value = match types[..] {
+            [only] => only,
+            _ => subject,
+        };
+        if let Some(alias) = alias {
+            self.local(alias, value, case.start());
+        }
+        for statement in case.children() {
+            if statement.field_name() != "type" {
+                self.visit(statement);
+            }
+        }
+        self.out.leave();
+    }
+
+    /// The values of the `count` names that `node` declares. `field` holds what is assigned.
+    pub(super) fn declared_values(
+        &mut self,
+        node: Node,
+        count: usize,
+        field: &'static str,
+    ) -> Vec<ExprId> {
+        let sources: Vec<_> = match node.field(field) {
+            Some(list) if list.is("expression_list") => list.children().collect(),
+            Some(only) => vec![only],
+            None => Vec::new(),
+        };
+        let mut values: Vec<_> = sources.iter().map(|&source| self.value(source)).collect();
+        if let Some(written) = node.field("type") {
+            return vec![self.type_of(written); count];
+        }
+        let is_one_call = matches!(sources[..], [only] if only.is("call_expression"));
+        if count > 1 && is_one_call {
+            let results = (0..count as u32).map(|index| Expr::Nth(values[0], index));
+            return results.map(|result| self.out.add(result)).collect();
+        }
+        // The `ok` of `value, ok := table[key]` has no source.
+        values.resize(count, UNKNOWN);
+        values
+    }
+
+    fn local(&mut self, name: Node, value: ExprId, from: u32) {
+        self.out.variable(name.text(), value, from, Typing::Fixed);
+    }
+}

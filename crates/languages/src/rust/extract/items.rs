@@ -1,0 +1,141 @@
+//! Named items: functions, types, aliases and constants.
+
+use sliver_model::{DefId, ExprId, Kind, NOTHING, Name, Param, Signature, Space, UNKNOWN};
+use sliver_syntax::Node;
+
+use super::{Extractor, ITEM};
+
+impl Extractor {
+    /// Defines `node` if it is a named item. `impl_type` names the type whose `impl` block holds it.
+    pub(super) fn item(&mut self, node: Node, impl_type: Option<&str>) -> Option<DefId> {
+        let kind = self.kind_of(node, impl_type)?;
+        let prefix = impl_type.map(|name| self.qualified_here(name));
+        let def = self.out.define_at(
+            prefix.as_deref(),
+            node.field_text("name"),
+            kind,
+            space_of(kind, node),
+            node.lines(),
+        );
+        self.out.describe(def, node, end_of_signature(node));
+        self.owned_by(def, |this| {
+            this.in_block(|this| this.item_contents(def, kind, node));
+        });
+        Some(def)
+    }
+
+    fn kind_of(&self, node: Node, impl_type: Option<&str>) -> Option<Kind> {
+        let kind = match node.kind() {
+            "function_item" | "function_signature_item" => {
+                if impl_type.is_some() || self.is_in_trait() {
+                    Kind::Method
+                } else {
+                    Kind::Function
+                }
+            }
+            "struct_item" | "union_item" => Kind::Struct,
+            "enum_item" => Kind::Enum,
+            "trait_item" => Kind::Trait,
+            "type_item" | "associated_type" => Kind::Type,
+            "const_item" | "static_item" => Kind::Constant,
+            _ => return None,
+        };
+        Some(kind)
+    }
+
+    fn is_in_trait(&self) -> bool {
+        let owner = self.out.owner;
+        owner.is_some_and(|def| self.out.interface.def(def).kind == Kind::Trait)
+    }
+
+    fn qualified_here(&self, name: &str) -> String {
+        match self.out.owner {
+            Some(outer) => format!("{}.{name}", self.out.interface.def(outer).qualified),
+            None => name.to_owned(),
+        }
+    }
+
+    fn item_contents(&mut self, def: DefId, kind: Kind, node: Node) {
+        let type_params = self.type_params(node);
+        if kind.is_callable() {
+            self.out.def(def).value = self.function(node, type_params);
+            return;
+        }
+        self.out.def(def).type_params = type_params;
+        if kind.is_class_like() {
+            self.type_body(def, node);
+        } else {
+            self.out.def(def).value = self.alias_or_constant(node);
+        }
+    }
+
+    /// An associated type that a trait leaves open stands for its bounds.
+    fn alias_or_constant(&mut self, node: Node) -> ExprId {
+        let written = match node.field("type").or(node.field("bounds")) {
+            Some(written) => self.type_of(written),
+            None => UNKNOWN,
+        };
+        self.value_in(node, "value");
+        written
+    }
+
+    fn function(&mut self, node: Node, type_params: Vec<ExprId>) -> ExprId {
+        let mut params = Vec::new();
+        for parameter in node.items("parameters") {
+            if let Some(pattern) = parameter.field("pattern")
+                && !pattern.is("self")
+            {
+                let value = self.type_in(parameter, "type");
+                self.pattern(pattern, value, parameter.end());
+                params.push(unnamed_param(value));
+            }
+        }
+        let returns = match node.field("return_type") {
+            Some(written) => self.type_of(written),
+            None => NOTHING,
+        };
+        self.value_in(node, "body");
+        self.out.function(Signature {
+            type_params,
+            params,
+            is_variadic: false,
+            is_abstract: node.field("body").is_none(),
+            returns,
+        })
+    }
+}
+
+pub fn unnamed_param(value: ExprId) -> Param {
+    Param {
+        name: Name::default(),
+        value,
+        is_optional: false,
+    }
+}
+
+fn space_of(kind: Kind, node: Node) -> Space {
+    match kind {
+        Kind::Method if takes_self(node) => Space::METHOD,
+        Kind::Method => Space::ASSOCIATED,
+        Kind::Function | Kind::Constant => ITEM,
+        // The name of a tuple struct or a unit struct is also a value.
+        Kind::Struct => ITEM.or(Space::TYPE),
+        _ => Space::TYPE,
+    }
+}
+
+fn takes_self(function: Node) -> bool {
+    let mut parameters = function.items("parameters");
+    parameters.any(|first| first.is("self_parameter") || first.field_text("pattern") == "self")
+}
+
+/// The node before which an item's signature ends. The fields of a tuple struct and a value of one
+/// line are part of the signature.
+fn end_of_signature(item: Node) -> Option<Node> {
+    match item.field("body") {
+        Some(body) if !body.is("ordered_field_declaration_list") => Some(body),
+        _ => item
+            .field("value")
+            .filter(|value| value.lines().count() > 1),
+    }
+}

@@ -1,0 +1,148 @@
+//! `mod`, `use` and `extern crate`.
+
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, ModulePath, Space};
+use sliver_syntax::{Node, ScopeKind};
+
+use super::{Extractor, ITEM, paths::last_segment};
+
+impl Extractor {
+    pub(super) fn module(&mut self, node: Node) {
+        match node.field("body") {
+            Some(body) => self.inline_module(node, body),
+            None => self.file_module(node),
+        }
+    }
+
+    fn inline_module(&mut self, node: Node, body: Node) {
+        let name = node.field_text("name");
+        let def = self
+            .out
+            .define(name, Kind::Module, Space::TYPE, node, Some(body));
+        self.out.bind_def(def);
+        self.inline_modules.push(def);
+        self.out.enter(ScopeKind::Module);
+        self.owned_by(def, |this| this.visit_children(body));
+        let members = self.out.scope_as_record();
+        self.out.def(def).value = self.out.record(members);
+        self.out.leave();
+        self.inline_modules.pop();
+    }
+
+    fn file_module(&mut self, node: Node) {
+        let name = node.field_text("name");
+        let mut folders = String::new();
+        for &module in &self.inline_modules {
+            folders.push_str(&self.out.interface.def(module).name);
+            folders.push('/');
+        }
+        let module = self.out.module(match path_attribute(node) {
+            Some(path) => ModulePath::File(format!("{folders}{path}").into()),
+            None => ModulePath::Child(format!("{folders}{name}").into()),
+        });
+        self.out.site(EdgeKind::Imports, module, node.span());
+        self.out.bind(name, Space::TYPE, module);
+    }
+
+    /// Without an alias it changes nothing, since a crate's name is in scope anyway.
+    pub(super) fn extern_crate(&mut self, node: Node) {
+        if let Some(alias) = node.field("alias") {
+            let module = self.out.import(node.field_text("name"));
+            self.out.bind(alias.text(), Space::TYPE, module);
+        }
+    }
+
+    pub(super) fn use_declaration(&mut self, node: Node) {
+        if let Some(tree) = node.field("argument") {
+            self.use_tree(tree, None);
+        }
+    }
+
+    /// `prefix` is what the path before the enclosing braces names.
+    fn use_tree(&mut self, node: Node, prefix: Option<ExprId>) {
+        match node.kind() {
+            "use_list" => {
+                for tree in node.children() {
+                    self.use_tree(tree, prefix);
+                }
+            }
+            "scoped_use_list" => {
+                let prefix = self.longer_prefix(prefix, node.field("path"));
+                if let Some(list) = node.field("list") {
+                    self.use_tree(list, prefix);
+                }
+            }
+            "use_wildcard" => {
+                if let Some(module) = self.longer_prefix(prefix, node.first()) {
+                    self.out.site(EdgeKind::Imports, module, node.span());
+                    self.out.open(module);
+                }
+            }
+            _ => self.use_name(node, prefix),
+        }
+    }
+
+    fn longer_prefix(&mut self, prefix: Option<ExprId>, path: Option<Node>) -> Option<ExprId> {
+        match path {
+            Some(path) => Some(self.use_path(path, prefix, Space::TYPE)),
+            None => prefix,
+        }
+    }
+
+    /// One `use` brings the type, the value and the macro of that name.
+    fn use_name(&mut self, node: Node, prefix: Option<ExprId>) {
+        let alias = node.field("alias");
+        let path = match alias {
+            Some(_) => node.field("path").unwrap_or(node),
+            None => node,
+        };
+        let local_name = alias.unwrap_or_else(|| imported_name(path, node)).text();
+        // A lone name is already in scope as whatever it is.
+        let is_lone_name = path.first().is_none() && prefix.is_none() && alias.is_none();
+        let mut meanings = Vec::new();
+        for space in [Space::TYPE, ITEM, Space::MACRO] {
+            let meaning = self.use_path(path, prefix, space);
+            meanings.push(meaning);
+            if !is_lone_name {
+                self.out.bind_unless_declared(local_name, space, meaning);
+            }
+        }
+        let imported = self.out.add(Expr::FirstFound(meanings));
+        self.out.site(EdgeKind::Imports, imported, node.span());
+    }
+
+    fn use_path(&mut self, node: Node, prefix: Option<ExprId>, space: Space) -> ExprId {
+        let Some(prefix) = prefix else {
+            return self.path_without_sites(node, space);
+        };
+        if node.is("self") {
+            return prefix;
+        }
+        let qualifier = match node.field("path") {
+            Some(path) => self.use_path(path, Some(prefix), Space::TYPE),
+            None => prefix,
+        };
+        self.out.member(qualifier, last_segment(node).text(), space)
+    }
+}
+
+/// The last segment of `path`, where the `self` of `a::b::{self}` stands for `b`.
+fn imported_name<'t>(path: Node<'t>, entry: Node<'t>) -> Node<'t> {
+    if path.is("self")
+        && let Some(before_braces) = entry.parent().parent().field("path")
+    {
+        return last_segment(before_braces);
+    }
+    last_segment(path)
+}
+
+/// The file that `#[path = "…"]` gives a module.
+fn path_attribute(module: Node<'_>) -> Option<&str> {
+    let mut above = module.previous()?;
+    while above.is("attribute_item") {
+        if above.text().starts_with("#[path") {
+            return above.text().split('"').nth(1);
+        }
+        above = above.previous()?;
+    }
+    None
+}
