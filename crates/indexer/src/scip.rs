@@ -418,6 +418,7 @@ pub(crate) fn overlay(
                 name: site.name.clone(),
                 form: NameForm::Bare,
                 argument_count: None,
+                receiver: None,
                 outcome: Unresolved::External {
                     module: name.clone(),
                 },

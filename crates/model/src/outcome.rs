@@ -26,6 +26,9 @@ pub struct UnresolvedSite {
     pub form: NameForm,
     /// How many arguments a call passes, unless it spreads some.
     pub argument_count: Option<u8>,
+    /// The receiver's class, where that is one of the repository's but lacks the member. A subclass
+    /// may then be what defines it, even if the class also inherits it from a library.
+    pub receiver: Option<SymbolId>,
     pub outcome: Unresolved,
 }
 
@@ -42,7 +45,7 @@ crate::labelled! {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Unresolved {
     /// Proven to be a library's or the language's own. `module` is the dotted path to the name, as
-    /// far as it is known. Only calls and imports are stored.
+    /// far as it is known. Reads of the standard library are not stored.
     External { module: Name },
     /// It may mean any symbol of its name.
     Unknown(Reason),

@@ -276,6 +276,7 @@ impl<'w> Resolver<'w> {
             name: name.into(),
             form,
             argument_count: None,
+            receiver: None,
             outcome,
         });
     }

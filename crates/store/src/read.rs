@@ -58,6 +58,7 @@ fn unresolved(row: &Row) -> rusqlite::Result<UnresolvedSite> {
         kind,
         form,
         argument_count,
+        receiver: None,
         outcome: outcome.map_or_else(
             |module| Unresolved::External {
                 module: module.into(),
