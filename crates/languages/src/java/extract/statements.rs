@@ -1,0 +1,135 @@
+//! Statements, and the local variables that they declare.
+
+use sliver_model::{Expr, ExprId, Kind, NOTHING, Space};
+use sliver_syntax::{Node, ScopeKind};
+
+use super::Extractor;
+
+impl Extractor {
+    /// Reads a declaration, a statement, or an expression whose value is not needed.
+    pub(super) fn visit(&mut self, node: Node) {
+        match node.kind() {
+            "package_declaration" => self.package(node),
+            "import_declaration" => self.import(node),
+            "class_declaration" | "record_declaration" => self.class(node, Kind::Class),
+            "interface_declaration" | "annotation_type_declaration" => {
+                self.class(node, Kind::Interface);
+            }
+            "enum_declaration" => self.class(node, Kind::Enum),
+            "block"
+            | "constructor_body"
+            | "for_statement"
+            | "catch_clause"
+            | "try_with_resources_statement" => {
+                self.out.enter(ScopeKind::Block);
+                self.visit_children(node);
+                self.out.leave();
+            }
+            "local_variable_declaration" => {
+                for declarator in node.fields("declarator") {
+                    self.local_variable(node, declarator);
+                }
+            }
+            "resource" if node.field("name").is_some() => self.local_variable(node, node),
+            "catch_formal_parameter" | "type_pattern" | "record_pattern_component" => {
+                self.typed_name(node);
+            }
+            "enhanced_for_statement" => self.for_each_loop(node),
+            "return_statement" => self.return_statement(node),
+            "explicit_constructor_invocation" => self.constructor_invocation(node),
+            "annotation" | "marker_annotation" => {
+                self.annotation(node);
+            }
+            "labeled_statement" | "break_statement" | "continue_statement" => self.labelled(node),
+            _ => {
+                self.value(node);
+            }
+        }
+    }
+
+    /// A `switch`, as a statement or as an expression.
+    pub(super) fn switch(&mut self, node: Node) {
+        let subject = self.value_of(node, "condition");
+        self.out.enter(ScopeKind::Block);
+        for case in node.items("body") {
+            for part in case.children() {
+                if part.is("switch_label") {
+                    self.switch_label(part, subject);
+                } else {
+                    self.visit(part);
+                }
+            }
+        }
+        self.out.leave();
+    }
+
+    /// The constants of an enum are written without it: `case RED`.
+    fn switch_label(&mut self, label: Node, subject: ExprId) {
+        for node in label.children() {
+            if !node.is("identifier") {
+                self.visit(node);
+                continue;
+            }
+            let variant = self.out.member(subject, node.text(), Space::VALUE);
+            let in_scope = self.out.name(node, Space::VALUE);
+            let constant = self.out.add(Expr::FirstFound(vec![variant, in_scope]));
+            self.out.reference(constant, node);
+        }
+    }
+
+    fn local_variable(&mut self, node: Node, declarator: Node) {
+        self.visit_modifiers(node);
+        let value = if node.field_text("type") == "var" {
+            self.value_of(declarator, "value")
+        } else {
+            let written = self.declared_type(node, declarator);
+            if let Some(initializer) = declarator.field("value") {
+                self.value_expecting(initializer, written);
+            }
+            written
+        };
+        self.declare(declarator.field_text("name"), value, declarator);
+    }
+
+    /// A type and then a name, as in a `catch` or a pattern.
+    fn typed_name(&mut self, node: Node) {
+        self.visit_modifiers(node);
+        let written = self.type_after_modifiers(node);
+        if let Some(name) = node.children().last() {
+            self.declare(name.text(), written, node);
+        }
+    }
+
+    fn for_each_loop(&mut self, node: Node) {
+        self.visit_modifiers(node);
+        let items = self.value_of(node, "value");
+        let item = if node.field_text("type") == "var" {
+            self.out.through(items, &["iterator", "next"])
+        } else {
+            self.declared_type(node, node)
+        };
+        self.out.enter(ScopeKind::Block);
+        self.declare(node.field_text("name"), item, node);
+        self.visit_field(node, "body");
+        self.out.leave();
+    }
+
+    fn return_statement(&mut self, node: Node) {
+        let value = match node.first() {
+            Some(returned) => self.value_expecting(returned, self.frame.written_return),
+            None => NOTHING,
+        };
+        self.frame.returns.push(value);
+    }
+
+    /// A statement that has a label, or jumps to one.
+    fn labelled(&mut self, node: Node) {
+        for child in node.children() {
+            if child.is("identifier") {
+                self.out.explain(child.text());
+            } else {
+                self.visit(child);
+            }
+        }
+    }
+}
