@@ -25,6 +25,11 @@ impl<'t> Script<'t> {
         if let Some(defined) = self.member_definition(assignment) {
             return defined;
         }
+        if left.is("object_pattern") || left.is("array_pattern") {
+            let value = self.value(right);
+            self.pattern(left, value, Declare::Assignment);
+            return value;
+        }
         let target = self.value(left);
         let expected = if is_function(right) { target } else { UNKNOWN };
         let value = self.value_expecting(right, expected);

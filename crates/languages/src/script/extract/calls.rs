@@ -1,12 +1,22 @@
-//! Calls, in all their forms: `f()`, `new C()`, a tagged template and a JSX tag.
+//! Calls: `f()`, `new C()` and tagged templates.
 
-use sliver_model::{EdgeKind, Expr, ExprId, UNKNOWN};
+use sliver_model::{EdgeKind, Expr, ExprId, Span, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{
     Script,
-    nodes::{is_function, unwrapped},
+    nodes::{is_function, takes_expected_type, unwrapped},
+    paths::is_path,
 };
+
+/// The functions by which the common test runners declare a test or a group of tests.
+const TEST_FUNCTIONS: &[&str] = &["it", "test", "describe", "suite", "specify"];
+
+struct Callee {
+    value: ExprId,
+    /// Where its name is written. The callee of `f()()` has none.
+    name: Option<Span>,
+}
 
 impl<'t> Script<'t> {
     pub(super) fn call(&mut self, node: Node<'t>) -> ExprId {
@@ -28,17 +38,21 @@ impl<'t> Script<'t> {
 
     /// Reads the call `node`, whose callee is `target`.
     fn call_of(&mut self, target: Node<'t>, node: Node<'t>) -> ExprId {
-        let path = self.path(target);
+        let Callee {
+            value: callee,
+            name,
+        } = self.callee(target);
         let call = self.out.reserve();
         let type_args = self.type_args(node);
         let args = self.arguments(node, call);
         self.inheritance_call(node, target);
-        if target.text() == "Promise.all"
-            && let Some(settled) = self.all_settled(&args)
-        {
-            return settled;
+        if !self.out.has_tests && declares_test(node, target) {
+            self.out.has_tests = true;
         }
-        let callee = path.value;
+        let mut result = call;
+        if target.text() == "Promise.all" {
+            result = self.all_settled(&args).unwrap_or(call);
+        }
         let expr = if node.is("new_expression") || target.is("super") {
             Expr::New {
                 callee,
@@ -53,14 +67,35 @@ impl<'t> Script<'t> {
             }
         };
         self.out.set(call, expr);
-        let is_named = matches!(
-            unwrapped(target).kind(),
-            "identifier" | "member_expression" | "super"
-        );
-        if is_named {
-            self.out.site(EdgeKind::Calls, call, path.name.span());
+        if let Some(span) = name {
+            self.out.site(EdgeKind::Calls, call, span);
         }
-        call
+        result
+    }
+
+    /// Looks through what may stand around a called name: `(f as any)()`, `f!()`, `(0, a.f)()`.
+    fn callee(&mut self, node: Node<'t>) -> Callee {
+        if is_path(node) {
+            let path = self.path(node);
+            return Callee {
+                value: path.value,
+                name: Some(path.span),
+            };
+        }
+        let Some(inner) = wrapped_callee(node) else {
+            return Callee {
+                value: self.value(node),
+                name: None,
+            };
+        };
+        for other in node.children().filter(|other| *other != inner) {
+            if node.is("sequence_expression") {
+                self.visit(other);
+            } else {
+                self.type_of(other);
+            }
+        }
+        self.callee(inner)
     }
 
     fn arguments(&mut self, node: Node<'t>, call: ExprId) -> Vec<ExprId> {
@@ -68,17 +103,22 @@ impl<'t> Script<'t> {
         let Some(list) = node.field("arguments") else {
             return values;
         };
+        // A tag is passed the template's strings, and then each of its values.
         if list.is("template_string") {
             self.visit(list);
-            return values;
+            return vec![self.out.spread(UNKNOWN)];
         }
         for (index, argument) in list.children().enumerate() {
-            let expected = if is_function(argument) || argument.is("object") {
-                self.out.expected(call, index)
+            let value = if argument.is("spread_element") {
+                let item = self.value(argument);
+                self.out.spread(item)
+            } else if takes_expected_type(argument) {
+                let expected = self.out.expected(call, index);
+                self.value_expecting(argument, expected)
             } else {
-                UNKNOWN
+                self.value_keeping_literal(argument, UNKNOWN)
             };
-            values.push(self.value_expecting(argument, expected));
+            values.push(value);
         }
         values
     }
@@ -95,22 +135,25 @@ impl<'t> Script<'t> {
         let settled = self.out.add(Expr::Tuple(items));
         Some(self.out.builtin("Promise", vec![settled]))
     }
+}
 
-    pub(super) fn jsx_tag(&mut self, node: Node<'t>) -> ExprId {
-        self.jsx_tag_count += 1;
-        if let Some(name) = node.field("name")
-            && names_component(name)
-        {
-            let path = self.path(name);
-            let call = self.out.call(path.value);
-            self.out.site(EdgeKind::Calls, call, path.name.span());
-        }
-        self.visit_field(node, "attribute");
-        UNKNOWN
+/// The part of a wrapper that is called. A cast of anything but a name keeps its written type.
+fn wrapped_callee(node: Node) -> Option<Node> {
+    match node.kind() {
+        "parenthesized_expression" | "non_null_expression" => node.first(),
+        "as_expression" | "satisfies_expression" if is_path(unwrapped(node)) => node.first(),
+        "sequence_expression" => node.children().last(),
+        _ => None,
     }
 }
 
-/// A tag with a small letter and no dot is an element of HTML.
-fn names_component(tag_name: Node) -> bool {
-    tag_name.is("member_expression") || !tag_name.text().starts_with(char::is_lowercase)
+/// Whether a call is `it("…", () => {})`, or a variant such as `it.each(rows)("…", () => {})`.
+fn declares_test(call: Node, callee: Node) -> bool {
+    let text = callee.text();
+    let text = text.strip_prefix("Deno.").unwrap_or(text);
+    let is_test_function = TEST_FUNCTIONS.iter().any(|name| {
+        let rest = text.strip_prefix(name);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    });
+    is_test_function && call.items("arguments").any(is_function)
 }

@@ -1,6 +1,6 @@
 //! Classes, interfaces, enums and namespaces.
 
-use sliver_model::{DefId, EdgeKind, Expr, Kind, Space};
+use sliver_model::{DefId, EdgeKind, Expr, Kind, Space, UNKNOWN};
 use sliver_syntax::{Node, ScopeKind};
 
 use super::{
@@ -33,16 +33,17 @@ impl<'t> Script<'t> {
         }
         let outer = self.out.own(def);
         self.out.enter(ScopeKind::Hoisted);
-        if let Some(own_name) = node.field("name")
-            && (naming == Naming::OutOfScope || own_name.text() != name)
-        {
-            let class = self.symbol(def);
-            self.out.bind(own_name.text(), VALUE_AND_TYPE, class);
+        if let Some(own_name) = node.field("name") {
+            self.out.explain(own_name.text());
+            if naming == Naming::OutOfScope || own_name.text() != name {
+                let class = self.symbol(def);
+                self.out.bind(own_name.text(), VALUE_AND_TYPE, class);
+            }
         }
         if statement.is("export_statement") {
-            self.visit_field(statement, "decorator");
+            self.decorate(def, statement.fields("decorator"));
         }
-        self.visit_field(node, "decorator");
+        self.decorate(def, node.fields("decorator"));
         let doc = self.jsdoc_above(statement);
         self.out.def(def).type_params = self.type_params(node, &doc);
         if let Some(heritage) = node.child("class_heritage") {
@@ -102,14 +103,20 @@ impl<'t> Script<'t> {
     pub(super) fn enumeration(&mut self, node: Node<'t>) {
         let def = self.declare(node, Kind::Enum, VALUE_AND_TYPE);
         let outer = self.out.own(def);
+        // The value of a variant may name the others without the enum.
+        self.out.enter(ScopeKind::Hoisted);
         for entry in node.items("body") {
             let name = entry.field("name").unwrap_or(entry).unquoted();
             let variant = self
                 .out
                 .define(name, Kind::Variant, VALUE_AND_TYPE, entry, None);
             self.out.def(variant).is_static = true;
-            self.value_of(entry, "value");
+            self.out.bind_def(variant);
+            if let Some(value) = entry.field("value") {
+                self.out.def(variant).value = self.value_keeping_literal(value, UNKNOWN);
+            }
         }
+        self.out.leave();
         self.out.owner = outer;
     }
 

@@ -10,7 +10,7 @@ pub fn component(text: &str) -> Facts {
     let mut out = extract(Dialect::TypeScript, text, parts.script);
     let lines = Lines::new(1, text.lines().count().max(1) as u32);
     out.owner = Some(define_component(&mut out, lines));
-    template::record_uses(&mut out, &String::from_utf8_lossy(&parts.template));
+    template::record_uses(&mut out, text, &String::from_utf8_lossy(&parts.template));
     out.finish()
 }
 

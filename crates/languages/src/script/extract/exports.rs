@@ -1,36 +1,50 @@
 //! Exports, in ES modules and in CommonJS.
 
-use sliver_model::{ExprId, Kind, NOTHING, Space};
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, NOTHING, Space};
 use sliver_syntax::Node;
 
 use super::{
     Script,
     assignments::Assignment,
     imports::is_imported,
-    nodes::{is_function_or_class, statement_of, unwrapped},
+    nodes::{is_function_or_class, name_span, statement_of, unwrapped},
     variables::{NamedValue, Naming},
 };
 
-const DEFAULT: &str = "default";
+pub const DEFAULT: &str = "default";
 
 impl<'t> Script<'t> {
     pub(super) fn export(&mut self, node: Node<'t>) {
-        let declaration = node.field("declaration");
-        // All that a namespace declares counts as its members, whether it is exported or not.
         if self.out.owner.is_some() {
-            return self.visit_field(node, "declaration");
+            return self.export_in_namespace(node);
         }
-        if let Some(declaration) = declaration {
+        if let Some(declaration) = node.field("declaration") {
             self.export_declaration(node, declaration);
         } else if let Some(value) = node.field("value") {
             self.export_value(DEFAULT, node, value);
         } else if node.has("=")
             && let Some(value) = node.first()
         {
-            let whole = self.exported_value(DEFAULT, node, value, Space::ANY);
+            let whole = self.exported_value(DEFAULT, node, value);
             self.out.interface.module_value = Some(whole);
         } else {
             self.export_list(node);
+        }
+    }
+
+    /// All that a namespace declares counts as its members, so there is nothing to record but uses.
+    fn export_in_namespace(&mut self, node: Node<'t>) {
+        let source = self.source_module(node);
+        self.visit_field(node, "declaration");
+        self.visit_field(node, "value");
+        for entry in node
+            .child("export_clause")
+            .into_iter()
+            .flat_map(Node::children)
+        {
+            if let Some(name) = entry.field("name") {
+                self.export_site(name, source);
+            }
         }
     }
 
@@ -64,7 +78,10 @@ impl<'t> Script<'t> {
         } else if let Some(module) = source {
             let exports = &mut self.out.interface.exports;
             match node.child("namespace_export").and_then(Node::first) {
-                Some(name) => exports.push(name.unquoted(), Space::ANY, module),
+                Some(name) => {
+                    exports.push(name.unquoted(), Space::ANY, module);
+                    self.out.explain(name.unquoted());
+                }
                 None => exports.spreads.push(module),
             }
         }
@@ -75,6 +92,8 @@ impl<'t> Script<'t> {
             return;
         };
         let exported = entry.field("alias").unwrap_or(name).unquoted();
+        self.out.explain(exported);
+        self.export_site(name, source);
         for space in [Space::VALUE, Space::TYPE] {
             let value = match source {
                 Some(module) => self.out.member(module, name.unquoted(), space),
@@ -84,26 +103,43 @@ impl<'t> Script<'t> {
         }
     }
 
+    /// Records the use of a name that is exported, from `source` or from this file.
+    fn export_site(&mut self, name: Node<'t>, source: Option<ExprId>) {
+        match source {
+            Some(module) => self.imports_name(module, name.unquoted(), name_span(name)),
+            None => {
+                self.exported_name(name);
+            }
+        }
+    }
+
+    /// What a name of this file stands for when it is exported: a value, or else a type.
+    fn exported_name(&mut self, name: Node<'t>) -> ExprId {
+        let mut named = self.out.name(name, Space::VALUE);
+        if !self.is_javascript {
+            let named_type = self.out.name(name, Space::TYPE);
+            named = self.out.add(Expr::FirstFound(vec![named, named_type]));
+        }
+        self.out.site(EdgeKind::ImportsName, named, name.span())
+    }
+
     fn export_value(&mut self, name: &'t str, statement: Node<'t>, value: Node<'t>) -> ExprId {
-        let exported = self.exported_value(name, statement, value, Space::ANY);
+        self.out.explain(name);
+        let exported = self.exported_value(name, statement, value);
         self.out.interface.exports.push(name, Space::ANY, exported);
         exported
     }
 
     /// What an export stands for: the symbol that its value names, or a new one.
-    fn exported_value(
-        &mut self,
-        name: &'t str,
-        statement: Node<'t>,
-        value: Node<'t>,
-        space: Space,
-    ) -> ExprId {
+    fn exported_value(&mut self, name: &'t str, statement: Node<'t>, value: Node<'t>) -> ExprId {
         let inner = unwrapped(value);
         if inner.is("identifier") {
-            return self.out.name(inner, space);
+            self.cast_types(value);
+            return self.exported_name(inner);
         }
         if is_imported(inner) || inner.is("member_expression") || inner.is("assignment_expression")
         {
+            self.cast_types(value);
             return self.value(inner);
         }
         let name = match inner.field("name") {
@@ -121,15 +157,31 @@ impl<'t> Script<'t> {
         self.symbol(def)
     }
 
+    /// Reads the types of the casts around a value, which is itself read without them.
+    fn cast_types(&mut self, value: Node<'t>) {
+        if unwrapped(value) == value {
+            return;
+        }
+        let mut parts = value.children();
+        if let Some(inner) = parts.next() {
+            self.cast_types(inner);
+        }
+        for written in parts {
+            self.type_of(written);
+        }
+    }
+
     /// The value of an assignment, if it is to `module.exports` or to a member of that.
     pub(super) fn commonjs_export(&mut self, assignment: Assignment<'t>) -> Option<ExprId> {
         let Assignment { node, left, right } = assignment;
         if self.is_own_module(left) {
+            self.explain_words(left);
             return Some(self.export_whole_module(assignment));
         }
         if !self.is_own_module(left.field("object")?) {
             return None;
         }
+        self.explain_words(left);
         // Compilers first set every export to `void 0`.
         if right.text().ends_with("void 0") {
             return Some(NOTHING);
@@ -145,10 +197,17 @@ impl<'t> Script<'t> {
         let value = if right.is("object") || !chain.parent().is("expression_statement") {
             self.value(right)
         } else {
-            self.exported_value(DEFAULT, statement_of(chain), right, Space::VALUE)
+            self.exported_value(DEFAULT, statement_of(chain), right)
         };
         self.out.interface.module_value = Some(value);
         value
+    }
+
+    /// Accounts for each word of `module.exports.name`, which declares a name and uses none.
+    fn explain_words(&mut self, target: Node<'t>) {
+        for word in target.text().split('.') {
+            self.out.explain(word);
+        }
     }
 
     pub(super) fn is_own_module(&self, node: Node<'t>) -> bool {

@@ -1,21 +1,17 @@
 //! Expressions: each gives its value, and records the sites inside it.
 
-use sliver_model::{Expr, ExprId, ModulePath, NOTHING, Space, UNKNOWN, shorten};
+use sliver_model::{Expr, ExprId, NOTHING, UNKNOWN};
 use sliver_syntax::Node;
 
-use super::{Receiver, Script, narrowing::Truth, variables::Naming};
+use super::{
+    Receiver, Script,
+    narrowing::Truth,
+    nodes::{is_plain_string, string_content, unwrapped},
+    variables::Naming,
+};
 
 /// A longer literal is a list, whose positions mean nothing.
 const MAX_TUPLE_ITEMS: usize = 16;
-/// A computed key, such as `[Symbol.iterator]`, is matched by this much of its text.
-const MAX_COMPUTED_KEY_CHARS: usize = 60;
-
-/// An expression that has no site yet, and the node at which that site belongs.
-pub struct Path<'t> {
-    pub value: ExprId,
-    /// The `c` of `a.b.c`.
-    pub name: Node<'t>,
-}
 
 impl<'t> Script<'t> {
     pub(super) fn value(&mut self, node: Node<'t>) -> ExprId {
@@ -36,9 +32,10 @@ impl<'t> Script<'t> {
     pub(super) fn value_expecting(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
         match node.kind() {
             "identifier" | "shorthand_property_identifier" | "member_expression" => {
-                let path = self.path(node);
-                self.out.reference(path.value, path.name)
+                self.reference(node)
             }
+            // Only `#name in object` writes a private name alone.
+            "private_property_identifier" => self.read_member(UNKNOWN, node),
             "this" => self.frame.receiver.this,
             "super" => self.out.add(Expr::Super(self.frame.receiver.this)),
             "null" | "undefined" => NOTHING,
@@ -74,8 +71,14 @@ impl<'t> Script<'t> {
             "ternary_expression" => self.ternary(node, expected),
             "binary_expression" => self.binary(node, expected),
             "assignment_expression" | "augmented_assignment_expression" => self.assignment(node),
-            "jsx_opening_element" | "jsx_self_closing_element" => self.jsx_tag(node),
-            "jsx_closing_element" => UNKNOWN,
+            "jsx_opening_element" | "jsx_self_closing_element" => {
+                self.jsx_tag(node);
+                UNKNOWN
+            }
+            "jsx_closing_element" => {
+                self.jsx_closing_tag(node);
+                UNKNOWN
+            }
             "type_annotation" | "type_arguments" => self.type_of(node),
             _ => {
                 self.visit_children(node);
@@ -84,30 +87,15 @@ impl<'t> Script<'t> {
         }
     }
 
-    /// Reads a name or a member, and leaves it to the caller to say what kind of use it is.
-    pub(super) fn path(&mut self, node: Node<'t>) -> Path<'t> {
-        let value = match node.kind() {
-            "identifier" | "member_expression" if self.is_own_module(node) => {
-                self.out.module(ModulePath::Own)
-            }
-            "identifier" | "shorthand_property_identifier" => self.out.name(node, Space::VALUE),
-            "member_expression" => match node.field("property") {
-                Some(name) => return self.member_path(node, name),
-                None => UNKNOWN,
-            },
-            "non_null_expression" => match node.first() {
-                Some(inner) => return self.path(inner),
-                None => UNKNOWN,
-            },
-            _ => self.value(node),
-        };
-        Path { value, name: node }
-    }
-
-    fn member_path(&mut self, node: Node<'t>, name: Node<'t>) -> Path<'t> {
-        let object = self.value_of(node, "object");
-        let value = self.out.member(object, name.text(), Space::VALUE);
-        Path { value, name }
+    /// Like [`Self::value_expecting`], but a short string keeps its text. This is for the places
+    /// where a string may be a name, a key or a route: arguments, constants and fields.
+    pub(super) fn value_keeping_literal(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
+        let value = self.value_expecting(node, expected);
+        let inner = unwrapped(node);
+        if is_plain_string(inner) {
+            return self.out.literal(string_content(inner), value);
+        }
+        value
     }
 
     fn template_string(&mut self, node: Node<'t>) -> ExprId {
@@ -130,7 +118,9 @@ impl<'t> Script<'t> {
     fn last_value(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
         let mut last = UNKNOWN;
         for inner in node.children() {
-            if !inner.is("type_arguments") {
+            if inner.is("type_arguments") {
+                self.type_of(inner);
+            } else {
                 last = self.value_expecting(inner, expected);
             }
         }
@@ -155,25 +145,6 @@ impl<'t> Script<'t> {
             return value;
         }
         written.unwrap_or(value)
-    }
-
-    fn subscript(&mut self, node: Node<'t>) -> ExprId {
-        let object = self.value_of(node, "object");
-        let Some(index) = node.field("index") else {
-            return UNKNOWN;
-        };
-        self.value(index);
-        let exact = if let Ok(position) = index.text().parse() {
-            self.out.add(Expr::Nth(object, position))
-        } else if index.is("string") {
-            let member = self.out.member(object, index.unquoted(), Space::VALUE);
-            self.out.reference(member, index)
-        } else {
-            let key = format!("[{}]", shorten(index.text(), MAX_COMPUTED_KEY_CHARS));
-            self.out.member(object, &key, Space::VALUE)
-        };
-        let any = self.out.through(object, &["__getitem__"]);
-        self.out.add(Expr::FirstFound(vec![exact, any]))
     }
 
     fn ternary(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use sliver_model::{DefId, ExprId, Kind, NOTHING, Param, Signature, Space, UNKNOWN};
+use sliver_model::{Attribute, DefId, ExprId, Kind, NOTHING, Param, Signature, Space, UNKNOWN};
 use sliver_syntax::{Node, ScopeKind, Typing};
 
 use super::{Frame, Receiver, Script, jsdoc::JsDoc, nodes::statement_of, patterns::Declare};
@@ -27,6 +27,7 @@ impl<'t> Script<'t> {
             && self.out.is_bound_here(name)
             && self.out.awaits_body(earlier)
         {
+            self.out.explain(name);
             return earlier;
         }
         let space = self.value_space();
@@ -85,8 +86,25 @@ impl<'t> Script<'t> {
         }
         self.out.leave();
         let finished = mem::replace(&mut self.frame, outer);
+        if finished.reads_arguments {
+            self.accept_any_arguments(node, &mut signature);
+        }
         signature.returns = written.unwrap_or_else(|| self.inferred_return(node, finished.returns));
         self.out.function(signature)
+    }
+
+    /// An arrow function has no `arguments` of its own, and reads those of the function around it.
+    fn accept_any_arguments(&mut self, function: Node<'t>, signature: &mut Signature) {
+        if function.is("arrow_function") {
+            self.frame.reads_arguments = true;
+        } else if !signature.is_variadic {
+            signature.is_variadic = true;
+            signature.params.push(Param {
+                name: "arguments".into(),
+                value: UNKNOWN,
+                is_optional: true,
+            });
+        }
     }
 
     /// Inside `const a = function b() {}`, `b` means `a`. Inside a callback it means no symbol.
@@ -98,6 +116,7 @@ impl<'t> Script<'t> {
                 Some(def) if documented != node => self.symbol(def),
                 _ => UNKNOWN,
             };
+            self.out.explain(name.text());
             self.out.bind(name.text(), Space::VALUE, value);
         }
     }
@@ -145,10 +164,9 @@ impl<'t> Script<'t> {
         expected: ExprId,
         signature: &mut Signature,
     ) {
-        self.visit_field(node, "decorator");
+        let attributes = self.attributes(node.fields("decorator"));
         let pattern = node.field("pattern").or(node.field("name")).unwrap_or(node);
-        let without_default = pattern.field("left").unwrap_or(pattern);
-        let name = without_default.text().trim_start_matches('.');
+        let name = parameter_name(pattern);
         let written = match node.field("type") {
             Some(annotation) => Some(self.type_of(annotation)),
             None => doc.param(name).map(|text| self.jsdoc_type(text, node)),
@@ -163,7 +181,7 @@ impl<'t> Script<'t> {
         let value =
             written.unwrap_or_else(|| self.out.either([passed, default.unwrap_or(NOTHING)]));
         if declares_field(node) {
-            self.parameter_field(node, name, value);
+            self.parameter_field(node, name, value, attributes);
         }
         let typing = Typing::fixed_if(written.is_some());
         self.pattern(pattern, value, Declare::Variable(typing));
@@ -174,20 +192,27 @@ impl<'t> Script<'t> {
             declared
         };
         signature.params.push(Param {
-            name: Default::default(),
+            name: name.into(),
             value: argument_type,
             is_optional: node.is("optional_parameter") || default.is_some() || self.is_javascript,
         });
     }
 
     /// Defines the field that `constructor(private name: T)` declares.
-    fn parameter_field(&mut self, node: Node<'t>, name: &str, value: ExprId) {
+    fn parameter_field(
+        &mut self,
+        node: Node<'t>,
+        name: &str,
+        value: ExprId,
+        attributes: Vec<Attribute>,
+    ) {
         let Some(class) = self.frame.receiver.class else {
             return;
         };
         let constructor = self.out.own(class);
         let field = self.out.define(name, Kind::Field, Space::VALUE, node, None);
         self.out.def(field).value = value;
+        self.out.def(field).attributes = attributes;
         self.out.owner = constructor;
     }
 }
@@ -196,4 +221,13 @@ fn declares_field(parameter: Node) -> bool {
     parameter.has("accessibility_modifier")
         || parameter.has("readonly")
         || parameter.has("override_modifier")
+}
+
+/// The name in `name`, `name = default` or `...name`. A destructured parameter has none.
+fn parameter_name(pattern: Node<'_>) -> &str {
+    match pattern.kind() {
+        "identifier" => pattern.text(),
+        "assignment_pattern" | "rest_pattern" => pattern.first().map_or("", parameter_name),
+        _ => "",
+    }
 }

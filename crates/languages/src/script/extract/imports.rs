@@ -1,11 +1,13 @@
 //! Imports: `import` statements, `import()` and `require()`.
 
-use sliver_model::{EdgeKind, ExprId, Space, Span};
+use sliver_model::{EdgeKind, Expr, ExprId, Space, Span};
 use sliver_syntax::Node;
 
 use super::{
-    Script,
-    nodes::{first_argument, unquoted_name, unwrapped},
+    Script, VALUE_AND_TYPE,
+    exports::DEFAULT,
+    nodes::{first_argument, is_plain_string, name_span, unwrapped},
+    patterns::Declare,
 };
 
 impl<'t> Script<'t> {
@@ -21,7 +23,10 @@ impl<'t> Script<'t> {
         };
         for part in clause.children() {
             match part.kind() {
-                "identifier" => self.bind_import(part.text(), module, "default"),
+                "identifier" => {
+                    self.bind_import(part.text(), module, DEFAULT);
+                    self.imports_name(module, DEFAULT, part.span());
+                }
                 "namespace_import" => self.bind_module(part, module),
                 "named_imports" => self.named_imports(part, module),
                 _ => {}
@@ -39,20 +44,44 @@ impl<'t> Script<'t> {
     /// Binds the name that a clause gives to a whole module.
     fn bind_module(&mut self, clause: Node<'t>, module: ExprId) {
         if let Some(name) = clause.child("identifier") {
+            self.out.explain(name.text());
             self.out.bind(name.text(), Space::ANY, module);
         }
     }
 
     fn named_imports(&mut self, list: Node<'t>, module: ExprId) {
         for entry in list.children() {
-            let exported = unquoted_name(entry);
-            let local = entry.field("alias").map_or(exported, Node::text);
-            self.bind_import(local, module, exported);
+            let Some(name) = entry.field("name") else {
+                continue;
+            };
+            let local = entry.field("alias").unwrap_or(name).text();
+            self.bind_import(local, module, name.unquoted());
+            self.imports_name(module, name.unquoted(), name_span(name));
         }
+    }
+
+    /// Records that an import or a re-export takes a name from a module.
+    pub(super) fn imports_name(&mut self, module: ExprId, name: &str, span: Span) {
+        let member = self.out.member(module, name, VALUE_AND_TYPE);
+        self.out.site(EdgeKind::ImportsName, member, span);
+    }
+
+    /// Reads `pattern = require("…")`, whose names stand for what the module exports.
+    pub(super) fn import_declarator(&mut self, declarator: Node<'t>, pattern: Node<'t>) {
+        let imported = self.value_of(declarator, "value");
+        self.type_in_field(declarator, "type");
+        // The name takes whatever the module has set `module.exports` to.
+        let is_whole_module = matches!(self.out.interface.expr(imported), Expr::Import(_));
+        if is_whole_module && pattern.is("identifier") {
+            self.out
+                .site(EdgeKind::ImportsName, imported, pattern.span());
+        }
+        self.pattern(pattern, imported, Declare::Import);
     }
 
     /// One import brings both the value and the type of that name, which may be different symbols.
     pub(super) fn bind_import(&mut self, local: &str, module: ExprId, exported: &str) {
+        self.out.explain(local);
         for space in [Space::VALUE, Space::TYPE] {
             let value = self.out.member(module, exported, space);
             self.out.bind(local, space, value);
@@ -64,6 +93,7 @@ impl<'t> Script<'t> {
         let mut parts = node.children();
         if let (Some(name), Some(target)) = (parts.next(), parts.next()) {
             let value = self.type_name(target);
+            self.out.explain(name.text());
             self.out.bind(name.text(), Space::ANY, value);
         }
     }
@@ -77,18 +107,34 @@ impl<'t> Script<'t> {
     /// The value of a call, if it is `require("…")` or `import("…")`.
     pub(super) fn imported_module(&mut self, call: Node<'t>) -> Option<ExprId> {
         let module = self.module_named(specifier(call)?.unquoted(), call.line());
-        if call.field_text("function") == "import" {
-            return Some(self.out.builtin("Promise", vec![module]));
+        let function = call.field_text("function");
+        self.out.explain(function);
+        if function == "require" {
+            return Some(module);
         }
-        Some(module)
+        if is_loader_result(call) {
+            self.imports_name(module, DEFAULT, Span::implied(call.line()));
+        }
+        Some(self.out.builtin("Promise", vec![module]))
     }
 
-    /// Records the import of a module, and gives that module.
+    /// Records the import of a module on the given line, and gives that module.
     pub(super) fn module_named(&mut self, specifier: &str, line: u32) -> ExprId {
         let path = if specifier.is_empty() { "." } else { specifier };
         let module = self.out.import(path);
+        let written = self.out.span_of(specifier).unwrap_or_default();
         self.out
-            .site(EdgeKind::Imports, module, Span::implied(line))
+            .site(EdgeKind::Imports, module, Span { line, ..written })
+    }
+}
+
+/// Whether `import("…")` is all that a function does, as in `lazy(() => import("./Page"))`.
+/// Frameworks call such a loader, and use the default export of its module.
+fn is_loader_result(call: Node) -> bool {
+    let parent = call.parent();
+    match parent.kind() {
+        "await_expression" | "parenthesized_expression" => is_loader_result(parent),
+        kind => kind == "arrow_function" || kind == "return_statement",
     }
 }
 
@@ -108,8 +154,4 @@ fn specifier(call: Node) -> Option<Node> {
         return None;
     }
     first_argument(call).filter(|argument| is_plain_string(*argument))
-}
-
-fn is_plain_string(node: Node) -> bool {
-    node.is("string") || node.is("template_string") && !node.has("template_substitution")
 }

@@ -41,6 +41,9 @@ impl<'t> JsDoc<'t> {
 
     /// The type of the parameter of that name.
     pub fn param(&self, name: &str) -> Option<&'t str> {
+        if name.is_empty() {
+            return None;
+        }
         let mut tags = self.typed_tags();
         let tag = tags.find(|tag| tag.keyword == "param" && tag.name == name)?;
         Some(tag.written_type)

@@ -36,11 +36,7 @@ impl<'t> Script<'t> {
             self.frame.receiver = if is_static { class } else { instance };
             let def = self.member(member, &mut body);
             decorators.extend(member.fields("decorator"));
-            self.out.own(def.unwrap_or(owner));
-            for decorator in decorators.drain(..) {
-                self.visit(decorator);
-            }
-            self.out.own(owner);
+            self.decorate(def.unwrap_or(owner), decorators.drain(..));
         }
         self.frame.receiver = outer;
         if !body.record.fields.is_empty() {
@@ -68,6 +64,9 @@ impl<'t> Script<'t> {
 
     fn field(&mut self, node: Node<'t>) -> DefId {
         let name = node.field("name").or(node.field("property"));
+        if let Some(name) = name {
+            self.member_name(name);
+        }
         self.named_value(NamedValue {
             name: name.map_or("", Node::unquoted),
             kind: Kind::Field,
@@ -76,6 +75,12 @@ impl<'t> Script<'t> {
             value: node.field("value"),
             naming: Naming::OutOfScope,
         })
+    }
+
+    /// Accounts for the name with which a member is declared.
+    pub(super) fn member_name(&mut self, name: Node<'t>) {
+        self.computed_key(name);
+        self.out.explain(name.unquoted().trim_start_matches('#'));
     }
 
     /// Adds a signature without a name to `record`, under the name that the resolver knows it by.
@@ -95,6 +100,8 @@ impl<'t> Script<'t> {
     }
 
     fn index_signature(&mut self, node: Node<'t>) -> ExprId {
+        self.out.explain(node.field_text("name"));
+        self.type_in_field(node, "index_type");
         let returns = self.type_in_field(node, "type");
         self.out.function(Signature {
             returns,
@@ -119,6 +126,9 @@ impl<'t> Script<'t> {
             }
         };
         *latest = Some(def);
+        if let Some(name) = node.field("name") {
+            self.member_name(name);
+        }
         let outer = self.out.own(def);
         let function = self.function(node, node, self.frame.receiver, expected);
         self.out.owner = outer;

@@ -7,16 +7,19 @@ mod assignments;
 mod calls;
 mod classes;
 mod component;
+mod decorators;
 mod exports;
 mod expressions;
 mod functions;
 mod imports;
 mod jsdoc;
 mod jsdoc_types;
+mod jsx;
 mod members;
 mod narrowing;
 mod nodes;
 mod objects;
+mod paths;
 mod patterns;
 mod prototypes;
 mod repair;
@@ -27,7 +30,7 @@ mod variables;
 
 pub use component::component;
 use sliver_model::{DefId, ExprId, Facts, Space};
-use sliver_syntax::{AssignedField, Builder, Grammar};
+use sliver_syntax::{AssignedField, Builder, Grammar, Node};
 
 /// How a line that opens a top-level declaration starts. A syntax error stops at such a line.
 const OPENERS: &[&str] = &[
@@ -95,9 +98,22 @@ fn extract(dialect: Dialect, text: &str, mut source: Vec<u8>) -> Builder {
     };
     script.statements(tree.root());
     let mut out = script.out;
+    explain_keywords(&mut out, tree.root());
     out.define_assigned_fields(script.assigned_fields, is_javascript);
     out.problem = tree.problem.clone();
     out
+}
+
+/// Keywords and labels are no mentions, although a method may be called `get`, `catch` or `from`.
+fn explain_keywords(out: &mut Builder, root: Node) {
+    for node in root.descendants() {
+        let kind = node.kind();
+        // A keyword's kind is its own text.
+        let is_keyword = kind == node.text() && kind.starts_with(char::is_alphabetic);
+        if is_keyword || kind == "statement_identifier" {
+            out.explain(node.text());
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -137,6 +153,8 @@ struct Frame {
     returns: Vec<ExprId>,
     written_return: ExprId,
     is_function: bool,
+    /// Whether it reads `arguments`, and so takes any number of them.
+    reads_arguments: bool,
 }
 
 /// What `this` means.

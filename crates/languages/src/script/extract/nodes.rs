@@ -1,5 +1,6 @@
 //! Questions about the shape of a syntax node, which need nothing but the tree.
 
+use sliver_model::Span;
 use sliver_syntax::Node;
 
 /// The whole statement that declares `node`, with its `export`, `declare` or `const`.
@@ -57,4 +58,37 @@ pub fn unquoted_name(node: Node<'_>) -> &str {
 
 pub fn first_argument(call: Node) -> Option<Node> {
     call.items("arguments").next()
+}
+
+/// Whether it holds functions whose parameters can be typed by its place.
+pub fn takes_expected_type(node: Node) -> bool {
+    is_function(node) || node.is("object")
+}
+
+/// Whether it is a string whose whole text is written.
+pub fn is_plain_string(node: Node) -> bool {
+    node.is("string") || node.is("template_string") && !node.has("template_substitution")
+}
+
+/// What stands between the quotes of a plain string.
+pub fn string_content(string: Node<'_>) -> &str {
+    string.text_between(string.start() + 1, string.end().saturating_sub(1))
+}
+
+/// The place of a name, without the quotes or the `#` that it may be written with.
+pub fn name_span(name: Node) -> Span {
+    let text = name.text();
+    let marks = text.len() - text.trim_start_matches(['"', '\'', '`', '#']).len();
+    let word = text[marks..].trim_end_matches(['"', '\'', '`']);
+    Span {
+        line: name.line(),
+        start: name.start() + marks as u32,
+        length: word.len() as u32,
+    }
+}
+
+/// Whether a text is `a`, `a.b` or the like, and nothing more.
+pub fn is_dotted_name(text: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_alphanumeric() || "_$.".contains(c))
 }

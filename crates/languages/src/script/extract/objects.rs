@@ -3,7 +3,10 @@
 use sliver_model::{DefId, Expr, ExprId, Kind, Record, Space, UNKNOWN};
 use sliver_syntax::Node;
 
-use super::{Receiver, Script, nodes::is_function};
+use super::{
+    Receiver, Script,
+    nodes::{is_function, takes_expected_type},
+};
 
 /// The object literal being read.
 struct Literal {
@@ -56,7 +59,7 @@ impl<'t> Script<'t> {
         let Some(value) = entry.field("value") else {
             return self.value(entry);
         };
-        let expected = if is_function(value) || value.is("object") {
+        let expected = if takes_expected_type(value) {
             self.expected_member(literal.expected, key)
         } else {
             UNKNOWN
@@ -65,9 +68,14 @@ impl<'t> Script<'t> {
             self.frame.receiver = literal.receiver;
         }
         if key.is("computed_property_name") {
-            self.visit_children(key);
+            self.computed_key(key);
         } else if is_function(value) {
             return self.function_entry(entry, key.unquoted(), value, expected);
+        }
+        // Options such as `{ path: "users" }` are as much a call's arguments as a plain string is.
+        let is_argument = entry.parent().parent().is("arguments");
+        if is_argument {
+            return self.value_keeping_literal(value, expected);
         }
         self.value_expecting(value, expected)
     }

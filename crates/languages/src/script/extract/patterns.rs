@@ -1,9 +1,9 @@
 //! Patterns: a name, or the destructuring of an object or an array into names.
 
-use sliver_model::{Expr, ExprId, Kind, Space, UNKNOWN};
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, Space};
 use sliver_syntax::{Node, Typing};
 
-use super::Script;
+use super::{Script, nodes::name_span};
 
 /// What the names in a pattern become.
 #[derive(Clone, Copy, PartialEq)]
@@ -11,6 +11,8 @@ pub enum Declare<'t> {
     Variable(Typing),
     /// Other names for what a module exports.
     Import,
+    /// Variables that are declared elsewhere, as in `({ a } = value)`.
+    Assignment,
     Symbol {
         kind: Kind,
         statement: Node<'t>,
@@ -34,7 +36,8 @@ impl<'t> Script<'t> {
                     self.pattern(inner, value, declare);
                 }
             }
-            _ => {}
+            // An assignment may also write to a member: `[this.first] = items`.
+            _ => self.visit(node),
         }
     }
 
@@ -42,7 +45,15 @@ impl<'t> Script<'t> {
         let name = node.text();
         match declare {
             Declare::Variable(typing) => self.out.variable(name, value, node.start(), typing),
-            Declare::Import => self.out.bind(name, Space::ANY, value),
+            Declare::Import => {
+                self.out.explain(name);
+                self.out.bind(name, Space::ANY, value);
+            }
+            Declare::Assignment => {
+                let target = self.out.name(node, Space::VALUE);
+                self.out.reference(target, node);
+                self.out.assign(name, value, node.end());
+            }
             Declare::Symbol { kind, statement } => {
                 let def = self.out.define(name, kind, Space::VALUE, statement, None);
                 self.out.def(def).value = value;
@@ -58,13 +69,27 @@ impl<'t> Script<'t> {
                 continue;
             }
             let key = entry.field("key").or(entry.field("left")).unwrap_or(entry);
-            let member = self.out.member(object, key.unquoted(), Space::VALUE);
-            // Taking a member out is a use of it, whatever the variable is then used for.
-            if object != UNKNOWN && declare != Declare::Import {
-                self.out.reference(member, key);
-            }
+            let member = self.destructured_member(object, key, declare);
             self.pattern(entry.field("value").unwrap_or(entry), member, declare);
         }
+    }
+
+    /// Taking a member out is a use of it, whatever the variable is then used for.
+    fn destructured_member(
+        &mut self,
+        object: ExprId,
+        key: Node<'t>,
+        declare: Declare<'t>,
+    ) -> ExprId {
+        if key.is("computed_property_name") {
+            self.computed_key(key);
+            return self.out.through(object, &["__getitem__"]);
+        }
+        if declare == Declare::Import {
+            let member = self.out.member(object, key.unquoted(), Space::VALUE);
+            return self.out.site(EdgeKind::ImportsName, member, name_span(key));
+        }
+        self.read_member(object, key)
     }
 
     fn array_pattern(&mut self, node: Node<'t>, array: ExprId, declare: Declare<'t>) {

@@ -9,7 +9,8 @@ use sliver_syntax::Node;
 use super::{
     Receiver, Script,
     assignments::Assignment,
-    nodes::{first_argument, is_function, statement_of, unwrapped},
+    imports::is_imported,
+    nodes::{first_argument, is_dotted_name, is_function, statement_of, unwrapped},
     variables::{NamedValue, Naming},
 };
 
@@ -30,7 +31,7 @@ impl<'t> Script<'t> {
             return self.foreign_method(assignment);
         };
         if name == "prototype" || name == "__proto__" {
-            return Some(self.set_prototype(holder.class, assignment.right));
+            return Some(self.set_prototype(holder.class, assignment));
         }
         if !self.defines_member(holder, assignment.right) {
             return None;
@@ -80,6 +81,7 @@ impl<'t> Script<'t> {
         let receiver = self.receiver_in(holder);
         let outer_receiver = mem::replace(&mut self.frame.receiver, receiver);
         let outer = self.out.own(holder.class);
+        self.value_of(assignment.left, "object");
         let def = self.named_value(NamedValue {
             name,
             kind: Kind::Field,
@@ -140,13 +142,18 @@ impl<'t> Script<'t> {
     }
 
     /// Reads the value of `Name.prototype = …`: an object of methods, or one made from a base.
-    fn set_prototype(&mut self, class: DefId, prototype: Node<'t>) -> ExprId {
-        let mark = self.out.mark();
+    fn set_prototype(&mut self, class: DefId, assignment: Assignment<'t>) -> ExprId {
         let outer = self.out.own(class);
-        let value = self.value(prototype);
-        if !prototype.is("object") {
-            self.out.drop_sites_since(mark);
-            self.extend_prototype(class, base_of(prototype));
+        self.value(assignment.left);
+        let base = base_of(assignment.right);
+        let is_named = is_dotted_name(base.text());
+        let mut value = UNKNOWN;
+        // A name alone would be read twice.
+        if !is_named || base != assignment.right {
+            value = self.value(assignment.right);
+        }
+        if is_named || is_imported(base) {
+            self.extend_prototype(class, base);
         }
         self.out.owner = outer;
         value
@@ -189,9 +196,4 @@ fn base_of(mut prototype: Node) -> Node {
         prototype = first_argument(prototype).unwrap_or(prototype);
     }
     prototype.field("constructor").unwrap_or(prototype)
-}
-
-fn is_dotted_name(text: &str) -> bool {
-    text.chars()
-        .all(|c| c.is_alphanumeric() || "_$.".contains(c))
 }

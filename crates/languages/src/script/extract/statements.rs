@@ -81,7 +81,7 @@ impl<'t> Script<'t> {
             if declares {
                 self.pattern(left, item, Declare::Variable(Typing::Open));
             } else {
-                self.out.assign(left.text(), item, left.end());
+                self.pattern(left, item, Declare::Assignment);
             }
         }
         self.visit_field(node, "body");

@@ -31,11 +31,17 @@ impl<'t> Script<'t> {
                 self.record_of("__new__", constructor)
             }
             "type_predicate" => {
+                self.out.explain(node.field_text("name"));
                 let guarded = self.type_in_field(node, "type");
                 self.record_of(GUARDED, guarded)
             }
             "object_type" => self.object_type(node),
-            "type_query" => self.operand(node),
+            "type_query" => self.type_query(node),
+            // Only `asserts name` puts the name of a parameter among types.
+            "identifier" => {
+                self.out.explain(node.text());
+                UNKNOWN
+            }
             "lookup_type" => self.lookup_type(node),
             "infer_type" | "mapped_type_clause" => {
                 self.type_variable(node);
@@ -115,20 +121,33 @@ impl<'t> Script<'t> {
 
     /// Reads `Name`, `Namespace.Name` or `import("…").Name`.
     pub(super) fn type_name(&mut self, node: Node<'t>) -> ExprId {
-        // This is either the grammar's own call, or one that `repair` turned into an identifier.
-        if let Some(rest) = node.text().strip_prefix("import(")
-            && let Some(specifier) = rest.strip_suffix(')')
-        {
-            return self.module_named(specifier.trim_matches(['"', '\'']), node.line());
+        if let Some(module) = self.module_in_type(node) {
+            return module;
         }
         let mut parts = node.children();
-        let name = if let (Some(qualifier), Some(last)) = (parts.next(), parts.next()) {
-            let qualifier = self.type_name(qualifier);
-            self.out.member(qualifier, last.text(), Space::TYPE)
-        } else {
-            self.out.name(node, Space::TYPE)
+        let (Some(qualifier), Some(last)) = (parts.next(), parts.next()) else {
+            let name = self.out.name(node, Space::TYPE);
+            return self.out.reference(name, node);
         };
-        self.out.reference(name, node)
+        let qualifier = self.type_name(qualifier);
+        let member = self.out.member(qualifier, last.text(), Space::TYPE);
+        self.out.reference(member, last)
+    }
+
+    /// Reads `import("…")`: either the grammar's own call, or an identifier that `repair` made.
+    fn module_in_type(&mut self, node: Node<'t>) -> Option<ExprId> {
+        let argument = node.text().strip_prefix("import(")?.strip_suffix(')')?;
+        self.out.explain(node.text());
+        Some(self.module_named(argument.trim_matches(['"', '\'']), node.line()))
+    }
+
+    /// Reads `typeof value`.
+    fn type_query(&mut self, node: Node<'t>) -> ExprId {
+        let Some(operand) = node.first() else {
+            return UNKNOWN;
+        };
+        self.module_in_type(operand)
+            .unwrap_or_else(|| self.value(operand))
     }
 
     fn generic_type(&mut self, node: Node<'t>) -> ExprId {
@@ -149,8 +168,13 @@ impl<'t> Script<'t> {
     fn tuple_type(&mut self, node: Node<'t>) -> ExprId {
         let mut items = Vec::new();
         for item in node.children() {
-            let without_label = item.field("type").unwrap_or(item);
-            items.push(self.type_of(without_label));
+            if let Some(labelled) = item.field("type") {
+                self.out
+                    .explain(item.field_text("name").trim_start_matches('.'));
+                items.push(self.type_of(labelled));
+            } else {
+                items.push(self.type_of(item));
+            }
         }
         self.out.add(Expr::Tuple(items))
     }
@@ -164,7 +188,7 @@ impl<'t> Script<'t> {
         let object = self.type_of(object);
         self.type_of(key);
         if key.is("literal_type") {
-            self.out.member(object, key.unquoted(), Space::VALUE)
+            self.read_member(object, key)
         } else {
             self.out.through(object, &["__getitem__"])
         }
@@ -174,6 +198,7 @@ impl<'t> Script<'t> {
     fn type_variable(&mut self, node: Node<'t>) {
         let mut parts = node.children();
         if let Some(name) = parts.next() {
+            self.out.explain(name.text());
             self.out.bind(name.text(), Space::TYPE, UNKNOWN);
         }
         for constraint in parts {
@@ -208,6 +233,7 @@ impl<'t> Script<'t> {
                         let def = self.member(member, &mut body);
                         def.map_or(UNKNOWN, |def| self.symbol(def))
                     } else {
+                        self.member_name(name);
                         self.anonymous_member(member)
                     };
                     body.record.push(name.unquoted(), Space::VALUE, value);

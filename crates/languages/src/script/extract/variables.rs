@@ -40,8 +40,7 @@ impl<'t> Script<'t> {
         let statement = statement_of(node);
         let value = node.field("value");
         if value.is_some_and(is_imported) && !statement.is("export_statement") {
-            let imported = self.value_of(node, "value");
-            return self.pattern(pattern, imported, Declare::Import);
+            return self.import_declarator(node, pattern);
         }
         let is_module_level = self.is_module_level(node);
         let holds_code = value.map(unwrapped).is_some_and(is_function_or_class);
@@ -138,7 +137,12 @@ impl<'t> Script<'t> {
         let outer = self.out.own(def);
         let tags_before = self.jsx_tag_count;
         let written = self.written_type(named.annotation, named.statement);
-        let assigned = self.initial_value(named.value, written);
+        let assigned = match named.value {
+            Some(value) if named.kind != Kind::Variable => {
+                self.value_keeping_literal(value, written.unwrap_or(UNKNOWN))
+            }
+            value => self.initial_value(value, written),
+        };
         self.out.def(def).value = written.unwrap_or(assigned);
         self.out.owner = outer;
         // A call such as `memo(() => <p />)` wraps a component.

@@ -1,0 +1,87 @@
+//! Names and members: `a`, `a.b` and `a["b"]`, which are what a site can be a use of.
+
+use sliver_model::{EdgeKind, Expr, ExprId, ModulePath, Space, Span, UNKNOWN, shorten};
+use sliver_syntax::Node;
+
+use super::{
+    Script,
+    nodes::{is_plain_string, name_span},
+};
+
+/// A computed key, such as `[Symbol.iterator]`, is matched by this much of its text.
+const MAX_COMPUTED_KEY_CHARS: usize = 60;
+
+/// A name or a member that has no site yet.
+pub struct Path {
+    pub value: ExprId,
+    /// The `c` of `a.b.c`.
+    pub span: Span,
+}
+
+impl<'t> Script<'t> {
+    /// Reads a name or a member whose value is taken.
+    pub(super) fn reference(&mut self, node: Node<'t>) -> ExprId {
+        let path = self.path(node);
+        self.out.site(EdgeKind::References, path.value, path.span)
+    }
+
+    /// Reads a node for which [`is_path`] holds, and leaves it to the caller to make its site.
+    pub(super) fn path(&mut self, node: Node<'t>) -> Path {
+        let name = node.field("property").or(node.field("index"));
+        let span = name_span(name.unwrap_or(node));
+        let value = if self.is_own_module(node) {
+            self.out.explain(node.text());
+            self.out.module(ModulePath::Own)
+        } else if node.is("super") {
+            self.value(node)
+        } else if let Some(name) = name {
+            let object = self.value_of(node, "object");
+            self.out.member(object, name.unquoted(), Space::VALUE)
+        } else {
+            self.frame.reads_arguments |= node.text() == "arguments";
+            self.out.name(node, Space::VALUE)
+        };
+        Path { value, span }
+    }
+
+    /// Reads `object[index]`.
+    pub(super) fn subscript(&mut self, node: Node<'t>) -> ExprId {
+        let object = self.value_of(node, "object");
+        let Some(index) = node.field("index") else {
+            return UNKNOWN;
+        };
+        let exact = if let Ok(position) = index.text().parse() {
+            self.out.add(Expr::Nth(object, position))
+        } else if is_plain_string(index) {
+            self.read_member(object, index)
+        } else {
+            self.value(index);
+            let key = format!("[{}]", shorten(index.text(), MAX_COMPUTED_KEY_CHARS));
+            self.out.member(object, &key, Space::VALUE)
+        };
+        let any = self.out.through(object, &["__getitem__"]);
+        self.out.add(Expr::FirstFound(vec![exact, any]))
+    }
+
+    /// Records a read of the member that `name` names, in quotes or not.
+    pub(super) fn read_member(&mut self, object: ExprId, name: Node<'t>) -> ExprId {
+        let member = self.out.member(object, name.unquoted(), Space::VALUE);
+        self.out.site(EdgeKind::References, member, name_span(name))
+    }
+
+    /// Reads the expression in a member's name, if that is computed: `[key]`.
+    pub(super) fn computed_key(&mut self, key: Node<'t>) {
+        if key.is("computed_property_name") {
+            self.visit_children(key);
+        }
+    }
+}
+
+/// Whether an expression ends in a written name.
+pub fn is_path(node: Node) -> bool {
+    match node.kind() {
+        "identifier" | "member_expression" | "super" => true,
+        "subscript_expression" => node.field("index").is_some_and(is_plain_string),
+        _ => false,
+    }
+}
