@@ -21,7 +21,7 @@ impl<'t> Script<'t> {
         if let Some(declaration) = node.field("declaration") {
             self.export_declaration(node, declaration);
         } else if let Some(value) = node.field("value") {
-            self.export_value(DEFAULT, node, value);
+            self.export_default(node, value);
         } else if node.has("=")
             && let Some(value) = node.first()
         {
@@ -30,6 +30,22 @@ impl<'t> Script<'t> {
         } else {
             self.export_list(node);
         }
+    }
+
+    fn export_default(&mut self, statement: Node<'t>, value: Node<'t>) {
+        let exported = self.exported_value(DEFAULT, statement, value);
+        if !value.is("identifier") {
+            return self
+                .out
+                .interface
+                .exports
+                .push(DEFAULT, Space::ANY, exported);
+        }
+        // A name exports both its value and its type, which may be different symbols.
+        let named_type = self.out.name(value, Space::TYPE);
+        let exports = &mut self.out.interface.exports;
+        exports.push(DEFAULT, Space::VALUE, exported);
+        exports.push(DEFAULT, Space::TYPE, named_type);
     }
 
     /// All that a namespace declares counts as its members, so there is nothing to record but uses.
@@ -155,20 +171,6 @@ impl<'t> Script<'t> {
             naming: Naming::OutOfScope,
         });
         self.symbol(def)
-    }
-
-    /// Reads the types of the casts around a value, which is itself read without them.
-    fn cast_types(&mut self, value: Node<'t>) {
-        if unwrapped(value) == value {
-            return;
-        }
-        let mut parts = value.children();
-        if let Some(inner) = parts.next() {
-            self.cast_types(inner);
-        }
-        for written in parts {
-            self.type_of(written);
-        }
     }
 
     /// The value of an assignment, if it is to `module.exports` or to a member of that.

@@ -147,6 +147,20 @@ impl<'t> Script<'t> {
         written.unwrap_or(value)
     }
 
+    /// Reads the types of the casts around a value, which is itself read without them.
+    pub(super) fn cast_types(&mut self, value: Node<'t>) {
+        if unwrapped(value) == value {
+            return;
+        }
+        let mut parts = value.children();
+        if let Some(inner) = parts.next() {
+            self.cast_types(inner);
+        }
+        for written in parts {
+            self.type_of(written);
+        }
+    }
+
     fn ternary(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
         let Some(condition) = node.field("condition") else {
             return UNKNOWN;

@@ -16,8 +16,10 @@ impl<'t> Script<'t> {
                 self.out.instance(name)
             }
             "generic_type" => self.generic_type(node),
-            "predefined_type" | "literal_type" | "template_literal_type" => {
-                self.predefined_type(node.text())
+            "predefined_type" | "literal_type" => self.predefined_type(node.text()),
+            "template_literal_type" => {
+                self.types_in(node);
+                self.string_type()
             }
             "this_type" => self.frame.receiver.this,
             "array_type" => {

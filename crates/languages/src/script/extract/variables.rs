@@ -97,13 +97,21 @@ impl<'t> Script<'t> {
 
     /// Defines the symbol of a named value: a function or a class, if the value is one.
     pub(super) fn named_value(&mut self, named: NamedValue<'t>) -> DefId {
-        match named.value.map(unwrapped) {
-            Some(class) if class.is("class") => {
-                self.class(named.name, class, named.statement, named.naming)
-            }
-            Some(function) if is_function(function) => self.named_function(named, function),
-            _ => self.named_data(named),
-        }
+        let Some(value) = named.value else {
+            return self.named_data(named);
+        };
+        let inner = unwrapped(value);
+        let def = if inner.is("class") {
+            self.class(named.name, inner, named.statement, named.naming)
+        } else if is_function(inner) {
+            self.named_function(named, inner)
+        } else {
+            return self.named_data(named);
+        };
+        let outer = self.out.own(def);
+        self.cast_types(value);
+        self.out.owner = outer;
+        def
     }
 
     fn named_function(&mut self, named: NamedValue<'t>, function: Node<'t>) -> DefId {
