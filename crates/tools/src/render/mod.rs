@@ -1,12 +1,15 @@
 //! The pieces that replies are written from. They know no tool.
 
+pub mod annotations;
 pub mod block;
 pub mod lists;
 pub mod miss;
 pub mod notes;
 pub mod outline;
+pub mod passages;
 mod renderer;
 pub mod sites;
+pub mod skeleton;
 pub mod source;
 pub mod tree;
 mod writer;

@@ -1,143 +1,44 @@
-//! Cards and skeletons: a symbol without its body.
+//! Cards: a symbol in a few lines, without its body.
 
-use sliver_model::{EdgeKind, Kind, Language, Lines, Result, Symbol, shorten};
+use sliver_graph::{Behaviour, Graph, Guard};
+use sliver_model::{EdgeKind, Kind, Lines, Result, Role, Symbol, SymbolId, shorten};
 
 use super::{
     block::{self, Row},
     renderer::Renderer,
 };
-use crate::{reply::Level, wording::some_of};
+use crate::{
+    reply::Level,
+    wording::{first_of, some_of},
+};
 
-const SIGNATURE_CHARS: usize = 120;
+pub const SIGNATURE_CHARS: usize = 120;
+const TITLE_CHARS: usize = 100;
+const CONDITION_CHARS: usize = 50;
 /// A card gives this many members their signatures, and only names the rest.
 const MEMBERS_IN_FULL: usize = 8;
 const MEMBERS_NAMED: usize = 40;
+const GUARDS_SHOWN: usize = 3;
+const USES_NAMED: usize = 5;
+
+/// Writes the card with what the graph and git know as well, and says whether all of it fitted.
+pub fn full_card(out: &mut Renderer, symbol: &Symbol) -> Result<bool> {
+    let mut rows = card_rows(out, symbol)?;
+    let used = used_symbols(out.graph, symbol)?;
+    rows.extend(uses_row(out.graph, symbol, &used)?);
+    rows.push(metrics_row(out.graph, symbol, used.len())?);
+    let head = format!("{} etag {}", head(symbol), etag(out, symbol)?);
+    let shown = block::write(out, symbol, Level::Card, "full card", &head, &rows);
+    Ok(shown == rows.len())
+}
 
 /// `class AuthService src/auth/service.ts:12-88`
 pub fn head(symbol: &Symbol) -> String {
-    match symbol.kind {
-        Kind::File => format!("file {}:{}", symbol.path, symbol.lines),
-        kind => format!("{kind} {} {}", shorten(symbol.title(), 100), symbol.place()),
+    if symbol.kind == Kind::File {
+        return format!("file {}:{}", symbol.path, symbol.lines);
     }
-}
-
-fn is_private(member: &Symbol) -> bool {
-    member.name.starts_with(['_', '#']) && member.kind != Kind::Constructor
-        || member.signature.starts_with("private ")
-}
-
-/// What a card says from the symbol's own text: signature, summary, members, guards and side effects.
-pub fn card_rows(out: &Renderer, symbol: &Symbol) -> Result<Vec<Row>> {
-    let mut rows = Vec::new();
-    let says_more = !symbol.signature.ends_with(&symbol.name) && symbol.kind != Kind::Heading;
-    rows.extend(
-        [symbol.signature.clone()]
-            .into_iter()
-            .filter(|_| says_more)
-            .chain([symbol.summary()])
-            .filter(|text| !text.is_empty())
-            .map(Row::plain),
-    );
-    if symbol.kind.has_body() {
-        let traits = out.graph.traits(symbol)?;
-        rows.extend(
-            (!traits.invariants.is_empty() && out.may_show_source)
-                .then(|| Row::plain(traits.invariants.join("; "))),
-        );
-        rows.extend(
-            (!traits.effects.is_empty())
-                .then(|| Row::plain(format!("effects: {}", traits.effects.join(", ")))),
-        );
-        return Ok(rows);
-    }
-    let mut members = out.graph.members(symbol)?;
-    members.sort_by_key(|member| {
-        (
-            is_private(member),
-            !member.kind.has_body() && !member.kind.is_class_like(),
-        )
-    });
-    // A few signatures out of many members would be an arbitrary few.
-    let in_full = if members.len() <= 2 * MEMBERS_IN_FULL {
-        MEMBERS_IN_FULL
-    } else {
-        usize::from(members[0].kind == Kind::Constructor)
-    };
-    let named = members.split_off(in_full.min(members.len()));
-    for member in members {
-        let place = if member.path == symbol.path {
-            format!("  {} ", member.lines.first)
-        } else {
-            format!("  {}:{} ", member.path, member.lines.first)
-        };
-        rows.push(Row {
-            place,
-            lines: Lines::new(member.lines.first, member.lines.first),
-            text: shorten(&member.signature, SIGNATURE_CHARS),
-        });
-    }
-    let names: Vec<_> = named.iter().map(|member| member.name.as_str()).collect();
-    rows.extend(
-        (!names.is_empty())
-            .then(|| Row::plain(format!("members: {}", some_of(&names, MEMBERS_NAMED)))),
-    );
-    Ok(rows)
-}
-
-/// The card with what the graph and git know as well, and its ETag.
-pub fn full_card(out: &mut Renderer, symbol: &Symbol) -> Result<bool> {
-    let (graph, mut rows) = (out.graph, card_rows(out, symbol)?);
-    let mut used = Vec::new();
-    for edge in graph.uses(symbol)?.into_iter().filter(|edge| {
-        matches!(
-            edge.kind,
-            EdgeKind::Calls | EdgeKind::Extends | EdgeKind::Imports
-        )
-    }) {
-        used.extend((!used.contains(&edge.to)).then_some(edge.to));
-    }
-    let mut names = used
-        .iter()
-        .take(5)
-        .map(|&id| Ok(graph.symbol(id)?.title().to_owned()))
-        .collect::<Result<Vec<_>>>()?;
-    names.resize(used.len(), String::new());
-    names.extend(graph.traits(symbol)?.external);
-    rows.extend((!names.is_empty()).then(|| Row::plain(format!("uses: {}", some_of(&names, 5)))));
-
-    let mut callers: Vec<_> = graph
-        .users(symbol)?
-        .sites
-        .iter()
-        .map(|site| site.from)
-        .filter(|&from| from != symbol.id)
-        .collect();
-    callers.sort();
-    callers.dedup();
-    let role = match (callers.len(), used.len()) {
-        _ if sliver_graph::is_test(symbol) => "test",
-        (0, _) => "entry",
-        (_, 0) => "leaf",
-        _ => "internal",
-    };
-    let mut facts = vec![
-        role.to_owned(),
-        format!("fan-in {}, fan-out {}", callers.len(), used.len()),
-    ];
-    facts.extend(
-        Some(graph.workspace.churn(&symbol.path))
-            .filter(|&commits| commits > 1)
-            .map(|commits| format!("churn {commits} commits")),
-    );
-    let centre = graph
-        .file(symbol.id.file())?
-        .community
-        .and_then(|centre| graph.catalog().get(centre))
-        .filter(|centre| centre.path != symbol.path);
-    facts.extend(centre.map(|centre| format!("community {}", centre.path)));
-    rows.push(Row::plain(facts.join(" · ")));
-    let head = format!("{} etag {}", head(symbol), etag(out, symbol)?);
-    Ok(block::write(out, symbol, Level::Card, "full card", &head, &rows) == rows.len())
+    let title = shorten(symbol.title(), TITLE_CHARS);
+    format!("{} {title} {}", symbol.kind, symbol.place())
 }
 
 /// Changes when the symbol's own text does.
@@ -145,81 +46,149 @@ pub fn etag(out: &Renderer, symbol: &Symbol) -> Result<String> {
     Ok(format!("{:08x}", out.graph.fingerprint(symbol)? as u32))
 }
 
-/// Signatures and docs with their line ranges, from the row at `offset` on. Says so if it is cut.
-pub fn skeleton(out: &mut Renderer, symbol: &Symbol, lines: Lines, offset: usize) -> Result<bool> {
-    let outline = out.graph.outline(symbol.id.file())?;
-    let mut entries: Vec<(&Symbol, usize)> = Vec::new();
-    for inner in outline
-        .iter()
-        .filter(|inner| lines.covers(inner.lines) || inner.id == symbol.id)
-    {
-        let around = entries
-            .iter()
-            .rev()
-            .find(|(outer, _)| outer.lines.covers(inner.lines) && outer.lines != inner.lines);
-        // A field that a constructor assigns belongs to the class, but anything else in a body is folded with it.
-        match around {
-            Some((outer, _))
-                if outer.kind.has_body() && outer.id != symbol.id && outer.lines.count() < 150 => {}
-            _ => entries.push((inner, around.map_or(0, |(_, depth)| depth + 1))),
+/// What a card says from the symbol's own text: its signature and summary, then its guards and
+/// side effects, or its members.
+pub fn card_rows(out: &Renderer, symbol: &Symbol) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    let repeats_head = symbol.signature.ends_with(&symbol.name) || symbol.kind == Kind::Heading;
+    if !repeats_head && !symbol.signature.is_empty() {
+        rows.push(Row::plain(symbol.signature.clone()));
+    }
+    let summary = symbol.summary();
+    if !summary.is_empty() {
+        rows.push(Row::plain(summary));
+    }
+    if symbol.kind.has_body() {
+        rows.extend(behaviour_rows(out, &out.graph.behaviour(symbol)?));
+    } else {
+        rows.extend(member_rows(symbol, out.graph.members(symbol)?));
+    }
+    Ok(rows)
+}
+
+fn behaviour_rows(out: &Renderer, behaviour: &Behaviour) -> Vec<Row> {
+    let mut rows = Vec::new();
+    // Guards quote the source.
+    if out.may_show_source && !behaviour.guards.is_empty() {
+        let guards = behaviour.guards.iter().take(GUARDS_SHOWN);
+        let phrases: Vec<_> = guards.map(guard_phrase).collect();
+        rows.push(Row::plain(phrases.join("; ")));
+    }
+    if !behaviour.effects.is_empty() {
+        let effects = behaviour.effects.iter();
+        let labels: Vec<_> = effects.map(|effect| effect.label()).collect();
+        rows.push(Row::plain(format!("effects: {}", labels.join(", "))));
+    }
+    rows
+}
+
+fn guard_phrase(guard: &Guard) -> String {
+    let when = |condition: &Option<String>| match condition {
+        Some(condition) => format!(" if {}", shorten(condition, CONDITION_CHARS)),
+        None => String::new(),
+    };
+    match guard {
+        Guard::Asserts { condition } => format!("asserts {}", shorten(condition, CONDITION_CHARS)),
+        Guard::Throws { error, condition } => format!("throws {error}{}", when(condition)),
+        Guard::Panics { condition } => format!("panics{}", when(condition)),
+    }
+}
+
+fn member_rows(owner: &Symbol, mut members: Vec<Symbol>) -> Vec<Row> {
+    members.sort_by_key(|member| {
+        let is_value = !member.kind.has_body() && !member.kind.is_class_like();
+        (is_private(member), is_value)
+    });
+    // A few signatures out of many members would be an arbitrary few.
+    let in_full = if members.len() <= 2 * MEMBERS_IN_FULL {
+        MEMBERS_IN_FULL.min(members.len())
+    } else if members[0].kind == Kind::Constructor {
+        1
+    } else {
+        0
+    };
+    let (described, named) = members.split_at(in_full);
+    let mut rows = Vec::new();
+    for member in described {
+        let line = member.lines.first;
+        let place = if member.path == owner.path {
+            format!("  {line} ")
+        } else {
+            format!("  {}:{line} ", member.path)
+        };
+        rows.push(Row {
+            place,
+            lines: Lines::new(line, line),
+            text: shorten(&member.signature, SIGNATURE_CHARS),
+        });
+    }
+    if !named.is_empty() {
+        let names: Vec<_> = named.iter().map(|member| &member.name).collect();
+        let names = some_of(&names, MEMBERS_NAMED);
+        rows.push(Row::plain(format!("members: {names}")));
+    }
+    rows
+}
+
+fn is_private(member: &Symbol) -> bool {
+    let has_private_name = member.name.starts_with(['_', '#']) && member.kind != Kind::Constructor;
+    has_private_name || member.signature.starts_with("private ")
+}
+
+/// What a symbol calls, extends or imports, each once.
+fn used_symbols(graph: &Graph, symbol: &Symbol) -> Result<Vec<SymbolId>> {
+    let mut used = Vec::new();
+    for edge in graph.uses(symbol)? {
+        let counts = matches!(
+            edge.kind,
+            EdgeKind::Calls | EdgeKind::Extends | EdgeKind::Imports
+        );
+        if counts && !used.contains(&edge.to) {
+            used.push(edge.to);
         }
     }
-    let rows = |detail: usize| -> Vec<Row> {
-        let shown = entries.iter().filter(|(inner, depth)| {
-            detail > 0 || *depth == 0 || !matches!(inner.kind, Kind::Field | Kind::Variant)
-        });
-        let row = |(inner, depth): &(&Symbol, usize)| {
-            let doc = if detail > 1 && !inner.doc.is_empty() && inner.language != Language::Markdown
-            {
-                format!(" — {}", shorten(&inner.summary(), 100))
-            } else {
-                String::new()
-            };
-            let text = if detail == 0 && inner.kind.has_body() {
-                inner.name.clone()
-            } else {
-                shorten(&inner.signature, SIGNATURE_CHARS)
-            };
-            Row {
-                place: format!("{}{} ", " ".repeat(*depth), inner.lines),
-                lines: inner.lines,
-                text: text + &doc,
-            }
-        };
-        shown.map(row).collect()
-    };
-    let head = format!(
-        "{}:{lines} skeleton; read path:from-to for a body",
-        symbol.path
-    );
-    let fits = |rows: &Vec<Row>| {
-        out.writer
-            .price(&rows.iter().fold(head.clone(), |text, row| {
-                text + "\n" + &row.place + &row.text
-            }))
-            .is_some()
-    };
-    let rows = [2, 1]
-        .into_iter()
-        .filter(|_| offset == 0)
-        .map(rows)
-        .find(fits)
-        .unwrap_or_else(|| rows(0));
-    let rest = rows.get(offset..).unwrap_or_default();
-    let sent = block::write(
-        out,
-        symbol,
-        Level::Skeleton,
-        &format!("skeleton {offset}"),
-        &head,
-        rest,
-    );
-    if (1..rest.len()).contains(&sent) {
-        out.writer.note(&format!(
-            "… {} more: this target alone with offset={}",
-            rest.len() - sent,
-            offset + sent
-        ));
+    Ok(used)
+}
+
+/// Names the repository's symbols first, then those of libraries.
+fn uses_row(graph: &Graph, symbol: &Symbol, used: &[SymbolId]) -> Result<Option<Row>> {
+    let external = graph.behaviour(symbol)?.external;
+    let total = used.len() + external.len();
+    if total == 0 {
+        return Ok(None);
     }
-    Ok(sent > 0 || rest.is_empty())
+    let mut names = Vec::new();
+    for &id in used.iter().take(USES_NAMED) {
+        names.push(graph.symbol(id)?.title().to_owned());
+    }
+    names.extend(external);
+    names.truncate(USES_NAMED);
+    let names = first_of(&names, total);
+    Ok(Some(Row::plain(format!("uses: {names}"))))
+}
+
+/// `leaf · fan-in 3, fan-out 0 · churn 4 commits`
+fn metrics_row(graph: &Graph, symbol: &Symbol, fan_out: usize) -> Result<Row> {
+    let fan_in = graph.fan_in(symbol)?;
+    let position = if symbol.role == Role::Test {
+        "test"
+    } else if fan_in == 0 && !graph.has_possible_users(symbol)? {
+        "entry"
+    } else if fan_out == 0 {
+        "leaf"
+    } else {
+        "internal"
+    };
+    let mut text = format!("{position} · fan-in {fan_in}, fan-out {fan_out}");
+    let commits = graph.workspace.churn(&symbol.path);
+    if commits > 1 {
+        text += &format!(" · churn {commits} commits");
+    }
+    if let Some(community) = graph.file(symbol.id.file())?.community
+        && let Some(centre) = graph.catalog().get(community)
+        && centre.path != symbol.path
+    {
+        text += &format!(" · community {}", centre.path);
+    }
+    Ok(Row::plain(text))
 }

@@ -72,7 +72,7 @@ impl Run for Args {
 impl Render for Map {
     fn render(&self, out: &mut Renderer) -> Result<()> {
         let files = match self {
-            Self::Tree { folder } => return tree::write(out, folder, true),
+            Self::Tree { folder } => return tree::write(out, folder, tree::Style::Map),
             Self::Ranked(files) => files,
         };
         if files.is_empty() {

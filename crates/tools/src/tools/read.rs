@@ -1,21 +1,21 @@
-//! cs_read: symbols, ranges and files, on a ladder of four levels.
+//! cs_read: symbols, ranges and files, at one of four levels of detail.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_model::{EdgeKind, Error, Lines, Result, Symbol, estimated_tokens};
+use sliver_model::{Error, Lines, Result, Symbol, estimated_tokens};
 use sliver_workspace::CONFIG_FILE;
 
 use crate::{
     args::MAX_REASON_CHARS,
     definition::{Arguments, Effects, Run, Tool},
-    lookup::{self, Lookup},
+    lookup::{self, Lookup, Place},
     render::{
-        Render, Renderer, miss, notes, outline,
+        Render, Renderer, annotations, miss, notes, outline, skeleton,
         source::{self, Shown},
     },
     reply::Level,
     snapshot::Context,
-    wording::{counted, some_of},
+    wording::counted,
 };
 
 pub const TOOL: Tool = Tool {
@@ -27,197 +27,207 @@ pub const TOOL: Tool = Tool {
     arguments: Arguments::of::<Args>(),
 };
 
-#[derive(Clone, Deserialize, JsonSchema)]
+/// With no level given, a file or a class larger than this comes as its skeleton.
+const SMALL_TOKENS: usize = 2500;
+/// With no more room than this, nothing useful of a target would fit.
+const USELESS_ROOM: usize = 20;
+/// A target that is not found must leave room for the others.
+const MISS_TOKENS: usize = 300;
+/// Annotated source leaves the rest of the room to its list of calls.
+const ANNOTATED_SOURCE_SIXTHS: usize = 5;
+
+#[derive(Deserialize, JsonSchema)]
 struct Args {
     targets: Vec<String>,
     level: Option<Level>,
+    #[expect(
+        dead_code,
+        reason = "a common argument, here so that it is always listed"
+    )]
     #[schemars(length(max = MAX_REASON_CHARS))]
-    #[expect(dead_code)]
     reason: Option<String>,
     if_none_match: Option<String>,
 }
 
-impl Run for Args {
-    type Output = Self;
-
-    fn run(&self, _: &Context) -> Result<Self> {
-        Ok(self.clone())
-    }
-}
-
-impl Render for Args {
-    fn render(&self, out: &mut Renderer) -> Result<()> {
-        write(out, self)
-    }
-}
-
-/// With no level given, a file or a class larger than this comes as its skeleton.
-const SMALL_TOKENS: usize = 2500;
-
-fn write(out: &mut Renderer, args: &Args) -> Result<()> {
-    let level = args.level;
-    if level >= Some(Level::Annotated) && !out.may_show_source {
-        return Err(Error::Denied(format!(
-            "this level needs a `reason` (require_reason in {CONFIG_FILE}); card and skeleton do not"
-        )));
-    }
-    let targets = &args.targets;
-    // With one target the offset is into its rows, and with several into the targets.
-    let (skipped, rows_skipped) = if targets.len() == 1 {
-        (0, out.offset)
-    } else {
-        (out.offset, 0)
-    };
-    for (index, typed) in targets.iter().enumerate().skip(skipped) {
-        let is_shown = out.writer.room() > 20
-            && match lookup::place(out.graph, typed)? {
-                Lookup::Found(place) => {
-                    read(args, out, &place.symbol, place.range, level, rows_skipped)?
-                }
-                Lookup::Missed(missed) => out
-                    .within(300, |out| miss::write(out, &missed, rows_skipped))
-                    .map(|()| true)?,
-            };
-        if !is_shown {
-            let next = if index == skipped {
-                "raise budget".to_owned()
-            } else {
-                format!("offset={index}")
-            };
-            out.writer.note(&format!(
-                "… {} not read: {next}",
-                counted(targets.len() - index, "target")
-            ));
-            break;
-        }
-    }
-    Ok(())
-}
-
-/// Says whether any of it fitted.
-fn read(
-    args: &Args,
-    out: &mut Renderer,
-    symbol: &Symbol,
-    range: Option<Lines>,
+struct Reading {
+    /// Without those that the offset skips.
+    targets: Vec<Lookup<Place>>,
+    skipped_targets: usize,
+    skipped_rows: usize,
     level: Option<Level>,
-    offset: usize,
-) -> Result<bool> {
-    let source = out.graph.source(symbol.id.file())?;
-    let asked = range.unwrap_or(symbol.with_comment());
-    if asked.first > source.line_count() {
-        out.writer.note(&format!(
-            "{} has {}.",
-            symbol.path,
-            counted(source.line_count() as usize, "line")
-        ));
-        return Ok(true);
-    }
-    let lines = Lines::new(asked.first, asked.last.min(source.line_count()));
-    let subject = &if range.is_some() && level == Some(Level::Card) {
-        out.graph.enclosing(symbol.id.file(), lines)?
-    } else {
-        symbol.clone()
-    };
-    if let Some(etags) = &args.if_none_match
-        && etags.contains(&outline::etag(out, subject)?)
-    {
-        return Ok(out.writer.push(&format!("{} unchanged", subject.place())));
-    }
-    let has_outline = out
-        .graph
-        .outline(symbol.id.file())?
-        .iter()
-        .any(|inner| inner.id != symbol.id && lines.covers(inner.lines));
-    let is_big = range.is_none()
-        && !symbol.kind.has_body()
-        && has_outline
-        && estimated_tokens(source.slice(lines).len()) > SMALL_TOKENS.min(out.writer.room());
-    let level = level.unwrap_or(
-        if !out.may_show_source || is_big && !source::is_held(out, symbol)? {
-            Level::Skeleton
-        } else {
-            Level::Source
-        },
-    );
-    let is_shown = match level {
-        Level::Card => outline::full_card(out, subject)?,
-        Level::Skeleton if symbol.id.is_file() && !has_outline => out.writer.push(&format!(
-            "{}:{lines} has no symbols of its own; read it with level=source",
-            symbol.path
-        )),
-        Level::Skeleton => outline::skeleton(out, symbol, lines, offset)?,
-        Level::Annotated | Level::Source => {
-            let room = if level == Level::Annotated {
-                out.writer.room() * 5 / 6
-            } else {
-                out.writer.room()
-            };
-            let mut head = format!("{}:{lines}", symbol.path);
-            // A reply need not open by repeating its whole question.
-            if matches!(&args.targets[..], [only] if *only == head || only == symbol.path.as_str())
-            {
-                head.clear();
-            }
-            let last = match out.within(room, |out| {
-                source::write(out, &head, symbol, lines, level, true)
-            })? {
-                Shown::Whole => lines.last,
-                Shown::Before(line) if line == lines.first => return Ok(false),
-                Shown::Before(line) => {
-                    out.writer.note(&format!(
-                        "… cut; go on with {}:{}",
-                        symbol.path,
-                        Lines::new(line, lines.last)
-                    ));
-                    line - 1
-                }
-            };
-            if level == Level::Annotated {
-                annotate(out, symbol, Lines::new(lines.first, last))?;
-            }
-            true
-        }
-    };
-    notes::write(
-        out,
-        &if range.is_some() && !out.memories.is_empty() {
-            out.graph.enclosing(symbol.id.file(), lines)?
-        } else {
-            symbol.clone()
-        },
-    )?;
-    Ok(is_shown)
+    /// The ETags of what the caller has.
+    known_etags: Option<String>,
+    /// The target as it was typed, if there is only one.
+    only_target: Option<String>,
 }
 
-/// Says where each call leads, below the source, which so stays verbatim.
-fn annotate(out: &mut Renderer, symbol: &Symbol, lines: Lines) -> Result<()> {
-    let mut edges = out.graph.store.edges_in(symbol.id.file())?;
-    edges.retain(|edge| edge.kind == EdgeKind::Calls && lines.contains(edge.line));
-    edges.sort_by_key(|edge| (edge.to, edge.line));
-    let mut callees: Vec<_> = edges.chunk_by(|a, b| a.to == b.to).collect();
-    callees.sort_by_key(|sites| sites[0].line);
-    if !callees.is_empty() {
-        out.writer.push("calls, by line");
+impl Run for Args {
+    type Output = Reading;
+
+    fn run(&self, context: &Context) -> Result<Reading> {
+        if self.level >= Some(Level::Annotated) && !context.may_show_source {
+            return Err(Error::Denied(format!(
+                "this level needs a `reason` (require_reason in {CONFIG_FILE}); \
+                 card and skeleton do not"
+            )));
+        }
+        let mut reading = Reading {
+            targets: Vec::new(),
+            skipped_targets: 0,
+            skipped_rows: 0,
+            level: self.level,
+            known_etags: self.if_none_match.clone(),
+            only_target: None,
+        };
+        // With one target the offset is into its rows, and with several into the targets.
+        if let [only] = &self.targets[..] {
+            reading.only_target = Some(only.clone());
+            reading.skipped_rows = context.offset;
+        } else {
+            reading.skipped_targets = context.offset;
+        }
+        for typed in self.targets.iter().skip(reading.skipped_targets) {
+            reading.targets.push(lookup::place(context.graph, typed)?);
+        }
+        Ok(reading)
     }
-    for (index, sites) in callees.iter().enumerate() {
-        let (callee, at) = (
-            out.graph.symbol(sites[0].to)?,
-            sites
-                .iter()
-                .map(|edge| edge.line.to_string())
-                .collect::<Vec<_>>(),
-        );
-        if !out.writer.push(&format!(
-            "  {}: {} {}",
-            some_of(&at, 4),
-            callee.title(),
-            callee.place()
-        )) {
-            out.writer
-                .note(&format!("  … {} more: raise budget", callees.len() - index));
+}
+
+impl Render for Reading {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        for (index, target) in self.targets.iter().enumerate() {
+            if out.writer.room() > USELESS_ROOM && self.write_target(out, target)? {
+                continue;
+            }
+            let unread = counted(self.targets.len() - index, "target");
+            let remedy = match index {
+                0 => "raise budget".to_owned(),
+                _ => format!("offset={}", self.skipped_targets + index),
+            };
+            out.writer.note(&format!("… {unread} not read: {remedy}"));
             break;
         }
+        Ok(())
     }
-    Ok(())
+}
+
+impl Reading {
+    /// Says whether any of it fitted, as do the methods below.
+    fn write_target(&self, out: &mut Renderer, target: &Lookup<Place>) -> Result<bool> {
+        let place = match target {
+            Lookup::Found(place) => place,
+            Lookup::Missed(missed) => {
+                out.within(MISS_TOKENS, |out| {
+                    miss::write(out, missed, self.skipped_rows)
+                })?;
+                return Ok(true);
+            }
+        };
+        let line_count = out.graph.source(place.symbol.id.file())?.line_count();
+        let asked = place.range.unwrap_or(place.symbol.with_comment());
+        if asked.first > line_count {
+            let length = counted(line_count as usize, "line");
+            out.writer
+                .note(&format!("{} has {length}.", place.symbol.path));
+            return Ok(true);
+        }
+        let lines = Lines::new(asked.first, asked.last.min(line_count));
+        self.write_place(out, place, lines)
+    }
+
+    /// `lines` are those of the place that the file has.
+    fn write_place(&self, out: &mut Renderer, place: &Place, lines: Lines) -> Result<bool> {
+        let symbol = &place.symbol;
+        let around = match place.range {
+            Some(_) => &out.graph.enclosing(symbol.id.file(), lines)?,
+            None => symbol,
+        };
+        // A range has no card of its own.
+        let subject = match self.level {
+            Some(Level::Card) => around,
+            _ => symbol,
+        };
+        if let Some(etags) = &self.known_etags
+            && etags.contains(&outline::etag(out, subject)?)
+        {
+            return Ok(out.writer.push(&format!("{} unchanged", subject.place())));
+        }
+        let level = match self.level {
+            Some(level) => level,
+            None => default_level(out, place, lines)?,
+        };
+        let is_shown = match level {
+            Level::Card => outline::full_card(out, subject)?,
+            Level::Skeleton if symbol.id.is_file() && !has_outline(out, symbol, lines)? => {
+                out.writer.push(&format!(
+                    "{}:{lines} has no symbols of its own; read it with level=source",
+                    symbol.path
+                ))
+            }
+            Level::Skeleton => skeleton::write(out, symbol, lines, self.skipped_rows)?,
+            Level::Annotated | Level::Source => self.write_source(out, symbol, lines, level)?,
+        };
+        notes::write(out, around)?;
+        Ok(is_shown)
+    }
+
+    fn write_source(
+        &self,
+        out: &mut Renderer,
+        symbol: &Symbol,
+        lines: Lines,
+        level: Level,
+    ) -> Result<bool> {
+        let mut room = out.writer.room();
+        if level == Level::Annotated {
+            room = room * ANNOTATED_SOURCE_SIXTHS / 6;
+        }
+        let mut head = format!("{}:{lines}", symbol.path);
+        // A reply need not open by repeating its whole question.
+        if let Some(only) = &self.only_target
+            && (*only == head || only == symbol.path.as_str())
+        {
+            head.clear();
+        }
+        let shown = out.within(room, |out| {
+            source::write(out, &head, symbol, lines, level, true)
+        })?;
+        let last_shown = match shown {
+            Shown::Whole => lines.last,
+            Shown::Before(line) if line == lines.first => return Ok(false),
+            Shown::Before(line) => {
+                let rest = Lines::new(line, lines.last);
+                out.writer
+                    .note(&format!("… cut; go on with {}:{rest}", symbol.path));
+                line - 1
+            }
+        };
+        if level == Level::Annotated {
+            annotations::write(out, symbol.id.file(), Lines::new(lines.first, last_shown))?;
+        }
+        Ok(true)
+    }
+}
+
+/// Source, unless the policy forbids it, or the place is large and has a skeleton to stand for it.
+fn default_level(out: &mut Renderer, place: &Place, lines: Lines) -> Result<Level> {
+    if !out.may_show_source {
+        return Ok(Level::Skeleton);
+    }
+    let symbol = &place.symbol;
+    if place.range.is_some() || symbol.kind.has_body() {
+        return Ok(Level::Source);
+    }
+    let bytes = out.graph.source(symbol.id.file())?.slice(lines).len();
+    let is_large = estimated_tokens(bytes) > SMALL_TOKENS.min(out.writer.room());
+    if is_large && has_outline(out, symbol, lines)? && !source::is_held(out, symbol)? {
+        return Ok(Level::Skeleton);
+    }
+    Ok(Level::Source)
+}
+
+fn has_outline(out: &Renderer, symbol: &Symbol, lines: Lines) -> Result<bool> {
+    let outline = out.graph.outline(symbol.id.file())?;
+    let is_inside = |inner: &Symbol| inner.id != symbol.id && lines.covers(inner.lines);
+    Ok(outline.iter().any(is_inside))
 }
