@@ -1,13 +1,35 @@
 //! `export`: the graph as JSON Lines.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use serde::Serialize;
 use sliver_graph::Exported;
 use sliver_indexer::Refresh;
 use sliver_model::{Error, Result};
 
-use crate::Project;
+use crate::root::Root;
+
+pub fn export(root: &Root, out: &mut dyn Write) -> Result<()> {
+    root.with_snapshot(Refresh::Swept, &root.config()?, |snapshot| {
+        // Damage that is found here is healed before anything is printed.
+        snapshot.graph.verify()?;
+        let printed = snapshot.graph.export(&mut |record| {
+            write_line(out, &Line::of(record)).map_err(|error| Error::stream("output", error))
+        });
+        match printed {
+            // Starting again would print the first lines twice.
+            Err(Error::Corrupt { detail, .. }) => Err(Error::Failed(format!(
+                "the index is damaged ({detail}); run `contextsliver reindex --force`"
+            ))),
+            outcome => outcome,
+        }
+    })
+}
+
+fn write_line(out: &mut dyn Write, line: &Line) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    out.write_all(b"\n")
+}
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -34,55 +56,36 @@ enum Line<'a> {
     },
 }
 
-impl Project {
-    pub fn export(&self, out: &mut dyn Write) -> Result<()> {
-        self.with_snapshot(Refresh::Swept, &self.config()?, |snapshot| {
-            snapshot.graph.store.verify()?;
-            let printed = snapshot.graph.export(&mut |record| {
-                let line = match record {
-                    Exported::File(file) => Line::File {
-                        path: &file.path,
-                        language: file.language.label(),
-                    },
-                    Exported::Symbol(symbol) => Line::Symbol {
-                        id: symbol.public_id(),
-                        path: &symbol.path,
-                        name: &symbol.name,
-                        kind: symbol.kind.label(),
-                        line: symbol.lines.first,
-                        end_line: symbol.lines.last,
-                    },
-                    Exported::Edge {
-                        kind,
-                        from,
-                        to,
-                        path,
-                        line,
-                        confidence,
-                    } => Line::Edge {
-                        kind: kind.label(),
-                        from,
-                        to,
-                        path,
-                        line,
-                        confidence: confidence.label().parse().unwrap_or_default(),
-                    },
-                };
-                serde_json::to_writer(&mut *out, &line)
-                    .map_err(Into::into)
-                    .and_then(|()| out.write_all(b"\n"))
-                    .map_err(|error| Error::stream("output", error))
-            });
-            // Starting again would print the first lines twice.
-            printed.map_err(|error| {
-                if let Error::Corrupt { detail: why, .. } = error {
-                    Error::Failed(format!(
-                        "the index is damaged ({why}); run `contextsliver reindex --force`"
-                    ))
-                } else {
-                    error
-                }
-            })
-        })
+impl<'a> Line<'a> {
+    fn of(record: Exported<'a>) -> Self {
+        match record {
+            Exported::File(file) => Self::File {
+                path: &file.path,
+                language: file.language.label(),
+            },
+            Exported::Symbol(symbol) => Self::Symbol {
+                id: symbol.public_id(),
+                path: &symbol.path,
+                name: &symbol.name,
+                kind: symbol.kind.label(),
+                line: symbol.lines.first,
+                end_line: symbol.lines.last,
+            },
+            Exported::Edge {
+                kind,
+                from,
+                to,
+                path,
+                line,
+                confidence,
+            } => Self::Edge {
+                kind: kind.label(),
+                from,
+                to,
+                path,
+                line,
+                confidence: confidence.label().parse().unwrap_or_default(),
+            },
+        }
     }
 }

@@ -1,153 +1,136 @@
-//! One tool that stands for all the others, for clients in which every tool definition costs tokens.
+//! One tool that stands for all the others, for clients in which each definition costs tokens.
 
 use serde_json::{Map, Value, json};
-use sliver_model::{Error, Result};
+use sliver_model::{Error, Result, words::identifiers};
+use sliver_tools::{CommonArgs, Listing, Reply, Request, TOOLS, Tool, count_tokens};
+use sliver_workspace::Config;
 
-use crate::Project;
-use sliver_tools::{CallOptions, CommonArgs, Listing, Reply, Request, TOOLS, Tool, count_tokens};
+use crate::{batch::Batch, policy::allowed_tools};
 
 pub const NAME: &str = "cs";
-pub const INSTRUCTIONS: &str = "A live graph of this repository; use cs before grep or reading whole files. Pass the latest session_id.";
-const MAX_BATCH: usize = 20;
+pub const INSTRUCTIONS: &str = "A live graph of this repository; use cs before grep or reading \
+                                whole files. Pass the latest session_id.";
+const HELP_ENDING: &str = "A target is a name, Class.method, path or path:from-to. \
+                           args may also hold offset, fresh and root.";
+const MAX_STEPS: usize = 20;
+/// A shorter word of a query is found in every description.
+const MIN_WORD_BYTES: usize = 3;
 
-fn action_name(tool: &Tool) -> &'static str {
-    &tool.name["cs_".len()..]
+pub(crate) enum GatewayCall {
+    Help { query: String },
+    Tools(Batch),
 }
 
-impl Project {
-    fn allowed_tools(&self) -> Vec<&'static Tool> {
-        let config = self.config().unwrap_or_default();
-        TOOLS
-            .iter()
-            .filter(|tool| tool.check_allowed(&config).is_ok())
-            .collect()
+pub(crate) fn parse(given: &Value) -> Result<GatewayCall> {
+    let steps = match &given["batch"] {
+        Value::Null => &[],
+        Value::Array(steps) if steps.len() <= MAX_STEPS => steps.as_slice(),
+        _ => {
+            return Err(Error::Usage(format!(
+                "batch must be a list of at most {MAX_STEPS} {{action, args}}"
+            )));
+        }
+    };
+    if !steps.is_empty() {
+        let requests = steps.iter().map(request).collect::<Result<_>>()?;
+        let batch = Batch::new(requests, CommonArgs::parse(given)?)?;
+        return Ok(GatewayCall::Tools(batch));
     }
+    if given["action"] == "help" {
+        let args = arguments(given);
+        let query = args["query"].as_str().unwrap_or_default().to_owned();
+        return Ok(GatewayCall::Help { query });
+    }
+    Ok(GatewayCall::Tools(Batch::of_one(request(given)?)))
+}
 
-    pub fn gateway_listing(&self) -> Listing {
-        let tools = self.allowed_tools();
-        let usage = |tool: &&Tool| match tool.required().first() {
-            Some(param) => format!("{}{{{}}}", action_name(tool), param),
-            None => action_name(tool).to_owned(),
-        };
-        let actions: Vec<_> = tools
-            .iter()
-            .filter(|tool| tool.takes_session())
-            .map(usage)
-            .collect();
-        let properties = json!({
-            "action": {"type": "string"},
-            "args": {"type": "object"},
-            "batch": {"type": "array", "items": {"type": "object"}},
-            "session_id": {"type": "string"},
-            "budget": {"type": "integer"},
+pub(crate) fn listing(config: &Config) -> Listing {
+    let tools = allowed_tools(config);
+    let mut actions = Vec::new();
+    for tool in tools.iter().filter(|tool| tool.takes_session()) {
+        actions.push(match tool.required().first() {
+            Some(argument) => format!("{}{{{argument}}}", tool.action()),
+            None => tool.action().to_owned(),
         });
-        Listing {
-            name: NAME,
-            description: format!(
-                "Code graph. Actions: {}, help{{query}}. batch: several {{action,args}} in one budget.",
-                actions.join(", ")
-            ),
-            schema: Map::from_iter([
-                ("type".to_owned(), json!("object")),
-                ("properties".to_owned(), properties),
-            ]),
-            is_read_only: tools.iter().all(|tool| tool.is_read_only()),
-        }
     }
+    let properties = json!({
+        "action": {"type": "string"},
+        "args": {"type": "object"},
+        "batch": {"type": "array", "items": {"type": "object"}},
+        "session_id": {"type": "string"},
+        "budget": {"type": "integer"},
+    });
+    Listing {
+        name: NAME,
+        description: format!(
+            "Code graph. Actions: {}, help{{query}}. batch: several {{action,args}} in one budget.",
+            actions.join(", ")
+        ),
+        schema: Map::from_iter([
+            ("type".to_owned(), json!("object")),
+            ("properties".to_owned(), properties),
+        ]),
+        is_read_only: tools.iter().all(|tool| tool.is_read_only()),
+    }
+}
 
-    pub fn call_gateway(&self, given: &Value, options: &CallOptions) -> Result<Reply> {
-        if let Some(batch) = given
-            .get("batch")
-            .filter(|batch| !batch.is_null() && **batch != json!([]))
-        {
-            let steps = batch
-                .as_array()
-                .filter(|steps| steps.len() <= MAX_BATCH)
-                .ok_or(Error::Usage(format!(
-                    "batch must be a list of at most {MAX_BATCH} {{action, args}}"
-                )))?;
-            return self.run(
-                &steps.iter().map(step).collect::<Result<Vec<_>>>()?,
-                &CommonArgs::parse(given)?,
-                options,
-            );
-        }
-        if given["action"] == "help" {
-            return Ok(self.help(arguments(given)["query"].as_str().unwrap_or_default()));
-        }
-        let request = step(given)?;
-        let shared = request.common.clone();
-        self.run(&[request], &shared, options)
+/// The actions that match the query best, which is all of them if none matches.
+pub(crate) fn help(config: &Config, query: &str) -> Reply {
+    let mut rows = Vec::new();
+    for tool in allowed_tools(config) {
+        rows.push(format!("{}: {}", usage(tool), tool.description));
     }
+    let best = rows.iter().map(|row| relevance(row, query)).max();
+    rows.retain(|row| Some(relevance(row, query)) == best);
+    let text = format!("{}\n{HELP_ENDING}", rows.join("\n"));
+    Reply {
+        tokens: count_tokens(&text),
+        text,
+        ..Reply::default()
+    }
+}
 
-    /// The actions whose names or descriptions share a word with the query, or else all of them.
-    fn help(&self, query: &str) -> Reply {
-        let rows: Vec<_> = self
-            .allowed_tools()
-            .iter()
-            .map(|tool| format!("{}: {}", &tool.usage()["cs_".len()..], tool.description))
-            .collect();
-        let words: Vec<_> = sliver_model::words::identifiers(query)
-            .filter(|word| word.len() > 2)
-            .map(|word| word.trim_start_matches("cs_").to_lowercase())
-            .collect();
-        let score = |row: &String| {
-            words
-                .iter()
-                .map(|word| {
-                    usize::from(row.to_lowercase().contains(word))
-                        + usize::from(row.starts_with(word))
-                })
-                .sum::<usize>()
-        };
-        let best = rows.iter().map(score).max();
-        let found: Vec<_> = rows
-            .iter()
-            .filter(|row| Some(score(row)) == best)
-            .map(String::as_str)
-            .collect();
-        let text = format!(
-            "{}\nA target is a name, Class.method, path or path:from-to. args may also hold offset, fresh and root.",
-            found.join("\n")
-        );
-        Reply {
-            tokens: count_tokens(&text),
-            text,
-            ..Reply::default()
+/// A point for each word that the row holds, and another if its action starts with that word.
+fn relevance(row: &str, query: &str) -> usize {
+    let row = row.to_lowercase();
+    let mut points = 0;
+    for word in identifiers(query).filter(|word| word.len() >= MIN_WORD_BYTES) {
+        let word = word.trim_start_matches("cs_").to_lowercase();
+        if row.starts_with(&word) {
+            points += 2;
+        } else if row.contains(&word) {
+            points += 1;
         }
     }
+    points
+}
+
+fn request(step: &Value) -> Result<Request> {
+    let typed = step["action"].as_str().unwrap_or_default();
+    let is_meant = |tool: &&Tool| tool.action() == typed || tool.name == typed;
+    let Some(tool) = TOOLS.iter().find(is_meant) else {
+        let actions: Vec<_> = TOOLS.iter().map(Tool::action).collect();
+        let actions = actions.join(", ");
+        return Err(Error::Usage(format!(
+            "action must be help or one of {actions}"
+        )));
+    };
+    // The caller has seen no schema, so the error gives one.
+    Request::new(tool, &arguments(step))
+        .map_err(|error| Error::Usage(format!("{error}: {}", usage(tool))))
 }
 
 /// A step's `args`, with whatever was put beside them instead.
-fn arguments(given: &Value) -> Value {
-    let beside = given
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(key, _)| !matches!(key.as_str(), "action" | "args" | "batch"));
-    Value::Object(
-        beside
-            .chain(given["args"].as_object().into_iter().flatten())
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect(),
-    )
+fn arguments(step: &Value) -> Value {
+    let mut arguments = step.as_object().cloned().unwrap_or_default();
+    arguments.retain(|name, _| !matches!(name.as_str(), "action" | "args" | "batch"));
+    if let Some(args) = step["args"].as_object() {
+        arguments.extend(args.clone());
+    }
+    Value::Object(arguments)
 }
 
-fn step(given: &Value) -> Result<Request> {
-    let action = given["action"]
-        .as_str()
-        .unwrap_or_default()
-        .trim_start_matches("cs_");
-    let tool = TOOLS
-        .iter()
-        .find(|tool| action_name(tool) == action)
-        .ok_or_else(|| {
-            Error::Usage(format!(
-                "action must be help or one of {}",
-                TOOLS.iter().map(action_name).collect::<Vec<_>>().join(", ")
-            ))
-        })?;
-    let args = Request::new(tool, &arguments(given))
-        .map_err(|error| Error::Usage(format!("{error}: {}", &tool.usage()["cs_".len()..])))?;
-    Ok(args)
+/// `map(path?, query?)`
+fn usage(tool: &Tool) -> String {
+    tool.usage().replacen(tool.name, tool.action(), 1)
 }

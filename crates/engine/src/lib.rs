@@ -1,15 +1,26 @@
 //! A project's life: its roots, policy and recovery, and all that is asked of it besides one tool.
 //!
-//! MCP, the command line and the Node API all go through [`Project::call`].
+//! MCP, the command line and the Node API all go through [`Project`].
 
+mod batch;
+mod busy;
+mod dispatch;
 mod export;
 pub mod gateway;
+mod health;
 mod hints;
+mod logging;
 mod memories;
+mod other_roots;
 mod pack;
+mod policy;
 mod project;
+mod recovery;
+mod root;
 mod views;
 
+pub use health::{Health, Summary};
 pub use hints::{forget_conversations, hint};
+pub use logging::init_logging;
 pub use pack::PackOptions;
-pub use project::{Health, Project, Summary};
+pub use project::Project;

@@ -1,15 +1,25 @@
 //! `pack`: the tree and the files as one text, for pasting into a chat.
 
+use sliver_graph::{Graph, read_indexed};
 use sliver_indexer::Refresh;
 use sliver_model::{Error, IndexStatus, Result, estimated_tokens, paths};
-use sliver_workspace::CONFIG_FILE;
+use sliver_retrieval::Retriever;
+use sliver_store::File;
+use sliver_tools::{count_reason, count_tokens, counted, table};
+use sliver_workspace::{CONFIG_FILE, Config};
 
-use crate::Project;
-use sliver_tools::{Snapshot, count_reason, count_tokens, counted, table};
+use crate::root::Root;
 
 const DEFAULT_TASK_BUDGET: usize = 8000;
 /// Kept for the line that says what was left out.
 const NOTE_TOKENS: usize = 20;
+/// The tree is cut to the first of these depths at which it fits.
+const TREE_DEPTHS: [usize; 5] = [usize::MAX, 4, 3, 2, 1];
+/// Beside the contents, the tree gets no more than the room divided by this.
+const TREE_ROOM_DIVISOR: usize = 5;
+/// Text whose estimate is this many times the room cannot fit, and need not be counted.
+const HOPELESS_FACTOR: usize = 4;
+const SHORTEST_FENCE: usize = 3;
 
 pub struct PackOptions<'a> {
     pub with_structure: bool,
@@ -21,138 +31,159 @@ pub struct PackOptions<'a> {
     pub without: Option<&'a str>,
 }
 
-/// Text between fences that are longer than any run of backticks inside it, so that it cannot close them.
-fn section(title: &str, text: &str) -> String {
-    let fence = "`".repeat(
-        text.split(|c| c != '`')
-            .map(str::len)
-            .max()
-            .unwrap_or(0)
-            .max(2)
-            + 1,
-    );
-    format!(
-        "## {}\n\n{fence}\n{}\n{fence}\n\n",
-        title.replace(char::is_control, "?"),
-        text.strip_suffix('\n').unwrap_or(text)
-    )
-}
-
-/// Paths as an indented tree, down to `depth` levels.
-fn structure(files: &[&sliver_store::File], depth: usize) -> String {
-    let mut rows = Vec::new();
-    for (index, file) in files.iter().enumerate() {
-        let known = index.checked_sub(1).map_or(0, |previous| {
-            paths::shared_depth(&files[previous].path, &file.path)
-        });
-        let parts = file
-            .path
-            .split_inclusive('/')
-            .enumerate()
-            .take(depth)
-            .skip(known);
-        rows.extend(parts.map(|(level, part)| format!("{}{part}", "  ".repeat(level))));
+pub fn pack(root: &Root, options: &PackOptions) -> Result<String> {
+    let config = root.config()?;
+    check_tools(&config, options)?;
+    if config.require_reason && options.with_contents {
+        let reason = options.reason.unwrap_or_default();
+        if reason.trim().is_empty() {
+            return Err(Error::Denied(format!(
+                "packing contents needs --reason (require_reason in {CONFIG_FILE})"
+            )));
+        }
+        root.with_state(|state| count_reason(state, reason))?;
     }
-    section("Structure", &rows.join("\n"))
+    root.with_snapshot(Refresh::Swept, &config, |snapshot| {
+        Packer::new(&snapshot.graph, options).pack()
+    })
 }
 
-impl Project {
-    pub fn pack(&self, options: &PackOptions) -> Result<String> {
-        let config = self.config()?;
-        for (tool, is_used) in [
-            ("cs_map", options.with_structure),
-            ("cs_read", options.with_contents),
-            ("cs_task", options.task.is_some()),
-        ] {
-            table::named(tool).and_then(|tool| {
-                if is_used {
-                    tool.check_allowed(&config)
-                } else {
-                    Ok(())
-                }
-            })?;
-        }
-        if config.require_reason && options.with_contents {
-            let reason = options
-                .reason
-                .filter(|reason| !reason.trim().is_empty())
-                .ok_or(Error::Denied(format!(
-                    "packing contents needs --reason (require_reason in {CONFIG_FILE})"
-                )))?;
-            self.with_state(|state| count_reason(state, reason))?;
-        }
-        self.with_snapshot(Refresh::Swept, &config, |snapshot| pack(snapshot, options))
-    }
-}
-
-fn pack(Snapshot { graph, .. }: &Snapshot, options: &PackOptions) -> Result<String> {
-    let is_packed = |file: &&sliver_store::File| {
-        file.status.is_readable() && Some(&*file.path) != options.without
-    };
-    let mut files: Vec<_> = graph.catalog().under("").filter(is_packed).collect();
-    let budget = options.budget.or(options.task.map(|_| DEFAULT_TASK_BUDGET));
-    let (mut packed, mut room, mut left_out) =
-        (String::new(), budget.map(|budget| budget - NOTE_TOKENS), 0);
-    let mut add = |text: String, share: usize| {
-        let cost = room.map(|room| {
-            if estimated_tokens(text.len()) > 4 * room {
-                usize::MAX
-            } else {
-                count_tokens(&text)
-            }
-        });
-        let fits = room
-            .zip(cost)
-            .is_none_or(|(room, cost)| cost <= room / share);
-        if fits {
-            room = room.zip(cost).map(|(room, cost)| room - cost);
-            packed += &text;
-        }
-        fits
-    };
+/// A pack shows what these tools would, so the same policy holds.
+fn check_tools(config: &Config, options: &PackOptions) -> Result<()> {
     if options.with_structure {
-        let share = if options.with_contents { 5 } else { 1 };
-        _ = [usize::MAX, 4, 3, 2, 1]
-            .into_iter()
-            .any(|depth| add(structure(&files, depth), share));
+        table::MAP.check_allowed(config)?;
     }
-    if let Some(task) = options.task.filter(|_| options.with_contents) {
-        for found in sliver_retrieval::Retriever::new(graph)
-            .rank(task, &[])?
-            .iter()
-            .filter(|found| Some(found.symbol.path.as_str()) != options.without)
-        {
-            let source = graph.source(found.symbol.id.file())?;
-            add(
-                section(
-                    &format!("{}:{}", found.symbol.path, found.lines),
-                    source.slice(found.lines),
-                ),
-                1,
-            );
+    if options.with_contents {
+        table::READ.check_allowed(config)?;
+    }
+    if options.task.is_some() {
+        table::TASK.check_allowed(config)?;
+    }
+    Ok(())
+}
+
+struct Packer<'a> {
+    graph: &'a Graph<'a>,
+    options: &'a PackOptions<'a>,
+    text: String,
+    /// `None` without a budget.
+    room: Option<usize>,
+}
+
+impl<'a> Packer<'a> {
+    fn new(graph: &'a Graph, options: &'a PackOptions) -> Self {
+        let budget = match options.task {
+            Some(_) => options.budget.or(Some(DEFAULT_TASK_BUDGET)),
+            None => options.budget,
+        };
+        Self {
+            graph,
+            options,
+            text: String::new(),
+            room: budget.map(|budget| budget.saturating_sub(NOTE_TOKENS)),
         }
-    } else if options.with_contents {
+    }
+
+    fn pack(mut self) -> Result<String> {
+        let mut files: Vec<_> = self.graph.catalog().under("").collect();
+        files.retain(|file| file.status.is_readable() && !self.is_left_out(&file.path));
+        if self.options.with_structure {
+            self.add_structure(&files);
+        }
+        if self.options.with_contents {
+            match self.options.task {
+                Some(task) => self.add_passages(task)?,
+                None => self.add_files(files)?,
+            }
+        }
+        Ok(self.text)
+    }
+
+    fn add_structure(&mut self, files: &[&File]) {
+        let mut limit = self.room;
+        if self.options.with_contents {
+            limit = limit.map(|room| room / TREE_ROOM_DIVISOR);
+        }
+        for depth in TREE_DEPTHS {
+            if self.add(&section("Structure", &tree(files, depth)), limit) {
+                break;
+            }
+        }
+    }
+
+    fn add_passages(&mut self, task: &str) -> Result<()> {
+        for passage in Retriever::new(self.graph).rank(task, &[])? {
+            let symbol = &passage.symbol;
+            if self.is_left_out(&symbol.path) {
+                continue;
+            }
+            let source = self.graph.source(symbol.id.file())?;
+            let title = format!("{}:{}", symbol.path, passage.lines);
+            self.add(&section(&title, source.slice(passage.lines)), self.room);
+        }
+        Ok(())
+    }
+
+    fn add_files(&mut self, mut files: Vec<&File>) -> Result<()> {
         // Lock files and translations are listed in the tree, but nobody wants them in a chat.
         files.retain(|file| file.status == IndexStatus::Full);
-        if budget.is_some() {
-            files.sort_by(|a, b| {
-                paths::role(&a.path)
-                    .cmp(&paths::role(&b.path))
-                    .then(b.rank.total_cmp(&a.rank))
-            });
+        if self.room.is_some() {
+            files.sort_by(|a, b| a.role.cmp(&b.role).then(b.rank.total_cmp(&a.rank)));
         }
+        let mut left_out = 0;
         for file in files {
-            left_out += usize::from(!add(
-                section(
-                    &file.path,
-                    &sliver_graph::read_indexed(graph.workspace, file)?,
-                ),
-                1,
-            ));
+            let text = read_indexed(self.graph.workspace, file)?;
+            if !self.add(&section(&file.path, &text), self.room) {
+                left_out += 1;
+            }
         }
+        if left_out > 0 {
+            self.text += &format!("({} did not fit the budget)\n", counted(left_out, "file"));
+        }
+        Ok(())
     }
-    if left_out > 0 {
-        packed += &format!("({} did not fit the budget)\n", counted(left_out, "file"));
+
+    /// Adds a section if it costs no more than `limit`, and says whether it did.
+    fn add(&mut self, section: &str, limit: Option<usize>) -> bool {
+        if let Some(limit) = limit {
+            if estimated_tokens(section.len()) > HOPELESS_FACTOR * limit {
+                return false;
+            }
+            let cost = count_tokens(section);
+            if cost > limit {
+                return false;
+            }
+            self.room = self.room.map(|room| room - cost);
+        }
+        self.text += section;
+        true
     }
-    Ok(packed)
+
+    fn is_left_out(&self, path: &str) -> bool {
+        self.options.without == Some(path)
+    }
+}
+
+/// Text between fences that are longer than any run of backticks in it, so it cannot close them.
+fn section(title: &str, text: &str) -> String {
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(SHORTEST_FENCE.max(longest_run + 1));
+    let title = title.replace(char::is_control, "?");
+    let text = text.strip_suffix('\n').unwrap_or(text);
+    format!("## {title}\n\n{fence}\n{text}\n{fence}\n\n")
+}
+
+/// Sorted paths as an indented tree, down to `depth` levels.
+fn tree(files: &[&File], depth: usize) -> String {
+    let mut rows = Vec::new();
+    let mut previous = "";
+    for file in files {
+        let printed = paths::shared_depth(previous, &file.path);
+        let parts = file.path.split_inclusive('/').enumerate();
+        for (level, part) in parts.take(depth).skip(printed) {
+            rows.push(format!("{}{part}", "  ".repeat(level)));
+        }
+        previous = &file.path;
+    }
+    rows.join("\n")
 }

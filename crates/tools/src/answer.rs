@@ -74,7 +74,7 @@ pub fn answer(
     let body_tokens = render_within(&mut out, &steps, budget.saturating_sub(footer_tokens))?;
     count_reasons(snapshot, requests, shared)?;
     let id = if (options.is_recorded)() {
-        record(&out, body_tokens + footer_tokens)?
+        record(snapshot, &out, body_tokens + footer_tokens)?
     } else {
         out.ledger.unrecorded_id()
     };
@@ -186,7 +186,10 @@ fn render_steps(out: &mut Renderer, steps: &[Step]) -> Result<()> {
         out.offset = request.common.offset;
         out.is_budget_given = request.common.budget.is_some();
         out.may_show_source = step.may_show_source;
-        let share = out.writer.room() / (steps.len() - index);
+        let mut share = out.writer.room() / (steps.len() - index);
+        if let Some(own_budget) = request.common.budget {
+            share = share.min(own_budget);
+        }
         match &step.output {
             Ok(output) => out.within(share, |out| output.render(out))?,
             Err(error) => out.writer.note(&format!("error: {error}")),
@@ -210,11 +213,15 @@ fn count_reasons(snapshot: &Snapshot, requests: &[Request], shared: &CommonArgs)
 }
 
 /// Records the reply in the ledger, and gives the id that it ends in.
-fn record(out: &Renderer, tokens: usize) -> Result<String> {
+fn record(snapshot: &Snapshot, out: &Renderer, tokens: usize) -> Result<String> {
     match out.ledger.commit(tokens, out.writer.saved) {
         Ok(id) => Ok(id),
         Err(error @ Error::Corrupt { .. }) => Err(error),
         // On a full disk the answer is still good. It is only not remembered.
-        Err(_) => Ok(out.ledger.unrecorded_id()),
+        Err(error) => {
+            let message = format!("a reply was not recorded, and may be sent again: {error}");
+            snapshot.incidents.report(message);
+            Ok(out.ledger.unrecorded_id())
+        }
     }
 }

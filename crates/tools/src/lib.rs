@@ -9,6 +9,7 @@
 mod answer;
 mod args;
 mod definition;
+mod incidents;
 mod lookup;
 mod notes;
 mod reasons;
@@ -24,7 +25,8 @@ mod wording;
 pub use answer::{CallOptions, answer};
 pub use args::CommonArgs;
 pub use definition::{Listing, Tool};
-pub use notes::{MAX_NOTE_CHARS, has_memories, require_state};
+pub use incidents::Incidents;
+pub use notes::{MAX_NOTE_CHARS, has_memories};
 pub use reasons::count_reason;
 pub use reply::{Item, Level, Reply, footer};
 pub use request::Request;

@@ -5,6 +5,8 @@ use sliver_indexer::Changes;
 use sliver_store::State;
 use sliver_workspace::Config;
 
+use crate::incidents::Incidents;
+
 /// The state of the project when the call began.
 pub struct Snapshot<'a> {
     pub graph: Graph<'a>,
@@ -16,6 +18,7 @@ pub struct Snapshot<'a> {
     pub watcher: String,
     /// What the person should know, such as a damaged `state.db`. The status shows these.
     pub warnings: Vec<String>,
+    pub incidents: &'a Incidents,
 }
 
 /// A snapshot, with the common arguments that bear on what a tool looks for.

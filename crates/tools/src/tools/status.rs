@@ -32,6 +32,7 @@ struct Args {}
 
 struct Status {
     warnings: Vec<String>,
+    incidents: Vec<String>,
     contents: Contents,
     totals: Totals,
     watcher: String,
@@ -63,8 +64,9 @@ impl Run for Args {
         let snapshot = context.snapshot;
         Ok(Status {
             warnings: snapshot.warnings.clone(),
+            incidents: snapshot.incidents.latest(),
             contents: Contents::of(context.graph),
-            totals: context.graph.store.totals()?,
+            totals: context.graph.totals()?,
             watcher: snapshot.watcher.clone(),
             usage: snapshot.state.map(Usage::read).transpose()?,
         })
@@ -74,6 +76,9 @@ impl Run for Args {
 impl Render for Status {
     fn render(&self, out: &mut Renderer) -> Result<()> {
         let mut lines = self.warnings.clone();
+        for incident in &self.incidents {
+            lines.push(format!("earlier: {incident}"));
+        }
         lines.extend(self.contents.lines());
         let totals = &self.totals;
         let mut size = format!("{} symbols, {} edges", totals.symbols, totals.edges);

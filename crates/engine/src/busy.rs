@@ -1,0 +1,34 @@
+//! The reply to a call that would time out if it went on waiting for a sync.
+
+use serde_json::Value;
+use sliver_ledger::check_id;
+use sliver_tools::footer;
+
+use crate::{other_roots::OtherRoots, root::Root};
+
+/// About what this reply costs. Counting it could mean waiting for the tokenizer to load.
+const TOKENS: usize = 30;
+
+/// `None` if no sync is running.
+pub fn reply(home: &Root, others: &OtherRoots, args: &Value) -> Option<String> {
+    let others = others.open_roots();
+    let activity = activity(home).or_else(|| others.iter().find_map(|root| activity(root)))?;
+    let id = match args["session_id"].as_str() {
+        Some(id) if !id.is_empty() && check_id(id).is_ok() => id.to_owned(),
+        _ => sliver_ledger::Conversation::open(None, None, 0, true, 0)
+            .ok()?
+            .unrecorded_id(),
+    };
+    let footer = footer(&id, TOKENS);
+    Some(format!(
+        "Still indexing: {activity}. Ask again in a moment.\n{footer}"
+    ))
+}
+
+fn activity(root: &Root) -> Option<String> {
+    let (phase, done, total) = root.progress().now()?;
+    Some(match total {
+        0 => "waiting for the list of files or for another process".to_owned(),
+        _ => format!("{phase} {done} of {total} files"),
+    })
+}

@@ -1,0 +1,47 @@
+//! Takes a call to its root: checks the policy, brings the index up to date, and answers.
+
+use std::time::Instant;
+
+use sliver_model::Result;
+use sliver_tools::{CallOptions, Reply, answer};
+
+use crate::{batch::Batch, other_roots::OtherRoots, policy, root::Root};
+
+pub fn dispatch(
+    home: &Root,
+    others: &OtherRoots,
+    batch: &Batch,
+    options: &CallOptions,
+) -> Result<Reply> {
+    let started = Instant::now();
+    let outcome = answer_at_root(home, others, batch, options);
+    let tool = batch.tool_names();
+    let ms = started.elapsed().as_millis();
+    match &outcome {
+        Ok(reply) => tracing::debug!(%tool, ms, tokens = reply.tokens, "answered"),
+        Err(error) => tracing::debug!(%tool, ms, %error, "failed"),
+    }
+    outcome
+}
+
+fn answer_at_root(
+    home: &Root,
+    others: &OtherRoots,
+    batch: &Batch,
+    options: &CallOptions,
+) -> Result<Reply> {
+    let mut config = home.config()?;
+    policy::check(&config, batch)?;
+    let other = match &batch.shared.root {
+        Some(typed) => others.find(home, &config, typed)?,
+        None => None,
+    };
+    if let Some(other) = &other {
+        config = policy::visiting(&config, other.config()?);
+        policy::check(&config, batch)?;
+    }
+    let root = other.as_deref().unwrap_or(home);
+    root.with_snapshot(batch.refresh(), &config, |snapshot| {
+        answer(snapshot, &batch.requests, &batch.shared, options)
+    })
+}

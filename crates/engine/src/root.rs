@@ -1,0 +1,124 @@
+//! One folder with its two databases, which lends out fresh snapshots of them.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+use sliver_graph::Graph;
+use sliver_indexer::{Changes, Indexer, Progress, Refresh, statistics};
+use sliver_model::{Error, Result, locked};
+use sliver_store::State;
+use sliver_tools::{Incidents, Snapshot, table::load_config};
+use sliver_workspace::{Config, find_root};
+
+use crate::recovery::Databases;
+
+/// How often work is tried when a file changes under it or a database turns out to be damaged.
+const ATTEMPTS: usize = 4;
+
+pub struct Root {
+    path: PathBuf,
+    progress: Arc<Progress>,
+    incidents: Incidents,
+    databases: Mutex<Databases>,
+}
+
+impl Root {
+    pub fn open(path: Option<&Path>, watches: bool) -> Result<Self> {
+        let path = find_root(path)?;
+        let progress = Arc::<Progress>::default();
+        let indexer = Indexer::open(&path, watches, progress.clone())?;
+        Ok(Self {
+            path,
+            progress,
+            incidents: Incidents::default(),
+            databases: Mutex::new(Databases::new(indexer)),
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// The settings are read for each call, so that an edit holds at once.
+    pub fn config(&self) -> Result<Config> {
+        load_config(&self.path)
+    }
+
+    /// Runs `work` on a fresh index, and again if what it read was stale or damaged.
+    pub fn with_snapshot<T>(
+        &self,
+        mut refresh: Refresh,
+        config: &Config,
+        mut work: impl FnMut(&Snapshot) -> Result<T>,
+    ) -> Result<T> {
+        let mut databases = locked(&self.databases);
+        let mut attempt = 1;
+        loop {
+            let changes = databases.indexer.refresh(refresh, statistics::update)?;
+            let outcome = Error::catch(|| work(&self.snapshot(&mut databases, config, changes)?));
+            databases.indexer.release();
+            match outcome {
+                Err(error @ Error::Corrupt { .. }) if attempt < ATTEMPTS => {
+                    databases.heal(&error)?;
+                }
+                Err(Error::Stale(path)) if attempt < ATTEMPTS => {
+                    tracing::debug!("{path} changed while it was read; starting again");
+                }
+                outcome => return outcome,
+            }
+            attempt += 1;
+            refresh = Refresh::Swept;
+        }
+    }
+
+    pub fn with_state<T>(&self, work: impl FnOnce(&State) -> Result<T>) -> Result<T> {
+        work(locked(&self.databases).open_state()?)
+    }
+
+    pub fn with_indexer<T>(&self, work: impl FnOnce(&mut Indexer) -> T) -> T {
+        work(&mut locked(&self.databases).indexer)
+    }
+
+    /// Nobody waits for this sync, so its failure is an incident. If the cause lasts, the first
+    /// call fails too.
+    pub fn warm_up(&self) {
+        self.with_indexer(|indexer| {
+            if let Err(error) = indexer.refresh(Refresh::Changed, statistics::update) {
+                self.incidents
+                    .report(format!("the first sync failed: {error}"));
+            }
+            indexer.release();
+        });
+    }
+
+    fn snapshot<'a>(
+        &'a self,
+        databases: &'a mut Databases,
+        config: &'a Config,
+        changes: Changes,
+    ) -> Result<Snapshot<'a>> {
+        let mut warnings = Vec::new();
+        // Without its state a project can still answer. It only resends.
+        if let Err(error) = databases.open_state() {
+            tracing::warn!("the ledger is off: {error}");
+            warnings.push(format!("the ledger is off: {error}"));
+        }
+        warnings.extend(databases.set_aside_warning());
+        let indexer = &databases.indexer;
+        Ok(Snapshot {
+            graph: Graph::new(indexer.store(), indexer.workspace()),
+            config,
+            state: databases.state(),
+            changes,
+            watcher: indexer.watcher_status(),
+            warnings,
+            incidents: &self.incidents,
+        })
+    }
+}
