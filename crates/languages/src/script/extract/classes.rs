@@ -47,7 +47,7 @@ impl<'t> Script<'t> {
         let doc = self.jsdoc_above(statement);
         self.out.def(def).type_params = self.type_params(node, &doc);
         if let Some(heritage) = node.child("class_heritage") {
-            self.heritage(def, heritage);
+            self.heritage(def, heritage, &doc);
         }
         if let Some(body) = body {
             self.members(def, body);
@@ -57,22 +57,25 @@ impl<'t> Script<'t> {
         def
     }
 
-    fn heritage(&mut self, class: DefId, heritage: Node<'t>) {
+    fn heritage(&mut self, class: DefId, heritage: Node<'t>, doc: &JsDoc<'t>) {
         for clause in heritage.children() {
             if clause.is("implements_clause") {
                 self.supertypes(class, clause, EdgeKind::Implements);
             } else {
-                self.base_class(class, clause);
+                self.base_class(class, clause, doc);
             }
         }
     }
 
     /// A class extends a value, where an interface extends types.
-    fn base_class(&mut self, class: DefId, clause: Node<'t>) {
+    fn base_class(&mut self, class: DefId, clause: Node<'t>, doc: &JsDoc<'t>) {
         let mark = self.out.mark();
         // JavaScript's grammar has no node for the clause around the value.
         let base = self.value(clause.field("value").unwrap_or(clause));
-        let args = self.type_args(clause);
+        let args = match doc.type_of("extends").or(doc.type_of("augments")) {
+            Some(written) => self.jsdoc_type_args(written, clause),
+            None => self.type_args(clause),
+        };
         let supertype = self.out.add(Expr::Type(base, args));
         self.out.inherit(class, EdgeKind::Extends, supertype, mark);
     }

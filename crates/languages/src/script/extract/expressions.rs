@@ -53,15 +53,15 @@ impl<'t> Script<'t> {
                 self.symbol(def)
             }
             "object" => self.object(node, expected),
-            "array" => self.array(node),
+            "array" => self.array(node, expected),
             "spread_element" => {
                 let items = self.operand(node);
                 self.element(items)
             }
-            "parenthesized_expression"
-            | "non_null_expression"
-            | "sequence_expression"
-            | "instantiation_expression" => self.last_value(node, expected),
+            "parenthesized_expression" => self.parenthesized(node, expected),
+            "non_null_expression" | "sequence_expression" | "instantiation_expression" => {
+                self.last_value(node, expected)
+            }
             "await_expression" => {
                 let promise = self.operand(node);
                 self.out.awaited(promise)
@@ -105,13 +105,30 @@ impl<'t> Script<'t> {
         self.string_type()
     }
 
-    fn array(&mut self, node: Node<'t>) -> ExprId {
-        let items: Vec<_> = node.children().map(|item| self.value(item)).collect();
+    fn array(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
+        let expected_item = self.element(expected);
+        let mut items = Vec::new();
+        for item in node.children() {
+            items.push(self.value_expecting(item, expected_item));
+        }
         if (2..=MAX_TUPLE_ITEMS).contains(&items.len()) && !node.has("spread_element") {
             return self.out.add(Expr::Tuple(items));
         }
         let item = self.out.either(items);
         self.out.builtin("Array", vec![item])
+    }
+
+    fn parenthesized(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
+        let written = self.jsdoc_cast(node);
+        let value = self.last_value(node, written.unwrap_or(expected));
+        match written {
+            // What the cast names may be beyond us, and the value may still have a type.
+            Some(written) => {
+                let fallback = self.out.inferred([value]);
+                self.out.add(Expr::FirstFound(vec![written, fallback]))
+            }
+            None => value,
+        }
     }
 
     /// Reads `(a)`, `a!`, `a<T>` or `a, b`, each of which stands for its last value.

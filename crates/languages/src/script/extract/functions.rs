@@ -169,7 +169,9 @@ impl<'t> Script<'t> {
         let name = parameter_name(pattern);
         let written = match node.field("type") {
             Some(annotation) => Some(self.type_of(annotation)),
-            None => doc.param(name).map(|text| self.jsdoc_type(text, node)),
+            None => doc
+                .param(name, signature.params.len())
+                .map(|text| self.jsdoc_type(text, node)),
         };
         let declared = written.unwrap_or(UNKNOWN);
         if pattern.is("this") {

@@ -1,6 +1,7 @@
 //! Splits a JSDoc comment into its tags.
 
-use sliver_syntax::{Node, split_outside_brackets};
+use sliver_model::pattern;
+use sliver_syntax::Node;
 
 #[derive(Default)]
 pub struct JsDoc<'t> {
@@ -12,8 +13,8 @@ pub struct Tag<'t> {
     pub keyword: &'t str,
     pub written_type: &'t str,
     pub name: &'t str,
-    /// All that follows the keyword.
-    pub text: &'t str,
+    /// All that follows the type.
+    pub rest: &'t str,
 }
 
 impl<'t> JsDoc<'t> {
@@ -26,64 +27,96 @@ impl<'t> JsDoc<'t> {
     }
 
     pub fn parse(comment: &'t str) -> Self {
+        let mut tags = Vec::new();
         let Some(content) = comment.strip_prefix("/**") else {
-            return Self::default();
+            return Self { tags };
         };
-        let tags = content.split('@').skip(1).filter_map(Tag::parse).collect();
+        let mut text = content.trim_end_matches("*/");
+        // The tags are found from the last to the first, since each ends where the next starts.
+        for (at, _) in content.rmatch_indices('@') {
+            // An `@` inside a word belongs to an address, or to the scope of a package.
+            if at == 0 || content[..at].ends_with([' ', '\t', '\n', '*']) {
+                tags.push(Tag::parse(&text[at + 1..]));
+                text = &text[..at];
+            }
+        }
+        tags.reverse();
         Self { tags }
     }
 
     /// The type that is written after `@keyword`.
     pub fn type_of(&self, keyword: &str) -> Option<&'t str> {
-        let tag = self.typed_tags().find(|tag| tag.keyword == keyword)?;
+        let mut tags = self.tags.iter();
+        let tag = tags.find(|tag| tag.keyword == keyword && !tag.written_type.is_empty())?;
         Some(tag.written_type)
     }
 
-    /// The type of the parameter of that name.
-    pub fn param(&self, name: &str) -> Option<&'t str> {
-        if name.is_empty() {
+    /// The type of a parameter. One that is destructured has no name, and goes by its position.
+    pub fn param(&self, name: &str, position: usize) -> Option<&'t str> {
+        let mut params = self.tags.iter().filter(|tag| tag.is_param());
+        let tag = if name.is_empty() {
+            params.nth(position)?
+        } else {
+            params.find(|tag| tag.name == name)?
+        };
+        if tag.written_type.is_empty() {
             return None;
         }
-        let mut tags = self.typed_tags();
-        let tag = tags.find(|tag| tag.keyword == "param" && tag.name == name)?;
         Some(tag.written_type)
     }
 
-    /// The names of the type parameters.
-    pub fn templates(&self) -> impl Iterator<Item = &'t str> {
-        let templates = self.tags.iter().filter(|tag| tag.keyword == "template");
-        templates.map(|tag| tag.name)
-    }
-
-    fn typed_tags(&self) -> impl Iterator<Item = &Tag<'t>> {
-        self.tags.iter().filter(|tag| !tag.written_type.is_empty())
+    pub fn tags_named(&self, keyword: &str) -> impl Iterator<Item = &Tag<'t>> {
+        self.tags.iter().filter(move |tag| tag.keyword == keyword)
     }
 }
 
 impl<'t> Tag<'t> {
-    /// `block` is the text between one `@` and the next.
-    fn parse(block: &'t str) -> Option<Self> {
-        let (keyword, text) = block.split_once(char::is_whitespace)?;
+    /// `block` is the text between one tag's `@` and the next.
+    fn parse(block: &'t str) -> Self {
+        let keyword_end = block.find(|c: char| !c.is_alphabetic());
+        let (keyword, text) = block.split_at(keyword_end.unwrap_or(block.len()));
         let text = text.trim_start();
-        let braced = leading_braces(text);
-        let inside = braced.strip_prefix('{').and_then(|it| it.strip_suffix('}'));
-        let word = text[braced.len()..].split_whitespace().next();
+        let (written_type, rest) = match closing_brace(text) {
+            Some(end) => (&text[1..end], text[end + 1..].trim_start()),
+            None => ("", text),
+        };
         // An optional parameter is written `[name]` or `[name=default]`.
-        let word = word.unwrap_or_default().trim_start_matches('[');
-        Some(Self {
+        let name = rest.trim_start_matches('[');
+        let name_end = name.find(|c: char| c.is_whitespace() || "]=,".contains(c));
+        Self {
             keyword,
-            written_type: inside.unwrap_or_default(),
-            name: word.split([']', '=', ',']).next()?,
-            text,
-        })
+            written_type,
+            name: &name[..name_end.unwrap_or(name.len())],
+            rest,
+        }
+    }
+
+    /// Whether it describes a whole parameter, and not a member of one such as `options.depth`.
+    pub fn is_param(&self) -> bool {
+        self.keyword == "param" && !self.name.contains('.')
+    }
+
+    /// The names of `@template A, B`.
+    pub fn listed_names(&self) -> impl Iterator<Item = &'t str> + use<'t> {
+        let list = pattern!(r"(?-u)^\w+(?:, *\w+)+").find(self.rest);
+        let names = list.map_or(self.name, |list| list.as_str());
+        names.split(',').map(str::trim)
     }
 }
 
-/// The `{…}` that `text` starts with, as far as it stands on the first line.
-fn leading_braces(text: &str) -> &str {
+/// Where the brace that opens `text` is closed.
+fn closing_brace(text: &str) -> Option<usize> {
     if !text.starts_with('{') {
-        return "";
+        return None;
     }
-    let braced = split_outside_brackets(text, ' ')[0];
-    braced.lines().next().unwrap_or_default()
+    let mut depth = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'{' => depth += 1,
+            b'}' if depth == 1 => return Some(at),
+            b'}' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }

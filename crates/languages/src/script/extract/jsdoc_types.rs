@@ -1,12 +1,9 @@
-//! The types that JSDoc comments write, and the names that they declare.
+//! The types that JSDoc comments write. No grammar reads them, so they are taken apart as text.
 
-use sliver_model::{Expr, ExprId, Kind, Record, Space, UNKNOWN, pattern};
-use sliver_syntax::{Node, comments, split_outside_brackets};
+use sliver_model::{Expr, ExprId, Param, Record, Signature, Space, UNKNOWN, pattern};
+use sliver_syntax::{Node, split_outside_brackets};
 
-use super::{
-    Script,
-    jsdoc::{JsDoc, Tag},
-};
+use super::{Script, jsdoc::JsDoc};
 
 /// A longer type is not worth following, and the limit bounds the recursion.
 const MAX_TYPE_BYTES: usize = 400;
@@ -21,27 +18,57 @@ impl<'t> Script<'t> {
         }
     }
 
+    /// The type of the cast `/** @type {T} */ (value)`, given the parentheses.
+    pub(super) fn jsdoc_cast(&mut self, parenthesized: Node<'t>) -> Option<ExprId> {
+        if !self.is_javascript {
+            return None;
+        }
+        // The comment stands before the largest node that starts at the parenthesis.
+        let mut commented = parenthesized;
+        while commented.previous().is_none()
+            && commented.parent() != commented
+            && commented.parent().start() == commented.start()
+        {
+            commented = commented.parent();
+        }
+        let text = JsDoc::above(commented).type_of("type")?;
+        if text == "const" {
+            return None;
+        }
+        Some(self.jsdoc_type(text, parenthesized))
+    }
+
     /// Reads a type from a comment. Its names mean what they do at the node `at`.
     pub(super) fn jsdoc_type(&mut self, text: &str, at: Node<'t>) -> ExprId {
-        // These marks say that a value is nullable, optional or repeated.
-        let text = text.trim().trim_start_matches(['?', '!', '.']);
-        let text = text.trim_end_matches(['=', '?', '!']);
-        if text.len() > MAX_TYPE_BYTES {
+        // These say that a value is nullable, optional or repeated, or start a line of the comment.
+        let text = text.trim_start_matches(|c: char| c.is_whitespace() || "?!.*".contains(c));
+        let text = text.trim_end_matches(|c: char| c.is_whitespace() || "=?!*".contains(c));
+        if text.is_empty() || text.len() > MAX_TYPE_BYTES {
             return UNKNOWN;
         }
-        let alternatives = split_outside_brackets(text, '|');
-        if alternatives.len() > 1 {
-            let types = self.jsdoc_types(&alternatives, at);
-            return self.out.either(types);
+        if let Some(function) = self.jsdoc_function(text, at) {
+            return function;
+        }
+        for operator in ['|', '&'] {
+            let operands = split_outside_brackets(text, operator);
+            if operands.len() > 1 {
+                let types = self.jsdoc_types(&operands, at);
+                return self.out.either(types);
+            }
         }
         if let Some(item) = text.strip_suffix("[]") {
             let item = self.jsdoc_type(item, at);
             return self.out.builtin("Array", vec![item]);
         }
-        if let Some(rest) = text.strip_prefix('(')
-            && let Some(inner) = rest.strip_suffix(')')
-        {
+        if let Some(inner) = enclosed(text, '(', ')') {
             return self.jsdoc_type(inner, at);
+        }
+        if let Some(items) = enclosed(text, '[', ']') {
+            let items = self.jsdoc_types(&split_outside_brackets(items, ','), at);
+            return self.out.add(Expr::Tuple(items));
+        }
+        if let Some(members) = enclosed(text, '{', '}') {
+            return self.jsdoc_record(members, at);
         }
         if let Some(value) = text.strip_prefix("typeof ") {
             return self.jsdoc_name(value, Space::VALUE, at);
@@ -64,23 +91,68 @@ impl<'t> Script<'t> {
         types
     }
 
+    /// Reads `(a: A) => B` or `function(A): B`.
+    fn jsdoc_function(&mut self, text: &str, at: Node<'t>) -> Option<ExprId> {
+        let text = text.strip_prefix("function").unwrap_or(text).trim_start();
+        let inside = text.strip_prefix('(')?;
+        let (params, result) = inside.split_once(')')?;
+        let result = result.trim_start();
+        let result = result.strip_prefix("=>").or(result.strip_prefix(':'))?;
+        let mut signature = Signature::default();
+        for param in split_outside_brackets(params, ',') {
+            if let Some(written) = split_outside_brackets(param, ':').pop() {
+                signature.params.push(Param {
+                    name: Default::default(),
+                    value: self.jsdoc_type(written, at),
+                    is_optional: true,
+                });
+            }
+        }
+        signature.returns = self.jsdoc_type(result, at);
+        Some(self.out.function(signature))
+    }
+
+    /// Reads the inside of `{ a: A, b?: B }`.
+    fn jsdoc_record(&mut self, members: &str, at: Node<'t>) -> ExprId {
+        let mut record = Record::default();
+        for group in split_outside_brackets(members, ';') {
+            for member in split_outside_brackets(group, ',') {
+                if let Some((name, written)) = member.split_once(':') {
+                    let name = name.trim_matches([' ', '\t', '\n', '*', '?']);
+                    record.push(name, Space::VALUE, self.jsdoc_type(written, at));
+                }
+            }
+        }
+        self.out.record(record)
+    }
+
     /// Reads `Name`, `Name<A, B>` or `Name.<A, B>`.
     fn jsdoc_named_type(&mut self, text: &str, at: Node<'t>) -> ExprId {
-        let generic = text.strip_suffix('>').and_then(|it| it.split_once('<'));
-        let (name, args) = generic.unwrap_or((text, ""));
-        let args = self.jsdoc_types(&split_outside_brackets(args, ','), at);
+        let name = match text.split_once('<') {
+            Some((name, _)) if text.ends_with('>') => name,
+            _ => text,
+        };
+        let args = self.jsdoc_type_args(text, at);
         match name.trim_end_matches('.') {
             "Object" if args.len() == 2 => self.out.builtin("Record", args),
             "Object" | "Any" => UNKNOWN,
-            name => {
-                let name = self.jsdoc_name(name, Space::TYPE, at);
-                self.out.add(Expr::Type(name, args))
+            written => {
+                let name = self.jsdoc_name(written, Space::TYPE, at);
+                self.applied_type(written, name, args)
             }
         }
     }
 
+    /// The `A` and `B` of `Name<A, B>`.
+    pub(super) fn jsdoc_type_args(&mut self, text: &str, at: Node<'t>) -> Vec<ExprId> {
+        match text.strip_suffix('>').and_then(|rest| rest.split_once('<')) {
+            Some((_, args)) => self.jsdoc_types(&split_outside_brackets(args, ','), at),
+            None => Vec::new(),
+        }
+    }
+
     /// Reads `a.b.C` or `import("…").C`.
-    fn jsdoc_name(&mut self, text: &str, space: Space, at: Node<'t>) -> ExprId {
+    pub(super) fn jsdoc_name(&mut self, text: &str, space: Space, at: Node<'t>) -> ExprId {
         let dotted_name = pattern!(
             r#"(?x) ^ (?: import\(['"] (?<module>[^'"]+) ['"]\) | (?<name>[A-Za-z_$][0-9A-Za-z_$]*) )
                 (?<members>[.0-9A-Za-z_$]*) $"#
@@ -97,70 +169,8 @@ impl<'t> Script<'t> {
         }
         value
     }
+}
 
-    /// Reads the `@typedef` and `@import` tags of a comment, which declare names of their own.
-    pub(super) fn jsdoc_declarations(&mut self, comment: Node<'t>) {
-        if !comment.text().contains("@typedef") && !comment.text().contains("@import") {
-            return;
-        }
-        let doc = JsDoc::parse(comment.text());
-        for (index, tag) in doc.tags.iter().enumerate() {
-            match tag.keyword {
-                "import" => self.jsdoc_import(tag, comment),
-                "typedef" if tag.written_type.starts_with("import(") => {
-                    let value = self.jsdoc_name(tag.written_type, Space::TYPE, comment);
-                    self.out.bind(tag.name, Space::TYPE, value);
-                }
-                "typedef" if tag.name.starts_with(char::is_alphabetic) => {
-                    self.typedef(tag, &doc.tags[index + 1..], comment);
-                }
-                _ => {}
-            }
-        }
-    }
-
-    fn jsdoc_import(&mut self, tag: &Tag<'t>, comment: Node<'t>) {
-        let import = pattern!(r#"^\{(?<names>[^}]*)\}\s*from\s*['"](?<module>[^'"]+)"#);
-        let Some(found) = import.captures(tag.text) else {
-            return;
-        };
-        let module = self.module_named(&found["module"], comment.line());
-        for entry in found["names"].split(',').map(str::trim) {
-            let (exported, local) = entry.split_once(" as ").unwrap_or((entry, entry));
-            self.bind_import(local, module, exported);
-        }
-    }
-
-    fn typedef(&mut self, tag: &Tag<'t>, following: &[Tag<'t>], comment: Node<'t>) {
-        let value = self.typedef_value(tag, following, comment);
-        let id = self
-            .out
-            .define_at(None, tag.name, Kind::Type, Space::TYPE, comment.lines());
-        let signature = format!("@typedef {{{}}} {}", tag.written_type, tag.name);
-        let def = self.out.def(id);
-        def.value = value;
-        def.signature = comments::signature(&signature);
-        def.doc = comments::first_paragraph(comments::unmarked(comment.text()));
-        let named = self.out.bind_def(id);
-        if self.out.at_top_level() {
-            let exports = &mut self.out.interface.exports;
-            exports.push(tag.name, Space::TYPE, named);
-        }
-    }
-
-    /// The `@property` tags that follow a `@typedef`, or else the type that it writes.
-    fn typedef_value(&mut self, tag: &Tag<'t>, following: &[Tag<'t>], comment: Node<'t>) -> ExprId {
-        let mut record = Record::default();
-        for property in following {
-            if !matches!(property.keyword, "property" | "prop") {
-                break;
-            }
-            let written = self.jsdoc_type(property.written_type, comment);
-            record.push(property.name, Space::VALUE, written);
-        }
-        if record.fields.is_empty() {
-            return self.jsdoc_type(tag.written_type, comment);
-        }
-        self.out.record(record)
-    }
+fn enclosed(text: &str, open: char, close: char) -> Option<&str> {
+    text.strip_prefix(open)?.strip_suffix(close)
 }

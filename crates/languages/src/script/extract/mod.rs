@@ -13,6 +13,7 @@ mod expressions;
 mod functions;
 mod imports;
 mod jsdoc;
+mod jsdoc_declarations;
 mod jsdoc_types;
 mod jsx;
 mod members;

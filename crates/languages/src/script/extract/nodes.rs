@@ -60,9 +60,15 @@ pub fn first_argument(call: Node) -> Option<Node> {
     call.items("arguments").next()
 }
 
-/// Whether it holds functions whose parameters can be typed by its place.
+/// Whether it may hold functions whose parameters can be typed by its place.
 pub fn takes_expected_type(node: Node) -> bool {
-    is_function(node) || node.is("object")
+    match node.kind() {
+        "object" => true,
+        "array" | "ternary_expression" | "parenthesized_expression" => {
+            node.children().any(takes_expected_type)
+        }
+        _ => is_function(node),
+    }
 }
 
 /// Whether it is a string whose whole text is written.

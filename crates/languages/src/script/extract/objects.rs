@@ -6,6 +6,7 @@ use sliver_syntax::Node;
 use super::{
     Receiver, Script,
     nodes::{is_function, takes_expected_type},
+    prototypes::PrototypeLiteral,
 };
 
 /// The object literal being read.
@@ -20,9 +21,13 @@ struct Literal {
 impl<'t> Script<'t> {
     pub(super) fn object(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
         let object = self.out.reserve();
-        let prototype = self.prototype_receiver(node);
+        let (receiver, class) = match self.prototype_literal(node) {
+            Some(PrototypeLiteral::Methods(instance)) => (instance, instance.class),
+            Some(PrototypeLiteral::Descriptor(instance)) => (Receiver::plain(instance.this), None),
+            None => (Receiver::plain(object), None),
+        };
         let mut literal = Literal {
-            receiver: prototype.unwrap_or(Receiver::plain(object)),
+            receiver,
             expected,
             latest_method: None,
         };
@@ -36,11 +41,11 @@ impl<'t> Script<'t> {
             let outer = self.frame.receiver;
             let value = self.entry_value(entry, key, &mut literal);
             self.frame.receiver = outer;
-            // The record reaches it. As a member of the owner too, `a.b.f` would answer to `a.f`.
-            if let Expr::Def(def) = *self.out.interface.expr(value)
-                && prototype.is_none()
-            {
-                self.out.def(def).is_member = false;
+            if let Expr::Def(id) = *self.out.interface.expr(value) {
+                // The record reaches it. As a member of the owner too, `a.b.f` would answer to `a.f`.
+                let def = self.out.def(id);
+                def.is_member = class.is_some();
+                def.parent = class.or(def.parent);
             }
             record.push(key.unquoted(), Space::ANY, value);
         }

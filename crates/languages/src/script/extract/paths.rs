@@ -34,6 +34,10 @@ impl<'t> Script<'t> {
             self.out.module(ModulePath::Own)
         } else if node.is("super") {
             self.value(node)
+        } else if node.text() == "this.constructor" {
+            // Which class this is depends on the instance, so it names no one symbol.
+            let class = self.out.add(Expr::ClassOf(self.frame.receiver.this));
+            self.out.add(Expr::Local(class))
         } else if let Some(name) = name {
             let object = self.value_of(node, "object");
             self.out.member(object, name.unquoted(), Space::VALUE)

@@ -22,10 +22,22 @@ struct Holder {
     is_static: bool,
 }
 
+/// An object literal in whose functions `this` is an instance of some class.
+#[derive(Clone, Copy)]
+pub enum PrototypeLiteral {
+    /// In `Name.prototype = { … }` and `Object.assign(Name.prototype, { … })` they are its methods.
+    Methods(Receiver),
+    /// In `Object.defineProperty(Name.prototype, "x", { get() {} })` they are not.
+    Descriptor(Receiver),
+}
+
 impl<'t> Script<'t> {
     /// The value of an assignment, if it defines a member or sets a prototype.
     pub(super) fn member_definition(&mut self, assignment: Assignment<'t>) -> Option<ExprId> {
         let object = assignment.left.field("object")?;
+        if assignment.left.is("subscript_expression") {
+            return self.computed_method(object, assignment);
+        }
         let name = assignment.left.field("property")?.text();
         let Some(holder) = self.holder(object) else {
             return self.foreign_method(assignment);
@@ -37,6 +49,26 @@ impl<'t> Script<'t> {
             return None;
         }
         Some(self.define_member(holder, name, assignment))
+    }
+
+    /// Reads `Name.prototype[key] = function () {}`. It has no name, and so is no symbol.
+    fn computed_method(&mut self, object: Node<'t>, assignment: Assignment<'t>) -> Option<ExprId> {
+        let Assignment { node, left, right } = assignment;
+        if !is_function(right) || right.is("arrow_function") {
+            return None;
+        }
+        let receiver = self.instance_behind(object)?;
+        self.value(left);
+        Some(self.function(right, statement_of(node), receiver, UNKNOWN))
+    }
+
+    /// What `this` is in a function that is put on `node`, if that is `Name.prototype`.
+    fn instance_behind(&mut self, node: Node<'t>) -> Option<Receiver> {
+        let holder = self.holder(node)?;
+        if holder.is_static {
+            return None;
+        }
+        Some(self.receiver_in(holder))
     }
 
     /// What `Name`, `exports.Name` or the `prototype` of either stands for.
@@ -105,13 +137,27 @@ impl<'t> Script<'t> {
         }
     }
 
-    /// What `this` is in the methods of an object, if that is the value of `Name.prototype = { … }`.
-    pub(super) fn prototype_receiver(&mut self, object: Node<'t>) -> Option<Receiver> {
-        let holder = self.holder(object.parent().field("left")?)?;
-        if holder.is_static {
+    /// How an object literal is put on a prototype, if it is.
+    pub(super) fn prototype_literal(&mut self, object: Node<'t>) -> Option<PrototypeLiteral> {
+        let parent = object.parent();
+        if let Some(left) = parent.field("left") {
+            return Some(PrototypeLiteral::Methods(self.instance_behind(left)?));
+        }
+        // Each value of the object that `defineProperties` takes is a descriptor.
+        let list = if parent.is("pair") {
+            parent.parent().parent()
+        } else {
+            parent
+        };
+        if !list.is("arguments") {
             return None;
         }
-        Some(self.receiver_in(holder))
+        let literal = match list.parent().field_text("function") {
+            "Object.assign" if list == parent => PrototypeLiteral::Methods,
+            "Object.defineProperty" | "Object.defineProperties" => PrototypeLiteral::Descriptor,
+            _ => return None,
+        };
+        Some(literal(self.instance_behind(list.first()?)?))
     }
 
     /// Defines a function that is put on something from elsewhere, such as

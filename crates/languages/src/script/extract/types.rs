@@ -158,8 +158,18 @@ impl<'t> Script<'t> {
         };
         let name = self.type_name(written);
         let args = self.type_args(node);
+        self.applied_type(written.text(), name, args)
+    }
+
+    /// The type `written<args>`, where `name` is what `written` means.
+    pub(super) fn applied_type(
+        &mut self,
+        written: &str,
+        name: ExprId,
+        args: Vec<ExprId>,
+    ) -> ExprId {
         // The standard library makes these from conditional types, which the prelude cannot.
-        match (written.text(), &args[..]) {
+        match (written, &args[..]) {
             ("ReturnType", &[function]) => self.out.call(function),
             ("InstanceType", &[class]) => self.out.instance(class),
             ("Awaited", &[promise]) => self.out.awaited(promise),
@@ -268,9 +278,7 @@ impl<'t> Script<'t> {
                 self.out.add_bound(param, bound);
             }
         }
-        for name in doc.templates() {
-            params.push(self.out.type_param(name));
-        }
+        params.extend(self.templates(doc, node));
         params
     }
 
