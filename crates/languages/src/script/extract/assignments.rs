@@ -1,9 +1,11 @@
 //! Assignments, which may change a variable, add a field, define a method or export a value.
 
-use sliver_model::{ExprId, UNKNOWN};
+use std::mem;
+
+use sliver_model::{DefId, ExprId, Record, Space, UNKNOWN};
 use sliver_syntax::{AssignedField, Node, Typing};
 
-use super::{Script, nodes::is_function, patterns::Declare};
+use super::{Script, nodes::is_function, paths::computed_name, patterns::Declare};
 
 /// `left = right`
 #[derive(Clone, Copy)]
@@ -11,6 +13,13 @@ pub struct Assignment<'t> {
     pub node: Node<'t>,
     pub left: Node<'t>,
     pub right: Node<'t>,
+}
+
+/// `this[key] = value`, the way to keep a field private behind a symbol.
+pub struct KeyedField {
+    class: DefId,
+    name: String,
+    value: ExprId,
 }
 
 impl<'t> Script<'t> {
@@ -47,10 +56,13 @@ impl<'t> Script<'t> {
 
     fn note_assigned_field(&mut self, assignment: Assignment<'t>, value: ExprId) {
         let Assignment { node, left, .. } = assignment;
-        if let Some(class) = self.frame.receiver.class
-            && left.field_text("object") == "this"
-            && let Some(name) = left.field("property")
-        {
+        let Some(class) = self.frame.receiver.class else {
+            return;
+        };
+        if left.field_text("object") != "this" {
+            return;
+        }
+        if let Some(name) = left.field("property") {
             let written = self.written_type(None, node.parent());
             self.assigned_fields.push(AssignedField {
                 class,
@@ -59,6 +71,32 @@ impl<'t> Script<'t> {
                 value,
                 written,
             });
+        } else if let Some(key) = self.constant_key(left) {
+            let written = self.written_type(None, node.parent());
+            self.keyed_fields.push(KeyedField {
+                class,
+                name: computed_name(key),
+                value: written.unwrap_or(value),
+            });
+        }
+    }
+
+    /// Gives each class its keyed fields, among the members that are no symbols.
+    pub(super) fn define_keyed_fields(&mut self) {
+        let mut fields = mem::take(&mut self.keyed_fields);
+        fields.sort_by(|a, b| (a.class, &a.name).cmp(&(b.class, &b.name)));
+        for of_class in fields.chunk_by(|a, b| a.class == b.class) {
+            let class = of_class[0].class;
+            // The value of a constructor function is its signature, which has no room for them.
+            if self.out.interface.def(class).value != UNKNOWN {
+                continue;
+            }
+            let mut record = Record::default();
+            for of_key in of_class.chunk_by(|a, b| a.name == b.name) {
+                let value = self.out.inferred(of_key.iter().map(|field| field.value));
+                record.push(&of_key[0].name, Space::VALUE, value);
+            }
+            self.out.def(class).value = self.out.record(record);
         }
     }
 }

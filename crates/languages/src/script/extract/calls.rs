@@ -1,12 +1,12 @@
 //! Calls: `f()`, `new C()` and tagged templates.
 
-use sliver_model::{EdgeKind, Expr, ExprId, Span, UNKNOWN};
+use sliver_model::{EdgeKind, Expr, ExprId, Space, Span, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{
     Script,
     nodes::{is_function, takes_expected_type, unwrapped},
-    paths::is_path,
+    paths::{computed_name, is_path},
 };
 
 /// The functions by which the common test runners declare a test or a group of tests.
@@ -80,6 +80,14 @@ impl<'t> Script<'t> {
             return Callee {
                 value: path.value,
                 name: Some(path.span),
+            };
+        }
+        if let Some(key) = self.constant_key(node) {
+            let object = self.value_of(node, "object");
+            self.value(key);
+            return Callee {
+                value: self.out.member(object, &computed_name(key), Space::VALUE),
+                name: Some(Span::implied(key.line())),
             };
         }
         let Some(inner) = wrapped_callee(node) else {

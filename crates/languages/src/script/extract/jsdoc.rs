@@ -18,12 +18,18 @@ pub struct Tag<'t> {
 }
 
 impl<'t> JsDoc<'t> {
-    /// A blank line between the comment and its subject is common, and the compiler allows it.
+    /// The compiler allows blank lines and plain comments between a JSDoc and its subject.
     pub fn above(node: Node<'t>) -> Self {
-        match node.previous() {
-            Some(comment) if comment.is_comment() => Self::parse(comment.text()),
-            _ => Self::default(),
+        let mut below = node;
+        while let Some(comment) = below.previous()
+            && comment.is_comment()
+        {
+            if comment.text().starts_with("/**") {
+                return Self::parse(comment.text());
+            }
+            below = comment;
         }
+        Self::default()
     }
 
     pub fn parse(comment: &'t str) -> Self {

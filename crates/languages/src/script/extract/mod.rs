@@ -12,6 +12,7 @@ mod exports;
 mod expressions;
 mod functions;
 mod imports;
+mod inheritance;
 mod jsdoc;
 mod jsdoc_declarations;
 mod jsdoc_types;
@@ -29,7 +30,9 @@ mod template;
 mod types;
 mod variables;
 
+use assignments::KeyedField;
 pub use component::component;
+use inheritance::EarlyUse;
 use sliver_model::{DefId, ExprId, Facts, Space};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node};
 
@@ -85,8 +88,7 @@ pub fn javascript(text: &str) -> Facts {
 fn extract(dialect: Dialect, text: &str, mut source: Vec<u8>) -> Builder {
     let grammar = dialect.grammar();
     let mut tree = grammar.parse(text, &source);
-    let may_hold_jsx = dialect != Dialect::TypeScript;
-    if tree.problem.is_some() && may_hold_jsx && repair::ampersands(&mut source) {
+    if tree.problem.is_some() && repair::after_error(dialect, text, &mut source) {
         tree = grammar.parse(text, &source);
     }
     let is_javascript = dialect == Dialect::JavaScript;
@@ -95,9 +97,13 @@ fn extract(dialect: Dialect, text: &str, mut source: Vec<u8>) -> Builder {
         is_javascript,
         frame: Frame::default(),
         assigned_fields: Vec::new(),
+        keyed_fields: Vec::new(),
+        early_uses: Vec::new(),
         jsx_tag_count: 0,
     };
     script.statements(tree.root());
+    script.apply_early_uses();
+    script.define_keyed_fields();
     let mut out = script.out;
     explain_keywords(&mut out, tree.root());
     out.define_assigned_fields(script.assigned_fields, is_javascript);
@@ -142,6 +148,10 @@ struct Script<'t> {
     frame: Frame,
     /// Each `this.x = …`. They are applied at the end, when every declared member is known.
     assigned_fields: Vec<AssignedField<'t>>,
+    /// Each `this[key] = …`, likewise.
+    keyed_fields: Vec<KeyedField>,
+    /// What the top level does to constructors that it may declare further down.
+    early_uses: Vec<EarlyUse<'t>>,
     /// If this grows while a function is read, that function holds JSX.
     jsx_tag_count: usize,
 }

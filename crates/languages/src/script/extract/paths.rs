@@ -1,6 +1,6 @@
 //! Names and members: `a`, `a.b` and `a["b"]`, which are what a site can be a use of.
 
-use sliver_model::{EdgeKind, Expr, ExprId, ModulePath, Space, Span, UNKNOWN, shorten};
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, ModulePath, Space, Span, UNKNOWN, shorten};
 use sliver_syntax::Node;
 
 use super::{
@@ -34,7 +34,7 @@ impl<'t> Script<'t> {
             self.out.module(ModulePath::Own)
         } else if node.is("super") {
             self.value(node)
-        } else if node.text() == "this.constructor" {
+        } else if node.text() == "this.constructor" && self.is_in_class() {
             // Which class this is depends on the instance, so it names no one symbol.
             let class = self.out.add(Expr::ClassOf(self.frame.receiver.this));
             self.out.add(Expr::Local(class))
@@ -46,6 +46,26 @@ impl<'t> Script<'t> {
             self.out.name(node, Space::VALUE)
         };
         Path { value, span }
+    }
+
+    /// A constructor function may assign its own `constructor`, which is then an ordinary member.
+    fn is_in_class(&self) -> bool {
+        let class = self.frame.receiver.class;
+        class.is_some_and(|class| self.out.interface.def(class).kind == Kind::Class)
+    }
+
+    /// The key of `object[key]`, if it is always the same, as a symbol that a module declares is.
+    pub(super) fn constant_key(&self, node: Node<'t>) -> Option<Node<'t>> {
+        let key = node.field("index")?;
+        let is_constant = match key.kind() {
+            "identifier" => matches!(
+                self.out.bound(key.text(), Space::VALUE),
+                Some(Expr::Def(_) | Expr::Member(..))
+            ),
+            "member_expression" => key.field_text("object") == "Symbol",
+            _ => false,
+        };
+        is_constant.then_some(key)
     }
 
     /// Reads `object[index]`.
@@ -60,8 +80,7 @@ impl<'t> Script<'t> {
             self.read_member(object, index)
         } else {
             self.value(index);
-            let key = format!("[{}]", shorten(index.text(), MAX_COMPUTED_KEY_CHARS));
-            self.out.member(object, &key, Space::VALUE)
+            self.out.member(object, &computed_name(index), Space::VALUE)
         };
         let any = self.out.through(object, &["__getitem__"]);
         self.out.add(Expr::FirstFound(vec![exact, any]))
@@ -88,4 +107,9 @@ pub fn is_path(node: Node) -> bool {
         "subscript_expression" => node.field("index").is_some_and(is_plain_string),
         _ => false,
     }
+}
+
+/// The name of the member that is declared as `[key]`.
+pub fn computed_name(key: Node) -> String {
+    format!("[{}]", shorten(key.text(), MAX_COMPUTED_KEY_CHARS))
 }

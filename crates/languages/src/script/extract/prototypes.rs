@@ -1,25 +1,25 @@
-//! Classes that are made by assignment: `Shape.prototype.area = function () {}`,
-//! `Shape.create = …` and `util.inherits(Square, Shape)`.
+//! Members that are made by assignment: `Shape.prototype.area = function () {}` and
+//! `Shape.create = …`.
 
 use std::mem;
 
-use sliver_model::{DefId, EdgeKind, Expr, ExprId, Kind, Space, UNKNOWN};
+use sliver_model::{DefId, Expr, ExprId, Kind, Space, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{
     Receiver, Script,
     assignments::Assignment,
-    imports::is_imported,
-    nodes::{first_argument, is_dotted_name, is_function, statement_of, unwrapped},
+    inheritance::EarlyUse,
+    nodes::{is_dotted_name, is_function, statement_of, unwrapped},
     variables::{NamedValue, Naming},
 };
 
 /// A symbol of this file that is being given members.
 #[derive(Clone, Copy)]
-struct Holder {
-    class: DefId,
+pub struct Holder {
+    pub class: DefId,
     /// Whether they are put on `Name` itself, and not on `Name.prototype`.
-    is_static: bool,
+    pub is_static: bool,
 }
 
 /// An object literal in whose functions `this` is an instance of some class.
@@ -72,7 +72,7 @@ impl<'t> Script<'t> {
     }
 
     /// What `Name`, `exports.Name` or the `prototype` of either stands for.
-    fn holder(&self, node: Node<'t>) -> Option<Holder> {
+    pub(super) fn holder(&self, node: Node<'t>) -> Option<Holder> {
         let before_prototype = node.text().strip_suffix(".prototype");
         let path = before_prototype.unwrap_or(node.text());
         let bound = self.out.bound_def(path, Space::VALUE);
@@ -180,66 +180,18 @@ impl<'t> Script<'t> {
             statement.lines(),
         );
         self.out.describe(def, statement, right.field("body"));
+        if self.out.at_top_level()
+            && let Some(holder) = left.field("object")
+        {
+            self.early_uses.push(EarlyUse::Method {
+                holder,
+                method: def,
+            });
+        }
         let outer = self.out.own(def);
         let receiver = Receiver::plain(self.value_of(left, "object"));
         self.out.def(def).value = self.function(right, statement, receiver, UNKNOWN);
         self.out.owner = outer;
         Some(self.symbol(def))
     }
-
-    /// Reads the value of `Name.prototype = …`: an object of methods, or one made from a base.
-    fn set_prototype(&mut self, class: DefId, assignment: Assignment<'t>) -> ExprId {
-        let outer = self.out.own(class);
-        self.value(assignment.left);
-        let base = base_of(assignment.right);
-        let is_named = is_dotted_name(base.text());
-        let mut value = UNKNOWN;
-        // A name alone would be read twice.
-        if !is_named || base != assignment.right {
-            value = self.value(assignment.right);
-        }
-        if is_named || is_imported(base) {
-            self.extend_prototype(class, base);
-        }
-        self.out.owner = outer;
-        value
-    }
-
-    /// Gives a class its base, if the call is `util.inherits(Derived, Base)` or the like.
-    pub(super) fn inheritance_call(&mut self, call: Node<'t>, callee: Node<'t>) {
-        if !matches!(
-            callee.text(),
-            "Object.setPrototypeOf" | "util.inherits" | "inherits"
-        ) {
-            return;
-        }
-        let arguments: Vec<_> = call.items("arguments").collect();
-        if let [derived, base] = arguments[..]
-            && let Some(holder) = self.holder(derived)
-        {
-            let outer = self.out.own(holder.class);
-            self.extend_prototype(holder.class, base);
-            self.out.owner = outer;
-        }
-    }
-
-    /// `base` is `Base` or `Base.prototype`.
-    fn extend_prototype(&mut self, class: DefId, base: Node<'t>) {
-        let mark = self.out.mark();
-        let base = if base.field_text("property") == "prototype" {
-            self.value_of(base, "object")
-        } else {
-            self.value(base)
-        };
-        let supertype = self.out.instance(base);
-        self.out.inherit(class, EdgeKind::Extends, supertype, mark);
-    }
-}
-
-/// The `Base.prototype` of `Object.create(Base.prototype)`, or the `Base` of `new Base()`.
-fn base_of(mut prototype: Node) -> Node {
-    if prototype.is("call_expression") {
-        prototype = first_argument(prototype).unwrap_or(prototype);
-    }
-    prototype.field("constructor").unwrap_or(prototype)
 }

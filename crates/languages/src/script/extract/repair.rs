@@ -4,6 +4,8 @@
 use regex::Regex;
 use sliver_model::pattern;
 
+use super::Dialect;
+
 /// Syntax that is overwritten.
 struct Rewrite {
     /// Text that every match holds, which saves most files the pattern.
@@ -91,9 +93,31 @@ fn may_end_type(code: &str) -> bool {
     !code.ends_with("=>") && code.ends_with(|c: char| c.is_alphanumeric() || ">)]}\"'_".contains(c))
 }
 
+/// Makes the repairs that are worth trying only once a parse has failed. Says whether it made any.
+pub fn after_error(dialect: Dialect, text: &str, source: &mut [u8]) -> bool {
+    let has_ampersands = dialect != Dialect::TypeScript && ampersands(source);
+    let has_keywords = dialect == Dialect::JavaScript && keywords_as_names(text, source);
+    has_ampersands || has_keywords
+}
+
+/// A module may export a name that is a keyword, as in `export { branch as if }`. Says whether
+/// there was one.
+fn keywords_as_names(text: &str, source: &mut [u8]) -> bool {
+    let mut has_changed = false;
+    for list in pattern!(r"(?m)^(?:export|import) \{[^}]*\}").find_iter(text) {
+        for found in pattern!(r"([a-z]*) as ([a-z]*)").captures_iter(list.as_str()) {
+            for word in found.iter().skip(1).flatten() {
+                overwrite(&mut source[list.range()][word.range()], b'_');
+                has_changed = true;
+            }
+        }
+    }
+    has_changed
+}
+
 /// A lone `&` in JSX text becomes `|`, which parses alike wherever it was an operator. Says whether
 /// there was one.
-pub fn ampersands(source: &mut [u8]) -> bool {
+fn ampersands(source: &mut [u8]) -> bool {
     let mut has_changed = false;
     for at in 1..source.len().saturating_sub(1) {
         if source[at] == b'&' && source[at - 1] != b'&' && source[at + 1] != b'&' {
