@@ -1,31 +1,34 @@
 //! Inexact questions: symbols by part of a name, text, and the code that a task is about.
+//!
+//! | Question | Method of [`Retriever`] | Module |
+//! |---|---|---|
+//! | Which symbols are called something like this? | `find_symbols`, `nearest` | `names` |
+//! | Where is this text, or the template of this message? | `search_text` | `text` |
+//! | Which code does this task need? | `rank_passages`, `matching_files` | `ranking` |
 
-mod rank;
-mod rerank;
-mod search;
-mod task;
+mod deprecated;
+mod message;
+mod names;
+mod ranking;
 mod text;
-mod weights;
-mod wording;
 
-pub use rank::Ranked;
+pub use names::{SymbolFilter, SymbolHits};
+pub use ranking::{Ranked, RankedFile, TaskTarget};
 use sliver_graph::Graph;
-pub use text::TextHit;
+use sliver_store::Store;
+pub use text::{TextHit, TextHits};
 
+/// Searches one state of the index.
 pub struct Retriever<'a> {
     graph: &'a Graph<'a>,
+    store: &'a Store,
 }
 
 impl<'a> Retriever<'a> {
     pub fn new(graph: &'a Graph<'a>) -> Self {
-        Self { graph }
-    }
-}
-
-impl<'a> std::ops::Deref for Retriever<'a> {
-    type Target = Graph<'a>;
-
-    fn deref(&self) -> &Graph<'a> {
-        self.graph
+        Self {
+            graph,
+            store: graph.search_index(),
+        }
     }
 }

@@ -2,13 +2,28 @@
 
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
-use sliver_model::{FileId, IndexStatus, Result, paths, shorten};
-
-use crate::Retriever;
 use sliver_graph::read_indexed;
+use sliver_model::{Error, Family, FileId, IndexStatus, RelPath, Result, shorten};
+use sliver_store::File;
 
+use crate::{Retriever, message::Message};
+
+/// How much is shown of a long line, and how many bytes of that come before the match.
 const SHOWN_CHARS: usize = 140;
-const MAX_HITS_PER_FILE: usize = 2000;
+const LEAD_BYTES: usize = 40;
+/// Other letter cases and looser templates count only when there is nothing better: a hit needs
+/// this share of the best score.
+const MIN_SCORE_PERCENT: usize = 90;
+
+#[derive(Default)]
+pub struct TextHits {
+    /// Product code first, then by path and line.
+    pub hits: Vec<TextHit>,
+    /// Whether the text itself was not found, and the hits are templates that could produce it.
+    pub are_templates: bool,
+    /// The files that were not searched, because they changed after they were indexed.
+    pub skipped: Vec<RelPath>,
+}
 
 pub struct TextHit {
     pub file: FileId,
@@ -18,129 +33,116 @@ pub struct TextHit {
     score: usize,
 }
 
-/// A message, as the runs of words that a template may share with it.
-pub(crate) struct Message {
-    words: Vec<String>,
-    /// Matches any two neighbouring words.
-    pub pairs: Regex,
-}
-
-impl Message {
-    pub fn new(text: &str) -> Option<Self> {
-        let words: Vec<_> = split_words(text).take(60).collect();
-        let pairs: Vec<_> = words
-            .windows(2)
-            .filter(|pair| pair[0].len() + pair[1].len() > 6)
-            .map(|pair| format!("{} {}", pair[0], pair[1]))
-            .collect();
-        let pairs = (words.len() > 2 && !pairs.is_empty()).then(|| {
-            RegexBuilder::new(&pairs.join("|"))
-                .case_insensitive(true)
-                .build()
-                .ok()
-        })??;
-        Some(Self { words, pairs })
-    }
-
-    /// How many letters of the message a line has in runs of two words or more, if that is enough to be its source.
-    pub fn likeness(&self, line: &str) -> Option<usize> {
-        let own: Vec<_> = split_words(line).take(200).collect();
-        let has_pair = |at: usize| {
-            self.words
-                .get(at..at + 2)
-                .is_some_and(|pair| own.windows(2).any(|own| own == pair))
-        };
-        let shared: Vec<_> = (0..self.words.len())
-            .filter(|&at| has_pair(at) || at > 0 && has_pair(at - 1))
-            .map(|at| self.words[at].len())
-            .collect();
-        let (letters, total) = (
-            shared.iter().sum::<usize>(),
-            self.words.iter().map(String::len).sum::<usize>(),
-        );
-        (letters >= 10 && (letters * 5 >= total * 2 || shared.len() >= 6)).then_some(letters)
-    }
-}
-
-fn split_words(text: &str) -> impl Iterator<Item = String> {
-    sliver_model::words::identifiers(text).map(str::to_lowercase)
+/// What a line has to match.
+#[derive(Clone, Copy)]
+enum Wanted<'w> {
+    Literal(&'w str),
+    Template(&'w Message),
 }
 
 impl Retriever<'_> {
-    /// The hits under `folder`, source first, and whether they are templates and not the text itself.
-    pub fn find_text(&self, query: &str, folder: &str) -> Result<(Vec<TextHit>, bool)> {
-        let query = query
-            .lines()
-            .map(str::trim)
-            .find(|line| !line.is_empty())
-            .unwrap_or_default();
-        let Ok(literal) = RegexBuilder::new(&regex::escape(query))
+    /// Searches the files under `folder` for the first line of `query` that is not blank.
+    pub fn search_text(&self, query: &str, folder: &str) -> Result<TextHits> {
+        let query = query.trim().lines().next().unwrap_or_default().trim_end();
+        let literal = RegexBuilder::new(&regex::escape(query))
             .case_insensitive(true)
             .build()
-        else {
-            return Ok((Vec::new(), false));
-        };
-        let mut hits = self.scan(&literal, folder, &|line| {
-            Some(usize::from(line.contains(query)))
-        })?;
-        let message = Message::new(query).filter(|_| hits.is_empty());
-        if let Some(message) = &message {
-            hits = self.scan(&message.pairs, folder, &|line| message.likeness(line))?;
+            .map_err(|_| Error::Usage("query is too long to search for".to_owned()))?;
+        let files = self.files_to_search(folder);
+        let mut found = self.scan(&files, &literal, Wanted::Literal(query))?;
+        if found.hits.is_empty()
+            && let Some(message) = Message::new(query)
+        {
+            let templates = self.scan(&files, &message.pairs, Wanted::Template(&message))?;
+            found.are_templates = !templates.hits.is_empty();
+            found.hits = templates.hits;
+            found.skipped.extend(templates.skipped);
         }
-        // Other letter cases, and looser likenesses, count only when there is nothing better.
-        let best = hits.iter().map(|hit| hit.score).max().unwrap_or(0);
-        hits.retain(|hit| hit.score * 10 >= best * 9);
-        Ok((hits, message.is_some()))
+        let best = found.hits.iter().map(|hit| hit.score).max().unwrap_or(0);
+        found
+            .hits
+            .retain(|hit| hit.score * 100 >= best * MIN_SCORE_PERCENT);
+        found.skipped.sort();
+        found.skipped.dedup();
+        Ok(found)
     }
 
-    fn scan(
-        &self,
-        pattern: &Regex,
-        folder: &str,
-        score: &(dyn Fn(&str) -> Option<usize> + Sync),
-    ) -> Result<Vec<TextHit>> {
-        let mut files: Vec<_> = self
-            .catalog()
-            .under(folder)
+    fn files_to_search(&self, folder: &str) -> Vec<&File> {
+        let under_folder = self.graph.catalog().under(folder);
+        let mut files: Vec<_> = under_folder
             .filter(|file| file.status.is_readable())
             .collect();
-        files.sort_by_cached_key(|file| {
-            (
-                file.status == IndexStatus::Bulk,
-                paths::role(&file.path),
-                file.language.family() == sliver_model::Family::Prose,
-            )
+        files.sort_by_key(|file| {
+            let is_bulk = file.status == IndexStatus::Bulk;
+            let is_prose = file.language.family() == Family::Prose;
+            (is_bulk, file.role, is_prose)
         });
-        let workspace = self.workspace;
-        let in_file = |pattern: &mut Regex, file: &&sliver_store::File| {
+        files
+    }
+
+    fn scan(&self, files: &[&File], pattern: &Regex, wanted: Wanted) -> Result<TextHits> {
+        let workspace = self.graph.workspace;
+        let scan_file = |pattern: &mut Regex, file: &&File| {
             let text = read_indexed(workspace, file)?;
-            let lines = pattern
-                .is_match(&text)
-                .then(|| text.lines().zip(1..))
-                .into_iter()
-                .flatten();
-            let hits = lines.filter_map(|(text, line)| {
-                let at = pattern.find(text)?.start();
-                let from = if text.trim().len() > SHOWN_CHARS {
-                    text.floor_char_boundary(at.saturating_sub(40))
-                } else {
-                    0
-                };
-                Some(TextHit {
-                    file: file.id,
-                    line,
-                    score: score(text)?,
-                    text: shorten(text[from..].trim(), SHOWN_CHARS),
-                })
-            });
-            Ok(hits.take(MAX_HITS_PER_FILE).collect::<Vec<_>>())
+            Ok(hits_in(file.id, &text, pattern, wanted))
         };
-        let hits: Result<Vec<_>> = sliver_workspace::in_parallel(|| {
+        // Threads that share one `Regex` contend for its scratch space, so each has a copy.
+        let outcomes: Vec<Result<_>> = sliver_workspace::in_parallel(|| {
             files
                 .par_iter()
-                .map_with(pattern.clone(), in_file)
+                .map_with(pattern.clone(), scan_file)
                 .collect()
         });
-        Ok(hits?.into_iter().flatten().collect())
+        let mut found = TextHits::default();
+        for outcome in outcomes {
+            match outcome {
+                Ok(hits) => found.hits.extend(hits),
+                // A log that grows all the time would fail every retry too.
+                Err(Error::Stale(path)) => found.skipped.push(path),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(found)
     }
+}
+
+fn hits_in(file: FileId, text: &str, pattern: &Regex, wanted: Wanted) -> Vec<TextHit> {
+    let mut hits = Vec::new();
+    if !pattern.is_match(text) {
+        return hits;
+    }
+    for (number, line) in (1..).zip(text.lines()) {
+        if let Some(found) = pattern.find(line)
+            && let Some(score) = wanted.score(line)
+        {
+            hits.push(TextHit {
+                file,
+                line: number,
+                text: excerpt(line, found.start()),
+                score,
+            });
+        }
+    }
+    hits
+}
+
+impl Wanted<'_> {
+    /// How good a line is that the pattern matches, if it is a hit at all.
+    fn score(self, line: &str) -> Option<usize> {
+        match self {
+            Self::Literal(text) => {
+                let has_same_case = line.contains(text);
+                Some(usize::from(has_same_case))
+            }
+            Self::Template(message) => message.similarity(line),
+        }
+    }
+}
+
+fn excerpt(line: &str, match_start: usize) -> String {
+    let mut start = 0;
+    if line.trim().len() > SHOWN_CHARS {
+        start = line.floor_char_boundary(match_start.saturating_sub(LEAD_BYTES));
+    }
+    shorten(line[start..].trim(), SHOWN_CHARS)
 }
