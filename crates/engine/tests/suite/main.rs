@@ -3,5 +3,7 @@
 mod fixtures;
 mod hostile;
 mod incremental;
+mod ledger;
 mod replies;
+mod search;
 mod support;

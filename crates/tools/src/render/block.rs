@@ -3,10 +3,10 @@
 use sliver_ledger::{BlockRow, RowChange};
 use sliver_model::{Lines, Symbol, hash};
 
-use super::renderer::Renderer;
+use super::{renderer::Renderer, writer::ReplyWriter};
 use crate::reply::{Item, Level};
 
-/// A block shorter than this costs less to send than to name.
+/// A block no longer than this costs less to send than to name.
 const POINTER_BYTES: usize = 70;
 
 /// A line of a block. `place` is how its `lines` are printed.
@@ -16,17 +16,8 @@ pub struct Row {
     pub text: String,
 }
 
-impl Row {
-    pub fn plain(text: String) -> Self {
-        Self {
-            place: "  ".to_owned(),
-            lines: Lines::default(),
-            text,
-        }
-    }
-}
-
-/// Writes a block, or what changed in it, or only its name. Gives how many of its rows the reader now has.
+/// Writes a block, or what changed in it, or only its name. `key` tells it from the symbol's other
+/// blocks. Gives how many of its rows the reader has after that.
 pub fn write(
     out: &mut Renderer,
     symbol: &Symbol,
@@ -36,68 +27,89 @@ pub fn write(
     rows: &[Row],
 ) -> usize {
     let key = format!("{key} {}", symbol.public_id());
-    let texts: Vec<_> = rows
-        .iter()
-        .map(|row| BlockRow {
-            lines: row.lines,
-            text: row.text.clone(),
-        })
-        .collect();
-    let whole: String = rows.iter().map(|row| row.text.as_str()).collect();
-    let (digest, bytes) = (hash(&whole), whole.len());
+    let recorded: Vec<_> = rows.iter().map(Row::recorded).collect();
+    let text: String = rows.iter().map(|row| row.text.as_str()).collect();
+    let digest = hash(&text);
     let item = Item::new(symbol, symbol.lines, level);
-    let printed = |row: &Row| format!("{}{}", row.place, row.text);
-    if let Some(sent) = out
-        .ledger
-        .block(&key, digest)
-        .filter(|_| bytes > POINTER_BYTES)
+
+    if text.len() > POINTER_BYTES
+        && let Some(sent) = out.ledger.block(&key, digest)
     {
-        let describe = |change| match change {
-            RowChange::Gone(text) => format!("- {text}"),
-            RowChange::New(index) => format!("+{}", printed(&rows[index])),
-            RowChange::Moved { line, by } => {
-                format!("  from what is now line {line} on: moved by {by:+}")
-            }
-        };
-        let changes: Vec<_> = sliver_ledger::compare(sent, &texts)
-            .into_iter()
-            .map(describe)
-            .collect();
-        let diff = format!("{head}, changes only\n{}", changes.join("\n"));
-        if changes.is_empty() || diff.len() < bytes && out.writer.push(&diff) {
-            let what = if changes.is_empty() {
-                ""
-            } else {
-                "the rest of "
-            };
-            out.writer.hold(
-                format!(
-                    "{what}{} {}",
-                    if symbol.id.is_file() {
-                        "outline of"
-                    } else {
-                        symbol.title()
-                    },
-                    symbol.place()
-                ),
-                [item],
-                bytes,
-            );
+        let changes = sliver_ledger::compare(sent, &recorded);
+        if changes.is_empty() {
+            out.writer.hold(pointer(symbol), [item], text.len());
             out.ledger.note_withheld(digest);
-            if !changes.is_empty() {
-                out.ledger.note_block(key, texts);
-            }
+            return rows.len();
+        }
+        let diff = diff(head, &changes, rows);
+        if diff.len() < text.len() && out.writer.push(&diff) {
+            let pointer = format!("the rest of {}", pointer(symbol));
+            out.writer.hold(pointer, [item], text.len() - diff.len());
+            out.ledger.note_withheld(digest);
+            out.ledger.note_block(key, recorded);
             return rows.len();
         }
     }
+
     if !out.writer.push(head) {
         return 0;
     }
-    let sent = rows
-        .iter()
-        .take_while(|row| out.writer.push(&printed(row)))
-        .count();
+    let sent = write_rows(&mut out.writer, rows);
     out.writer.items.push(item);
-    out.ledger.note_block(key, texts[..sent].to_vec());
+    out.ledger.note_block(key, recorded[..sent].to_vec());
     sent
+}
+
+/// Gives how many of them fitted.
+fn write_rows(writer: &mut ReplyWriter, rows: &[Row]) -> usize {
+    for (index, row) in rows.iter().enumerate() {
+        if !writer.push(&row.printed()) {
+            return index;
+        }
+    }
+    rows.len()
+}
+
+fn diff(head: &str, changes: &[RowChange], rows: &[Row]) -> String {
+    let mut lines = vec![format!("{head}, changes only")];
+    for change in changes {
+        lines.push(match change {
+            RowChange::Gone(text) => format!("- {text}"),
+            RowChange::New(index) => format!("+{}", rows[*index].printed()),
+            RowChange::Moved { line, by } => {
+                format!("  from what is now line {line} on: moved by {by:+}")
+            }
+        });
+    }
+    lines.join("\n")
+}
+
+fn pointer(symbol: &Symbol) -> String {
+    if symbol.id.is_file() {
+        format!("outline of {}", symbol.place())
+    } else {
+        format!("{} {}", symbol.title(), symbol.place())
+    }
+}
+
+impl Row {
+    /// An indented row that tells of no lines.
+    pub fn plain(text: String) -> Self {
+        Self {
+            place: "  ".to_owned(),
+            lines: Lines::default(),
+            text,
+        }
+    }
+
+    fn printed(&self) -> String {
+        format!("{}{}", self.place, self.text)
+    }
+
+    fn recorded(&self) -> BlockRow {
+        BlockRow {
+            lines: self.lines,
+            text: self.text.clone(),
+        }
+    }
 }

@@ -1,9 +1,20 @@
 //! A reply being written, which never takes more than its budget.
 
+use sliver_model::estimated_tokens;
+
 use crate::{reply::Item, tokens::count_tokens};
 
+/// The tokens that are kept for notes on what was cut, unless that is more than this part of the
+/// budget.
+const NOTE_TOKENS: usize = 45;
+const NOTE_DIVISOR: usize = 4;
+/// What stands for a note that does not fit.
+const LAST_NOTE: &str = "(cut: raise budget)";
 /// How many held things are named before the rest become a count.
-const NAMED_HELD: usize = 4;
+const MAX_POINTERS: usize = 4;
+/// What `already_in_context:` costs, or the count at the end of its line.
+const HELD_LABEL_TOKENS: usize = 8;
+const SEPARATOR_TOKENS: usize = 1;
 /// No token is longer than this, so longer text cannot fit and need not be counted.
 const MAX_TOKEN_BYTES: usize = 128;
 
@@ -11,11 +22,14 @@ const MAX_TOKEN_BYTES: usize = 128;
 pub struct ReplyWriter {
     text: String,
     used: usize,
-    /// For content. Notes on what was cut may go on up to `hard_limit`.
+    /// For content. Notes on what was cut may go on up to `budget`.
     limit: usize,
-    hard_limit: usize,
+    budget: usize,
+    /// What the reply shows.
     pub items: Vec<Item>,
+    /// What it only names or counts, since the conversation holds it.
     pub held: Vec<Item>,
+    /// The entries of `already_in_context`.
     pointers: Vec<String>,
     unnamed_held: usize,
     /// Tokens that were named and not sent.
@@ -24,46 +38,49 @@ pub struct ReplyWriter {
 
 impl ReplyWriter {
     pub fn new(budget: usize) -> Self {
+        let for_notes = NOTE_TOKENS.min(budget / NOTE_DIVISOR);
         Self {
-            limit: budget - (budget / 4).min(45),
-            hard_limit: budget,
+            limit: budget - for_notes,
+            budget,
             ..Self::default()
         }
     }
 
+    /// The tokens that are left for content.
     pub fn room(&self) -> usize {
         self.limit.saturating_sub(self.used)
     }
 
     /// What some lines would cost, if they fit.
     pub fn price(&self, text: &str) -> Option<usize> {
-        (text.len() <= self.room() * MAX_TOKEN_BYTES)
-            .then(|| count_tokens(&format!("{text}\n")))
-            .filter(|&cost| cost <= self.room())
+        price_within(text, self.room())
     }
 
     /// Adds one line or several, if all of them fit.
     pub fn push(&mut self, text: &str) -> bool {
-        self.price(text)
-            .map(|cost| self.push_priced(text, cost))
-            .is_some()
-    }
-
-    pub fn push_priced(&mut self, text: &str, cost: usize) {
-        self.text.extend([text, "\n"]);
-        self.used += cost;
+        self.push_within(text, self.room())
     }
 
     /// Adds a line that says what was cut or went wrong, for which room is kept.
     pub fn note(&mut self, text: &str) {
-        let limit = std::mem::replace(&mut self.limit, self.hard_limit);
-        if !self.push(text) && !self.text.ends_with("budget)\n") {
-            self.push("(cut: raise budget)");
+        let room = self.budget.saturating_sub(self.used);
+        if !self.push_within(text, room) && !self.text.trim_end().ends_with(LAST_NOTE) {
+            self.push_within(LAST_NOTE, room);
         }
-        self.limit = limit;
     }
 
-    /// Counts tokens as spent without sending them, so that what the ledger saves is not filled with something else.
+    fn push_within(&mut self, text: &str, room: usize) -> bool {
+        let Some(cost) = price_within(text, room) else {
+            return false;
+        };
+        self.text.push_str(text);
+        self.text.push('\n');
+        self.used += cost;
+        true
+    }
+
+    /// Counts tokens as spent without sending them, so that what the ledger saves is not filled
+    /// with something else.
     pub fn forgo(&mut self, tokens: usize) {
         self.limit = self.limit.saturating_sub(tokens);
     }
@@ -79,28 +96,65 @@ impl ReplyWriter {
         self.limit += kept_back;
     }
 
-    /// Names something under `already_in_context`.
+    /// Names `bytes` of held text under `already_in_context`, or counts it if that list is long.
     pub fn hold(&mut self, pointer: String, items: impl IntoIterator<Item = Item>, bytes: usize) {
-        let cost = count_tokens(&pointer) + if self.held.is_empty() { 8 } else { 1 };
-        if self.pointers.len() < NAMED_HELD && cost <= self.room() {
-            self.used += cost;
-            self.pointers.push(pointer);
-        } else {
-            self.used += if self.unnamed_held == 0 { 8 } else { 0 };
-            self.unnamed_held += 1;
-        }
-        self.held.extend(items);
-        self.saved += sliver_model::estimated_tokens(bytes).saturating_sub(cost);
+        self.add_held(pointer, items, bytes, MAX_POINTERS);
     }
 
-    /// All but the last line.
-    pub fn body(&self) -> String {
-        let more = (self.unnamed_held > 0).then(|| format!("{} more", self.unnamed_held));
-        let held: Vec<_> = self.pointers.iter().cloned().chain(more).collect();
-        if held.is_empty() {
-            self.text.clone()
+    /// Like [`Self::hold`], for a pointer that says where lines have moved. That is news, so it is
+    /// named however long the list is, if there is room. Says whether it was.
+    pub fn hold_moved(&mut self, pointer: String, items: Vec<Item>, bytes: usize) -> bool {
+        self.add_held(pointer, items, bytes, usize::MAX)
+    }
+
+    /// What it would cost to name `pointer` next.
+    pub fn pointer_price(&self, pointer: &str) -> usize {
+        if self.held.is_empty() {
+            HELD_LABEL_TOKENS + count_tokens(pointer)
         } else {
-            format!("{}already_in_context: {}\n", self.text, held.join(", "))
+            SEPARATOR_TOKENS + count_tokens(pointer)
         }
     }
+
+    fn add_held(
+        &mut self,
+        pointer: String,
+        items: impl IntoIterator<Item = Item>,
+        bytes: usize,
+        max_pointers: usize,
+    ) -> bool {
+        let cost = self.pointer_price(&pointer);
+        self.held.extend(items);
+        self.saved += estimated_tokens(bytes).saturating_sub(cost);
+        if self.pointers.len() < max_pointers && cost <= self.room() {
+            self.used += cost;
+            self.pointers.push(pointer);
+            return true;
+        }
+        if self.unnamed_held == 0 {
+            self.used += HELD_LABEL_TOKENS;
+        }
+        self.unnamed_held += 1;
+        false
+    }
+
+    /// The reply without its last line.
+    pub fn body(&self) -> String {
+        let mut held = self.pointers.clone();
+        if self.unnamed_held > 0 {
+            held.push(format!("{} more", self.unnamed_held));
+        }
+        if held.is_empty() {
+            return self.text.clone();
+        }
+        format!("{}already_in_context: {}\n", self.text, held.join(", "))
+    }
+}
+
+fn price_within(text: &str, room: usize) -> Option<usize> {
+    if text.len() > room.saturating_mul(MAX_TOKEN_BYTES) {
+        return None;
+    }
+    let cost = count_tokens(&format!("{text}\n"));
+    if cost <= room { Some(cost) } else { None }
 }

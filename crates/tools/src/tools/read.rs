@@ -11,7 +11,7 @@ use crate::{
     lookup::{self, Lookup, Place},
     render::{
         Render, Renderer, annotations, miss, notes, outline, skeleton,
-        source::{self, Shown},
+        source::{self, Excerpt, Overflow, Shown},
     },
     reply::Level,
     snapshot::Context,
@@ -189,9 +189,14 @@ impl Reading {
         {
             head.clear();
         }
-        let shown = out.within(room, |out| {
-            source::write(out, &head, symbol, lines, level, true)
-        })?;
+        let excerpt = Excerpt {
+            head: &head,
+            subject: symbol,
+            lines,
+            level,
+            overflow: Overflow::Cut,
+        };
+        let shown = out.within(room, |out| source::show(out, &excerpt))?;
         let last_shown = match shown {
             Shown::Whole => lines.last,
             Shown::Before(line) if line == lines.first => return Ok(false),

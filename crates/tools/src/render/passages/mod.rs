@@ -9,7 +9,7 @@ use self::choice::{Chosen, choose};
 use super::{
     lists, notes,
     renderer::Renderer,
-    source::{self, Shown},
+    source::{self, Excerpt, Overflow, Shown},
 };
 use crate::reply::{Item, Level};
 
@@ -75,7 +75,19 @@ fn write_source(out: &mut Renderer, choice: &Chosen, items: &mut Vec<RankedItem>
     }
     let items_before = out.writer.items.len();
     let saved_before = out.writer.saved;
-    let shown = source::write(out, &head, symbol, lines, Level::Source, rank == 0)?;
+    let overflow = if rank == 0 {
+        Overflow::Cut
+    } else {
+        Overflow::LeaveOut
+    };
+    let excerpt = Excerpt {
+        head: &head,
+        subject: symbol,
+        lines,
+        level: Level::Source,
+        overflow,
+    };
+    let shown = source::show(out, &excerpt)?;
     out.writer.forgo(out.writer.saved - saved_before);
     for item in out.writer.items.drain(items_before..) {
         items.push(RankedItem { rank, item });

@@ -1,0 +1,67 @@
+//! Words the entries of `already_in_context` for held lines: where they are, and where they were.
+
+use sliver_ledger::HeldRun;
+
+use super::{Excerpt, plan::Plan};
+
+pub struct Pointer<'p> {
+    pub text: String,
+    /// The lines that it stands for.
+    pub runs: &'p [HeldRun],
+}
+
+/// For an excerpt that is shown whole, one pointer names all that is held of it.
+pub fn for_whole<'p>(excerpt: &Excerpt, plan: &'p Plan) -> Vec<Pointer<'p>> {
+    let subject = excerpt.subject;
+    let runs = plan.to_name.as_slice();
+    let text = match runs {
+        [] => return Vec::new(),
+        [run] if plan.to_send.is_empty() && !subject.id.is_file() => {
+            format!("{} {}", subject.title(), place(&subject.path, *run))
+        }
+        [run] => place(&subject.path, *run),
+        _ => format!(
+            "the rest of {}:{}{}",
+            subject.path,
+            excerpt.lines,
+            moves(runs)
+        ),
+    };
+    vec![Pointer { text, runs }]
+}
+
+/// For an excerpt that is cut at `line`, "the rest" would take in the lines that were cut. So each
+/// held run before the cut has a pointer of its own.
+pub fn for_part_before<'p>(line: u32, excerpt: &Excerpt, plan: &'p Plan) -> Vec<Pointer<'p>> {
+    let before_cut = plan.to_name.iter().take_while(|run| run.lines.last < line);
+    let pointer = |run: &'p HeldRun| Pointer {
+        text: place(&excerpt.subject.path, *run),
+        runs: std::slice::from_ref(run),
+    };
+    before_cut.map(pointer).collect()
+}
+
+/// `a.ts:30-32`, or `a.ts:30-32 was 20-22`.
+fn place(path: &str, run: HeldRun) -> String {
+    if run.has_moved() {
+        format!("{path}:{} was {}", run.lines, run.was)
+    } else {
+        format!("{path}:{}", run.lines)
+    }
+}
+
+/// ` (12-40 was 10-38; 45-80 was 41-76)`, or nothing if no run has moved. Runs that have moved
+/// together are given as one, with the sent lines between them.
+fn moves(runs: &[HeldRun]) -> String {
+    let mut moves = Vec::new();
+    for together in runs.chunk_by(|a, b| a.shift() == b.shift()) {
+        let span = together[0].through(together[together.len() - 1]);
+        if span.has_moved() {
+            moves.push(format!("{} was {}", span.lines, span.was));
+        }
+    }
+    if moves.is_empty() {
+        return String::new();
+    }
+    format!(" ({})", moves.join("; "))
+}
