@@ -7,11 +7,13 @@ use super::{
     Script,
     assignments::Assignment,
     imports::is_imported,
-    nodes::{is_function_or_class, name_span, statement_of, unwrapped},
+    nodes::{first_argument, is_function_or_class, name_span, statement_of, unwrapped},
     variables::{NamedValue, Naming},
 };
 
 pub const DEFAULT: &str = "default";
+/// Functions that return a component which only renders the one that they are given.
+const COMPONENT_WRAPPERS: [&str; 3] = ["memo", "forwardRef", "observer"];
 
 impl<'t> Script<'t> {
     pub(super) fn export(&mut self, node: Node<'t>) {
@@ -33,7 +35,12 @@ impl<'t> Script<'t> {
     }
 
     fn export_default(&mut self, statement: Node<'t>, value: Node<'t>) {
-        let exported = self.exported_value(DEFAULT, statement, value);
+        let mut exported = self.exported_value(DEFAULT, statement, value);
+        // The wrapper has no name of its own, so its users are users of what it wraps.
+        if let Some(component) = wrapped_component(value) {
+            let component = self.out.name(component, Space::VALUE);
+            exported = self.out.add(Expr::FirstFound(vec![component, exported]));
+        }
         if !value.is("identifier") {
             return self
                 .out
@@ -231,4 +238,18 @@ fn outermost_assignment(mut node: Node) -> Node {
         node = node.parent();
     }
     node
+}
+
+/// The `Row` of `memo(Row)` or `React.memo(forwardRef(Row))`.
+fn wrapped_component(value: Node) -> Option<Node> {
+    let call = unwrapped(value);
+    let wrapper = call.field("function")?.text().trim_start_matches("React.");
+    if !COMPONENT_WRAPPERS.contains(&wrapper) {
+        return None;
+    }
+    let argument = first_argument(call)?;
+    if argument.is("identifier") {
+        return Some(argument);
+    }
+    wrapped_component(argument)
 }

@@ -11,6 +11,7 @@ use super::{
     assignments::Assignment,
     inheritance::EarlyUse,
     nodes::{is_dotted_name, is_function, statement_of, unwrapped},
+    paths::is_path,
     variables::{NamedValue, Naming},
 };
 
@@ -97,10 +98,13 @@ impl<'t> Script<'t> {
 
     /// Inside a function, most assignments only change a value that is declared elsewhere.
     fn defines_member(&self, holder: Holder, value: Node<'t>) -> bool {
-        if self.is_javascript && !self.frame.is_function {
+        let class = self.out.interface.def(holder.class);
+        // TypeScript lets a function be given parts by name: `Menu.Item = MenuItem`.
+        let names_part = class.kind.is_callable() && is_path(value);
+        if !self.frame.is_function && (self.is_javascript || names_part) {
             return true;
         }
-        let is_beside_class = self.out.owner == self.out.interface.def(holder.class).parent;
+        let is_beside_class = self.out.owner == class.parent;
         is_function(unwrapped(value)) && (!holder.is_static || is_beside_class)
     }
 
