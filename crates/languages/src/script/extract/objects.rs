@@ -39,10 +39,14 @@ impl<'t> Script<'t> {
             }
             let key = entry.field("key").or(entry.field("name")).unwrap_or(entry);
             let outer = self.frame.receiver;
+            let first_new_def = self.out.interface.defs.len();
             let value = self.entry_value(entry, key, &mut literal);
             self.frame.receiver = outer;
-            if let Expr::Def(id) = *self.out.interface.expr(value) {
-                // The record reaches it. As a member of the owner too, `a.b.f` would answer to `a.f`.
+            if let Expr::Def(id) = *self.out.interface.expr(value)
+                && id.index() >= first_new_def
+            {
+                // A method is a member only of a prototype's class. As one of the object's owner,
+                // `a.b.f` would also answer to `a.f`.
                 let def = self.out.def(id);
                 def.is_member = class.is_some();
                 def.parent = class.or(def.parent);
