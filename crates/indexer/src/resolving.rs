@@ -23,7 +23,7 @@ pub fn resolve_dirty(store: &mut Store, progress: &Progress) -> Result<usize> {
         }
         let catalog = store.catalog().clone();
         let files = catalog.clone();
-        let modules = Modules::new(store.manifests()?, move |path| {
+        let modules = sliver_languages::modules(store.manifests()?, move |path| {
             files.readable(path).is_some()
         });
         let units = (0..catalog.id_limit()).map(|_| OnceLock::new()).collect();
@@ -58,7 +58,7 @@ pub fn assign_slots(facts: &Interface, old: Option<&Unit>) -> Vec<u32> {
     let mut had: FxHashMap<_, _> = old
         .iter()
         .flat_map(|old| {
-            old.facts
+            old.interface
                 .defs
                 .iter()
                 .map(|def| &def.qualified)
@@ -83,9 +83,9 @@ pub fn load_unit(file: &File, stored: Option<&StoredFacts>) -> Result<Unit> {
         slots = sliver_store::decode(&stored.slots)?;
         facts = sliver_store::decode(&stored.interface)?;
     }
-    Ok(Unit::new(
+    Ok(sliver_languages::unit(
         file.id,
-        file.path.to_string(),
+        file.path.clone(),
         file.language,
         facts,
         slots,
@@ -170,12 +170,5 @@ impl World for StoredWorld<'_> {
             .entry(key)
             .or_insert_with(load)
             .clone()
-    }
-
-    fn prelude(&self, family: Family) -> &Unit {
-        static PRELUDES: [OnceLock<Unit>; Family::NameLevel as usize + 1] =
-            [const { OnceLock::new() }; _];
-        PRELUDES[family as usize]
-            .get_or_init(|| Unit::prelude(sliver_languages::prelude(family).interface))
     }
 }

@@ -242,7 +242,7 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
         {
             let named = file
                 .unit
-                .facts
+                .interface
                 .defs
                 .iter()
                 .zip((0..).map(sliver_model::DefId::new))
@@ -266,7 +266,7 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
         targets
             .get(&key(file, symbol))
             .map(|&(home, def)| Target::Symbol {
-                path: home.unit.path.clone(),
+                path: home.unit.path.to_string(),
                 hash: home.hash,
                 def,
             })
@@ -277,7 +277,7 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
         .filter_map(|(_, symbol)| package(symbol))
         .collect();
     for file in matched {
-        let (facts, mut sites) = (&file.unit.facts, Vec::new());
+        let (facts, mut sites) = (&file.unit.interface, Vec::new());
         for (site, name) in file
             .unit
             .bodies
@@ -328,7 +328,7 @@ fn import(matched: &[Matched], store: &Store, report: &mut ScipReport) -> Result
                 let Some(&(home, implemented)) = targets.get(&key(file, &related.symbol)) else {
                     continue;
                 };
-                let implemented = home.unit.facts.def(implemented);
+                let implemented = home.unit.interface.def(implemented);
                 let kind = match def.kind.is_class_like() {
                     false => EdgeKind::Overrides,
                     true if def.kind == implemented.kind => EdgeKind::Extends,
@@ -377,7 +377,7 @@ fn written_name(unit: &Unit, site: &Site) -> Option<Name> {
             | Expr::Alias(inner) => expr = *inner,
             Expr::FirstFound(alternatives) => expr = *alternatives.last()?,
             Expr::Member(_, name, _) | Expr::Global(name, _) => return Some(name.clone()),
-            Expr::Def(def) => return Some(unit.facts.def(*def).name.clone()),
+            Expr::Def(def) => return Some(unit.interface.def(*def).name.clone()),
             _ => break,
         }
     }
@@ -400,7 +400,7 @@ pub(crate) fn overlay(
     } = resolution;
     let name_of = |edge: &Edge| {
         let home = world.unit(edge.to.file())?;
-        Some(&home.facts.defs[home.slots.iter().position(|&slot| slot == edge.to.slot())?].name)
+        Some(&home.interface.defs[home.slots.iter().position(|&slot| slot == edge.to.slot())?].name)
     };
     let (mut settled, mut added, mut external) =
         (rustc_hash::FxHashSet::default(), Vec::new(), Vec::new());

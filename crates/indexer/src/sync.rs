@@ -258,7 +258,7 @@ fn load(workspace: &Workspace, entry: &Entry, old: Option<&File>) -> Loaded {
         }
     });
     Loaded {
-        manifest: sliver_resolve::manifest(path, &text).filter(|_| status.is_readable()),
+        manifest: sliver_languages::manifest_summary(path, &text).filter(|_| status.is_readable()),
         file,
         is_unchanged: false,
         parsed,
@@ -303,7 +303,7 @@ impl Writer<'_> {
     }
 
     fn set_manifest(&mut self, path: &str, manifest: Option<String>) -> Result<()> {
-        if let Some(family) = sliver_resolve::manifest_family(path)
+        if let Some(family) = sliver_languages::manifest_family(path)
             && self.store.set_manifest(path, manifest.as_deref())?
         {
             self.families.insert(family);
@@ -316,7 +316,9 @@ impl Writer<'_> {
         self.note(changed_keys(unit.as_ref(), None));
         self.store.remove_file(old.id)?;
         self.note_path(&old.path);
-        self.changes.removed.extend(unit.map(|unit| unit.path));
+        self.changes
+            .removed
+            .extend(unit.map(|unit| unit.path.to_string()));
         self.set_manifest(&old.path, None)
     }
 
@@ -361,13 +363,19 @@ impl Writer<'_> {
                 text_index,
             }) => {
                 let slots = resolving::assign_slots(&facts.interface, old.as_ref());
-                let unit = Unit::new(id, path.clone(), language, facts.interface, slots);
+                let unit = sliver_languages::unit(
+                    id,
+                    sliver_model::RelPath::new(&path).unwrap_or_default(),
+                    language,
+                    facts.interface,
+                    slots,
+                );
                 let facts = has_facts.then(|| sliver_store::StoredFacts {
                     slots: sliver_store::encode(&unit.slots),
                     ..encoded
                 });
                 let content = Content {
-                    defs: &unit.facts.defs,
+                    defs: &unit.interface.defs,
                     slots: &unit.slots,
                     facts: facts.as_ref(),
                     passages: &text_index.blob,
@@ -377,8 +385,15 @@ impl Writer<'_> {
                 self.store.put_content(id, &content)?;
                 Some(unit)
             }
-            None => is_readable
-                .then(|| Unit::new(id, path.clone(), language, Default::default(), Vec::new())),
+            None => is_readable.then(|| {
+                sliver_languages::unit(
+                    id,
+                    sliver_model::RelPath::new(&path).unwrap_or_default(),
+                    language,
+                    Default::default(),
+                    Vec::new(),
+                )
+            }),
         };
         if self.has_readers {
             self.note(changed_keys(old.as_ref(), new.as_ref()));

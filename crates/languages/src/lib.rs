@@ -1,34 +1,70 @@
 //! Every language that we index: one folder and one row of the table for each. No I/O.
 //!
+//! A folder holds the language's extractor, its module lookup, its
+//! [`Semantics`](sliver_resolve::Semantics) and its conventions. The functions here pass a question
+//! on to the right one.
+//!
 //! ```
 //! use sliver_model::Language;
 //! let facts = sliver_languages::extract(Language::Python, "def greet(): pass");
 //! assert_eq!(facts.interface.defs[0].name, "greet");
 //! ```
 
+// A build without some of the languages leaves a few of the shared helpers unused.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
+
+mod conventions;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]
 mod java;
 #[cfg(feature = "markdown")]
 mod markdown;
+mod modules;
+mod name_level;
 #[cfg(feature = "python")]
 mod python;
+mod roles;
 #[cfg(feature = "rust")]
 mod rust;
 #[cfg(feature = "typescript")]
 mod script;
 mod table;
 
-use sliver_model::{Error, Facts, Language};
-pub use table::{detect, prelude};
+pub use conventions::{
+    accepts_arguments, attaches_members, is_structural, is_typed, is_used_implicitly, marks_tests,
+    test_selector,
+};
+pub use modules::{Manifests, manifest_family, manifest_summary, modules};
+pub use roles::{is_test_named_after, role};
+use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
+use sliver_resolve::Unit;
+pub use table::detect;
 
 /// Never fails: what could not be parsed is named in [`Facts::problem`].
 pub fn extract(language: Language, text: &str) -> Facts {
     match table::row(language) {
-        Some(row) => contained(|| row.extract(text)),
+        Some(row) => contained(|| (row.extract)(text)),
         None => Facts::default(),
     }
+}
+
+/// A file's interface, joined with its language's semantics for the resolver.
+pub fn unit(
+    id: FileId,
+    path: RelPath,
+    language: Language,
+    interface: Interface,
+    slots: Vec<u32>,
+) -> Unit {
+    Unit::new(
+        id,
+        path,
+        language,
+        table::support(language).semantics,
+        interface,
+        slots,
+    )
 }
 
 /// A panic costs this file its symbols, and nothing else.

@@ -1,149 +1,219 @@
-//! The table of languages. A new one adds its files under `grammars/` and one row here.
+//! The table of languages. A new one adds its folder, its files under `grammars/` and one row here.
 
-use sliver_model::{Facts, Family, Language, paths};
-
+use sliver_model::{Facts, Language, paths};
+use sliver_resolve::Semantics;
 use sliver_syntax::{Grammar, Tags};
 
+use crate::{conventions::Conventions, modules::ModuleRules};
+
 pub struct Row {
-    language: Language,
+    pub language: Language,
     extensions: &'static [&'static str],
     /// Interpreters in a `#!` line, and whole file names, which start with a capital.
     known_as: &'static [&'static str],
-    extractor: Extractor,
+    pub extract: fn(&str) -> Facts,
+    pub support: &'static Support,
 }
 
-#[allow(
-    clippy::large_enum_variant,
-    reason = "there is one static value per language"
-)]
-enum Extractor {
-    /// Walks the tree itself, to give scopes, imports and types.
-    Hook(fn(&str) -> Facts),
-    Tags(Tags),
+/// What the languages of one folder share, besides an extractor.
+pub struct Support {
+    pub semantics: &'static dyn Semantics,
+    pub modules: &'static dyn ModuleRules,
+    pub conventions: &'static dyn Conventions,
 }
 
-macro_rules! tags {
+/// The extractor of a language that is described by its `tags.scm` alone.
+macro_rules! by_tags {
     ($folder:literal, $grammar:expr) => {
-        Extractor::Tags(Tags::new(
-            Grammar::new(|| $grammar.into()),
-            include_str!(concat!("../../../grammars/", $folder, "/tags.scm")),
-        ))
-    };
-}
-
-macro_rules! rows {
-    ($($feature:literal $language:ident $extensions:tt $known_as:tt $extractor:expr;)*) => {
-        fn rows() -> &'static [&'static Row] {
-            static ROWS: &[&Row] = &[$(#[cfg(feature = $feature)] {
-                static ROW: Row = Row {
-                    language: Language::$language,
-                    extensions: &$extensions,
-                    known_as: &$known_as,
-                    extractor: $extractor,
-                };
-                &ROW
-            },)*];
-            ROWS
+        |text| {
+            const QUERY: &str = include_str!(concat!("../../../grammars/", $folder, "/tags.scm"));
+            static TAGS: Tags = Tags::new(Grammar::new(|| $grammar.into()), QUERY);
+            TAGS.extract(text)
         }
     };
 }
 
-rows! {
-    "typescript" TypeScript ["ts", "mts", "cts"] ["tsx", "ts-node", "deno", "bun"] Extractor::Hook(crate::script::extract::typescript);
-    "typescript" Tsx ["tsx"] [] Extractor::Hook(crate::script::extract::tsx);
-    "typescript" JavaScript ["js", "mjs", "cjs", "jsx"] ["node", "nodejs"] Extractor::Hook(crate::script::extract::javascript);
-    "typescript" Vue ["vue"] [] Extractor::Hook(crate::script::extract::component);
-    "typescript" Svelte ["svelte"] [] Extractor::Hook(crate::script::extract::component);
-    "typescript" Astro ["astro"] [] Extractor::Hook(crate::script::extract::component);
-    "python" Python ["py", "pyi", "pyw"] ["python"] Extractor::Hook(crate::python::extract::extract);
-    "markdown" Markdown ["md", "markdown", "mdx"] [] Extractor::Hook(crate::markdown::extract::extract);
-    "go" Go ["go"] [] Extractor::Hook(crate::go::extract::extract);
-    "rust" Rust ["rs"] [] Extractor::Hook(crate::rust::extract::extract);
-    "java" Java ["java"] [] Extractor::Hook(crate::java::extract::extract);
-    "c" C ["c"] [] tags!("c", tree_sitter_c::LANGUAGE);
-    "cpp" Cpp ["cpp", "cc", "cxx", "h", "hpp", "hh", "hxx"] [] tags!("cpp", tree_sitter_cpp::LANGUAGE);
-    "csharp" CSharp ["cs"] [] tags!("csharp", tree_sitter_c_sharp::LANGUAGE);
-    "php" Php ["php"] ["php"] tags!("php", tree_sitter_php::LANGUAGE_PHP);
-    "ruby" Ruby ["rb", "rake"] ["ruby", "Rakefile"] tags!("ruby", tree_sitter_ruby::LANGUAGE);
-    "kotlin" Kotlin ["kt", "kts"] [] tags!("kotlin", tree_sitter_kotlin_ng::LANGUAGE);
-    "bash" Bash ["sh", "bash"] ["sh", "bash"] tags!("bash", tree_sitter_bash::LANGUAGE);
-}
+pub static ROWS: &[Row] = &[
+    #[cfg(feature = "typescript")]
+    Row {
+        language: Language::TypeScript,
+        extensions: &["ts", "mts", "cts"],
+        known_as: &["tsx", "ts-node", "deno", "bun"],
+        extract: crate::script::extract::typescript,
+        support: &crate::script::SUPPORT,
+    },
+    #[cfg(feature = "typescript")]
+    Row {
+        language: Language::Tsx,
+        extensions: &["tsx"],
+        known_as: &[],
+        extract: crate::script::extract::tsx,
+        support: &crate::script::SUPPORT,
+    },
+    #[cfg(feature = "typescript")]
+    Row {
+        language: Language::JavaScript,
+        extensions: &["js", "mjs", "cjs", "jsx"],
+        known_as: &["node", "nodejs"],
+        extract: crate::script::extract::javascript,
+        support: &crate::script::SUPPORT,
+    },
+    #[cfg(feature = "typescript")]
+    Row {
+        language: Language::Vue,
+        extensions: &["vue"],
+        known_as: &[],
+        extract: crate::script::extract::component,
+        support: &crate::script::SUPPORT,
+    },
+    #[cfg(feature = "typescript")]
+    Row {
+        language: Language::Svelte,
+        extensions: &["svelte"],
+        known_as: &[],
+        extract: crate::script::extract::component,
+        support: &crate::script::SUPPORT,
+    },
+    #[cfg(feature = "typescript")]
+    Row {
+        language: Language::Astro,
+        extensions: &["astro"],
+        known_as: &[],
+        extract: crate::script::extract::component,
+        support: &crate::script::SUPPORT,
+    },
+    #[cfg(feature = "python")]
+    Row {
+        language: Language::Python,
+        extensions: &["py", "pyi", "pyw"],
+        known_as: &["python"],
+        extract: crate::python::extract::extract,
+        support: &crate::python::SUPPORT,
+    },
+    #[cfg(feature = "markdown")]
+    Row {
+        language: Language::Markdown,
+        extensions: &["md", "markdown", "mdx"],
+        known_as: &[],
+        extract: crate::markdown::extract::extract,
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "go")]
+    Row {
+        language: Language::Go,
+        extensions: &["go"],
+        known_as: &[],
+        extract: crate::go::extract::extract,
+        support: &crate::go::SUPPORT,
+    },
+    #[cfg(feature = "rust")]
+    Row {
+        language: Language::Rust,
+        extensions: &["rs"],
+        known_as: &[],
+        extract: crate::rust::extract::extract,
+        support: &crate::rust::SUPPORT,
+    },
+    #[cfg(feature = "java")]
+    Row {
+        language: Language::Java,
+        extensions: &["java"],
+        known_as: &[],
+        extract: crate::java::extract::extract,
+        support: &crate::java::SUPPORT,
+    },
+    #[cfg(feature = "c")]
+    Row {
+        language: Language::C,
+        extensions: &["c"],
+        known_as: &[],
+        extract: by_tags!("c", tree_sitter_c::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "cpp")]
+    Row {
+        language: Language::Cpp,
+        extensions: &["cpp", "cc", "cxx", "h", "hpp", "hh", "hxx"],
+        known_as: &[],
+        extract: by_tags!("cpp", tree_sitter_cpp::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "csharp")]
+    Row {
+        language: Language::CSharp,
+        extensions: &["cs"],
+        known_as: &[],
+        extract: by_tags!("csharp", tree_sitter_c_sharp::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "php")]
+    Row {
+        language: Language::Php,
+        extensions: &["php"],
+        known_as: &["php"],
+        extract: by_tags!("php", tree_sitter_php::LANGUAGE_PHP),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "ruby")]
+    Row {
+        language: Language::Ruby,
+        extensions: &["rb", "rake"],
+        known_as: &["ruby", "Rakefile"],
+        extract: by_tags!("ruby", tree_sitter_ruby::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "kotlin")]
+    Row {
+        language: Language::Kotlin,
+        extensions: &["kt", "kts"],
+        known_as: &[],
+        extract: by_tags!("kotlin", tree_sitter_kotlin_ng::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "bash")]
+    Row {
+        language: Language::Bash,
+        extensions: &["sh", "bash"],
+        known_as: &["sh", "bash"],
+        extract: by_tags!("bash", tree_sitter_bash::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+];
 
 pub fn row(language: Language) -> Option<&'static Row> {
-    rows().iter().copied().find(|row| row.language == language)
+    ROWS.iter().find(|row| row.language == language)
 }
 
-impl Row {
-    pub fn extract(&self, text: &str) -> Facts {
-        match &self.extractor {
-            Extractor::Hook(extract) => extract(text),
-            Extractor::Tags(tags) => tags.extract(text),
-        }
-    }
+/// Plain text has no row, and is treated as a language with no names.
+pub fn support(language: Language) -> &'static Support {
+    row(language).map_or(&crate::name_level::SUPPORT, |row| row.support)
 }
 
 /// The language of a file, by its extension, or by its name or `#!` line if it has none.
 pub fn detect(path: &str, text: &str) -> Language {
     let extension = paths::extension(path).to_ascii_lowercase();
-    let shebang = text
-        .strip_prefix("#!")
-        .and_then(|rest| rest.lines().next())
-        .unwrap_or_default();
-    let programs = shebang
-        .split_whitespace()
-        .map(|word| paths::stem(word).trim_end_matches(char::is_numeric));
-    let matches = |row: &&&Row| match extension.is_empty() {
-        true => programs
-            .clone()
-            .chain(Some(paths::file_name(path)).filter(|name| name.starts_with(char::is_uppercase)))
-            .any(|name| row.known_as.contains(&name)),
-        false => row.extensions.contains(&extension.as_str()),
+    let row = if extension.is_empty() {
+        let names = other_names(path, text);
+        ROWS.iter()
+            .find(|row| names.iter().any(|name| row.known_as.contains(name)))
+    } else {
+        ROWS.iter()
+            .find(|row| row.extensions.contains(&extension.as_str()))
     };
-    rows()
-        .iter()
-        .find(matches)
-        .map_or(Language::Text, |row| row.language)
+    row.map_or(Language::Text, |row| row.language)
 }
 
-/// The shapes of a language's standard containers, declared in that language.
-pub fn prelude(family: Family) -> Facts {
-    let (language, text) = match family {
-        Family::Script => (
-            Language::TypeScript,
-            include_str!("../../../grammars/typescript/prelude.txt"),
-        ),
-        Family::Python => (
-            Language::Python,
-            include_str!("../../../grammars/python/prelude.txt"),
-        ),
-        Family::Go => (
-            Language::Go,
-            include_str!("../../../grammars/go/prelude.txt"),
-        ),
-        Family::Rust => (
-            Language::Rust,
-            include_str!("../../../grammars/rust/prelude.txt"),
-        ),
-        Family::Java => (
-            Language::Java,
-            include_str!("../../../grammars/java/prelude.txt"),
-        ),
-        Family::Prose | Family::NameLevel => (Language::Text, ""),
-    };
-    crate::extract(language, text)
-}
-
-#[test]
-fn every_prelude_parses() {
-    for family in [
-        Family::Script,
-        Family::Python,
-        Family::Go,
-        Family::Rust,
-        Family::Java,
-    ] {
-        let facts = prelude(family);
-        assert_eq!(facts.problem, None, "{family:?}");
-        assert!(!facts.interface.exports.fields.is_empty(), "{family:?}");
+/// The programs in a file's `#!` line, without their versions, and its name if that is capitalised.
+fn other_names<'a>(path: &'a str, text: &'a str) -> Vec<&'a str> {
+    let mut names = Vec::new();
+    if let Some(shebang) = text.strip_prefix("#!").and_then(|rest| rest.lines().next()) {
+        for program in shebang.split_whitespace() {
+            names.push(paths::stem(program).trim_end_matches(char::is_numeric));
+        }
     }
+    let file_name = paths::file_name(path);
+    if file_name.starts_with(char::is_uppercase) {
+        names.push(file_name);
+    }
+    names
 }

@@ -1,116 +1,158 @@
-use sliver_model::{Def, DefId, Expr, ExprId, FileId, Interface, Language, SymbolId};
+//! A file as the evaluator sees it, and references into one.
+
+use std::cmp::Ordering;
+
+use sliver_model::{
+    Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Language, RelPath, SymbolId,
+};
+
+use crate::{Semantics, dependencies::file_key};
 
 /// A file with its facts, ready for lookups.
 pub struct Unit {
     pub id: FileId,
-    pub path: String,
+    pub path: RelPath,
     pub language: Language,
-    pub facts: Interface,
-    pub bodies: sliver_model::Bodies,
+    pub interface: Interface,
+    /// Empty unless this is the file that is being resolved.
+    pub bodies: Bodies,
     /// The slot of each definition's [`SymbolId`].
     pub slots: Vec<u32>,
-    /// The definitions, sorted by parent and name.
-    sorted: Vec<DefId>,
+    pub(crate) semantics: &'static dyn Semantics,
+    /// The key under which reads of its names are logged.
     pub(crate) key: i64,
+    by_parent_and_name: Vec<DefId>,
 }
 
 impl Unit {
-    /// No file has this id.
+    /// Files are numbered from 1, so none has this id.
     const PRELUDE: FileId = FileId(0);
 
     pub fn new(
         id: FileId,
-        path: String,
+        path: RelPath,
         language: Language,
-        facts: Interface,
+        semantics: &'static dyn Semantics,
+        interface: Interface,
         slots: Vec<u32>,
     ) -> Self {
-        let mut sorted: Vec<_> = facts.def_ids().collect();
-        sorted.sort_by_key(|&def| (facts.def(def).parent, &facts.def(def).name));
+        let mut by_parent_and_name: Vec<_> = interface.def_ids().collect();
+        by_parent_and_name.sort_by_key(|&id| (interface.def(id).parent, &interface.def(id).name));
         Self {
-            key: crate::keys::file_key(&path),
             id,
+            key: file_key(&path),
             path,
             language,
-            facts,
-            bodies: Default::default(),
+            interface,
+            bodies: Bodies::default(),
             slots,
-            sorted,
+            semantics,
+            by_parent_and_name,
         }
     }
 
-    pub fn prelude(facts: Interface) -> Self {
+    pub fn prelude(semantics: &'static dyn Semantics, interface: Interface) -> Self {
         Self::new(
             Self::PRELUDE,
-            String::new(),
+            RelPath::default(),
             Language::Text,
-            facts,
+            semantics,
+            interface,
             Vec::new(),
         )
-    }
-
-    pub fn expr(&self, id: ExprId) -> &Expr {
-        match id.index().checked_sub(self.facts.exprs.len()) {
-            Some(index) => &self.bodies.exprs[index],
-            None => self.facts.expr(id),
-        }
     }
 
     pub(crate) fn is_prelude(&self) -> bool {
         self.id == Self::PRELUDE
     }
 
-    pub fn symbol(&self, def: Option<DefId>) -> SymbolId {
-        SymbolId::new(self.id, def.map_or(0, |def| self.slots[def.index()]))
+    pub fn expr(&self, id: ExprId) -> &Expr {
+        match id.index().checked_sub(self.interface.exprs.len()) {
+            Some(index) => &self.bodies.exprs[index],
+            None => self.interface.expr(id),
+        }
     }
 
-    /// The definitions directly inside `parent`, all of them or those of one name.
-    pub(crate) fn children<'w>(
+    /// The id of a definition, or without one, of the file.
+    pub fn symbol(&self, def: Option<DefId>) -> SymbolId {
+        match def {
+            Some(def) => SymbolId::new(self.id, self.slots[def.index()]),
+            None => SymbolId::of_file(self.id),
+        }
+    }
+
+    /// The definitions directly inside `parent`, or at the top level, sorted by name.
+    pub fn children(&self, parent: Option<DefId>) -> impl Iterator<Item = DefRef<'_>> {
+        self.matching(|def| def.parent.cmp(&parent))
+            .iter()
+            .map(|&id| DefRef { unit: self, id })
+    }
+
+    pub fn children_named<'w>(
         &'w self,
         parent: Option<DefId>,
-        name: Option<&str>,
+        name: &str,
     ) -> impl Iterator<Item = DefRef<'w>> + use<'w> {
-        let compare = |&def: &DefId| {
-            let def = self.facts.def(def);
-            def.parent.cmp(&parent).then_with(|| {
-                name.map_or(std::cmp::Ordering::Equal, |name| {
-                    def.name.as_str().cmp(name)
-                })
-            })
-        };
-        let from = &self.sorted[self.sorted.partition_point(|def| compare(def).is_lt())..];
-        let count = from.iter().take_while(|def| compare(def).is_eq()).count();
-        from[..count]
-            .iter()
-            .map(move |&id| DefRef { unit: self, id })
+        let found = self.matching(|def| {
+            def.parent
+                .cmp(&parent)
+                .then_with(|| def.name.as_str().cmp(name))
+        });
+        found.iter().map(|&id| DefRef { unit: self, id })
+    }
+
+    fn matching(&self, compare: impl Fn(&Def) -> Ordering) -> &[DefId] {
+        let compare = |id: &DefId| compare(self.interface.def(*id));
+        let start = self
+            .by_parent_and_name
+            .partition_point(|id| compare(id).is_lt());
+        let rest = &self.by_parent_and_name[start..];
+        let count = rest.iter().take_while(|id| compare(id).is_eq()).count();
+        &rest[..count]
     }
 }
 
+/// A definition in some file.
 #[derive(Clone, Copy)]
-pub(crate) struct DefRef<'w> {
+pub struct DefRef<'w> {
     pub unit: &'w Unit,
     pub id: DefId,
 }
 
+pub(crate) type DefKey = (FileId, DefId);
+
 impl<'w> DefRef<'w> {
     pub fn get(self) -> &'w Def {
-        self.unit.facts.def(self.id)
+        self.unit.interface.def(self.id)
     }
 
-    pub fn key(self) -> (FileId, DefId) {
+    pub(crate) fn parent(self) -> Option<Self> {
+        self.get().parent.map(|id| Self { id, ..self })
+    }
+
+    pub(crate) fn key(self) -> DefKey {
         (self.unit.id, self.id)
     }
 
-    pub fn expr(self, id: ExprId) -> ExprRef<'w> {
+    /// An expression of the same file.
+    pub(crate) fn expr(self, id: ExprId) -> ExprRef<'w> {
         ExprRef {
             unit: self.unit,
             id,
         }
     }
 
+    pub(crate) fn value(self) -> ExprRef<'w> {
+        self.expr(self.get().value)
+    }
+
     /// Its id in the index. What the prelude declares has none.
-    pub fn symbol(self) -> Option<SymbolId> {
-        (!self.unit.is_prelude()).then(|| self.unit.symbol(Some(self.id)))
+    pub(crate) fn symbol(self) -> Option<SymbolId> {
+        if self.unit.is_prelude() {
+            None
+        } else {
+            Some(self.unit.symbol(Some(self.id)))
+        }
     }
 }
 
@@ -120,18 +162,21 @@ impl PartialEq for DefRef<'_> {
     }
 }
 
+/// An expression in some file.
 #[derive(Clone, Copy)]
 pub(crate) struct ExprRef<'w> {
     pub unit: &'w Unit,
     pub id: ExprId,
 }
 
+pub(crate) type ExprKey = (FileId, ExprId);
+
 impl<'w> ExprRef<'w> {
     pub fn get(self) -> &'w Expr {
         self.unit.expr(self.id)
     }
 
-    pub fn key(self) -> (FileId, ExprId) {
+    pub fn key(self) -> ExprKey {
         (self.unit.id, self.id)
     }
 

@@ -1,1 +1,16 @@
-pub(crate) mod extract;
+//! Go.
+
+mod conventions;
+pub mod extract;
+mod modules;
+mod semantics;
+
+use crate::table::Support;
+
+pub static SUPPORT: Support = Support {
+    semantics: &Go,
+    modules: &Go,
+    conventions: &Go,
+};
+
+struct Go;

@@ -1,1 +1,16 @@
-pub(crate) mod extract;
+//! Java.
+
+mod conventions;
+pub mod extract;
+mod modules;
+mod semantics;
+
+use crate::table::Support;
+
+pub static SUPPORT: Support = Support {
+    semantics: &Java,
+    modules: &Java,
+    conventions: &Java,
+};
+
+struct Java;

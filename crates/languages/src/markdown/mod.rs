@@ -1,1 +1,3 @@
-pub(crate) mod extract;
+//! Markdown. Its links are looked up as the includes of a name-level language are.
+
+pub mod extract;

@@ -1,1 +1,16 @@
-pub(crate) mod extract;
+//! Python.
+
+mod conventions;
+pub mod extract;
+mod modules;
+mod semantics;
+
+use crate::table::Support;
+
+pub static SUPPORT: Support = Support {
+    semantics: &Python,
+    modules: &Python,
+    conventions: &Python,
+};
+
+struct Python;

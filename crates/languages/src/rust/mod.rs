@@ -1,1 +1,16 @@
-pub(crate) mod extract;
+//! Rust.
+
+mod conventions;
+pub mod extract;
+mod modules;
+mod semantics;
+
+use crate::table::Support;
+
+pub static SUPPORT: Support = Support {
+    semantics: &Rust,
+    modules: &Rust,
+    conventions: &Rust,
+};
+
+struct Rust;

@@ -1,1 +1,16 @@
-pub(crate) mod extract;
+//! TypeScript and JavaScript, and the scripts of Vue, Svelte and Astro components.
+
+mod conventions;
+pub mod extract;
+mod modules;
+mod semantics;
+
+use crate::table::Support;
+
+pub static SUPPORT: Support = Support {
+    semantics: &Script,
+    modules: &Script,
+    conventions: &Script,
+};
+
+struct Script;

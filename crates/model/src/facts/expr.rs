@@ -119,6 +119,22 @@ pub struct Field {
     pub value: ExprId,
 }
 
+impl Signature {
+    /// Whether a call may pass this many arguments.
+    pub fn takes(&self, count: usize) -> bool {
+        let required = self
+            .params
+            .iter()
+            .filter(|param| !param.is_optional)
+            .count();
+        if self.is_variadic {
+            // The repeated parameter may be given no argument at all.
+            return count + 1 >= required;
+        }
+        (required..=self.params.len()).contains(&count)
+    }
+}
+
 impl Record {
     pub fn push(&mut self, name: &str, space: Space, value: ExprId) {
         self.fields.push(Field {
@@ -133,6 +149,10 @@ impl Record {
             visit(&mut field.value);
         }
         self.spreads.iter_mut().for_each(visit);
+    }
+
+    pub fn has(&self, name: &str, space: Space) -> bool {
+        self.get(name, space).next().is_some()
     }
 
     pub fn sort(&mut self) {

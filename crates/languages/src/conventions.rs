@@ -1,0 +1,102 @@
+//! What the users of the graph need to know of a language: how its tests are named and run, and
+//! which uses of a name can be ruled out or cannot be seen.
+
+use sliver_model::{Def, DefId, Expr, Interface, Language, Role, Signature, Symbol};
+
+use crate::{roles::TestNaming, table};
+
+pub trait Conventions: Sync {
+    /// What a file's name says of its being a test.
+    fn test_naming(&self, path: &str) -> TestNaming;
+
+    /// Whether runners take a file for standing in a folder of tests, whatever its name.
+    fn runs_whole_test_folders(&self) -> bool {
+        true
+    }
+
+    /// Whether tests may stand in the files of the code that they test.
+    fn has_inline_tests(&self) -> bool {
+        false
+    }
+
+    /// A test case as the runner selects it.
+    fn test_selector(&self, _case: &Symbol) -> Option<String> {
+        None
+    }
+
+    /// Whether a call with this many arguments can be one of a function. In doubt it can.
+    fn accepts_arguments(&self, _function: &Def, _signature: &Signature, _count: usize) -> bool {
+        true
+    }
+
+    /// Whether a type can be of this one without saying so.
+    fn is_structural(&self, _interface: &Interface, _declared: &Def) -> bool {
+        false
+    }
+
+    /// Whether the language or its runtime calls things of this name without naming them.
+    fn is_used_implicitly(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether receivers' types are followed, and not names alone.
+    fn is_typed(&self) -> bool {
+        true
+    }
+}
+
+fn of(language: Language) -> &'static dyn Conventions {
+    table::support(language).conventions
+}
+
+/// Whether a definition that looks like a test is one, in a file of this role.
+pub fn marks_tests(language: Language, role: Role) -> bool {
+    role == Role::Test || of(language).has_inline_tests()
+}
+
+/// A test case as its runner selects it, if the symbol is one and the runner can.
+pub fn test_selector(symbol: &Symbol) -> Option<String> {
+    if !symbol.is_test_case || !symbol.kind.is_callable() {
+        return None;
+    }
+    of(symbol.language).test_selector(symbol)
+}
+
+/// Whether, by the rules of `language`, a call with this many arguments can be one of `def`.
+pub fn accepts_arguments(
+    language: Language,
+    interface: &Interface,
+    def: DefId,
+    count: usize,
+) -> bool {
+    let function = interface.def(def);
+    if !function.kind.is_callable() {
+        return true;
+    }
+    let signatures = match interface.expr(function.value) {
+        Expr::Overloads(signatures) => signatures,
+        _ => std::slice::from_ref(&function.value),
+    };
+    signatures.iter().any(|&id| match interface.expr(id) {
+        Expr::Function(signature) => of(language).accepts_arguments(function, signature, count),
+        _ => true,
+    })
+}
+
+/// Whether `def` is a type that another can satisfy without saying so.
+pub fn is_structural(language: Language, interface: &Interface, def: DefId) -> bool {
+    of(language).is_structural(interface, interface.def(def))
+}
+
+pub fn is_used_implicitly(language: Language, name: &str) -> bool {
+    of(language).is_used_implicitly(name)
+}
+
+pub fn is_typed(language: Language) -> bool {
+    of(language).is_typed()
+}
+
+/// Whether a type's methods may be declared in other files than the type.
+pub fn attaches_members(language: Language) -> bool {
+    table::support(language).semantics.attaches_members()
+}

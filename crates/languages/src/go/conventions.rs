@@ -1,0 +1,54 @@
+//! Go's tests, and which uses of a name can be ruled out.
+
+use sliver_model::{Def, Signature, Symbol, paths};
+
+use super::{Go, semantics::is_test_file};
+use crate::{conventions::Conventions, roles::TestNaming};
+
+/// The entry points, and the methods by which the standard library formats, encodes and sorts.
+const IMPLICIT_NAMES: &[&str] = &[
+    "Error",
+    "Len",
+    "Less",
+    "MarshalJSON",
+    "MarshalText",
+    "ServeHTTP",
+    "String",
+    "Swap",
+    "UnmarshalJSON",
+    "UnmarshalText",
+    "Unwrap",
+    "init",
+    "main",
+];
+
+impl Conventions for Go {
+    fn test_naming(&self, path: &str) -> TestNaming {
+        if is_test_file(path) {
+            TestNaming::Certain
+        } else {
+            TestNaming::Plain
+        }
+    }
+
+    fn runs_whole_test_folders(&self) -> bool {
+        false
+    }
+
+    fn test_selector(&self, case: &Symbol) -> Option<String> {
+        Some(format!(
+            "./{} -run {}",
+            paths::parent(&case.path),
+            case.name
+        ))
+    }
+
+    fn accepts_arguments(&self, _function: &Def, signature: &Signature, count: usize) -> bool {
+        // One argument may be a call that gives several values.
+        signature.takes(count) || count == 1 && signature.params.len() > 1
+    }
+
+    fn is_used_implicitly(&self, name: &str) -> bool {
+        IMPLICIT_NAMES.contains(&name)
+    }
+}

@@ -1,0 +1,87 @@
+//! Passes each module lookup to its language, with the manifests that steer that language.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
+
+use rustc_hash::FxHashMap;
+use sliver_model::{Family, ModulePath};
+use sliver_resolve::{Module, ModuleFinder, Modules, Probe, Unit};
+
+use crate::table::{self, ROWS, Row};
+
+/// The summary of each manifest, by its path. See [`manifest_summary`].
+pub type Manifests = BTreeMap<String, String>;
+
+/// Whether a path is an indexed file, for a finder that has to own its file system.
+pub type IsFile = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
+pub trait ModuleRules: Sync {
+    /// Whether a file of this name can be one of the language's manifests.
+    fn may_be_manifest(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// The part of a manifest that [`Self::finder`] reads, or `None` if it is no manifest after all.
+    fn summarize(&self, _path: &str, _text: &str) -> Option<String> {
+        None
+    }
+
+    /// `manifests` holds only the language's own.
+    fn finder(&self, manifests: Manifests, is_file: IsFile) -> Box<dyn ModuleFinder>;
+}
+
+/// The lookups for one state of the index.
+pub fn modules(
+    manifests: Manifests,
+    is_file: impl Fn(&str) -> bool + Send + Sync + 'static,
+) -> Modules {
+    let finders = ROWS
+        .iter()
+        .map(|row| (row.language.family(), OnceLock::new()))
+        .collect();
+    Modules::new(EveryFinder {
+        manifests,
+        is_file: Arc::new(is_file),
+        finders,
+    })
+}
+
+/// The languages that a file of this name may steer.
+pub fn manifest_family(path: &str) -> Option<Family> {
+    steered_row(path).map(|row| row.language.family())
+}
+
+/// If the file is a manifest, the part of it that resolution reads. Any other change to it, such as
+/// a new version or dependency, resolves nothing again.
+pub fn manifest_summary(path: &str, text: &str) -> Option<String> {
+    steered_row(path)?.support.modules.summarize(path, text)
+}
+
+fn steered_row(path: &str) -> Option<&'static Row> {
+    ROWS.iter()
+        .find(|row| row.support.modules.may_be_manifest(path))
+}
+
+struct EveryFinder {
+    manifests: Manifests,
+    is_file: IsFile,
+    /// Each is made when a file of its language first imports something.
+    finders: FxHashMap<Family, OnceLock<Box<dyn ModuleFinder>>>,
+}
+
+impl ModuleFinder for EveryFinder {
+    fn find(&self, probe: &mut Probe, from: &Unit, path: &ModulePath) -> Module {
+        let Some(finder) = self.finders.get(&from.language.family()) else {
+            return Module::Missing;
+        };
+        let finder = finder.get_or_init(|| {
+            let rules = table::support(from.language).modules;
+            let mut manifests = self.manifests.clone();
+            manifests.retain(|path, _| rules.may_be_manifest(path));
+            rules.finder(manifests, self.is_file.clone())
+        });
+        finder.find(probe, from, path)
+    }
+}

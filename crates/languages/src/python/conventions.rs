@@ -1,0 +1,73 @@
+//! Python's tests, and which uses of a name can be ruled out.
+
+use sliver_model::{Def, Expr, ExprId, Interface, Kind, Signature, Symbol, paths};
+
+use super::{Python, semantics::is_dunder};
+use crate::{conventions::Conventions, roles::TestNaming};
+
+/// Any other decorator may add arguments or take some away.
+const TRANSPARENT_DECORATORS: &[&str] = &[
+    "abstractmethod",
+    "classmethod",
+    "contextmanager",
+    "overload",
+    "override",
+    "staticmethod",
+];
+
+impl Conventions for Python {
+    fn test_naming(&self, path: &str) -> TestNaming {
+        if paths::file_name(path) == "conftest.py" {
+            return TestNaming::Helper;
+        }
+        TestNaming::by_affix(path)
+    }
+
+    fn runs_whole_test_folders(&self) -> bool {
+        false
+    }
+
+    fn test_selector(&self, case: &Symbol) -> Option<String> {
+        Some(format!(
+            "{}::{}",
+            case.path,
+            case.title().replace('.', "::")
+        ))
+    }
+
+    fn accepts_arguments(&self, function: &Def, signature: &Signature, count: usize) -> bool {
+        let is_wrapped = function.attributes.iter().any(|decorator| {
+            let last_name = decorator.name.rsplit('.').next().unwrap_or_default();
+            !TRANSPARENT_DECORATORS.contains(&last_name)
+        });
+        // A method that is called on its class is passed the receiver too.
+        let may_include_receiver = function.is_member && count > 0 && signature.takes(count - 1);
+        is_wrapped || signature.takes(count) || may_include_receiver
+    }
+
+    fn is_structural(&self, interface: &Interface, declared: &Def) -> bool {
+        declared.kind == Kind::Interface
+            || declared
+                .supertypes
+                .iter()
+                .any(|&base| is_protocol(interface, base))
+    }
+
+    fn is_used_implicitly(&self, name: &str) -> bool {
+        is_dunder(name)
+    }
+}
+
+fn is_protocol(interface: &Interface, mut base: ExprId) -> bool {
+    // An instance of a name, the name, a star import that may have it, and the import.
+    const MAX_STEPS: usize = 4;
+    for _ in 0..MAX_STEPS {
+        match interface.expr(base) {
+            Expr::Type(inner, _) | Expr::Alias(inner) => base = *inner,
+            Expr::FirstFound(alternatives) if !alternatives.is_empty() => base = alternatives[0],
+            Expr::Member(_, name, _) => return name == "Protocol",
+            _ => break,
+        }
+    }
+    false
+}

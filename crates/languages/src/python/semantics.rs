@@ -1,0 +1,285 @@
+//! How names and members work in Python.
+
+use std::sync::LazyLock;
+
+use sliver_model::{Interface, Language, paths};
+use sliver_resolve::{Module, Probe, Semantics, SpecialMember, Unit};
+
+use super::{Python, modules::module_at};
+
+const PRELUDE_TEXT: &str = include_str!("../../../../grammars/python/prelude.txt");
+
+const MODULES_IN_PRELUDE: &[&str] = &[
+    "asyncio",
+    "builtins",
+    "collections",
+    "contextlib",
+    "contextvars",
+    "copy",
+    "queue",
+    "typing",
+    "typing_extensions",
+];
+
+/// The usual ones. Any other is treated as a library, which proves less about its members.
+const STANDARD_MODULES: &[&str] = &[
+    "__future__",
+    "abc",
+    "argparse",
+    "ast",
+    "atexit",
+    "base64",
+    "binascii",
+    "bisect",
+    "calendar",
+    "codecs",
+    "concurrent",
+    "configparser",
+    "csv",
+    "ctypes",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "difflib",
+    "email",
+    "enum",
+    "errno",
+    "fnmatch",
+    "fractions",
+    "functools",
+    "gc",
+    "getpass",
+    "gettext",
+    "glob",
+    "gzip",
+    "hashlib",
+    "heapq",
+    "hmac",
+    "html",
+    "http",
+    "importlib",
+    "inspect",
+    "io",
+    "ipaddress",
+    "itertools",
+    "json",
+    "locale",
+    "logging",
+    "math",
+    "mimetypes",
+    "multiprocessing",
+    "numbers",
+    "operator",
+    "os",
+    "pathlib",
+    "pickle",
+    "pkgutil",
+    "platform",
+    "posixpath",
+    "pprint",
+    "random",
+    "re",
+    "secrets",
+    "select",
+    "shlex",
+    "shutil",
+    "signal",
+    "socket",
+    "sqlite3",
+    "ssl",
+    "stat",
+    "statistics",
+    "string",
+    "struct",
+    "subprocess",
+    "sys",
+    "tarfile",
+    "tempfile",
+    "textwrap",
+    "threading",
+    "time",
+    "traceback",
+    "types",
+    "unicodedata",
+    "unittest",
+    "urllib",
+    "uuid",
+    "warnings",
+    "weakref",
+    "xml",
+    "zipfile",
+    "zlib",
+    "zoneinfo",
+];
+
+/// Besides what the prelude declares.
+const BUILTINS: &[&str] = &[
+    "BaseException",
+    "Ellipsis",
+    "Exception",
+    "GeneratorExit",
+    "KeyboardInterrupt",
+    "NotImplemented",
+    "StopAsyncIteration",
+    "StopIteration",
+    "SystemExit",
+    "abs",
+    "all",
+    "any",
+    "ascii",
+    "bin",
+    "bool",
+    "breakpoint",
+    "bytearray",
+    "bytes",
+    "callable",
+    "chr",
+    "classmethod",
+    "compile",
+    "complex",
+    "delattr",
+    "dir",
+    "divmod",
+    "enumerate",
+    "eval",
+    "exec",
+    "filter",
+    "float",
+    "format",
+    "frozenset",
+    "getattr",
+    "globals",
+    "hasattr",
+    "hash",
+    "hex",
+    "id",
+    "input",
+    "int",
+    "isinstance",
+    "issubclass",
+    "iter",
+    "len",
+    "locals",
+    "map",
+    "max",
+    "memoryview",
+    "min",
+    "next",
+    "object",
+    "oct",
+    "open",
+    "ord",
+    "pow",
+    "print",
+    "property",
+    "range",
+    "repr",
+    "reversed",
+    "round",
+    "setattr",
+    "slice",
+    "sorted",
+    "staticmethod",
+    "str",
+    "sum",
+    "super",
+    "type",
+    "vars",
+    "zip",
+];
+
+const ERRORS: &[&str] = &[
+    "ArithmeticError",
+    "AssertionError",
+    "AttributeError",
+    "ConnectionError",
+    "DeprecationWarning",
+    "EOFError",
+    "FileExistsError",
+    "FileNotFoundError",
+    "IOError",
+    "ImportError",
+    "IndexError",
+    "KeyError",
+    "LookupError",
+    "ModuleNotFoundError",
+    "NameError",
+    "NotImplementedError",
+    "OSError",
+    "OverflowError",
+    "PermissionError",
+    "RuntimeError",
+    "RuntimeWarning",
+    "SyntaxError",
+    "TimeoutError",
+    "TypeError",
+    "UnicodeDecodeError",
+    "UnicodeEncodeError",
+    "UnicodeError",
+    "UserWarning",
+    "ValueError",
+    "Warning",
+    "ZeroDivisionError",
+];
+
+impl Semantics for Python {
+    fn prelude(&self) -> &Unit {
+        static PRELUDE: LazyLock<Unit> = LazyLock::new(|| {
+            Unit::prelude(
+                &Python,
+                crate::extract(Language::Python, PRELUDE_TEXT).interface,
+            )
+        });
+        &PRELUDE
+    }
+
+    fn sequence_type(&self) -> Option<&'static str> {
+        Some("list")
+    }
+
+    fn prelude_declares(&self, module: &str) -> bool {
+        MODULES_IN_PRELUDE.contains(&module)
+    }
+
+    fn is_standard_module(&self, module: &str) -> bool {
+        STANDARD_MODULES.contains(&module) || self.prelude_declares(module)
+    }
+
+    fn is_builtin(&self, name: &str) -> bool {
+        BUILTINS.contains(&name) || ERRORS.contains(&name) || is_dunder(name)
+    }
+
+    fn star_takes(&self, source: &Interface, name: &str) -> bool {
+        match &source.star_names {
+            Some(listed) => listed.iter().any(|listed| listed == name),
+            None => !name.starts_with('_'),
+        }
+    }
+
+    fn submodule_folder<'a>(&self, path: &'a str) -> Option<&'a str> {
+        (paths::stem(path) == "__init__").then(|| paths::parent(path))
+    }
+
+    fn find_submodule(&self, probe: &mut Probe, folder: &str, name: &str) -> Module {
+        module_at(probe, &paths::child(folder, name)).unwrap_or(Module::Missing)
+    }
+
+    fn special_member(&self, name: &str) -> Option<SpecialMember> {
+        match name {
+            "__class__" => Some(SpecialMember::Class),
+            "__doc__" | "__module__" | "__name__" | "__qualname__" => {
+                Some(SpecialMember::OfEveryFunction)
+            }
+            _ => None,
+        }
+    }
+}
+
+pub fn is_dunder(name: &str) -> bool {
+    name.starts_with("__") && name.ends_with("__")
+}
+
+#[test]
+fn the_prelude_parses() {
+    assert_eq!(crate::extract(Language::Python, PRELUDE_TEXT).problem, None);
+}

@@ -1,0 +1,174 @@
+//! Tells tests, their helpers and peripheral code from the product's own source.
+
+use sliver_model::{Language, Role, paths};
+
+use crate::table;
+
+const FIXTURE_FOLDERS: &[&str] = &[
+    "fixtures",
+    "__fixtures__",
+    "testdata",
+    "__mocks__",
+    "__snapshots__",
+];
+const TEST_FOLDERS: &[&str] = &["tests", "__tests__", "__test__", "e2e"];
+const HELPER_NAMES: &[&str] = &[
+    "helpers", "helper", "utils", "util", "support", "setup", "common",
+];
+const PERIPHERAL_FOLDERS: &[&str] = &[
+    "vendor",
+    "_vendor",
+    "vendored",
+    "third_party",
+    "extern",
+    "externals",
+    "examples",
+    "benches",
+    "benchmarks",
+    "dist",
+];
+/// What test files put before and after the name of the file that they test.
+const TEST_PREFIX: &str = "test_";
+const TEST_SUFFIXES: &[&str] = &[
+    "_test", "_tests", "_spec", "-test", "-spec", "Test", "Tests",
+];
+
+/// What a file's name says of its being a test.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TestNaming {
+    /// Runners take any file of this name.
+    Certain,
+    /// Tests are named so, but so are `tensor_spec.py` and `resizeTest.ts`.
+    Likely,
+    /// Runners load it, but find no tests in it.
+    Helper,
+    Plain,
+}
+
+impl TestNaming {
+    /// By the prefixes and suffixes that are usual in every language.
+    pub fn by_affix(path: &str) -> Self {
+        let stem = paths::stem(path);
+        let has_affix = stem.starts_with(TEST_PREFIX)
+            || TEST_SUFFIXES.iter().any(|suffix| stem.ends_with(suffix));
+        if has_affix || matches!(stem, "test" | "tests") {
+            Self::Likely
+        } else {
+            Self::Plain
+        }
+    }
+}
+
+/// What a file is for. `has_tests` is that of its [`Facts`](sliver_model::Facts).
+pub fn role(path: &str, language: Language, has_tests: bool) -> Role {
+    let conventions = table::support(language).conventions;
+    let naming = conventions.test_naming(path);
+    if is_in_fixtures(path) || naming == TestNaming::Helper {
+        return Role::Fixture;
+    }
+    let runs_whole_folders = conventions.runs_whole_test_folders();
+    // Where runners go by the file's name, a folder named `test` is often a library for testing.
+    // One named `spec` may hold a specification.
+    let is_among_tests = is_in_folder(path, TEST_FOLDERS)
+        || is_in_folder(path, &["test"]) && (runs_whole_folders || has_tests)
+        || is_in_folder(path, &["spec"]) && (has_tests || !conventions.is_typed());
+    if naming == TestNaming::Certain
+        || naming == TestNaming::Likely && (has_tests || is_among_tests)
+    {
+        return Role::Test;
+    }
+    if is_among_tests {
+        let is_helper =
+            is_in_folder(path, HELPER_NAMES) || HELPER_NAMES.contains(&paths::stem(path));
+        return if has_tests || runs_whole_folders && !is_helper {
+            Role::Test
+        } else {
+            Role::Fixture
+        };
+    }
+    if is_in_folder(path, PERIPHERAL_FOLDERS) {
+        Role::Peripheral
+    } else {
+        Role::Source
+    }
+}
+
+/// Whether a test file has the name of a source file, with or without the usual affix.
+pub fn is_test_named_after(test_path: &str, source_path: &str) -> bool {
+    let subject = paths::module_name(source_path);
+    let stem = paths::stem(test_path);
+    let Some(suffix) = stem
+        .strip_prefix(TEST_PREFIX)
+        .unwrap_or(stem)
+        .strip_prefix(subject)
+    else {
+        return false;
+    };
+    !subject.is_empty() && (suffix.is_empty() || TEST_SUFFIXES.contains(&suffix))
+}
+
+pub fn is_in_fixtures(path: &str) -> bool {
+    is_in_folder(path, FIXTURE_FOLDERS)
+}
+
+/// Whether a path lies outside all folders of tests, fixtures, examples and vendored code.
+pub fn is_in_product(path: &str) -> bool {
+    ![
+        FIXTURE_FOLDERS,
+        TEST_FOLDERS,
+        &["test", "spec"],
+        PERIPHERAL_FOLDERS,
+    ]
+    .iter()
+    .any(|names| is_in_folder(path, names))
+}
+
+fn is_in_folder(path: &str, names: &[&str]) -> bool {
+    paths::parent(path)
+        .split('/')
+        .any(|folder| names.contains(&folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_only_looks_like_a_test_is_source() {
+        for (path, text, expected) in [
+            ("lib/tensor_spec.py", "class TensorSpec: ...", Role::Source),
+            (
+                "src/resizeTest.ts",
+                "export function isOnHandle() {}",
+                Role::Source,
+            ),
+            (
+                "src/spec/parse.ts",
+                "export function parse() {}",
+                Role::Source,
+            ),
+            ("lib/test/client.py", "class Client: ...", Role::Source),
+            ("db/health.py", "def test_connection(): ...", Role::Source),
+            (
+                "src/LoadTest.java",
+                "class LoadTest { void run() {} }",
+                Role::Source,
+            ),
+            ("src/contest.ts", "", Role::Source),
+            ("src/resizeTest.ts", "it('resizes', () => {});", Role::Test),
+            ("src/a.test.ts", "", Role::Test),
+            ("pkg/a_test.go", "package a", Role::Test),
+            ("app/test_a.py", "def test_a(): ...", Role::Test),
+            ("tests/test_a.py", "", Role::Test),
+            ("spec/models/user_spec.rb", "", Role::Test),
+            ("tests/models.py", "", Role::Fixture),
+            ("conftest.py", "", Role::Fixture),
+            ("test/fixtures/a.test.js", "", Role::Fixture),
+            ("examples/a.rs", "", Role::Peripheral),
+        ] {
+            let language = crate::detect(path, text);
+            let has_tests = crate::extract(language, text).has_tests;
+            assert_eq!(role(path, language, has_tests), expected, "{path}: {text}");
+        }
+    }
+}

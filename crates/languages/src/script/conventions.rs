@@ -1,0 +1,34 @@
+//! The tests of TypeScript and JavaScript, and the uses that cannot be seen.
+
+use sliver_model::{Def, Interface, Kind, paths};
+
+use super::Script;
+use crate::{conventions::Conventions, roles::TestNaming};
+
+const TEST_MARKS: &[&str] = &[".test.", ".spec.", ".test-d.", ".e2e-spec.", ".cy."];
+
+// No call is ruled out by its arguments: a caller may pass too few, and a method that is called
+// through an interface may take fewer than it is given.
+impl Conventions for Script {
+    fn test_naming(&self, path: &str) -> TestNaming {
+        let name = paths::file_name(path);
+        if TEST_MARKS.iter().any(|mark| name.contains(mark)) {
+            return TestNaming::Certain;
+        }
+        if name.contains("-test.") || name.contains("-spec.") {
+            return TestNaming::Likely;
+        }
+        TestNaming::by_affix(path)
+    }
+
+    fn is_structural(&self, _interface: &Interface, declared: &Def) -> bool {
+        matches!(declared.kind, Kind::Interface | Kind::Type)
+    }
+
+    fn is_used_implicitly(&self, name: &str) -> bool {
+        matches!(
+            name,
+            "default" | "toString" | "toJSON" | "valueOf" | "then" | "handleEvent"
+        ) || name.starts_with('[')
+    }
+}

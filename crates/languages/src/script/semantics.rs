@@ -1,0 +1,216 @@
+//! How names and members work in TypeScript and JavaScript.
+
+use std::sync::LazyLock;
+
+use sliver_model::{Def, Interface, Kind, Language};
+use sliver_resolve::{DefRef, Semantics, Side, SpecialMember, Unit};
+
+use super::Script;
+
+const PRELUDE_TEXT: &str = include_str!("../../../../grammars/typescript/prelude.txt");
+
+/// `window`, `globalThis` and their kin are left out, since programs put their own values there.
+const GLOBALS: &[&str] = &[
+    "AbortController",
+    "AbortSignal",
+    "ArrayBuffer",
+    "Atomics",
+    "BigInt",
+    "Blob",
+    "Boolean",
+    "Buffer",
+    "CSS",
+    "CustomEvent",
+    "DOMParser",
+    "DataView",
+    "Date",
+    "Element",
+    "Error",
+    "EvalError",
+    "Event",
+    "EventTarget",
+    "File",
+    "FileReader",
+    "Float32Array",
+    "Float64Array",
+    "FormData",
+    "HTMLElement",
+    "Headers",
+    "Image",
+    "Infinity",
+    "Int16Array",
+    "Int32Array",
+    "Int8Array",
+    "Intl",
+    "JSON",
+    "Math",
+    "MutationObserver",
+    "NaN",
+    "Number",
+    "RangeError",
+    "ReferenceError",
+    "Reflect",
+    "RegExp",
+    "Request",
+    "ResizeObserver",
+    "Response",
+    "String",
+    "Symbol",
+    "SyntaxError",
+    "TextDecoder",
+    "TextEncoder",
+    "TypeError",
+    "URIError",
+    "URL",
+    "URLSearchParams",
+    "Uint16Array",
+    "Uint32Array",
+    "Uint8Array",
+    "Uint8ClampedArray",
+    "WeakRef",
+    "WeakSet",
+    "WebSocket",
+    "Worker",
+    "XMLHttpRequest",
+    "__dirname",
+    "__filename",
+    "alert",
+    "arguments",
+    "atob",
+    "btoa",
+    "cancelAnimationFrame",
+    "clearImmediate",
+    "clearInterval",
+    "clearTimeout",
+    "console",
+    "crypto",
+    "decodeURI",
+    "decodeURIComponent",
+    "document",
+    "encodeURI",
+    "encodeURIComponent",
+    "fetch",
+    "history",
+    "isFinite",
+    "isNaN",
+    "localStorage",
+    "location",
+    "navigator",
+    "parseFloat",
+    "parseInt",
+    "performance",
+    "process",
+    "queueMicrotask",
+    "requestAnimationFrame",
+    "require",
+    "sessionStorage",
+    "setImmediate",
+    "setInterval",
+    "setTimeout",
+    "structuredClone",
+    "undefined",
+];
+
+const NODE_MODULES: &[&str] = &[
+    "assert",
+    "async_hooks",
+    "buffer",
+    "child_process",
+    "cluster",
+    "crypto",
+    "dgram",
+    "dns",
+    "events",
+    "fs",
+    "http",
+    "http2",
+    "https",
+    "module",
+    "net",
+    "os",
+    "path",
+    "perf_hooks",
+    "process",
+    "querystring",
+    "readline",
+    "stream",
+    "string_decoder",
+    "timers",
+    "tls",
+    "tty",
+    "url",
+    "util",
+    "v8",
+    "vm",
+    "worker_threads",
+    "zlib",
+];
+
+impl Semantics for Script {
+    fn prelude(&self) -> &Unit {
+        static PRELUDE: LazyLock<Unit> = LazyLock::new(|| {
+            Unit::prelude(
+                &Script,
+                crate::extract(Language::TypeScript, PRELUDE_TEXT).interface,
+            )
+        });
+        &PRELUDE
+    }
+
+    fn sequence_type(&self) -> Option<&'static str> {
+        Some("Array")
+    }
+
+    fn is_standard_module(&self, module: &str) -> bool {
+        NODE_MODULES.contains(&module)
+    }
+
+    fn is_builtin(&self, name: &str) -> bool {
+        GLOBALS.contains(&name)
+    }
+
+    fn star_takes(&self, _source: &Interface, name: &str) -> bool {
+        name != "default"
+    }
+
+    fn special_member(&self, name: &str) -> Option<SpecialMember> {
+        match name {
+            "prototype" => Some(SpecialMember::Prototype),
+            // The extractor's spelling of `this.constructor`.
+            "__class__" => Some(SpecialMember::Class),
+            "default" => Some(SpecialMember::DefaultExport),
+            "apply" | "bind" | "call" | "length" | "name" => Some(SpecialMember::OfEveryFunction),
+            _ => None,
+        }
+    }
+
+    /// An interface, a class, a function and a namespace of one name in one scope are one thing.
+    fn merged_declarations<'w>(&self, def: DefRef<'w>) -> Vec<DefRef<'w>> {
+        let namesakes = def.unit.children_named(def.get().parent, &def.get().name);
+        namesakes.filter(|other| *other != def).collect()
+    }
+
+    fn any_value_holds_members(&self) -> bool {
+        true
+    }
+
+    fn is_on_side(&self, owner: &Def, holder: &Def, member: &Def, side: Side) -> bool {
+        if holder.kind == Kind::Module {
+            // A namespace adds to the class itself, and not to its instances.
+            return side == Side::Static || !owner.kind.is_class_like();
+        }
+        member.is_static == (side == Side::Static)
+    }
+
+    fn is_dictionary(&self, standard_type: &Def) -> bool {
+        standard_type.name == "Record"
+    }
+}
+
+#[test]
+fn the_prelude_parses() {
+    assert_eq!(
+        crate::extract(Language::TypeScript, PRELUDE_TEXT).problem,
+        None
+    );
+}

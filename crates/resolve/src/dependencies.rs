@@ -1,0 +1,209 @@
+//! The keys by which reads are logged, and which of them an edit changes.
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxHashSet;
+use sliver_model::{Dependency, Interface, Kind, Name, hash, paths};
+use xxhash_rust::xxh3::Xxh3DefaultBuilder;
+
+use crate::{Package, Unit, digests::digests};
+
+/// The name under which a file's star exports and its value as a whole are read.
+pub const WHOLE_MODULE: &str = "";
+/// No bits, which every reader's filter holds.
+const EVERY_NAME: i64 = 0;
+/// With more changed names than this, nearly every reader would match one of them.
+const MANY_NAMES: usize = 24;
+
+/// What other files could read of a file that differs between two versions of it. An edit inside a
+/// body gives nothing, unless the body's value leaks out through an inferred type.
+pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
+    let provided_before = provided_names(old);
+    let provided_now = provided_names(new);
+    let mut keys: Vec<_> = provided_before
+        .symmetric_difference(&provided_now)
+        .map(ProvidedName::dependency)
+        .collect();
+    match (old, new) {
+        (Some(old), Some(new))
+            if old.language == new.language && old.interface.package == new.interface.package =>
+        {
+            for names in changed_names(old, new) {
+                keys.push(Dependency {
+                    key: new.key,
+                    names,
+                });
+            }
+        }
+        (Some(unit), _) | (_, Some(unit)) => {
+            keys.push(Dependency {
+                key: unit.key,
+                names: EVERY_NAME,
+            });
+            keys.push(path_key(&unit.path));
+        }
+        (None, None) => {}
+    }
+    keys
+}
+
+/// The filter bits of each name whose meaning differs.
+fn changed_names(old: &Unit, new: &Unit) -> FxHashSet<i64> {
+    let before = digests(&old.interface);
+    let now = digests(&new.interface);
+    let mut changed = FxHashSet::default();
+    for name in before.keys().chain(now.keys()) {
+        if before.get(name) != now.get(name) {
+            changed.insert(name_bits(name));
+        }
+    }
+    if changed.len() > MANY_NAMES {
+        return FxHashSet::from_iter([EVERY_NAME]);
+    }
+    changed
+}
+
+/// The keys under which [`World::providers`](crate::World::providers) must list this file.
+pub fn provided_keys(unit: &Unit) -> Vec<i64> {
+    provided_names(Some(unit))
+        .iter()
+        .map(ProvidedName::key)
+        .collect()
+}
+
+fn provided_names(unit: Option<&Unit>) -> FxHashSet<ProvidedName> {
+    match unit {
+        Some(unit) => unit.semantics.provided_names(unit).into_iter().collect(),
+        None => FxHashSet::default(),
+    }
+}
+
+pub fn file_key(path: &str) -> i64 {
+    hash(format!("file {path}"))
+}
+
+/// Stands for the meaning of a name in a file.
+pub fn name_key(unit: &Unit, name: &str) -> Dependency {
+    Dependency {
+        key: unit.key,
+        names: name_bits(name),
+    }
+}
+
+/// Stands for whether a file or folder exists. The key is its last name and the filter holds its
+/// folder, so a lookup that tries many roots and extensions logs one key. A folder's entry file
+/// goes by the folder's name.
+pub fn path_key(path: &str) -> Dependency {
+    let path = paths::module_path(path);
+    Dependency {
+        key: hash(format!("path {}", paths::stem(path))),
+        names: name_bits(paths::parent(path)),
+    }
+}
+
+/// A name's three bits in a Bloom filter of 64.
+fn name_bits(name: &str) -> i64 {
+    let hash = hash(name);
+    let mut bits = 0;
+    for shift in [0, 6, 12] {
+        bits |= 1 << (hash >> shift & 63);
+    }
+    bits
+}
+
+/// The name under which the list of a type's members is read.
+pub fn all_members_of(owner: &str) -> String {
+    format!("{owner}.*")
+}
+
+/// A name that a file offers to others without their importing it by its path.
+#[derive(PartialEq, Eq, Hash)]
+pub struct ProvidedName {
+    scope: Scope,
+    name: Name,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Scope {
+    TopLevel(Package),
+    Attachments(Package),
+    InterfaceMethods,
+}
+
+impl ProvidedName {
+    /// Provided by every file of a package.
+    pub(crate) fn package(package: &Package) -> Self {
+        Self::top_level(package, WHOLE_MODULE)
+    }
+
+    pub fn top_level(package: &Package, name: &str) -> Self {
+        Self {
+            scope: Scope::TopLevel(package.clone()),
+            name: name.into(),
+        }
+    }
+
+    /// A file's membership of a package, and each name that it exports.
+    pub fn exports(package: &Package, interface: &Interface) -> Vec<Self> {
+        let mut names = vec![Self::package(package)];
+        names.extend(
+            interface
+                .exports
+                .fields
+                .iter()
+                .map(|export| Self::top_level(package, &export.name)),
+        );
+        names
+    }
+
+    /// The types that a file adds members to.
+    pub fn attachments(package: &Package, interface: &Interface) -> Vec<Self> {
+        interface
+            .attachments
+            .iter()
+            .map(|block| Self::attachment(package, &block.owner_name))
+            .collect()
+    }
+
+    /// The members of a file's types of this kind.
+    pub fn interface_methods(interface: &Interface, kind: Kind) -> Vec<Self> {
+        let members = interface.defs.iter().filter(|def| {
+            def.parent
+                .is_some_and(|parent| interface.def(parent).kind == kind)
+        });
+        members
+            .map(|method| Self::interface_method(&method.name))
+            .collect()
+    }
+
+    /// Provided by a file that adds members to a type of this name.
+    pub(crate) fn attachment(package: &Package, owner: &str) -> Self {
+        Self {
+            scope: Scope::Attachments(package.clone()),
+            name: owner.into(),
+        }
+    }
+
+    /// Provided by a file with an interface that declares a method of this name.
+    pub(crate) fn interface_method(name: &str) -> Self {
+        Self {
+            scope: Scope::InterfaceMethods,
+            name: name.into(),
+        }
+    }
+
+    pub(crate) fn key(&self) -> i64 {
+        stable_hash(self)
+    }
+
+    pub(crate) fn dependency(&self) -> Dependency {
+        Dependency {
+            key: stable_hash(&self.scope),
+            names: name_bits(&self.name),
+        }
+    }
+}
+
+fn stable_hash(value: impl Hash) -> i64 {
+    Xxh3DefaultBuilder.hash_one(value) as i64
+}

@@ -1,0 +1,106 @@
+//! For each name of a file, a hash of all that reading it can reveal. Places play no part.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+use sliver_model::{DefId, Expr, ExprId, Interface, Name};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::dependencies::{WHOLE_MODULE, all_members_of};
+
+pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
+    let mut digests = Digests {
+        interface,
+        by_name: FxHashMap::default(),
+    };
+    let qualified = |def: DefId| &interface.def(def).qualified;
+    for def in &interface.defs {
+        let plain = (
+            &def.qualified,
+            def.kind,
+            def.space,
+            def.parent.map(qualified),
+            def.is_member,
+            def.is_static,
+            def.type_params.len(),
+        );
+        let roots = [&def.type_params[..], &def.supertypes, &[def.value]].concat();
+        digests.add(&def.name, plain, roots);
+        if let Some(parent) = def.parent {
+            digests.add(
+                &all_members_of(&interface.def(parent).name),
+                plain,
+                Vec::new(),
+            );
+        }
+    }
+    for field in &interface.exports.fields {
+        digests.add(&field.name, field.space, vec![field.value]);
+    }
+    for attachment in &interface.attachments {
+        let members: Vec<_> = attachment.members.iter().copied().map(qualified).collect();
+        let mut roots = vec![attachment.owner];
+        roots.extend(attachment.supertype);
+        digests.add(&all_members_of(&attachment.owner_name), members, roots);
+    }
+    let mut roots = interface.exports.spreads.clone();
+    roots.extend(interface.module_value);
+    digests.add(
+        WHOLE_MODULE,
+        (&interface.star_names, interface.module_value.is_some()),
+        roots,
+    );
+    digests.by_name
+}
+
+struct Digests<'a> {
+    interface: &'a Interface,
+    by_name: FxHashMap<Name, u64>,
+}
+
+impl Digests<'_> {
+    /// Mixes plain data, and the expressions that `roots` reach, into the digest of a name.
+    fn add(&mut self, name: &str, plain: impl Hash, roots: Vec<ExprId>) {
+        let digest = self.by_name.entry(name.into()).or_default();
+        let mut hasher = Xxh3Default::new();
+        digest.hash(&mut hasher);
+        plain.hash(&mut hasher);
+        hash_exprs(self.interface, roots, &mut hasher);
+        *digest = hasher.finish();
+    }
+}
+
+fn hash_exprs(interface: &Interface, mut roots: Vec<ExprId>, hasher: &mut impl Hasher) {
+    let mut numbering = Numbering::default();
+    for root in &mut roots {
+        numbering.renumber(root);
+    }
+    roots.hash(hasher);
+    while let Some(id) = numbering.unvisited.pop() {
+        match interface.expr(id).clone() {
+            Expr::Def(def) => interface.def(def).qualified.hash(hasher),
+            mut expr => {
+                expr.for_each_operand(|operand| numbering.renumber(operand));
+                expr.hash(hasher);
+            }
+        }
+    }
+}
+
+/// Numbers expressions in the order of meeting them, so that their own ids play no part.
+#[derive(Default)]
+struct Numbering {
+    numbers: FxHashMap<ExprId, ExprId>,
+    unvisited: Vec<ExprId>,
+}
+
+impl Numbering {
+    fn renumber(&mut self, id: &mut ExprId) {
+        let next = ExprId::new(self.numbers.len());
+        let number = *self.numbers.entry(*id).or_insert(next);
+        if number == next {
+            self.unvisited.push(*id);
+        }
+        *id = number;
+    }
+}

@@ -1,0 +1,265 @@
+//! Calls: what can be called, what a call returns, and what it expects of a callback.
+
+use sliver_model::{Expr, ExprId, Kind, Space};
+
+use super::{Callable, Evaluator, External, Found, Value, generics::bind_params};
+use crate::{DefRef, unit::ExprRef};
+
+/// The parts of an [`Expr::Call`] or an [`Expr::New`].
+pub struct Call<'w> {
+    pub callee: ExprRef<'w>,
+    pub args: &'w [ExprId],
+    pub type_args: &'w [ExprId],
+    is_new: bool,
+}
+
+impl<'w> Call<'w> {
+    pub fn of(expr: ExprRef<'w>) -> Option<Self> {
+        let (Expr::Call {
+            callee,
+            args,
+            type_args,
+        }
+        | Expr::New {
+            callee,
+            args,
+            type_args,
+        }) = expr.get()
+        else {
+            return None;
+        };
+        Some(Self {
+            callee: expr.at(*callee),
+            args,
+            type_args,
+            is_new: matches!(expr.get(), Expr::New { .. }),
+        })
+    }
+
+    /// Gives `None` if it spreads a collection, which may hold any number.
+    pub fn argument_count(&self) -> Option<usize> {
+        let spreads = self
+            .args
+            .iter()
+            .any(|&arg| matches!(self.callee.at(arg).get(), Expr::Spread(_)));
+        if spreads { None } else { Some(self.args.len()) }
+    }
+}
+
+impl<'w> Evaluator<'w> {
+    pub(super) fn call_result(&mut self, expr: ExprRef<'w>) -> Found<'w> {
+        let Some(call) = Call::of(expr) else {
+            return Found::default();
+        };
+        let callee = self.eval(call.callee);
+        let results = callee
+            .value
+            .alternatives()
+            .iter()
+            .map(|callee| self.apply(callee, &call));
+        Found::either(results.collect())
+            .unnamed()
+            .reached_through(&callee)
+    }
+
+    fn apply(&mut self, callee: &Value<'w>, call: &Call<'w>) -> Found<'w> {
+        self.step(|this| match callee {
+            Value::Unknown | Value::Nothing => Found::default(),
+            Value::External(class) if call.is_new || class.starts_with_capital() => {
+                let args = this.values(call.callee.unit, &[call.type_args, call.args].concat());
+                Value::External(class.instance(&args, this.semantics)).into()
+            }
+            Value::External(_) => Value::External(External::returned()).into(),
+            Value::File(unit) => {
+                let module_value = this.module_value(unit).value;
+                this.apply(&module_value, call)
+            }
+            Value::ClassOf(instance) => (**instance).clone().into(),
+            Value::Static(class)
+                if call.type_args.is_empty() && !class.get().type_params.is_empty() =>
+            {
+                this.construct_generic(*class, call).into()
+            }
+            Value::Static(_) => this.construct(callee, call).into(),
+            Value::Function(_) if call.is_new => this.construct(callee, call).into(),
+            _ => this.apply_function(callee, call),
+        })
+    }
+
+    fn construct(&mut self, class: &Value<'w>, call: &Call<'w>) -> Value<'w> {
+        let type_args = self.values(call.callee.unit, call.type_args);
+        self.instantiate(class, &type_args)
+    }
+
+    /// An instance whose type arguments follow from what its constructor is given.
+    fn construct_generic(&mut self, class: DefRef<'w>, call: &Call<'w>) -> Value<'w> {
+        let instance = self.open_instance(class);
+        let constructors = self.constructors(class);
+        match self.choose(&constructors, call) {
+            Some(chosen) => instance.substitute(&self.infer(chosen, call, call.args.len())),
+            None => instance,
+        }
+    }
+
+    fn apply_function(&mut self, callee: &Value<'w>, call: &Call<'w>) -> Found<'w> {
+        let overloads = self.overloads(callee, call);
+        let Some(chosen) = self.choose(&overloads, call) else {
+            return Found::default();
+        };
+        let result = self.returned(chosen);
+        if !result.value.is_generic() {
+            return result;
+        }
+        result.substitute(&self.infer(chosen, call, call.args.len()))
+    }
+
+    /// The result of a method that the language calls implicitly.
+    pub(super) fn call_method(&mut self, receiver: &Value<'w>, name: &str) -> Value<'w> {
+        match self
+            .member(receiver, name, Space::VALUE.or(Space::METHOD))
+            .value
+        {
+            Value::Function(overloads) if !overloads.is_empty() => {
+                self.returned(&overloads[0]).value
+            }
+            Value::External(_) => Value::External(External::returned()),
+            _ => Value::Unknown,
+        }
+    }
+
+    pub(super) fn returned(&mut self, callable: &Callable<'w>) -> Found<'w> {
+        self.eval(callable.expr(callable.signature.returns))
+            .substitute(&callable.bindings)
+    }
+
+    /// The type of the argument at a position.
+    pub fn param(&mut self, callable: &Callable<'w>, position: usize) -> Value<'w> {
+        let params = &callable.signature.params;
+        let param = match (params.get(position), params.last()) {
+            (Some(param), _) => param,
+            (None, Some(repeated)) if callable.signature.is_variadic => repeated,
+            _ => return Value::Unknown,
+        };
+        self.eval(callable.expr(param.value))
+            .value
+            .substitute(&callable.bindings)
+    }
+
+    /// The type that a call expects of its argument at `index`.
+    pub(super) fn expected(&mut self, call: ExprRef<'w>, index: usize) -> Found<'w> {
+        let Some(call) = Call::of(call) else {
+            return Found::default();
+        };
+        let callee = self.eval(call.callee);
+        let overloads = self.overloads(&callee.value, &call);
+        let Some(chosen) = self.choose(&overloads, &call) else {
+            return Found::default();
+        };
+        let position = match call.args.get(index) {
+            Some(&arg) => chosen.position_of(call.callee.at(arg), index),
+            None => Some(index),
+        };
+        let Some(position) = position else {
+            return Found::default();
+        };
+        let mut param = self.param(chosen, position);
+        let mut bindings = self.infer(chosen, &call, index);
+        if let Value::Static(class) = callee.value {
+            let written = self.values(call.callee.unit, call.type_args);
+            bindings.splice(..0, bind_params(class, &written));
+        }
+        // `F: Fn(T)`: the bound is the shape that matters.
+        if let Value::Param(open) = param {
+            param = self.bound(open).substitute(&chosen.bindings);
+        }
+        Found::from(param.substitute(&bindings)).reached_through(&callee)
+    }
+
+    /// The signatures that a call of this value may mean.
+    fn overloads(&mut self, callee: &Value<'w>, call: &Call<'w>) -> Vec<Callable<'w>> {
+        match callee {
+            Value::Static(class) => self.constructors(*class),
+            Value::Super(this) => match this.class().and_then(|class| self.lineage(class).base()) {
+                Some(base) => self.constructors(base),
+                None => Vec::new(),
+            },
+            _ if call.is_new => {
+                let constructor = self.member(callee, "__new__", Space::VALUE).value;
+                self.callables(&constructor)
+            }
+            _ => self.callables(callee),
+        }
+    }
+
+    /// Those of the nearest class that has any.
+    fn constructors(&mut self, class: DefRef<'w>) -> Vec<Callable<'w>> {
+        let mut found = Vec::new();
+        for ancestor in &self.lineage(class).ancestors {
+            let bindings = bind_params(ancestor.def, &ancestor.args);
+            for member in self.all_members(ancestor.def) {
+                if member.get().kind == Kind::Constructor {
+                    let function = self.definition(member).value.substitute(&bindings);
+                    found.extend(self.callables(&function));
+                }
+            }
+            if !found.is_empty() {
+                break;
+            }
+        }
+        found
+    }
+
+    /// The signatures by which a value can be called.
+    pub fn callables(&mut self, value: &Value<'w>) -> Vec<Callable<'w>> {
+        self.step(|this| match value {
+            Value::Function(overloads) => overloads.to_vec(),
+            Value::Union(values) => this.callables_of_each(values),
+            Value::Param(param) => {
+                let bound = this.bound(*param);
+                this.callables(&bound)
+            }
+            Value::This(instance) => this.callables(instance),
+            Value::Instance(def, _) if this.semantics.takes_function(def.get()) => {
+                let Some(method) = this.abstract_method(*def) else {
+                    return Vec::new();
+                };
+                let method = this.member(value, &method.get().name, Space::METHOD).value;
+                this.callables(&method)
+            }
+            Value::Instance(..) | Value::Record(..) => {
+                if let Value::Function(overloads) =
+                    this.member(value, "__call__", Space::VALUE).value
+                {
+                    return overloads.to_vec();
+                }
+                // A named function type has the function as its supertype.
+                let Some(class) = value.class() else {
+                    return Vec::new();
+                };
+                let lineage = this.lineage(class);
+                this.callables_of_each(&lineage.others)
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    fn callables_of_each(&mut self, values: &[Value<'w>]) -> Vec<Callable<'w>> {
+        values
+            .iter()
+            .flat_map(|value| self.callables(value))
+            .collect()
+    }
+
+    fn abstract_method(&mut self, interface: DefRef<'w>) -> Option<DefRef<'w>> {
+        for ancestor in &self.lineage(interface).ancestors {
+            for method in self.all_members(ancestor.def) {
+                self.log_name(method.unit, &method.get().name);
+                if matches!(method.value().get(), Expr::Function(signature) if signature.is_abstract)
+                {
+                    return Some(method);
+                }
+            }
+        }
+        None
+    }
+}

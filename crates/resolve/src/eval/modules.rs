@@ -1,0 +1,199 @@
+//! Modules as values: imports, exports, packages, and the names that no scope binds.
+
+use std::{cmp::Reverse, rc::Rc};
+
+use sliver_model::{FileId, ModulePath, Name, Space, paths};
+
+use super::{Evaluator, External, Found, Value};
+use crate::{
+    Module, Package, Probe, ProvidedName, SpecialMember, Unit, dependencies::WHOLE_MODULE,
+    modules::Lookup, unit::ExprRef,
+};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct ExportKey {
+    file: FileId,
+    name: Name,
+    space: Space,
+}
+
+impl<'w> Evaluator<'w> {
+    pub(super) fn import(&mut self, from: &'w Unit, path: &ModulePath) -> Found<'w> {
+        if from.is_prelude() {
+            return match path {
+                ModulePath::Own => Value::File(from).into(),
+                _ => Found::default(),
+            };
+        }
+        let lookup = self.modules.look_up(self.world, from, path);
+        self.module(&lookup, from)
+    }
+
+    pub(super) fn submodule(&mut self, folder: &str, name: &str) -> Found<'w> {
+        let lookup = Probe::run(self.world, |probe| {
+            self.semantics.find_submodule(probe, folder, name)
+        });
+        self.module(&lookup, self.unit)
+    }
+
+    fn module(&mut self, lookup: &Lookup, from: &'w Unit) -> Found<'w> {
+        for &dependency in &lookup.dependencies {
+            self.log(dependency);
+        }
+        match &lookup.module {
+            Module::File(id) => {
+                let Some(unit) = self.world.unit(*id) else {
+                    return Found::default();
+                };
+                self.log_name(unit, WHOLE_MODULE);
+                Found {
+                    symbol: self.module_value(unit).symbol,
+                    ..Value::File(unit).into()
+                }
+            }
+            Module::Folder(path) => Value::Folder(path.as_str().into()).into(),
+            Module::Package(package) if self.is_provided(&ProvidedName::package(package)) => {
+                Value::Package(Rc::new(package.clone()), from).into()
+            }
+            Module::Package(Package::Named(name)) => Value::External(External::module(name)).into(),
+            Module::External(path) => Value::External(External::module(path)).into(),
+            Module::Package(_) | Module::Missing => Found::default(),
+        }
+    }
+
+    /// What a file stands for when it is called or constructed.
+    pub(super) fn module_value(&mut self, unit: &'w Unit) -> Found<'w> {
+        match unit.interface.module_value {
+            Some(id) => self.eval(ExprRef { unit, id }),
+            None => Found::default(),
+        }
+    }
+
+    /// A name that no scope of its file binds.
+    pub(super) fn global(&mut self, from: &'w Unit, name: &str, space: Space) -> Found<'w> {
+        let found = match self.semantics.package_of(from) {
+            Some(package) if space == Space::MACRO => self.in_package(&package, from, name, space),
+            _ => self.in_prelude(name, space),
+        };
+        if found.is_found() {
+            return found;
+        }
+        Value::External(External::global(name, self.semantics)).into()
+    }
+
+    pub(super) fn in_prelude(&mut self, name: &str, space: Space) -> Found<'w> {
+        self.export(self.semantics.prelude(), name, space)
+    }
+
+    pub(super) fn in_package(
+        &mut self,
+        package: &Package,
+        from: &Unit,
+        name: &str,
+        space: Space,
+    ) -> Found<'w> {
+        let providers = self.providers(&ProvidedName::top_level(package, name), from);
+        self.first_found(providers, |this, unit| this.export(unit, name, space))
+    }
+
+    pub fn is_provided(&mut self, name: &ProvidedName) -> bool {
+        self.log(name.dependency());
+        !self.world.providers(name.key()).is_empty()
+    }
+
+    /// The files that provide a name, nearest to `from` first.
+    pub fn providers(&mut self, name: &ProvidedName, from: &Unit) -> Vec<&'w Unit> {
+        self.log(name.dependency());
+        let ids = self.world.providers(name.key());
+        let mut units: Vec<_> = ids
+            .into_iter()
+            .filter_map(|id| self.world.unit(id))
+            .collect();
+        units.retain(|unit| unit.language == self.unit.language);
+        units.sort_by_key(|unit| {
+            (
+                Reverse(paths::shared_depth(&unit.path, &from.path)),
+                &unit.path,
+            )
+        });
+        units
+    }
+
+    pub(super) fn external_member(&mut self, of: &External, name: &str, space: Space) -> Found<'w> {
+        if of
+            .top_module()
+            .is_some_and(|module| self.semantics.prelude_declares(module))
+        {
+            let declared = self.in_prelude(name, space);
+            if declared.is_found() {
+                return declared;
+            }
+        }
+        Value::External(of.member(name, self.semantics)).into()
+    }
+
+    pub(super) fn file_member(&mut self, unit: &'w Unit, name: &str, space: Space) -> Found<'w> {
+        let exported = self.export(unit, name, space);
+        if exported.is_found() {
+            return exported;
+        }
+        let implied = self.implied_export(unit, name, space);
+        if implied.is_found() {
+            implied
+        } else {
+            exported
+        }
+    }
+
+    /// A member that a module has without exporting it by name.
+    fn implied_export(&mut self, unit: &'w Unit, name: &str, space: Space) -> Found<'w> {
+        let is_default = self.semantics.special_member(name) == Some(SpecialMember::DefaultExport);
+        if unit.interface.module_value.is_some() {
+            let module_value = self.module_value(unit);
+            return if is_default {
+                module_value
+            } else {
+                self.member_of(&module_value, name, space)
+            };
+        }
+        if let Some(folder) = self.semantics.submodule_folder(&unit.path) {
+            return self.submodule(folder, name);
+        }
+        // The default import of a module that has no default export is the module.
+        if is_default {
+            Value::File(unit).into()
+        } else {
+            Found::default()
+        }
+    }
+
+    fn export(&mut self, unit: &'w Unit, name: &str, space: Space) -> Found<'w> {
+        self.log_name(unit, name);
+        let exports = &unit.interface.exports;
+        if exports.spreads.is_empty() || exports.has(name, space) {
+            return self.record_member(unit, exports, name, space);
+        }
+        // Barrels may export each other, so a search through them marks its way.
+        let key = ExportKey {
+            file: unit.id,
+            name: name.into(),
+            space,
+        };
+        if let Some(found) = self.exports.get(&key) {
+            return found.clone();
+        }
+        let is_outermost = self.barrels_searched.is_empty();
+        if !self.barrels_searched.insert(key.clone()) {
+            return Found::default();
+        }
+        let found = self.record_member(unit, exports, name, space);
+        if is_outermost {
+            self.barrels_searched.clear();
+        }
+        // A miss further in may be due to the marks alone.
+        if is_outermost || found.is_found() {
+            self.exports.insert(key, found.clone());
+        }
+        found
+    }
+}

@@ -1,0 +1,131 @@
+//! What an import can lead to, and the means by which a language finds that among the indexed files.
+
+use std::sync::{Arc, Mutex};
+
+use rustc_hash::FxHashMap;
+use sliver_model::{Dependency, FileId, ModulePath, Name, Space, locked};
+
+use crate::{
+    Unit, World,
+    dependencies::{name_key, path_key},
+};
+
+/// A language's rules for finding modules.
+pub trait ModuleFinder: Send + Sync {
+    fn find(&self, probe: &mut Probe, from: &Unit, path: &ModulePath) -> Module;
+}
+
+pub enum Module {
+    File(FileId),
+    /// A folder with no file of its own, whose members are its files and folders.
+    Folder(String),
+    Package(Package),
+    /// A library, by its path.
+    External(String),
+    /// It should be in the repository, and is not.
+    Missing,
+}
+
+/// A set of files that share their top-level names.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Package {
+    /// The files that declare this name. If there are none, it is a library's.
+    Named(Name),
+    Folder(Name),
+    /// Tests that stand in a package's folder, but see it from outside.
+    TestsInFolder(Name),
+    /// All the files of a language.
+    Everything,
+}
+
+/// Asks the world for paths, and logs the asking.
+pub struct Probe<'w> {
+    world: &'w dyn World,
+    dependencies: Vec<Dependency>,
+}
+
+/// The module that was found, and what finding it depended on.
+pub(crate) struct Lookup {
+    pub module: Module,
+    pub dependencies: Vec<Dependency>,
+}
+
+impl Probe<'_> {
+    pub(crate) fn run(world: &dyn World, find: impl FnOnce(&mut Probe) -> Module) -> Lookup {
+        let mut probe = Probe {
+            world,
+            dependencies: Vec::new(),
+        };
+        let module = find(&mut probe);
+        let mut dependencies = probe.dependencies;
+        dependencies.sort_unstable();
+        dependencies.dedup();
+        Lookup {
+            module,
+            dependencies,
+        }
+    }
+
+    /// Logs that the answer depends on whether a path exists.
+    pub fn depend_on(&mut self, path: &str) {
+        self.dependencies.push(path_key(path));
+    }
+
+    pub fn file(&mut self, path: &str) -> Option<FileId> {
+        self.depend_on(path);
+        self.world.file(path)
+    }
+
+    /// The module in the first of these files that exists.
+    pub fn first_file(&mut self, paths: impl IntoIterator<Item = String>) -> Option<Module> {
+        paths
+            .into_iter()
+            .find_map(|path| self.file(&path))
+            .map(Module::File)
+    }
+
+    pub fn has_folder(&mut self, path: &str) -> bool {
+        self.depend_on(path);
+        self.world.has_folder(path)
+    }
+
+    /// Whether the file at `path` exports a module or a type of this name.
+    pub fn declares(&mut self, path: &str, name: &str) -> bool {
+        let Some(unit) = self.file(path).and_then(|id| self.world.unit(id)) else {
+            return false;
+        };
+        self.dependencies.push(name_key(unit, name));
+        unit.interface
+            .exports
+            .get(name, Space::TYPE)
+            .next()
+            .is_some()
+    }
+}
+
+/// The lookups of one state of the index. It is made anew when files or manifests change.
+pub struct Modules {
+    finder: Box<dyn ModuleFinder>,
+    cache: Mutex<FxHashMap<(FileId, ModulePath), Arc<Lookup>>>,
+}
+
+impl Modules {
+    pub fn new(finder: impl ModuleFinder + 'static) -> Self {
+        Self {
+            finder: Box::new(finder),
+            cache: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn look_up(&self, world: &dyn World, from: &Unit, path: &ModulePath) -> Arc<Lookup> {
+        let key = (from.id, path.clone());
+        if let Some(known) = locked(&self.cache).get(&key) {
+            return known.clone();
+        }
+        let lookup = Arc::new(Probe::run(world, |probe| {
+            self.finder.find(probe, from, path)
+        }));
+        locked(&self.cache).insert(key, lookup.clone());
+        lookup
+    }
+}

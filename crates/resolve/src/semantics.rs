@@ -1,0 +1,176 @@
+//! The questions that the evaluator asks of a language. Each default is the plainest answer.
+
+use sliver_model::{Def, EdgeKind, Interface};
+
+use crate::{DefRef, Module, Package, Probe, ProvidedName, Unit};
+
+pub trait Semantics: Sync {
+    // The language's own library
+
+    /// The shapes of the standard containers, declared in the language itself.
+    fn prelude(&self) -> &Unit;
+
+    /// The prelude's type for a sequence, which a tuple also is.
+    fn sequence_type(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The prelude's type whose members every value has.
+    fn root_type(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the prelude declares the members of a module, given by its first segment.
+    fn prelude_declares(&self, _module: &str) -> bool {
+        false
+    }
+
+    /// Whether a module, given by its first segment, comes with the language.
+    fn is_standard_module(&self, _module: &str) -> bool {
+        false
+    }
+
+    /// Whether a name that no scope binds is known to be the language's own.
+    fn is_builtin(&self, _name: &str) -> bool {
+        false
+    }
+
+    fn library_members(&self) -> LibraryMembers {
+        LibraryMembers::Dynamic
+    }
+
+    // Modules
+
+    /// The set of files whose top-level names a file shares.
+    fn package_of(&self, _unit: &Unit) -> Option<Package> {
+        None
+    }
+
+    /// The names that other files can find in this one without importing it by its path.
+    fn provided_names(&self, _unit: &Unit) -> Vec<ProvidedName> {
+        Vec::new()
+    }
+
+    /// Whether a star import or export carries this name out of a file.
+    fn star_takes(&self, _source: &Interface, _name: &str) -> bool {
+        true
+    }
+
+    /// The folder whose files and folders count as members of the module in this file.
+    fn submodule_folder<'a>(&self, _path: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    fn find_submodule(&self, _probe: &mut Probe, _folder: &str, _name: &str) -> Module {
+        Module::Missing
+    }
+
+    /// Whether an import of a package depends on this file of it.
+    fn is_imported_with_package(&self, _path: &str) -> bool {
+        true
+    }
+
+    // Members
+
+    fn special_member(&self, _name: &str) -> Option<SpecialMember> {
+        None
+    }
+
+    /// The other declarations that make one thing with this one.
+    fn merged_declarations<'w>(&self, _def: DefRef<'w>) -> Vec<DefRef<'w>> {
+        Vec::new()
+    }
+
+    /// Whether a function or a variable can be given members and instances, as a class can.
+    fn any_value_holds_members(&self) -> bool {
+        false
+    }
+
+    /// Whether `member`, written in `holder`, is found on that side of `owner`. The holder is the
+    /// owner itself or a declaration that is merged with it.
+    fn is_on_side(&self, _owner: &Def, _holder: &Def, _member: &Def, _side: Side) -> bool {
+        true
+    }
+
+    /// Whether a type's members can be declared away from it, anywhere in its package.
+    fn attaches_members(&self) -> bool {
+        false
+    }
+
+    /// Whether a type of the prelude has whatever members its user gives it.
+    fn is_dictionary(&self, _standard_type: &Def) -> bool {
+        false
+    }
+
+    /// The method through which a value lends the members of another.
+    fn deref_method(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn conformance(&self) -> Conformance {
+        Conformance::Declared
+    }
+
+    // Calls
+
+    fn method_choice(&self) -> MethodChoice {
+        MethodChoice::Nearest
+    }
+
+    /// Whether a function can stand for an instance of this type, as its one abstract method.
+    fn takes_function(&self, _declared: &Def) -> bool {
+        false
+    }
+
+    /// The edge that calling a type makes. A conversion runs none of the type's code.
+    fn edge_for_call_of_type(&self) -> EdgeKind {
+        EdgeKind::Calls
+    }
+}
+
+/// A member name that the language itself gives a meaning.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SpecialMember {
+    /// Of a class: what its instances have.
+    Prototype,
+    /// Of an instance: its class.
+    Class,
+    /// Of a module: what an import without a name takes.
+    DefaultExport,
+    /// Of any function.
+    OfEveryFunction,
+}
+
+/// Where a member is looked for: on a class itself, or on its instances.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Static,
+    Instance,
+}
+
+/// What tells apart the methods of one name in a type and its supertypes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MethodChoice {
+    Nearest,
+    ByArguments,
+}
+
+/// How a type comes to implement an interface.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Conformance {
+    Declared,
+    /// By having all of its methods.
+    ByMethods,
+}
+
+/// How far a member of something from a library is sure to be that library's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LibraryMembers {
+    /// A type has the members that it declares, and no others.
+    Declared,
+    /// A wrapper may lend the members of its type argument, and the repository's interfaces may
+    /// add methods to any type.
+    Extensible,
+    /// Any object may be given members, or stand in for another.
+    Dynamic,
+}

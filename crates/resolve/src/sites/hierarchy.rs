@@ -1,0 +1,222 @@
+//! The edges that have no site: what a method overrides, and what a type implements from afar.
+
+use sliver_model::{Attachment, Confidence, Dispatch, Edge, EdgeKind, Expr, Kind, Space, SymbolId};
+
+use crate::{
+    Conformance, DefRef, MethodChoice, ProvidedName,
+    eval::{Evaluator, Value},
+    unit::ExprRef,
+};
+
+/// A method with a name that more interfaces than this share is checked against the nearest only.
+const MAX_INTERFACE_FILES: usize = 40;
+
+pub(super) fn add_edges(evaluator: &mut Evaluator, edges: &mut Vec<Edge>) {
+    let unit = evaluator.unit;
+    let mut hierarchy = Hierarchy { evaluator, edges };
+    for id in unit.interface.def_ids() {
+        hierarchy.overrides(DefRef { unit, id });
+    }
+    for block in &unit.interface.attachments {
+        hierarchy.attachment(block);
+    }
+}
+
+struct Hierarchy<'e, 'w> {
+    evaluator: &'e mut Evaluator<'w>,
+    edges: &'e mut Vec<Edge>,
+}
+
+impl<'w> Hierarchy<'_, 'w> {
+    fn add(
+        &mut self,
+        kind: EdgeKind,
+        from: SymbolId,
+        to: DefRef,
+        line: u32,
+        confidence: Confidence,
+    ) {
+        if let Some(to) = to.symbol()
+            && to != from
+        {
+            let file = self.evaluator.unit.id;
+            self.edges.push(Edge {
+                from,
+                file,
+                line,
+                to,
+                kind,
+                confidence,
+                dispatch: Dispatch::Any,
+            });
+        }
+    }
+
+    fn add_override(&mut self, method: DefRef, overridden: DefRef, confidence: Confidence) {
+        let from = method.unit.symbol(Some(method.id));
+        self.add(
+            EdgeKind::Overrides,
+            from,
+            overridden,
+            method.get().lines.first,
+            confidence,
+        );
+    }
+
+    fn overrides(&mut self, method: DefRef<'w>) {
+        let declared = method.get();
+        let can_override = matches!(declared.kind, Kind::Method | Kind::Property)
+            && declared.is_member
+            && !declared.is_static;
+        let Some(class) = method.parent() else { return };
+        if !can_override || class.get().supertypes.is_empty() {
+            return;
+        }
+        self.evaluator.refuel();
+        for supertype in self.evaluator.supertypes(class) {
+            if let Some(overridden) = self.overridden(method, &supertype) {
+                self.add_override(method, overridden, Confidence::Written);
+            }
+        }
+    }
+
+    fn overridden(&mut self, method: DefRef<'w>, supertype: &Value<'w>) -> Option<DefRef<'w>> {
+        let evaluator = &mut *self.evaluator;
+        let inherited = evaluator.member(supertype, &method.get().name, method.get().space);
+        if evaluator.semantics.method_choice() == MethodChoice::ByArguments
+            && let Value::Function(overloads) = &inherited.value
+            && let Expr::Function(own) = method.value().get()
+        {
+            let params: Vec<_> = own
+                .params
+                .iter()
+                .map(|param| evaluator.eval(method.expr(param.value)).value)
+                .collect();
+            return overloads
+                .iter()
+                .find(|callable| evaluator.matches_params(&params, callable))?
+                .def;
+        }
+        inherited.symbol
+    }
+
+    fn attachment(&mut self, block: &'w Attachment) {
+        let unit = self.evaluator.unit;
+        self.evaluator.refuel();
+        let owner = self
+            .evaluator
+            .eval(ExprRef {
+                unit,
+                id: block.owner,
+            })
+            .value;
+        if let Some(id) = block.supertype {
+            let implemented = self.evaluator.eval(ExprRef { unit, id }).value;
+            self.declared_implementation(block, &owner, &implemented);
+        } else if self.evaluator.semantics.conformance() == Conformance::ByMethods {
+            for &id in &block.members {
+                self.implicit_interfaces(DefRef { unit, id }, &owner);
+            }
+        }
+    }
+
+    fn declared_implementation(
+        &mut self,
+        block: &Attachment,
+        owner: &Value<'w>,
+        implemented: &Value<'w>,
+    ) {
+        let unit = self.evaluator.unit;
+        for &id in &block.members {
+            let member = DefRef { unit, id };
+            let declared =
+                self.evaluator
+                    .member(implemented, &member.get().name, member.get().space);
+            if let Some(declared) = declared.symbol {
+                self.add_override(member, declared, Confidence::Written);
+            }
+        }
+        if let Some(interface) = implemented.class() {
+            let from = owner
+                .class()
+                .and_then(DefRef::symbol)
+                .unwrap_or(unit.symbol(None));
+            self.add(
+                EdgeKind::Implements,
+                from,
+                interface,
+                block.line,
+                Confidence::Written,
+            );
+        }
+    }
+
+    /// Links a method to each interface that declares it, if its type has all the methods of that
+    /// interface.
+    fn implicit_interfaces(&mut self, method: DefRef<'w>, owner: &Value<'w>) {
+        let Some(implementer) = owner.class() else {
+            return;
+        };
+        let name = &method.get().name;
+        let units = self
+            .evaluator
+            .providers(&ProvidedName::interface_method(name), method.unit);
+        for unit in units.into_iter().take(MAX_INTERFACE_FILES) {
+            self.evaluator.log_name(unit, name);
+            for interface in unit
+                .children(None)
+                .filter(|def| def.get().kind == Kind::Interface)
+            {
+                let Some(declared) = unit.children_named(Some(interface.id), name).next() else {
+                    continue;
+                };
+                if !self.satisfies(owner, interface) {
+                    continue;
+                }
+                self.add_override(method, declared, Confidence::Inferred);
+                // The type needs one edge, so only the interface's first method makes it.
+                let is_first = self.evaluator.all_members(interface).next() == Some(declared);
+                if is_first && let Some(from) = implementer.symbol() {
+                    self.add(
+                        EdgeKind::Implements,
+                        from,
+                        interface,
+                        method.get().lines.first,
+                        Confidence::Inferred,
+                    );
+                }
+            }
+        }
+    }
+
+    fn satisfies(&mut self, owner: &Value<'w>, interface: DefRef<'w>) -> bool {
+        self.evaluator.refuel();
+        self.evaluator
+            .log_name(interface.unit, &interface.get().name);
+        for ancestor in &self.evaluator.lineage(interface).ancestors {
+            for wanted in self.evaluator.all_members(ancestor.def) {
+                if !self.has_method(owner, wanted) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    fn has_method(&mut self, owner: &Value<'w>, wanted: DefRef<'w>) -> bool {
+        let evaluator = &mut *self.evaluator;
+        let given = evaluator
+            .member(owner, &wanted.get().name, Space::ANY)
+            .value;
+        let given = evaluator.callables(&given);
+        let wanted = evaluator.definition(wanted).value;
+        let wanted = evaluator.callables(&wanted);
+        let (Some(given), Some(wanted)) = (given.first(), wanted.first()) else {
+            return false;
+        };
+        let params: Vec<_> = (0..given.signature.params.len())
+            .map(|index| evaluator.param(given, index))
+            .collect();
+        evaluator.matches_params(&params, wanted)
+    }
+}
