@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Error, Family, FileId, Interface, Resolution, Result, locked};
+use sliver_model::{Error, FileId, Interface, Resolution, Result, locked};
 use sliver_resolve::{Modules, Unit, World};
 use sliver_store::{Catalog, File, Store, StoredFacts};
 

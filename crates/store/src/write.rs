@@ -204,7 +204,7 @@ impl Store {
         }
         let mut insert = self
             .db
-            .prepare_cached("INSERT INTO unresolved VALUES (?, ?, ?, ?)")
+            .prepare_cached("INSERT OR IGNORE INTO unresolved VALUES (?, ?, ?, ?)")
             .sql()?;
         for site in &resolution.unresolved {
             let outcome = match &site.outcome {

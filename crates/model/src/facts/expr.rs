@@ -26,6 +26,9 @@ pub enum Expr {
     FirstFound(Vec<ExprId>),
     /// Any of the alternatives: a union, or a variable assigned twice.
     Either(Vec<ExprId>),
+    /// One value that is all of these at once: an intersection, or a narrowed variable. A part that
+    /// is not known adds no other possibility, as it would to [`Self::Either`].
+    Both(Vec<ExprId>),
     Call {
         callee: ExprId,
         args: Vec<ExprId>,
@@ -191,7 +194,11 @@ impl Expr {
             | Self::Literal(_, id)
             | Self::Labelled(_, id)
             | Self::Spread(id) => visit(id),
-            Self::FirstFound(ids) | Self::Either(ids) | Self::Overloads(ids) | Self::Tuple(ids) => {
+            Self::FirstFound(ids)
+            | Self::Either(ids)
+            | Self::Both(ids)
+            | Self::Overloads(ids)
+            | Self::Tuple(ids) => {
                 ids.iter_mut().for_each(visit);
             }
             Self::Call {

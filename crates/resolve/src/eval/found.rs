@@ -42,6 +42,17 @@ impl<'w> Found<'w> {
         }
     }
 
+    /// One value of several types. It is as sure as the surest of them.
+    pub fn both(parts: Vec<Self>) -> Self {
+        let is_partial = parts
+            .iter()
+            .all(|part| part.is_partial || !part.value.is_known());
+        Self {
+            is_partial,
+            ..Self::either(parts)
+        }
+    }
+
     pub fn is_found(&self) -> bool {
         self.symbol.is_some() || self.value.is_known()
     }

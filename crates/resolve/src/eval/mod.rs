@@ -172,6 +172,7 @@ impl<'w> Evaluator<'w> {
             Expr::Either(ids) => {
                 Found::either(ids.iter().map(|&id| self.eval(expr.at(id))).collect())
             }
+            Expr::Both(ids) => Found::both(ids.iter().map(|&id| self.eval(expr.at(id))).collect()),
             Expr::Call { .. } | Expr::New { .. } => self.call_result(expr),
             Expr::Type(name, args) => {
                 let name = self.eval(expr.at(*name));

@@ -50,6 +50,10 @@ impl<'w> Access<'w> {
                     access.is_through_variable = true;
                     expr = expr.at(*inner);
                 }
+                // A destructured name with a default.
+                Expr::Either(alternatives) if access.is_through_variable => {
+                    expr = expr.at(alternatives[0])
+                }
                 Expr::FirstFound(alternatives) => {
                     let found = alternatives.iter().find(|&&id| is_found(expr.at(id)));
                     expr = expr.at(*found.or(alternatives.last())?);

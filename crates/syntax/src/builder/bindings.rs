@@ -161,7 +161,7 @@ impl Builder {
             {
                 self.def(def).value = self.inferred([earlier, value]);
             }
-        } else if !binding.is_fixed && value.is_known() {
+        } else if !binding.is_fixed && value != NOTHING {
             let value = self.inferred([value, binding.value]);
             let value = self.add(Expr::Local(value));
             self.push_binding(
@@ -256,7 +256,7 @@ impl Builder {
 
     pub fn add_bound(&mut self, param: ExprId, added: ExprId) {
         if let Expr::TypeParam { name, bound } = self.interface.expr(param).clone() {
-            let bound = self.either([bound, added]);
+            let bound = self.both([bound, added]);
             self.set(param, Expr::TypeParam { name, bound });
         }
     }

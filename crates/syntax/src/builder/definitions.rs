@@ -196,6 +196,7 @@ impl Builder {
                         .filter(|value| value.lines().count() > 1),
                 );
                 self.def(field).is_member = true;
+                self.def(field).value = NOTHING;
                 fields.insert(key.clone(), (field, true));
             }
             if let Some((field, is_open)) = fields.get_mut(&key).filter(|(_, is_open)| *is_open) {

@@ -118,23 +118,33 @@ impl Builder {
         self.add(Expr::Type(of, Vec::new()))
     }
 
+    /// Any of several values. If one of them is [`UNKNOWN`], the result is only partly known.
     pub fn either(&mut self, alternatives: impl IntoIterator<Item = ExprId>) -> ExprId {
-        let mut known = Vec::new();
-        let mut otherwise = NOTHING;
+        let mut kept = Vec::new();
         for alternative in alternatives {
-            match alternative {
-                UNKNOWN => otherwise = UNKNOWN,
-                NOTHING => {}
-                _ if known.len() < MAX_ALTERNATIVES && !known.contains(&alternative) => {
-                    known.push(alternative)
-                }
-                _ => {}
+            let alternative = if kept.len() < MAX_ALTERNATIVES {
+                alternative
+            } else {
+                UNKNOWN
+            };
+            if alternative != NOTHING && !kept.contains(&alternative) {
+                kept.push(alternative);
             }
         }
-        match known[..] {
-            [] => otherwise,
+        match kept[..] {
+            [] => NOTHING,
             [only] => only,
-            _ => self.add(Expr::Either(known)),
+            _ => self.add(Expr::Either(kept)),
+        }
+    }
+
+    /// One value that has all of these types.
+    pub fn both(&mut self, parts: impl IntoIterator<Item = ExprId>) -> ExprId {
+        let known: Vec<_> = parts.into_iter().filter(|part| part.is_known()).collect();
+        match known[..] {
+            [] => UNKNOWN,
+            [only] => only,
+            _ => self.add(Expr::Both(known)),
         }
     }
 
