@@ -36,7 +36,7 @@ pub use conventions::{
     test_selector,
 };
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
-pub use roles::{is_test_named_after, role};
+pub use roles::{is_document, is_test_named_after, role};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
 use sliver_resolve::Unit;
 pub use table::detect;

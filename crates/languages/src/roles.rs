@@ -27,6 +27,7 @@ const PERIPHERAL_FOLDERS: &[&str] = &[
     "benchmarks",
     "dist",
 ];
+const DOCUMENT_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "rst", "txt", "adoc"];
 /// What test files put before and after the name of the file that they test.
 const TEST_PREFIX: &str = "test_";
 const TEST_SUFFIXES: &[&str] = &[
@@ -105,6 +106,15 @@ pub fn is_test_named_after(test_path: &str, source_path: &str) -> bool {
         return false;
     };
     !subject.is_empty() && (suffix.is_empty() || TEST_SUFFIXES.contains(&suffix))
+}
+
+/// Whether a file is written for people to read, as templates and settings are not.
+pub fn is_document(path: &str) -> bool {
+    let extension = paths::extension(path).to_ascii_lowercase();
+    let is_in_capitals = paths::file_name(path)
+        .chars()
+        .all(|c| c.is_ascii_uppercase());
+    DOCUMENT_EXTENSIONS.contains(&extension.as_str()) || is_in_capitals
 }
 
 pub fn is_in_fixtures(path: &str) -> bool {

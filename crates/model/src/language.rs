@@ -36,6 +36,11 @@ pub enum Family {
 }
 
 impl Language {
+    /// Whether it is Markdown, or text without a grammar.
+    pub fn is_prose(self) -> bool {
+        self.family() == Family::Prose
+    }
+
     pub fn family(self) -> Family {
         match self {
             Self::TypeScript

@@ -3,8 +3,10 @@
 mod access;
 mod hierarchy;
 mod judge;
+mod name_use;
 
 use access::Access;
+use judge::Judge;
 use sliver_model::{
     Confidence, Dispatch, Edge, EdgeKind, Name, Reason, Resolution, Site, SymbolId, Unresolved,
     UnresolvedSite,
@@ -43,12 +45,12 @@ pub struct Target {
 
 /// Resolves a file, whose bodies must be loaded.
 pub fn resolve(world: &dyn World, modules: &Modules, unit: &Unit) -> Resolution {
-    let mut evaluator = Evaluator::new(world, modules, unit);
+    let mut judge = Judge::new(Evaluator::new(world, modules, unit));
     let mut resolution = Resolution::default();
     for site in &unit.bodies.sites {
-        let judged = judge::judge(&mut evaluator, site);
-        record(unit, site, judged, &mut resolution);
+        record(unit, site, judge.judge(site), &mut resolution);
     }
+    let mut evaluator = judge.evaluator;
     hierarchy::add_edges(&mut evaluator, &mut resolution.edges);
     resolution.dependencies = evaluator.into_dependencies();
     resolution.tidy();
@@ -57,11 +59,11 @@ pub fn resolve(world: &dyn World, modules: &Modules, unit: &Unit) -> Resolution 
 
 /// The outcome of each of a file's sites, in their order.
 pub fn outcomes(world: &dyn World, modules: &Modules, unit: &Unit) -> Vec<Outcome> {
-    let mut evaluator = Evaluator::new(world, modules, unit);
+    let mut judge = Judge::new(Evaluator::new(world, modules, unit));
     unit.bodies
         .sites
         .iter()
-        .map(|site| judge::judge(&mut evaluator, site).outcome)
+        .map(|site| judge.judge(site).outcome)
         .collect()
 }
 
@@ -82,7 +84,7 @@ pub fn unresolved_after_fault(unit: &Unit) -> Resolution {
 }
 
 /// An outcome, with what is needed to find the site by name if it gives no sure edge.
-struct Judged<'w> {
+pub(crate) struct Judged<'w> {
     outcome: Outcome,
     access: Option<Access<'w>>,
     /// The receiver's class, if it is the repository's and lacks the member.
@@ -153,7 +155,7 @@ fn record(unit: &Unit, site: &Site, judged: Judged, resolution: &mut Resolution)
             let is_telling = !is_standard
                 || judged.receiver.is_some()
                 || site.kind == EdgeKind::Calls && !path.is_empty();
-            if !is_telling {
+            if !is_telling || site.kind == EdgeKind::Imports {
                 return;
             }
             Unresolved::External {
@@ -162,10 +164,6 @@ fn record(unit: &Unit, site: &Site, judged: Judged, resolution: &mut Resolution)
         }
         Outcome::Unknown(reason) => Unresolved::Unknown(reason),
     };
-    // An import of a module uses no symbol's name.
-    if site.kind == EdgeKind::Imports {
-        return;
-    }
     let Some(access) = judged.access else { return };
     let argument_count = call_at(unit, site).and_then(|call| call.argument_count());
     resolution.unresolved.push(UnresolvedSite {

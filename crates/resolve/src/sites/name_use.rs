@@ -1,0 +1,299 @@
+//! Decides the outcome of a call or a read of a name.
+
+use sliver_model::{Confidence, Dispatch, EdgeKind, Expr, Kind, Name, NameForm, Reason, Site};
+
+use super::{Access, Judged, Outcome, Target, call_at};
+use crate::{
+    Conformance, DefRef, LibraryMembers, ProvidedName,
+    eval::{Call, Evaluator, External, Found, Value},
+    unit::ExprRef,
+};
+
+/// A call or a read of a name, evaluated.
+pub struct NameUse<'w> {
+    kind: EdgeKind,
+    call: Option<Call<'w>>,
+    access: Option<Access<'w>>,
+    found: Found<'w>,
+    /// What the name is looked up on, if anything.
+    receiver: Option<Found<'w>>,
+}
+
+enum Forwarded<'w> {
+    Nothing,
+    To(DefRef<'w>),
+    /// A member of the same name, of something whose type is not known.
+    Unknown,
+}
+
+impl<'w> NameUse<'w> {
+    pub fn evaluate(evaluator: &mut Evaluator<'w>, site: &Site, expr: ExprRef<'w>) -> Self {
+        let mut found = evaluator.eval(expr);
+        let mut access = Access::of(expr, |alternative| evaluator.eval(alternative).is_found());
+        let receiver = access
+            .and_then(|access| access.receiver)
+            .map(|receiver| evaluator.eval(receiver));
+        if let Some(access) = &mut access {
+            // `const { save } = store; save()` calls the member.
+            if access.is_through_variable {
+                found = evaluator.eval(access.expr);
+            }
+            if let Some(Found {
+                value: Value::File(_) | Value::Package(..),
+                is_partial: false,
+                ..
+            }) = receiver
+            {
+                access.form = NameForm::Bare;
+            }
+        }
+        Self {
+            kind: site.kind,
+            call: call_at(evaluator.unit, site),
+            access,
+            found,
+            receiver,
+        }
+    }
+
+    pub fn judge(self, evaluator: &mut Evaluator<'w>) -> Judged<'w> {
+        if let Some(def) = self.found.symbol {
+            return Judged {
+                outcome: self.of_definition(evaluator, def),
+                access: self.access,
+                receiver: None,
+            };
+        }
+        let receiver = self.receiver_class().and_then(DefRef::symbol);
+        Judged {
+            outcome: self.without_definition(evaluator),
+            access: self.access,
+            receiver,
+        }
+    }
+
+    fn of_definition(&self, evaluator: &mut Evaluator<'w>, first: DefRef<'w>) -> Outcome {
+        let def = self.chosen_overload(evaluator, first).unwrap_or(first);
+        let mut is_complete = !self.has_other_meanings(evaluator);
+        let Some(symbol) = def.symbol() else {
+            if !is_complete {
+                return Outcome::Unknown(Reason::PartlyKnown);
+            }
+            return Outcome::External {
+                path: Name::default(),
+                is_standard: true,
+            };
+        };
+        let target = Target {
+            symbol,
+            kind: self.edge_kind(evaluator, def),
+            confidence: self.confidence(),
+            dispatch: self.dispatch(evaluator, def),
+        };
+        let mut targets = vec![target];
+        match self.forwarded(evaluator, def) {
+            Forwarded::Nothing => {}
+            Forwarded::To(function) => targets.extend(function.symbol().map(|symbol| Target {
+                symbol,
+                kind: EdgeKind::References,
+                confidence: Confidence::Inferred,
+                dispatch: Dispatch::Any,
+            })),
+            Forwarded::Unknown => is_complete = false,
+        }
+        Outcome::Resolved {
+            targets,
+            is_complete,
+        }
+    }
+
+    /// What a call of a variable reaches, if the variable merely passes a function on, as in
+    /// `export const { save } = store` or `const parse = parseStrictly`.
+    fn forwarded(&self, evaluator: &mut Evaluator<'w>, variable: DefRef<'w>) -> Forwarded<'w> {
+        if self.call.is_none()
+            || variable.get().kind.is_callable()
+            || matches!(self.found.value, Value::Static(_))
+        {
+            return Forwarded::Nothing;
+        }
+        if let Some(function) = self.found.value.function_def() {
+            return Forwarded::To(function);
+        }
+        let Some(held) = Access::as_written(variable.value()) else {
+            return Forwarded::Nothing;
+        };
+        let found = evaluator.eval(held.expr);
+        match found.symbol {
+            Some(other) => Forwarded::To(other),
+            None if held.name == variable.get().name && found.value.may_be_anything() => {
+                Forwarded::Unknown
+            }
+            None => Forwarded::Nothing,
+        }
+    }
+
+    fn chosen_overload(
+        &self,
+        evaluator: &mut Evaluator<'w>,
+        first: DefRef<'w>,
+    ) -> Option<DefRef<'w>> {
+        let Value::Function(overloads) = &self.found.value else {
+            return None;
+        };
+        // A variable that holds a function is itself what the site names.
+        if !overloads.iter().any(|callable| callable.def == Some(first)) {
+            return None;
+        }
+        evaluator.choose(overloads, self.call.as_ref()?)?.def
+    }
+
+    /// Whether the receiver may be of a type on which the name means something else.
+    fn has_other_meanings(&self, evaluator: &mut Evaluator<'w>) -> bool {
+        let (Some(receiver), Some(access)) = (&self.receiver, self.access) else {
+            return false;
+        };
+        if receiver.is_partial {
+            return true;
+        }
+        let (Value::Union(types), Expr::Member(_, name, space)) =
+            (&receiver.value, access.expr.get())
+        else {
+            return false;
+        };
+        types
+            .iter()
+            .any(|other| match evaluator.member(other, name, *space).symbol {
+                Some(other) => Some(other) != self.found.symbol && !other.unit.is_prelude(),
+                None => false,
+            })
+    }
+
+    fn edge_kind(&self, evaluator: &Evaluator, target: DefRef) -> EdgeKind {
+        if self.kind != EdgeKind::Calls {
+            return self.kind;
+        }
+        if self.is_through_variable() && !target.get().kind.is_callable() {
+            return EdgeKind::References;
+        }
+        match self.found.value {
+            Value::Static(_) => evaluator.semantics.edge_for_call_of_type(),
+            _ => EdgeKind::Calls,
+        }
+    }
+
+    fn is_through_variable(&self) -> bool {
+        self.access.is_some_and(|access| access.is_through_variable)
+    }
+
+    /// Only the way to the symbol matters. What the symbol itself holds may be inferred.
+    fn confidence(&self) -> Confidence {
+        let is_inferred = self
+            .receiver
+            .as_ref()
+            .is_some_and(|receiver| receiver.is_inferred || receiver.is_partial);
+        if is_inferred || self.is_through_variable() {
+            Confidence::Inferred
+        } else {
+            Confidence::Written
+        }
+    }
+
+    fn dispatch(&self, evaluator: &mut Evaluator<'w>, target: DefRef<'w>) -> Dispatch {
+        let (Some(receiver), Some(owner)) = (&self.receiver, target.parent()) else {
+            return Dispatch::Any;
+        };
+        // Where interfaces are met without saying so, a type's lineage does not list them.
+        if receiver.is_partial || evaluator.semantics.conformance() == Conformance::ByMethods {
+            return Dispatch::Any;
+        }
+        match &receiver.value {
+            Value::Super(_) => return Dispatch::Direct,
+            // `Base.save(self)`. A variable may hold a subclass, and a trait stands for any implementer.
+            Value::Static(class)
+                if receiver.symbol == Some(*class) && class.get().kind == Kind::Class =>
+            {
+                return Dispatch::Direct;
+            }
+            _ => {}
+        }
+        match self.receiver_class() {
+            Some(class) if class != owner && evaluator.lineage(class).ancestor(owner).is_some() => {
+                class.symbol().map_or(Dispatch::Any, Dispatch::Receiver)
+            }
+            _ => Dispatch::Any,
+        }
+    }
+
+    fn receiver_class(&self) -> Option<DefRef<'w>> {
+        let receiver = self
+            .receiver
+            .as_ref()
+            .filter(|receiver| !receiver.is_partial)?;
+        match &receiver.value {
+            Value::Static(class) if class.get().kind.is_class_like() => Some(*class),
+            Value::ClassOf(instance) => instance.class(),
+            instance => instance.class(),
+        }
+    }
+
+    fn without_definition(&self, evaluator: &mut Evaluator<'w>) -> Outcome {
+        let no_symbol = Outcome::Resolved {
+            targets: Vec::new(),
+            is_complete: true,
+        };
+        let Some(access) = self.access else {
+            // A variable. Whatever function it holds was named somewhere else, and that is a site.
+            return no_symbol;
+        };
+        if self
+            .receiver
+            .as_ref()
+            .is_some_and(|receiver| receiver.is_partial && receiver.value.is_known())
+        {
+            return Outcome::Unknown(Reason::PartlyKnown);
+        }
+        match &self.found.value {
+            Value::External(library)
+                if library.is_proven() && !self.may_be_extension(evaluator, access) =>
+            {
+                external(evaluator, library)
+            }
+            Value::File(_) | Value::Folder(_) | Value::Package(..)
+                if self.kind != EdgeKind::Calls =>
+            {
+                no_symbol
+            }
+            Value::Param(_) | Value::This(_) | Value::Super(_) | Value::ClassOf(_)
+                if self.receiver.is_none() =>
+            {
+                no_symbol
+            }
+            _ if evaluator.reached_limit => Outcome::Unknown(Reason::Limit),
+            _ => Outcome::Unknown(self.why_unknown()),
+        }
+    }
+
+    /// Whether one of the repository's interfaces could have added this method to a library's type.
+    fn may_be_extension(&self, evaluator: &mut Evaluator, access: Access) -> bool {
+        access.form == NameForm::Member
+            && evaluator.semantics.library_members() == LibraryMembers::Extensible
+            && evaluator.is_provided(&ProvidedName::interface_method(access.name))
+    }
+
+    fn why_unknown(&self) -> Reason {
+        match self.receiver.as_ref().map(|receiver| &receiver.value) {
+            Some(Value::External(_)) => Reason::ThroughLibrary,
+            Some(Value::Unknown | Value::Nothing | Value::Param(_) | Value::Record(..)) => {
+                Reason::Untyped
+            }
+            Some(_) | None => Reason::NotFound,
+        }
+    }
+}
+
+pub fn external(evaluator: &Evaluator, library: &External) -> Outcome {
+    Outcome::External {
+        path: library.path.as_deref().unwrap_or_default().into(),
+        is_standard: library.is_standard(evaluator.semantics),
+    }
+}
