@@ -1,7 +1,7 @@
 //! The reply to a call that would time out if it went on waiting for a sync.
 
 use serde_json::Value;
-use sliver_ledger::check_id;
+use sliver_ledger::{check_id, new_session_id};
 use sliver_tools::footer;
 
 use crate::{other_roots::OtherRoots, root::Root};
@@ -15,9 +15,7 @@ pub fn reply(home: &Root, others: &OtherRoots, args: &Value) -> Option<String> {
     let activity = activity(home).or_else(|| others.iter().find_map(|root| activity(root)))?;
     let id = match args["session_id"].as_str() {
         Some(id) if !id.is_empty() && check_id(id).is_ok() => id.to_owned(),
-        _ => sliver_ledger::Conversation::open(None, None, 0, true, 0)
-            .ok()?
-            .unrecorded_id(),
+        _ => new_session_id(),
     };
     let footer = footer(&id, TOKENS);
     Some(format!(

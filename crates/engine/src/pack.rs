@@ -112,7 +112,7 @@ impl<'a> Packer<'a> {
     }
 
     fn add_passages(&mut self, task: &str) -> Result<()> {
-        for passage in Retriever::new(self.graph).rank(task, &[])? {
+        for passage in Retriever::new(self.graph).rank_passages(task, &[])? {
             let symbol = &passage.symbol;
             if self.is_left_out(&symbol.path) {
                 continue;

@@ -132,13 +132,13 @@ fn renderer<'a>(
     shared: &CommonArgs,
 ) -> Result<Renderer<'a>> {
     let identity: String = requests.iter().map(|request| &*request.identity).collect();
-    let ledger = Conversation::open(
-        snapshot.state,
-        shared.session_id.as_deref(),
-        hash(identity),
-        shared.fresh,
-        now(),
-    )?;
+    let call = sliver_ledger::Request {
+        session_id: shared.session_id.as_deref(),
+        call: hash(identity),
+        is_fresh: shared.fresh,
+        now: now(),
+    };
+    let ledger = Conversation::resume(snapshot.state, &call)?;
     let memories = match snapshot.state {
         Some(state) if table::MEMORY.is_allowed(snapshot.config) => state.memories()?,
         _ => Vec::new(),

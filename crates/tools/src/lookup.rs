@@ -109,5 +109,5 @@ fn nearest(graph: &Graph, typed: &str) -> Result<Vec<Symbol>> {
     if !misspelt.is_empty() {
         return Ok(misspelt);
     }
-    Ok(retriever.search(name, NEAREST, &|_| true)?.0)
+    Ok(retriever.find_symbols(name, NEAREST, &|_| true)?.symbols)
 }

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sliver_graph::Graph;
-use sliver_model::{FileId, Lines, Result, shorten};
-use sliver_retrieval::Retriever;
+use sliver_model::{Result, shorten};
+use sliver_retrieval::{RankedFile, Retriever};
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
@@ -44,12 +44,6 @@ enum Map {
     Ranked(Vec<RankedFile>),
 }
 
-struct RankedFile {
-    id: FileId,
-    /// The best passage first.
-    passages: Vec<Lines>,
-}
-
 impl Run for Args {
     type Output = Lookup<Map>;
 
@@ -61,10 +55,7 @@ impl Run for Args {
         let Some(query) = &self.query else {
             return Ok(Lookup::Found(Map::Tree { folder }));
         };
-        let mut files = Vec::new();
-        for (id, passages) in Retriever::new(context.graph).rank_files(query, &folder)? {
-            files.push(RankedFile { id, passages });
-        }
+        let files = Retriever::new(context.graph).matching_files(query, &folder)?;
         Ok(Lookup::Found(Map::Ranked(files)))
     }
 }
@@ -88,7 +79,7 @@ impl Render for Map {
 fn row(graph: &Graph, ranked: &RankedFile) -> Result<Row> {
     let mut names = Vec::new();
     for &lines in ranked.passages.iter().take(PASSAGES_PER_FILE) {
-        let around = graph.enclosing(ranked.id, lines)?;
+        let around = graph.enclosing(ranked.file, lines)?;
         let name = if around.id.is_file() {
             lines.to_string()
         } else {
@@ -99,7 +90,7 @@ fn row(graph: &Graph, ranked: &RankedFile) -> Result<Row> {
             names.push(name);
         }
     }
-    let file = graph.file(ranked.id)?;
+    let file = graph.file(ranked.file)?;
     let size = rounded(file.estimated_tokens());
     let text = format!("{} {size}: {}", file.path, names.join(", "));
     Ok(Row::of(&file.as_symbol(), text))

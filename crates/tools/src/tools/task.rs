@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sliver_model::{Result, Symbol};
-use sliver_retrieval::{Ranked, Retriever};
+use sliver_retrieval::{Ranked, Retriever, TaskTarget};
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
@@ -76,17 +76,17 @@ impl Run for Args {
         let mut missed_targets = Vec::new();
         for typed in &self.targets {
             match lookup::place(context.graph, typed)? {
-                Lookup::Found(place) => targets.push((
-                    place.enclosing(context.graph)?,
-                    place.range.unwrap_or(place.symbol.lines),
-                )),
+                Lookup::Found(place) => targets.push(TaskTarget {
+                    symbol: place.enclosing(context.graph)?,
+                    lines: place.range.unwrap_or(place.symbol.lines),
+                }),
                 Lookup::Missed(Miss::Ambiguous { meanings, .. }) => {
                     targets.extend(meanings.into_iter().take(MEANINGS_USED).map(all_of));
                 }
                 Lookup::Missed(miss) => missed_targets.push(miss),
             }
         }
-        let mut passages = Retriever::new(context.graph).rank(&self.task, &targets)?;
+        let mut passages = Retriever::new(context.graph).rank_passages(&self.task, &targets)?;
         passages.drain(..context.offset.min(passages.len()));
         Ok(Findings {
             passages,
@@ -97,9 +97,9 @@ impl Run for Args {
     }
 }
 
-fn all_of(symbol: Symbol) -> (Symbol, sliver_model::Lines) {
+fn all_of(symbol: Symbol) -> TaskTarget {
     let lines = symbol.lines;
-    (symbol, lines)
+    TaskTarget { symbol, lines }
 }
 
 impl Render for Findings {
