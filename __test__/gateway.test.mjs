@@ -77,3 +77,41 @@ test('a batch sends nothing twice, nor does the call after it', async () => {
 test('a step that fails leaves the others their answers', async () => {
   assertHas((await cs({ batch: [{ action: 'delta' }, read('login')] })).text, /git/, LOGIN_BODY);
 });
+
+const withArgs = (step, args) => ({ ...step, args: { ...step.args, ...args } });
+
+test("a step's own session_id, fresh and budget are honoured", async () => {
+  const { session_id } = await cs(read('AuthService'));
+  assertLacks((await cs({ batch: [withArgs(read('login'), { session_id })] })).text, LOGIN_BODY);
+  const fresh = withArgs(read('src/auth.ts'), { fresh: true });
+  assertHas((await cs({ batch: [fresh, read('sign')], session_id })).text, LOGIN_BODY);
+  const { tokens } = await cs({ batch: [withArgs(read('src/steps.ts'), { budget: 200 }), read('sign')] });
+  assert.ok(tokens < 350, `${tokens}`);
+});
+
+test('a batch goes to the root that its steps name, and is refused if they disagree', async () => {
+  const other = new Repo({ 'a.ts': 'export const inOther = 1;\n' });
+  const home = new Repo({ 'a.ts': 'export const atHome = 1;\n' }).configure({ roots: [other.root] });
+  const server = await serveStdio(home, '--gateway');
+  const elsewhere = withArgs(read('a.ts'), { root: other.root });
+  assertHas((await server.call('cs', { batch: [elsewhere] })).text, 'inOther');
+  assertHas((await server.call('cs', { batch: [elsewhere, read('a.ts')], root: other.root })).text, 'inOther');
+  for (const [batch, advice] of [
+    [[elsewhere, read('a.ts')], 'same root'],
+    [['one', 'two'].map((session_id) => withArgs(read('a.ts'), { session_id })), 'one session_id'],
+  ]) {
+    const { isError, text } = await server.call('cs', { batch });
+    assert.ok(isError, text);
+    assertHas(text, advice);
+  }
+});
+
+test('a root that was closed to make room for others keeps its sessions', async () => {
+  const others = Array.from({ length: 9 }, () => new Repo({ 'src/auth.ts': SAMPLE['src/auth.ts'] }));
+  const home = new Repo({}).configure({ roots: others.map(({ root }) => root) });
+  for (const { root } of others) {
+    assertHas(await home.text('cs_read', { targets: ['AuthService'], root, session_id: 's' }), LOGIN_BODY);
+  }
+  const again = await home.text('cs_read', { targets: ['login'], root: others[0].root, session_id: 's' });
+  assertHas(again, 'already_in_context');
+});

@@ -1,9 +1,11 @@
 //! Tests of the whole engine through [`sliver_engine::Project`], on real folders.
 
+mod arguments;
 mod fixtures;
 mod hostile;
 mod incremental;
 mod ledger;
+mod released;
 mod replies;
 mod search;
 mod support;

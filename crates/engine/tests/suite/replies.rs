@@ -5,7 +5,7 @@ use sliver_tools::{CallOptions, INSTRUCTIONS, count_tokens};
 
 use crate::support::Repo;
 
-fn ask(repo: &Repo, tool: &str, args: Value) -> String {
+pub fn ask(repo: &Repo, tool: &str, args: Value) -> String {
     repo.project
         .call(tool, &args, &CallOptions::default())
         .unwrap()
