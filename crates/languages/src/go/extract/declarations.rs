@@ -114,7 +114,11 @@ impl Extractor {
         });
         // A constant without a value repeats the one above it.
         let repeats = kind == Kind::Constant && spec.field("value").is_none();
-        for (def, value) in defs.into_iter().zip(values) {
+        let mut sources = spec.items("value");
+        for (def, mut value) in defs.into_iter().zip(values) {
+            if let Some(source) = sources.next() {
+                value = self.keep_text(source, value);
+            }
             self.out.def(def).value = match def.index().checked_sub(1) {
                 Some(above) if repeats => self.out.interface.def(DefId::new(above)).value,
                 _ => value,

@@ -15,19 +15,8 @@ impl Extractor {
             "nil" => NOTHING,
             "call_expression" => self.call(node),
             "func_literal" => self.signature(node),
-            "composite_literal" => {
-                self.value_in(node, "body");
-                self.type_in(node, "type")
-            }
-            "keyed_element" => {
-                // A plain key is most often a field's name, which is in no scope.
-                if let Some(key) = node.field("key")
-                    && !key.first().is_some_and(|name| name.is("identifier"))
-                {
-                    self.visit(key);
-                }
-                self.value_in(node, "value")
-            }
+            "composite_literal" => self.composite_literal(node),
+            "type_conversion_expression" if is_generic_call(node) => self.generic_call(node),
             "type_assertion_expression" | "type_conversion_expression" => {
                 self.value_in(node, "operand");
                 self.type_in(node, "type")
@@ -93,8 +82,8 @@ impl Extractor {
         } else {
             self.value(target)
         };
-        let arguments = node.items("arguments");
-        let args = arguments.map(|argument| self.value(argument)).collect();
+        let arguments: Vec<_> = node.items("arguments").collect();
+        let args = self.arguments(&arguments);
         let type_args = self.type_args(node);
         let call = self.out.add(Expr::Call {
             callee,
@@ -106,6 +95,43 @@ impl Extractor {
                 .site(EdgeKind::Calls, call, last_name(target).span());
         }
         call
+    }
+
+    /// `Map[int](items)`, which the grammar cannot tell from a conversion to a generic type.
+    fn generic_call(&mut self, node: Node) -> ExprId {
+        let Some(generic) = node.field("type") else {
+            return UNKNOWN;
+        };
+        let Some(path) = generic.field("type") else {
+            return UNKNOWN;
+        };
+        let callee = self.type_name(path);
+        self.out.drop_latest_site_of(callee);
+        let type_args = self.type_args(generic);
+        let operands: Vec<_> = node.fields("operand").collect();
+        let args = self.arguments(&operands);
+        let call = self.out.add(Expr::Call {
+            callee,
+            args,
+            type_args,
+        });
+        let name = path.field("name").unwrap_or(path);
+        self.out.site(EdgeKind::Calls, call, name.span())
+    }
+
+    fn arguments(&mut self, arguments: &[Node]) -> Vec<ExprId> {
+        let mut args = Vec::new();
+        for &argument in arguments {
+            let value = self.value(argument);
+            // In `f(g())`, each result of `g` is an argument.
+            let may_be_several = arguments.len() == 1 && argument.is("call_expression");
+            if may_be_several || argument.is("variadic_argument") {
+                args.push(self.out.spread(value));
+            } else {
+                args.push(self.keep_text(argument, value));
+            }
+        }
+        args
     }
 
     /// `make(T, size)` and `new(T)` give a `T`.
@@ -124,4 +150,9 @@ impl Extractor {
 /// The `c` of `a.b.c`.
 fn last_name(node: Node) -> Node {
     node.field("field").unwrap_or(node)
+}
+
+fn is_generic_call(conversion: Node) -> bool {
+    let target = conversion.field("type");
+    target.is_some_and(|target| target.is("generic_type"))
 }

@@ -1,6 +1,6 @@
 //! Functions, methods and their signatures.
 
-use sliver_model::{Attachment, Expr, ExprId, Kind, Name, Param, Signature, Space};
+use sliver_model::{Attachment, Expr, ExprId, Kind, Param, Signature, Space};
 use sliver_syntax::{Node, ScopeKind, Typing};
 
 use super::Extractor;
@@ -11,6 +11,7 @@ impl Extractor {
         let def = self
             .out
             .define(name, Kind::Function, Space::ANY, node, node.field("body"));
+        self.out.def(def).is_test = is_test(node);
         self.declare(def);
         self.out.def(def).value = self.owned_by(def, |this| this.signature(node));
     }
@@ -90,17 +91,17 @@ impl Extractor {
             } else {
                 written
             };
-            let param = || Param {
-                name: Name::default(),
+            let param = |name: &str| Param {
+                name: name.into(),
                 value: written,
                 is_optional: false,
             };
             if declared.field("name").is_none() {
-                params.push(param());
+                params.push(param(""));
             }
             for name in declared.fields("name") {
                 self.out.variable(name.text(), in_body, from, Typing::Fixed);
-                params.push(param());
+                params.push(param(name.text()));
             }
         }
         params
@@ -137,4 +138,21 @@ impl Extractor {
 
 fn is_variadic(parameter: Node) -> bool {
     parameter.is("variadic_parameter_declaration")
+}
+
+/// Whether `go test` runs this function, given that it is in a `_test.go` file.
+fn is_test(function: Node) -> bool {
+    let name = function.field_text("name");
+    let has_prefix = |prefix: &str| {
+        let rest = name.strip_prefix(prefix);
+        rest.is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+    };
+    let mut parameters = function.items("parameters");
+    let Some(first) = parameters.next() else {
+        return has_prefix("Example");
+    };
+    let written = first.field_text("type");
+    let is_kind = |prefix, state| has_prefix(prefix) && written.ends_with(state);
+    parameters.next().is_none()
+        && (is_kind("Test", 'T') || is_kind("Benchmark", 'B') || is_kind("Fuzz", 'F'))
 }

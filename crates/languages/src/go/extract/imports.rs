@@ -9,13 +9,20 @@ impl Extractor {
     pub(super) fn package_clause(&mut self, node: Node) {
         if let Some(name) = node.first() {
             self.out.interface.package = name.text().into();
+            self.out.explain(name.text());
         }
     }
 
     pub(super) fn import(&mut self, node: Node) {
-        let path = node.field("path").map_or("", Node::unquoted);
+        let Some(specifier) = node.field("path") else {
+            return;
+        };
+        let path = specifier.unquoted();
         let module = self.out.import(path);
-        self.out.site(EdgeKind::Imports, module, node.span());
+        self.out.site(EdgeKind::Imports, module, specifier.span());
+        if let Some(alias) = node.field("name") {
+            self.out.explain(alias.text());
+        }
         match node.field("name").map_or(package_name(path), Node::text) {
             "." => self.out.open(module),
             name => self.out.bind(name, Space::ANY, module),

@@ -4,6 +4,7 @@ mod declarations;
 mod expressions;
 mod functions;
 mod imports;
+mod literals;
 mod statements;
 mod types;
 
@@ -45,6 +46,7 @@ impl Extractor {
                 self.short_declaration(node);
             }
             "range_clause" if node.has(":=") => self.range_clause(node),
+            "label_name" => self.out.explain(node.text()),
             "type_switch_statement" => self.in_block(|this| this.type_switch(node)),
             "block"
             | "if_statement"

@@ -17,7 +17,9 @@ impl Extractor {
         let values = self.declared_values(node, node.items("left").count(), "right");
         for (name, value) in node.items("left").zip(values) {
             // A name that this scope already has is assigned to, and keeps its type.
-            if !self.out.is_bound_here(name.text()) {
+            if self.out.is_bound_here(name.text()) {
+                self.out.explain(name.text());
+            } else {
                 self.local(name, value, node.end());
             }
         }

@@ -16,6 +16,7 @@ impl Extractor {
             }
             "generic_type" => self.generic_type(node),
             "slice_type" | "array_type" | "implicit_length_array_type" => {
+                self.value_in(node, "length");
                 let element = self.type_in(node, "element");
                 self.out.builtin("slice", vec![element])
             }
@@ -50,15 +51,16 @@ impl Extractor {
     }
 
     /// `Dock` or `dock.Dock`.
-    fn type_name(&mut self, node: Node) -> ExprId {
+    pub(super) fn type_name(&mut self, node: Node) -> ExprId {
         let mut parts = node.children();
-        let named = if let (Some(package), Some(name)) = (parts.next(), parts.next()) {
-            let package = self.out.name(package, Space::ANY);
-            self.out.member(package, name.text(), Space::ANY)
-        } else {
-            self.out.name(node, Space::TYPE)
+        let (Some(package), Some(name)) = (parts.next(), parts.next()) else {
+            let named = self.out.name(node, Space::TYPE);
+            return self.out.reference(named, node);
         };
-        self.out.reference(named, node)
+        self.out.explain(package.text());
+        let package = self.out.name(package, Space::ANY);
+        let named = self.out.member(package, name.text(), Space::ANY);
+        self.out.reference(named, name)
     }
 
     fn generic_type(&mut self, node: Node) -> ExprId {
@@ -80,6 +82,7 @@ impl Extractor {
                 record.spreads.push(value);
             }
             for name in member.fields("name") {
+                self.out.explain(name.text());
                 record.push(name.text(), Space::ANY, value);
             }
         }

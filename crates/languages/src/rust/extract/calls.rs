@@ -50,7 +50,7 @@ impl Extractor {
                     let expected = self.out.expected(call, args.len());
                     args.push(self.closure(argument, expected));
                 }
-                _ => args.push(self.value(argument)),
+                _ => args.push(self.argument(argument)),
             }
         }
         args

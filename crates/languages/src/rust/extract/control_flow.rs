@@ -22,6 +22,7 @@ impl Extractor {
             self.visit(statement);
         }
         if let Some(tail) = as_tail_expression(last) {
+            self.visit_attributes(last);
             return self.value(tail);
         }
         self.visit(last);
@@ -33,7 +34,7 @@ impl Extractor {
         self.value_in(node, "alternative");
         let written = self.type_in(node, "type");
         let value = if node.field("type").is_some_and(has_placeholder) {
-            self.out.either([written, initial])
+            self.out.both([written, initial])
         } else if written == UNKNOWN {
             initial
         } else {
@@ -55,7 +56,9 @@ impl Extractor {
             this.value_in(node, "condition");
             this.value_in(node, body_field)
         });
-        let otherwise = self.value_in(node, "alternative");
+        let otherwise = node
+            .field("alternative")
+            .map_or(NOTHING, |branch| self.value(branch));
         self.out.either([then, otherwise])
     }
 

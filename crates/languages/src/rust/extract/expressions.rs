@@ -11,6 +11,10 @@ impl Extractor {
             "self" => self.self_type,
             "identifier" | "scoped_identifier" => self.referenced_path(node, ITEM),
             "field_expression" => self.field_access(node),
+            "generic_function" => {
+                self.type_args(node);
+                self.value_in(node, "function")
+            }
             "call_expression" => self.call(node),
             "macro_invocation" => self.macro_call(node),
             "closure_expression" => self.closure(node, UNKNOWN),
@@ -74,6 +78,16 @@ impl Extractor {
         }
     }
 
+    /// Like [`Self::value`], but a string keeps its text.
+    pub(super) fn argument(&mut self, node: Node) -> ExprId {
+        let value = self.value(node);
+        if is_string(node) {
+            self.out.literal(string_content(node), value)
+        } else {
+            value
+        }
+    }
+
     fn operands(&mut self, node: Node) -> Vec<ExprId> {
         let operands = node.children().filter(|child| !child.is("attribute_item"));
         operands.map(|operand| self.value(operand)).collect()
@@ -104,10 +118,20 @@ impl Extractor {
     }
 
     fn struct_literal(&mut self, node: Node) -> ExprId {
-        for field in node.items("body") {
-            self.visit(field.field("value").unwrap_or(field));
+        let instance = self.type_in(node, "name");
+        for initializer in node.items("body") {
+            let name = match initializer.kind() {
+                "field_initializer" => initializer.field("field"),
+                "shorthand_field_initializer" => initializer.child("identifier"),
+                _ => None,
+            };
+            if let Some(name) = name.filter(|name| !name.is("integer_literal")) {
+                let field = self.out.member(instance, name.text(), Space::VALUE);
+                self.out.reference(field, name);
+            }
+            self.visit(initializer.field("value").unwrap_or(initializer));
         }
-        self.type_in(node, "name")
+        instance
     }
 
     fn index(&mut self, node: Node) -> ExprId {
@@ -120,6 +144,11 @@ impl Extractor {
     }
 
     fn assignment(&mut self, node: Node) {
+        // In `format!("{width}", width = 3)` the left side is the name of an argument.
+        if self.macro_depth > 0 && node.parent().is("tuple_expression") {
+            self.value_in(node, "right");
+            return;
+        }
         self.value_in(node, "left");
         let value = self.value_in(node, "right");
         if let Some(left) = node.field("left")
@@ -140,4 +169,14 @@ fn type_of_literal(literal: Node) -> &'static str {
         _ if literal.text().starts_with('b') => "array",
         _ => "str",
     }
+}
+
+pub fn is_string(node: Node) -> bool {
+    matches!(node.kind(), "string_literal" | "raw_string_literal")
+}
+
+/// A string as it is written, without its prefix and its quotes.
+pub fn string_content(string: Node<'_>) -> &str {
+    let quoted = string.text().trim_matches(['b', 'c', 'r', '#']);
+    quoted.get(1..quoted.len().saturating_sub(1)).unwrap_or("")
 }

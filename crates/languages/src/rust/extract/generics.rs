@@ -1,7 +1,7 @@
 //! Type parameters, their bounds, and type arguments.
 
 use sliver_model::{ExprId, UNKNOWN};
-use sliver_syntax::Node;
+use sliver_syntax::{Node, Typing};
 
 use super::Extractor;
 
@@ -17,16 +17,22 @@ impl Extractor {
         let mut names = Vec::new();
         let mut params = Vec::new();
         for declared in item.items("type_parameters") {
+            let name = declared.field_text("name");
             if declared.is("type_parameter") {
-                let name = declared.field_text("name");
                 names.push(name);
                 params.push(self.out.type_param(name));
+                self.type_in(declared, "default_type");
+            } else if declared.is("const_parameter") {
+                let value = self.type_in(declared, "type");
+                self.out.variable(name, value, 0, Typing::Fixed);
             }
         }
         for Predicate { bounded, bounds } in predicates(item) {
             let bound = self.type_of(bounds);
             if let Some(index) = names.iter().position(|&name| name == bounded.text()) {
                 self.out.add_bound(params[index], bound);
+            } else {
+                self.type_of(bounded);
             }
         }
         params

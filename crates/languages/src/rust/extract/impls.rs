@@ -10,6 +10,7 @@ impl Extractor {
         let Some(written) = node.field("type") else {
             return;
         };
+        self.visit_attributes(node);
         self.out.enter(ScopeKind::Block);
         self.type_params(node);
         let mut owner = self.type_of(written);
@@ -24,7 +25,7 @@ impl Extractor {
         let supertype = self.implemented_trait(node);
         let mut members = Vec::new();
         for member in node.items("body") {
-            if let Some(def) = self.item(member, Some(owner_name)) {
+            if let Some(def) = self.associated_item(member, Some(owner_name)) {
                 members.push(def);
             }
         }
@@ -47,11 +48,12 @@ impl Extractor {
     /// prelude takes them.
     fn implemented_trait(&mut self, block: Node) -> Option<ExprId> {
         let written = block.field("trait")?;
-        let mark = self.out.mark();
         let implemented = self.type_of(written);
         let Expr::Type(name, mut args) = self.out.interface.expr(implemented).clone() else {
             return Some(implemented);
         };
+        // The associated types get their sites when they are read as items.
+        let mark = self.out.mark();
         for member in block.items("body").filter(|member| member.is("type_item")) {
             args.push(self.type_in(member, "type"));
         }

@@ -3,7 +3,10 @@
 use sliver_model::{DefId, ExprId, Kind, NOTHING, Name, Param, Signature, Space, UNKNOWN};
 use sliver_syntax::Node;
 
-use super::{Extractor, ITEM};
+use super::{
+    Extractor, ITEM,
+    expressions::{is_string, string_content},
+};
 
 impl Extractor {
     /// Defines `node` if it is a named item. `impl_type` names the type whose `impl` block holds it.
@@ -18,10 +21,21 @@ impl Extractor {
             node.lines(),
         );
         self.out.describe(def, node, end_of_signature(node));
+        self.attach_attributes(def, node);
         self.owned_by(def, |this| {
             this.in_block(|this| this.item_contents(def, kind, node));
         });
         Some(def)
+    }
+
+    /// Like [`Self::item`], for a member of a trait or of an `impl` block. A macro called there writes
+    /// members that cannot be seen, but its arguments are uses.
+    pub(super) fn associated_item(&mut self, node: Node, impl_type: Option<&str>) -> Option<DefId> {
+        if matches!(node.kind(), "macro_invocation" | "expression_statement") {
+            self.as_template(|this| this.visit(node));
+            return None;
+        }
+        self.item(node, impl_type)
     }
 
     fn kind_of(&self, node: Node, impl_type: Option<&str>) -> Option<Kind> {
@@ -75,19 +89,21 @@ impl Extractor {
             Some(written) => self.type_of(written),
             None => UNKNOWN,
         };
-        self.value_in(node, "value");
-        written
+        match node.field("value") {
+            Some(value) if is_string(value) => self.out.literal(string_content(value), written),
+            Some(value) => {
+                self.value(value);
+                written
+            }
+            None => written,
+        }
     }
 
     fn function(&mut self, node: Node, type_params: Vec<ExprId>) -> ExprId {
         let mut params = Vec::new();
         for parameter in node.items("parameters") {
-            if let Some(pattern) = parameter.field("pattern")
-                && !pattern.is("self")
-            {
-                let value = self.type_in(parameter, "type");
-                self.pattern(pattern, value, parameter.end());
-                params.push(unnamed_param(value));
+            if let Some(param) = self.parameter(parameter) {
+                params.push(param);
             }
         }
         let returns = match node.field("return_type") {
@@ -98,10 +114,38 @@ impl Extractor {
         self.out.function(Signature {
             type_params,
             params,
-            is_variadic: false,
+            is_variadic: node
+                .items("parameters")
+                .any(|last| last.is("variadic_parameter")),
             is_abstract: node.field("body").is_none(),
             returns,
         })
+    }
+
+    /// Binds a parameter's names. The receiver gives no [`Param`].
+    fn parameter(&mut self, node: Node) -> Option<Param> {
+        let value = match node.kind() {
+            "self_parameter" => return None,
+            "attribute_item" => {
+                self.attribute(node.first()?);
+                return None;
+            }
+            "variadic_parameter" => UNKNOWN,
+            "parameter" => self.type_in(node, "type"),
+            // The 2015 edition lets a trait's method leave its parameters unnamed.
+            _ => self.type_of(node),
+        };
+        let mut param = unnamed_param(value);
+        if let Some(pattern) = node.field("pattern") {
+            if pattern.is("self") {
+                return None;
+            }
+            self.pattern(pattern, value, node.end());
+            if pattern.is("identifier") {
+                param.name = pattern.text().into();
+            }
+        }
+        Some(param)
     }
 }
 

@@ -2,12 +2,27 @@
 //! or items, so they are parsed a second time.
 
 use sliver_model::{EdgeKind, ExprId, Kind, NOTHING, Space, UNKNOWN};
-use sliver_syntax::Node;
+use sliver_syntax::{Node, Tree};
 
-use super::{Extractor, GRAMMAR};
+use super::{Extractor, GRAMMAR, ITEM, paths::last_segment, tokens::is_word};
 
-/// Each level of macro calls parses its arguments again.
+/// Each level of macro calls parses its arguments again. Deeper ones are read as tokens.
 const MAX_MACRO_DEPTH: u32 = 6;
+
+const ITEM_KEYWORDS: &[&str] = &[
+    "const",
+    "enum",
+    "fn",
+    "impl",
+    "macro_rules",
+    "mod",
+    "static",
+    "struct",
+    "trait",
+    "type",
+    "union",
+    "use",
+];
 
 impl Extractor {
     pub(super) fn macro_definition(&mut self, node: Node) {
@@ -16,17 +31,46 @@ impl Extractor {
         let def = self
             .out
             .define(name, Kind::Macro, Space::MACRO, node, first_rule);
+        self.attach_attributes(def, node);
         self.out.bind_def(def);
+
+        for rule in node.children().filter(|child| child.is("macro_rule")) {
+            self.owned_by(def, |this| this.as_template(|this| this.macro_rule(rule)));
+        }
+    }
+
+    /// Runs `read` on code whose items are not definitions, and whose names may be bound elsewhere.
+    pub(super) fn as_template(&mut self, read: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.is_in_template, true);
+        self.in_block(read);
+        self.is_in_template = outer;
+    }
+
+    fn macro_rule(&mut self, rule: Node) {
+        // The word of `$name` starts after the dollar sign.
+        for token in rule.descendants() {
+            if matches!(token.kind(), "metavariable" | "fragment_specifier") {
+                self.out.explain(token.text().trim_start_matches('$'));
+            }
+        }
+        if let Some(expansion) = rule.field("right") {
+            self.macro_arguments(expansion);
+        }
     }
 
     pub(super) fn macro_call(&mut self, node: Node) -> ExprId {
-        let (Some(name), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else {
+        let (Some(path), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else {
             return UNKNOWN;
         };
-        let callee = self.path_without_sites(name, Space::MACRO);
+        let name = last_segment(path);
+        let callee = self.path(path, Space::MACRO);
         let call = self.out.call(callee);
         self.out.site(EdgeKind::Calls, call, name.span());
-        let arguments = self.macro_arguments(name.text(), tokens);
+        self.format_captures(tokens);
+        let arguments = match self.parse_as_match(node, name.text(), tokens) {
+            Some(tree) => self.read_parsed(&tree),
+            None => self.macro_arguments(tokens),
+        };
         match name.text() {
             "vec" => {
                 let element = self.out.through(arguments, &["index"]);
@@ -39,17 +83,84 @@ impl Extractor {
     }
 
     /// Reads the arguments with their brackets, so as a tuple, an array or a block.
-    fn macro_arguments(&mut self, name: &str, tokens: Node) -> ExprId {
-        let has_names = tokens.descendants().any(|token| token.is("identifier"));
-        if !has_names || self.macro_depth == MAX_MACRO_DEPTH {
+    pub(super) fn macro_arguments(&mut self, tokens: Node) -> ExprId {
+        if !has_names(tokens) {
             return UNKNOWN;
         }
-        let mut source = format!("{};", tokens.text());
-        // In `matches!`, what follows the first comma is a pattern and its guard.
-        if name.ends_with("matches") {
-            source = source.replace(" if ", " && ");
+        // Items are worth having even from a tree with errors. Those in a rule are only templates.
+        let tree = if has_items(tokens) && !self.is_in_template {
+            self.parse_again(tokens, tokens.text())
+        } else {
+            self.parse_expression(tokens, tokens, tokens.text())
+        };
+        let Some(tree) = tree else {
+            self.read_token_tree(tokens);
+            return UNKNOWN;
+        };
+        self.read_parsed(&tree)
+    }
+
+    /// The arguments of a call that stands among tokens.
+    pub(super) fn arguments_in_tokens(&mut self, list: Node) -> Vec<ExprId> {
+        if list.tokens().next().is_none() {
+            return Vec::new();
         }
-        let tree = GRAMMAR.parse_in_place_of(tokens, &source);
+        let Some(tree) = self.parse_expression(list, list, list.text()) else {
+            self.read_token_tree(list);
+            return vec![self.out.spread(UNKNOWN)];
+        };
+        let Some(tuple) = tree.root().first().and_then(Node::first) else {
+            return Vec::new();
+        };
+        self.macro_depth += 1;
+        let args = tuple.children().map(|item| self.argument(item)).collect();
+        self.macro_depth -= 1;
+        args
+    }
+
+    /// Parses `matches!(value, pattern)` as `match value{ pattern=>()}`, in which every name keeps
+    /// its place.
+    fn parse_as_match<'t>(&self, call: Node<'t>, name: &str, tokens: Node) -> Option<Tree<'t>> {
+        if !name.ends_with("matches") {
+            return None;
+        }
+        let comma = tokens.child(",")?;
+        let value = call.text_between(tokens.start() + 1, comma.start());
+        let pattern = call.text_between(comma.end(), tokens.end() - 1);
+        let pattern = pattern.trim_end().trim_end_matches(',');
+        let width = (tokens.start() + 1 - call.start()) as usize;
+        let source = format!("{:width$}{value}{{{pattern}=>()}}", "match");
+        self.parse_expression(call, tokens, &source)
+    }
+
+    /// Like [`Self::parse_again`], but only if `tokens` are valid Rust and define nothing.
+    fn parse_expression<'t>(
+        &self,
+        place: Node<'t>,
+        tokens: Node,
+        source: &str,
+    ) -> Option<Tree<'t>> {
+        let repeats = tokens
+            .descendants()
+            .any(|token| token.is("token_repetition"));
+        if repeats || has_items(tokens) {
+            return None;
+        }
+        let tree = self.parse_again(place, source)?;
+        if tree.problem.is_some() {
+            return None;
+        }
+        Some(tree)
+    }
+
+    fn parse_again<'t>(&self, place: Node<'t>, source: &str) -> Option<Tree<'t>> {
+        if self.macro_depth >= MAX_MACRO_DEPTH {
+            return None;
+        }
+        Some(GRAMMAR.parse_in_place_of(place, &format!("{source};")))
+    }
+
+    fn read_parsed(&mut self, tree: &Tree) -> ExprId {
         let mut arguments = UNKNOWN;
         self.macro_depth += 1;
         for statement in tree.root().children() {
@@ -65,4 +176,46 @@ impl Extractor {
         self.macro_depth -= 1;
         arguments
     }
+
+    /// Records the `LIMIT` of `"at most {LIMIT}"`.
+    fn format_captures(&mut self, tokens: Node) {
+        let Some(template) = tokens.child("string_literal") else {
+            return;
+        };
+        for name in captured_names(template.text()) {
+            // Only a constant or a variable can be captured, so other strings stay mentions.
+            let is_constant = !name.contains(char::is_lowercase);
+            if (is_constant || self.is_variable(name))
+                && let Some(span) = self.out.span_of(name)
+            {
+                let value = self.out.name_at(name, ITEM, span.start);
+                self.out.site(EdgeKind::References, value, span);
+            }
+        }
+    }
+}
+
+fn has_names(tokens: Node) -> bool {
+    // To the grammar, a method called `char` or `default` is not an identifier.
+    tokens.descendants().any(is_word)
+}
+
+fn has_items(tokens: Node) -> bool {
+    let mut words = tokens.descendants().map(Node::text);
+    words.any(|word| ITEM_KEYWORDS.contains(&word))
+}
+
+/// The names in `{name}` and `{name:?}`. A doubled brace stands for itself.
+fn captured_names(template: &str) -> impl Iterator<Item = &str> {
+    let unescaped = template.split("{{");
+    unescaped
+        .flat_map(|text| text.split('{').skip(1))
+        .filter_map(|rest| rest.split_once(['}', ':']))
+        .map(|(name, _)| name)
+        .filter(|name| is_identifier(name))
+}
+
+fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_numeric())
+        && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }

@@ -1,5 +1,6 @@
 //! Turns a Rust file into facts. This file sends each node to the module that reads its kind.
 
+mod attributes;
 mod calls;
 mod control_flow;
 mod expressions;
@@ -10,10 +11,11 @@ mod macros;
 mod modules;
 mod paths;
 mod patterns;
+mod tokens;
 mod type_bodies;
 mod types;
 
-use sliver_model::{DefId, ExprId, Facts, Space, UNKNOWN};
+use sliver_model::{DefId, Expr, ExprId, Facts, Space, UNKNOWN};
 use sliver_syntax::{Builder, Grammar, Node, ScopeKind};
 
 static GRAMMAR: Grammar = Grammar::with_openers(
@@ -34,8 +36,10 @@ pub fn extract(text: &str) -> Facts {
         self_type: UNKNOWN,
         inline_modules: Vec::new(),
         macro_depth: 0,
+        is_in_template: false,
     };
     extractor.visit_children(tree.root());
+    extractor.explain_lifetimes(tree.root());
     let mut out = extractor.out;
     out.interface.exports = out.scope_as_record();
     out.problem = tree.problem.clone();
@@ -50,16 +54,22 @@ struct Extractor {
     inline_modules: Vec<DefId>,
     /// How many macro calls are around the current place.
     macro_depth: u32,
+    /// Whether this is the expansion of a `macro_rules!`, whose names are looked up where it is
+    /// called.
+    is_in_template: bool,
 }
 
 impl Extractor {
     fn visit(&mut self, node: Node) {
         match node.kind() {
-            "attribute_item"
-            | "inner_attribute_item"
-            | "visibility_modifier"
-            | "label"
-            | "lifetime" => {}
+            // An attribute is read with what it stands on.
+            "attribute_item" => {}
+            "inner_attribute_item" => {
+                if let Some(written) = node.first() {
+                    self.attribute(written);
+                }
+            }
+            "visibility_modifier" | "label" | "lifetime" => {}
             "use_declaration" => self.use_declaration(node),
             "extern_crate_declaration" => self.extern_crate(node),
             "mod_item" => self.module(node),
@@ -69,10 +79,31 @@ impl Extractor {
                 if let Some(def) = self.item(node, None) {
                     self.out.bind_def(def);
                 } else {
+                    self.visit_attributes(node);
                     self.value(node);
                 }
             }
         }
+    }
+
+    /// Lifetimes and labels can stand almost anywhere, and never mean a symbol.
+    fn explain_lifetimes(&mut self, root: Node) {
+        for node in root.descendants() {
+            if matches!(node.kind(), "lifetime" | "label") {
+                self.explain_names(node);
+            }
+        }
+    }
+
+    /// Notes that no name inside `node` is the use of a symbol.
+    fn explain_names(&mut self, node: Node) {
+        for name in node.descendants().filter(|name| name.is("identifier")) {
+            self.out.explain(name.text());
+        }
+    }
+
+    fn is_variable(&self, name: &str) -> bool {
+        matches!(self.out.bound(name, Space::VALUE), Some(Expr::Local(_)))
     }
 
     fn visit_children(&mut self, node: Node) {

@@ -3,7 +3,7 @@
 use sliver_model::{EdgeKind, Expr, ExprId, Kind, ModulePath, Space};
 use sliver_syntax::{Node, ScopeKind};
 
-use super::{Extractor, ITEM, paths::last_segment};
+use super::{Extractor, ITEM, attributes::attributes_above, paths::last_segment};
 
 impl Extractor {
     pub(super) fn module(&mut self, node: Node) {
@@ -18,6 +18,7 @@ impl Extractor {
         let def = self
             .out
             .define(name, Kind::Module, Space::TYPE, node, Some(body));
+        self.attach_attributes(def, node);
         self.out.bind_def(def);
         self.inline_modules.push(def);
         self.out.enter(ScopeKind::Module);
@@ -29,7 +30,11 @@ impl Extractor {
     }
 
     fn file_module(&mut self, node: Node) {
-        let name = node.field_text("name");
+        self.visit_attributes(node);
+        let Some(written) = node.field("name") else {
+            return;
+        };
+        let name = written.text();
         let mut folders = String::new();
         for &module in &self.inline_modules {
             folders.push_str(&self.out.interface.def(module).name);
@@ -39,12 +44,14 @@ impl Extractor {
             Some(path) => ModulePath::File(format!("{folders}{path}").into()),
             None => ModulePath::Child(format!("{folders}{name}").into()),
         });
-        self.out.site(EdgeKind::Imports, module, node.span());
+        self.out.site(EdgeKind::Imports, module, written.span());
         self.out.bind(name, Space::TYPE, module);
     }
 
     /// Without an alias it changes nothing, since a crate's name is in scope anyway.
     pub(super) fn extern_crate(&mut self, node: Node) {
+        self.visit_attributes(node);
+        self.explain_names(node);
         if let Some(alias) = node.field("alias") {
             let module = self.out.import(node.field_text("name"));
             self.out.bind(alias.text(), Space::TYPE, module);
@@ -52,6 +59,7 @@ impl Extractor {
     }
 
     pub(super) fn use_declaration(&mut self, node: Node) {
+        self.visit_attributes(node);
         if let Some(tree) = node.field("argument") {
             self.use_tree(tree, None);
         }
@@ -83,7 +91,7 @@ impl Extractor {
 
     fn longer_prefix(&mut self, prefix: Option<ExprId>, path: Option<Node>) -> Option<ExprId> {
         match path {
-            Some(path) => Some(self.use_path(path, prefix, Space::TYPE)),
+            Some(path) => Some(self.use_qualifier(path, prefix)),
             None => prefix,
         }
     }
@@ -95,33 +103,49 @@ impl Extractor {
             Some(_) => node.field("path").unwrap_or(node),
             None => node,
         };
+        let qualifier = self.longer_prefix(prefix, path.field("path"));
         let local_name = alias.unwrap_or_else(|| imported_name(path, node)).text();
         // A lone name is already in scope as whatever it is.
         let is_lone_name = path.first().is_none() && prefix.is_none() && alias.is_none();
         let mut meanings = Vec::new();
         for space in [Space::TYPE, ITEM, Space::MACRO] {
-            let meaning = self.use_path(path, prefix, space);
+            let meaning = self.use_segment(path, qualifier, space);
             meanings.push(meaning);
             if !is_lone_name {
                 self.out.bind_unless_declared(local_name, space, meaning);
             }
         }
         let imported = self.out.add(Expr::FirstFound(meanings));
-        self.out.site(EdgeKind::Imports, imported, node.span());
+        self.out.site(EdgeKind::Imports, imported, path.span());
+        self.imports_name(imported, path);
+        if let Some(alias) = alias {
+            self.out.explain(alias.text());
+        }
     }
 
-    fn use_path(&mut self, node: Node, prefix: Option<ExprId>, space: Space) -> ExprId {
-        let Some(prefix) = prefix else {
-            return self.path_without_sites(node, space);
-        };
-        if node.is("self") {
-            return prefix;
+    /// A path that more segments follow. It may name a type, as in `use Reading::Late`.
+    fn use_qualifier(&mut self, path: Node, prefix: Option<ExprId>) -> ExprId {
+        let qualifier = self.longer_prefix(prefix, path.field("path"));
+        let named = self.use_segment(path, qualifier, Space::TYPE);
+        self.imports_name(named, path);
+        named
+    }
+
+    /// What the last segment of `path` names, given what comes before it.
+    fn use_segment(&mut self, path: Node, qualifier: Option<ExprId>, space: Space) -> ExprId {
+        let name = last_segment(path);
+        match qualifier {
+            Some(qualifier) if name.is("self") => qualifier,
+            Some(qualifier) if !name.is("super") => self.next_segment(qualifier, name, space),
+            _ => self.path(path, space),
         }
-        let qualifier = match node.field("path") {
-            Some(path) => self.use_path(path, Some(prefix), Space::TYPE),
-            None => prefix,
-        };
-        self.out.member(qualifier, last_segment(node).text(), space)
+    }
+
+    fn imports_name(&mut self, named: ExprId, path: Node) {
+        let name = last_segment(path);
+        if name.is("identifier") {
+            self.out.site(EdgeKind::ImportsName, named, name.span());
+        }
     }
 }
 
@@ -137,12 +161,10 @@ fn imported_name<'t>(path: Node<'t>, entry: Node<'t>) -> Node<'t> {
 
 /// The file that `#[path = "…"]` gives a module.
 fn path_attribute(module: Node<'_>) -> Option<&str> {
-    let mut above = module.previous()?;
-    while above.is("attribute_item") {
-        if above.text().starts_with("#[path") {
-            return above.text().split('"').nth(1);
+    for attribute in attributes_above(module) {
+        if attribute.first().is_some_and(|name| name.text() == "path") {
+            return attribute.field("value").map(Node::unquoted);
         }
-        above = above.previous()?;
     }
     None
 }

@@ -1,35 +1,24 @@
 //! Paths such as `crate::sensor::Gauge::open`.
 
-use sliver_model::{Expr, ExprId, ModulePath, Space};
+use sliver_model::{Expr, ExprId, ModulePath, Space, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{Extractor, ITEM};
 
-/// Whether the segments before a path's last one are recorded as references.
-#[derive(Clone, Copy, PartialEq)]
-enum Qualifiers {
-    Recorded,
-    Skipped,
-}
-
 impl Extractor {
-    /// What a path names in `space`. Its qualifiers become sites; its last segment is left to the
-    /// caller, which knows the kind of use.
-    pub(super) fn path(&mut self, node: Node, space: Space) -> ExprId {
-        self.read_path(node, space, Qualifiers::Recorded)
-    }
-
-    pub(super) fn path_without_sites(&mut self, node: Node, space: Space) -> ExprId {
-        self.read_path(node, space, Qualifiers::Skipped)
-    }
-
     /// Like [`Self::path`], with a reference at the last segment.
     pub(super) fn referenced_path(&mut self, node: Node, space: Space) -> ExprId {
         let named = self.path(node, space);
-        self.out.reference(named, node)
+        let name = last_segment(node);
+        if is_name(name) {
+            self.out.reference(named, name);
+        }
+        named
     }
 
-    fn read_path(&mut self, node: Node, space: Space, qualifiers: Qualifiers) -> ExprId {
+    /// What a path names in `space`. Its qualifiers become sites. Its last segment is left to the
+    /// caller, which knows the kind of use.
+    pub(super) fn path(&mut self, node: Node, space: Space) -> ExprId {
         if let Some(named) = self.keyword_path(node.text()) {
             return named;
         }
@@ -40,11 +29,7 @@ impl Extractor {
             // `::serde` names a crate.
             return self.out.import(name.text());
         };
-        let qualifier = self.read_path(path, Space::TYPE, qualifiers);
-        let is_name = matches!(path.kind(), "identifier" | "scoped_identifier");
-        if qualifiers == Qualifiers::Recorded && is_name && path.text() != "Self" {
-            self.out.reference(qualifier, path);
-        }
+        let qualifier = self.referenced_path(path, Space::TYPE);
         self.next_segment(qualifier, name, space)
     }
 
@@ -53,7 +38,7 @@ impl Extractor {
         let named = match path {
             "Self" => self.self_type,
             "self" => self.module_above(0),
-            "crate" => self.out.module(ModulePath::Root),
+            "crate" | "$crate" => self.out.module(ModulePath::Root),
             _ if path.split("::").all(|segment| segment == "super") => {
                 self.module_above(path.split("::").count())
             }
@@ -63,20 +48,31 @@ impl Extractor {
     }
 
     fn first_segment(&mut self, node: Node, space: Space) -> ExprId {
-        let may_be_crate = space == Space::TYPE && node.text().starts_with(char::is_lowercase);
         match node.kind() {
-            "identifier" if may_be_crate => {
-                let meanings = vec![self.out.name(node, space), self.out.import(node.text())];
-                self.out.add(Expr::FirstFound(meanings))
-            }
-            "identifier" | "type_identifier" | "primitive_type" | "metavariable" => {
-                self.out.name(node, space)
+            "metavariable" => UNKNOWN,
+            "identifier" | "type_identifier" | "primitive_type" | "default" => {
+                let named = self.name_or_crate(node, space);
+                if self.is_in_template && self.out.bound(node.text(), space).is_none() {
+                    // The place where the macro is called may bind the name.
+                    return self.out.add(Expr::Either(vec![named, UNKNOWN]));
+                }
+                named
             }
             _ => self.type_of(node),
         }
     }
 
-    fn next_segment(&mut self, qualifier: ExprId, name: Node, space: Space) -> ExprId {
+    fn name_or_crate(&mut self, node: Node, space: Space) -> ExprId {
+        let in_scope = self.out.name(node, space);
+        let is_lowercase = node.text().starts_with(char::is_lowercase);
+        if space != Space::TYPE || !node.is("identifier") || !is_lowercase {
+            return in_scope;
+        }
+        let as_crate = self.out.import(node.text());
+        self.out.add(Expr::FirstFound(vec![in_scope, as_crate]))
+    }
+
+    pub(super) fn next_segment(&mut self, qualifier: ExprId, name: Node, space: Space) -> ExprId {
         // A path reaches every item, but no field.
         let space = if space == ITEM {
             Space::METHOD.or(Space::ASSOCIATED)
@@ -101,4 +97,9 @@ impl Extractor {
 
 pub fn last_segment(path: Node) -> Node {
     path.field("name").unwrap_or(path)
+}
+
+/// Whether a segment could be the name of a symbol.
+fn is_name(segment: Node) -> bool {
+    matches!(segment.kind(), "identifier" | "type_identifier") && segment.text() != "Self"
 }

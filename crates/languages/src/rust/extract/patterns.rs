@@ -12,7 +12,7 @@ impl Extractor {
             "identifier" | "shorthand_field_identifier" if is_binding(node) => {
                 self.out.variable(node.text(), value, from, Typing::Open);
             }
-            "identifier" | "scoped_identifier" => {
+            "identifier" | "scoped_identifier" | "macro_invocation" => {
                 self.value(node);
             }
             "tuple_pattern" => {
@@ -52,6 +52,7 @@ impl Extractor {
             .out
             .member(value, last_segment(path).text(), Space::TYPE);
         let variant = self.out.add(Expr::FirstFound(vec![matched, written]));
+        let declared = self.out.instance(written);
 
         for (index, part) in parts(node).filter(|&part| part != path).enumerate() {
             let name = if part.is("field_pattern") {
@@ -60,6 +61,10 @@ impl Extractor {
                 None
             };
             let field = name.map_or(index.to_string(), |name| name.text().to_owned());
+            if let Some(name) = name {
+                let member = self.out.member(declared, name.text(), Space::VALUE);
+                self.out.reference(member, name);
+            }
             let meanings = vec![
                 self.out.param_of(variant, index),
                 self.out.member(variant, &field, Space::VALUE),

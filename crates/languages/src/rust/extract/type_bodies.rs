@@ -33,7 +33,7 @@ impl Extractor {
                 "field_declaration" => self.field(member),
                 "enum_variant" => self.variant(member),
                 _ => {
-                    self.item(member, None);
+                    self.associated_item(member, None);
                 }
             }
         }
@@ -52,6 +52,7 @@ impl Extractor {
     fn field(&mut self, node: Node) {
         let name = node.field_text("name");
         let def = self.out.define(name, Kind::Field, Space::VALUE, node, None);
+        self.attach_attributes(def, node);
         self.out.def(def).value = self.owned_by(def, |this| this.type_in(node, "type"));
     }
 
@@ -59,6 +60,8 @@ impl Extractor {
         let name = node.field_text("name");
         let space = ITEM.or(Space::TYPE);
         let def = self.out.define(name, Kind::Variant, space, node, None);
+        self.attach_attributes(def, node);
+        self.owned_by(def, |this| this.value_in(node, "value"));
         self.out.def(def).value = self.owned_by(def, |this| match node.field("body") {
             Some(body) if body.is("ordered_field_declaration_list") => this.tuple_variant(body),
             Some(body) => this.struct_variant(body),
@@ -85,7 +88,12 @@ impl Extractor {
             fields: Vec::new(),
             spreads: vec![self.self_type],
         };
-        for field in body.children() {
+        for field in body
+            .children()
+            .filter(|field| field.is("field_declaration"))
+        {
+            self.visit_attributes(field);
+            self.out.explain(field.field_text("name"));
             let value = self.type_in(field, "type");
             record.push(field.field_text("name"), Space::VALUE, value);
         }

@@ -20,8 +20,13 @@ impl Extractor {
             "reference_type" | "pointer_type" | "type_binding" | "higher_ranked_trait_bound" => {
                 self.type_in(node, "type")
             }
+            "parameter" => {
+                self.out.explain(node.field_text("pattern"));
+                self.type_in(node, "type")
+            }
             "array_type" => {
                 let element = self.type_in(node, "element");
+                self.value_in(node, "length");
                 self.out.builtin(head_name(node), vec![element])
             }
             "tuple_type" => {
@@ -31,11 +36,15 @@ impl Extractor {
             "function_type" => self.function_type(node),
             "qualified_type" => self.qualified_type(node),
             "never_type" | "lifetime" | "removed_trait_bound" => NOTHING,
-            "macro_invocation" => UNKNOWN,
+            "metavariable" => UNKNOWN,
+            "macro_invocation" | "block" => {
+                self.value(node);
+                UNKNOWN
+            }
             // What is left are lists of bounds, such as `dyn A + B`.
             _ => {
                 let bounds = self.child_types(node);
-                self.out.either(bounds)
+                self.out.both(bounds)
             }
         }
     }
@@ -60,6 +69,7 @@ impl Extractor {
 
     /// `fn(A) -> B`, and the bounds `Fn(A) -> B` and its kin.
     fn function_type(&mut self, node: Node) -> ExprId {
+        self.type_in(node, "trait");
         let mut params = Vec::new();
         for written in node.items("parameters") {
             params.push(unnamed_param(self.type_of(written)));
@@ -77,7 +87,7 @@ impl Extractor {
         let own = self.type_in(node, "type");
         let implemented = self.type_in(node, "alias");
         if node.field_text("type").starts_with(char::is_uppercase) {
-            self.out.either([own, implemented])
+            self.out.both([own, implemented])
         } else {
             own
         }
