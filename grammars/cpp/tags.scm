@@ -1,3 +1,8 @@
+; GoogleTest's macros read as functions without a type.
+(function_definition
+  !type
+  declarator: (function_declarator declarator: (identifier) @name)
+  (#any-of? @name "TEST" "TEST_F" "TEST_P" "TYPED_TEST")) @definition.function @test
 (function_definition
   declarator: [
     (function_declarator declarator: [(identifier) (field_identifier) (destructor_name) (operator_name)] @name)
@@ -6,7 +11,14 @@
     (_ (function_declarator declarator: (qualified_identifier scope: (_) @owner name: (_) @name)))
   ]) @definition.function
 (field_declaration
-  declarator: [(function_declarator declarator: (field_identifier) @name) (_ (function_declarator declarator: (field_identifier) @name))]) @definition.method
+  declarator: [(function_declarator declarator: (field_identifier) @name) (_ (function_declarator declarator: (field_identifier) @name))]) @definition.method @declaration
+(declaration
+  type: (_)
+  declarator: [
+    (function_declarator declarator: (identifier) @name)
+    (_ (function_declarator declarator: (identifier) @name))
+    (pointer_declarator (pointer_declarator (function_declarator declarator: (identifier) @name)))
+  ]) @definition.function @declaration
 (field_declaration declarator: [(field_identifier) @name (pointer_declarator declarator: (field_identifier) @name)]) @definition.field
 (class_specifier name: (type_identifier) @name body: (_)) @definition.class
 (struct_specifier name: (type_identifier) @name body: (_)) @definition.struct
@@ -23,8 +35,12 @@
 (preproc_include path: (string_literal) @import)
 (parameter_declaration declarator: [(identifier) @local (_ (identifier) @local)])
 (base_class_clause (type_identifier) @extends)
-(call_expression function: [(identifier) @call (template_function name: (identifier) @call)])
+(call_expression function: [(identifier) @call.any (template_function name: (identifier) @call.any)])
 (call_expression function: (field_expression argument: (this) field: (field_identifier) @call))
 (call_expression function: (field_expression field: (field_identifier) @call.member))
 (call_expression function: (qualified_identifier scope: (_) @receiver name: (identifier) @call.member))
 (_ type: (type_identifier) @reference)
+(template_type name: (type_identifier) @reference)
+(struct_specifier name: (type_identifier) @reference !body)
+(union_specifier name: (type_identifier) @reference !body)
+(enum_specifier name: (type_identifier) @reference !body)

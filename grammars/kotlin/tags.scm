@@ -8,9 +8,14 @@
 (enum_entry . (identifier) @name) @definition.variant
 (type_alias type: (identifier) @name) @definition.type
 
+(annotation
+  [(user_type (identifier) @attribute .) (constructor_invocation (user_type (identifier) @attribute .))]
+  (#any-of? @attribute "Test" "ParameterizedTest" "RepeatedTest" "TestFactory")) @test
+(annotation [(user_type (identifier) @attribute .) (constructor_invocation (user_type (identifier) @attribute .))])
+
 (parameter . (identifier) @local)
 (delegation_specifier [(user_type (identifier) @extends) (constructor_invocation (user_type (identifier) @extends))])
-(call_expression . (identifier) @call)
+(call_expression . (identifier) @call.any)
 (call_expression . (navigation_expression (this_expression) (identifier) @call .))
 (call_expression . (navigation_expression . (identifier) @receiver (identifier) @call.member .))
 (call_expression . (navigation_expression (identifier) @call.member .))

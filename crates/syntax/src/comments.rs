@@ -1,101 +1,140 @@
-//! Docs and signatures as people read them: one line, without comment marks.
+//! Gives docs and signatures as people read them: on one line, without comment marks.
 
 use sliver_model::shorten;
 
-use crate::tree::Node;
+use crate::Node;
 
 const MAX_DOC_CHARS: usize = 300;
 const MAX_SIGNATURE_CHARS: usize = 240;
+/// No character is longer than four bytes, so nothing past this can be shown.
+const MAX_SIGNATURE_BYTES: usize = 4 * MAX_SIGNATURE_CHARS;
+/// How the lines of a comment start that are meant for a tool.
+const TOOL_MARKS: &[&str] = &[
+    "@",
+    "eslint-",
+    "prettier-",
+    "ts-",
+    ":param",
+    "```",
+    "<param",
+    "go:",
+    "shellcheck ",
+];
+const COMMENT_MARKS: &[&str] = &["//", "/*", "* ", "*/", "# "];
 
 /// The comments that stand directly above `node`: their first line, and their text.
 pub fn leading<'t>(node: Node<'t>) -> Option<(u32, &'t str)> {
-    let adjoins = |comment: Node, below: Node| {
-        let ends_a_line_of_code = comment
-            .previous()
-            .is_some_and(|code| code.lines().last == comment.line());
-        comment.is_comment() && comment.lines().last + 1 >= below.line() && !ends_a_line_of_code
-    };
-    let last = node.previous().filter(|&comment| adjoins(comment, node))?;
+    let last = comment_above(node)?;
     let mut first = last;
+    // A block comment is whole in itself, while line comments run on.
     while !first.text().starts_with("/*")
-        && let Some(above) = first.previous().filter(|&above| adjoins(above, first))
+        && let Some(above) = comment_above(first)
     {
         first = above;
     }
     Some((first.line(), node.text_between(first.start(), last.end())))
 }
 
+fn comment_above(node: Node) -> Option<Node> {
+    let comment = node.previous()?;
+    if !comment.is_comment() || comment.lines().last + 1 < node.line() {
+        return None;
+    }
+    match comment.previous() {
+        // It ends a line of code, and is about that.
+        Some(code) if code.lines().last == comment.line() => None,
+        _ => Some(comment),
+    }
+}
+
 /// The lines of a comment without their marks.
 pub fn unmarked(comment: &str) -> impl Iterator<Item = &str> {
     comment.lines().map(|line| {
-        line.trim()
-            .trim_end_matches("*/")
-            .trim_start_matches(['/', '*', '#', '!'])
-            .trim()
+        let line = line.trim().trim_end_matches("*/");
+        line.trim_start_matches(['/', '*', '#', '!']).trim()
     })
 }
 
 /// The first paragraph of prose, leaving out tags and notes to tools.
 pub fn first_paragraph<'a>(lines: impl Iterator<Item = &'a str>) -> String {
-    let is_prose = |line: &&str| {
-        let for_tools = [
-            "@",
-            "eslint-",
-            "prettier-",
-            "ts-",
-            ":param",
-            "```",
-            "<param",
-            "go:",
-            "shellcheck ",
-        ];
-        line.chars().any(char::is_alphanumeric)
-            && !for_tools.iter().any(|mark| line.starts_with(mark))
-    };
-    let lines = lines.map(|line| {
-        line.trim()
-            .trim_start_matches("<summary>")
-            .trim_end_matches("</summary>")
-    });
-    // A tag with words after it may run on over the next lines; one that stands alone may come before the prose.
-    let before_prose =
-        |line: &&str| !(is_prose(line) || line.starts_with('@') && line.contains(' '));
-    shorten(
-        &lines
-            .skip_while(before_prose)
-            .take_while(is_prose)
-            .collect::<Vec<_>>()
-            .join(" "),
-        MAX_DOC_CHARS,
-    )
+    let mut paragraph = Vec::new();
+    for line in lines {
+        let line = line.trim().trim_start_matches("<summary>");
+        let line = line.trim_end_matches("</summary>");
+        if is_prose(line) {
+            paragraph.push(line);
+            continue;
+        }
+        // A tag with words after it may run on over the next lines. One that stands alone may
+        // come before the prose.
+        let is_tag_with_words = line.starts_with('@') && line.contains(' ');
+        if is_tag_with_words || !paragraph.is_empty() {
+            break;
+        }
+    }
+    shorten(&paragraph.join(" "), MAX_DOC_CHARS)
+}
+
+fn is_prose(line: &str) -> bool {
+    line.chars().any(char::is_alphanumeric) && !TOOL_MARKS.iter().any(|mark| line.starts_with(mark))
 }
 
 /// A declaration's head on one line.
 pub fn signature(head: &str) -> String {
-    let mut line = String::new();
-    let is_comment = |row: &&str| {
-        ["//", "/*", "* ", "*/", "# "]
-            .iter()
-            .any(|mark| row.starts_with(mark))
-            || *row == "*"
-    };
-    let rows = head.lines().map(str::trim).filter(|row| !is_comment(row));
-    for (position, word) in rows.flat_map(|row| row.split_whitespace().enumerate()) {
-        let closes = position == 0 && word.starts_with([')', ']', '>']);
-        if closes && line.ends_with(',') {
-            line.pop();
-        } else if !line.is_empty() && !line.ends_with(['(', '[', '<']) && !closes {
-            line.push(' ');
+    let joined = join_lines(head);
+    let line = joined.strip_prefix("export ").unwrap_or(&joined);
+    let line = line.trim_end_matches("=>");
+    let line = line.trim_end_matches([' ', '{', ':', ';', '=', ',']);
+    shorten(line, MAX_SIGNATURE_CHARS)
+}
+
+/// Joins lines of code as a formatter would have written them on one.
+fn join_lines(code: &str) -> String {
+    let mut joined = String::new();
+    for line in code.lines().map(str::trim) {
+        if line == "*" || COMMENT_MARKS.iter().any(|mark| line.starts_with(mark)) {
+            continue;
         }
-        line.push_str(word);
-        if line.len() > 4 * MAX_SIGNATURE_CHARS {
-            break;
+        for (position, word) in line.split_whitespace().enumerate() {
+            let closes_list = position == 0 && word.starts_with([')', ']', '>']);
+            if closes_list {
+                if joined.ends_with(',') {
+                    joined.pop();
+                }
+            } else if !joined.is_empty() && !joined.ends_with(['(', '[', '<']) {
+                joined.push(' ');
+            }
+            joined.push_str(word);
+            if joined.len() > MAX_SIGNATURE_BYTES {
+                return joined;
+            }
         }
     }
-    let line = line.strip_prefix("export ").unwrap_or(&line);
-    shorten(
-        line.trim_end_matches("=>")
-            .trim_end_matches([' ', '{', ':', ';', '=', ',']),
-        MAX_SIGNATURE_CHARS,
-    )
+    joined
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn doc(comment: &str) -> String {
+        first_paragraph(unmarked(comment))
+    }
+
+    #[test]
+    fn a_doc_is_the_first_paragraph() {
+        assert_eq!(doc("/**\n * Opens\n * it.\n *\n * More.\n */"), "Opens it.");
+    }
+
+    #[test]
+    fn only_a_tag_that_stands_alone_may_come_before_the_prose() {
+        assert_eq!(doc("// @internal\n// Opens it."), "Opens it.");
+        assert_eq!(doc("// @param path where\n// it lies"), "");
+    }
+
+    #[test]
+    fn a_signature_loses_its_line_breaks_and_comments() {
+        let head = "export function open(\n  // Where.\n  path: string,\n): File {";
+        assert_eq!(signature(head), "function open(path: string): File");
+    }
 }

@@ -9,6 +9,7 @@ mod builder;
 pub mod comments;
 mod parser;
 mod places;
+mod recovery;
 mod scopes;
 mod tags;
 mod tree;

@@ -11,9 +11,9 @@ pub enum ScopeKind {
     Hoisted,
     /// Hoisted, and run later than the code around it, so it sees the last value of outer variables.
     Function,
-    /// A Python class body, which the functions inside it cannot see.
+    /// The body of a class whose names the functions inside it cannot see.
     ClassBody,
-    /// A Rust module, which sees nothing of the scopes around it.
+    /// A module that sees nothing of the scopes around it.
     Module,
 }
 
@@ -21,6 +21,7 @@ pub enum ScopeKind {
 pub struct Binding {
     pub space: Space,
     pub value: ExprId,
+    /// The byte at which it takes effect.
     pub from: u32,
     /// Where a narrowing ends; `None` for a declaration or an assignment.
     pub until: Option<u32>,
@@ -28,10 +29,26 @@ pub struct Binding {
     pub is_fixed: bool,
 }
 
+impl Binding {
+    pub fn throughout(space: Space, value: ExprId) -> Self {
+        Self {
+            space,
+            value,
+            from: 0,
+            until: None,
+            is_fixed: true,
+        }
+    }
+
+    pub fn is_narrowing(&self) -> bool {
+        self.until.is_some()
+    }
+}
+
 pub struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<usize>,
-    pub bindings: FxHashMap<Name, Vec<Binding>>,
+    bindings: FxHashMap<Name, Vec<Binding>>,
     /// Values whose members are in scope: star imports, the package, an implicit `this`.
     pub opened: Vec<ExprId>,
 }
@@ -46,20 +63,43 @@ impl Scope {
         }
     }
 
+    /// In the order in which they were made. A later one hides an earlier.
+    pub fn bindings_of(&self, name: &str) -> &[Binding] {
+        self.bindings.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn push(&mut self, name: &str, binding: Binding) {
+        self.bindings.entry(name.into()).or_default().push(binding);
+    }
+
+    /// Adds a binding that every other of the name hides.
+    pub fn push_weakest(&mut self, name: &str, binding: Binding) {
+        self.bindings
+            .entry(name.into())
+            .or_default()
+            .insert(0, binding);
+    }
+
+    /// `runs_later` says that the name is used in a function inside this scope.
     fn find(&self, name: &str, space: Space, at: u32, runs_later: bool) -> Option<Binding> {
-        let mut candidates = self
-            .bindings
-            .get(name)?
-            .iter()
-            .filter(|binding| binding.space.meets(space));
         let hoists = matches!(self.kind, ScopeKind::Hoisted | ScopeKind::Function);
-        let is_live = |binding: &&Binding| match binding.until {
-            Some(until) => (binding.from..until).contains(&at),
-            None => binding.from <= at || runs_later && hoists,
-        };
-        let live = candidates.clone().rev().find(is_live);
-        live.or_else(|| candidates.find(|binding| hoists && binding.until.is_none()))
-            .copied()
+        let mut first_declaration = None;
+        for &binding in self.bindings_of(name).iter().rev() {
+            if !binding.space.meets(space) {
+                continue;
+            }
+            let is_live = match binding.until {
+                Some(until) => (binding.from..until).contains(&at),
+                None => binding.from <= at || (runs_later && hoists),
+            };
+            if is_live {
+                return Some(binding);
+            }
+            if hoists && !binding.is_narrowing() {
+                first_declaration = Some(binding);
+            }
+        }
+        first_declaration
     }
 
     /// Its bindings as they stand at its end.
@@ -69,14 +109,11 @@ impl Scope {
             spreads: self.opened.clone(),
         };
         for (name, bindings) in &self.bindings {
-            let mut seen = Vec::new();
-            for binding in bindings
-                .iter()
-                .rev()
-                .filter(|binding| binding.until.is_none())
-            {
-                if !seen.iter().any(|space| binding.space.meets(*space)) {
-                    seen.push(binding.space);
+            let first_field = record.fields.len();
+            for binding in bindings.iter().rev() {
+                let later = &record.fields[first_field..];
+                let is_hidden = later.iter().any(|field| field.space.meets(binding.space));
+                if !is_hidden && !binding.is_narrowing() {
                     record.push(name, binding.space, binding.value);
                 }
             }
@@ -99,29 +136,32 @@ pub struct Lookup {
     pub opened: Vec<ExprId>,
 }
 
+/// What `name` means at the byte `at`, from the scope `start` outwards.
 pub fn look_up(scopes: &[Scope], start: usize, name: &str, space: Space, at: u32) -> Lookup {
-    let (mut next, mut runs_later, mut opened) = (Some(start), false, Vec::new());
+    let mut lookup = Lookup {
+        bound: None,
+        opened: Vec::new(),
+    };
+    let mut runs_later = false;
+    let mut next = Some(start);
     while let Some(index) = next {
         let scope = &scopes[index];
         let is_hidden = runs_later && scope.kind == ScopeKind::ClassBody;
         if !is_hidden && let Some(binding) = scope.find(name, space, at, runs_later) {
-            return Lookup {
-                bound: Some(Bound {
-                    scope: index,
-                    binding,
-                }),
-                opened,
-            };
+            lookup.bound = Some(Bound {
+                scope: index,
+                binding,
+            });
+            break;
         }
-        opened.extend(&scope.opened);
-        runs_later |= scope.kind == ScopeKind::Function;
-        // Macros are scoped by their place in the text, not by module.
-        next = scope
-            .parent
-            .filter(|_| scope.kind != ScopeKind::Module || space == Space::MACRO);
+        lookup.opened.extend(&scope.opened);
+        match scope.kind {
+            ScopeKind::Function => runs_later = true,
+            // Macros are scoped by their place in the text, not by module.
+            ScopeKind::Module if space != Space::MACRO => break,
+            _ => {}
+        }
+        next = scope.parent;
     }
-    Lookup {
-        bound: None,
-        opened,
-    }
+    lookup
 }

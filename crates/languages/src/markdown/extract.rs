@@ -1,221 +1,301 @@
-//! Markdown: headings are symbols, and links and code spans are the sites of their section.
+//! Extracts Markdown: headings are symbols, and links and code spans are their section's sites.
 
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
-use sliver_model::{DefId, EdgeKind, Expr, Facts, Kind, Lines, Space};
-
-use sliver_model::pattern;
+use sliver_model::{DefId, EdgeKind, Expr, Facts, Kind, Lines, Space, Span, pattern};
 use sliver_syntax::{Builder, Grammar, Node, comments};
 
 static BLOCKS: Grammar = Grammar::new(|| tree_sitter_md::LANGUAGE.into());
 static INLINES: Grammar = Grammar::new(|| tree_sitter_md::INLINE_LANGUAGE.into());
 
-/// The grammar's scanner keeps the open blocks in a buffer of fixed size, and aborts the process if they overflow it.
-const MAX_BLOCK_MARKS: usize = 200;
+/// The grammar's scanner keeps the open blocks in a buffer of fixed size, and aborts the process if
+/// they overflow it. A line can open no more blocks than its leading marks take columns.
+const MAX_MARK_COLUMNS: usize = 200;
+const TAB_COLUMNS: usize = 4;
+/// A shorter code span is more likely a variable of an example than a symbol.
+const MIN_NAME_BYTES: usize = 3;
 
 pub fn extract(text: &str) -> Facts {
-    let is_mark = |c: &char| c.is_ascii_digit() || " \t>-+*.)".contains(*c);
-    let too_deep = |line: &str| {
-        line.chars()
-            .take_while(is_mark)
-            .map(|c| if c == '\t' { 4 } else { 1 })
-            .sum::<usize>()
-            > MAX_BLOCK_MARKS
-    };
-    let source: Vec<u8> = text
-        .split_inclusive('\n')
-        .flat_map(|line| {
-            let masks = too_deep(line);
-            line.bytes()
-                .map(move |byte| if masks && byte != b'\n' { b'x' } else { byte })
-        })
-        .chain((!text.ends_with('\n')).then_some(b'\n'))
-        .collect();
+    // The grammar needs a line break at the end, and the last node may take it in.
     let padded = format!("{text}\n");
-    let tree = BLOCKS.parse(&padded, &source);
-    let definitions = tree
-        .root()
-        .descendants()
-        .filter(|node| node.is("link_reference_definition"));
-    let labels = definitions.filter_map(|node| {
-        Some((
-            node.child("link_label")?.text().to_lowercase(),
-            node.child("link_destination")?.text(),
-        ))
-    });
+    let tree = BLOCKS.parse(&padded, &parseable(text));
     let mut document = Document {
-        out: Builder::new(text),
-        labels: labels.collect(),
-        open: Vec::new(),
-        slugs: FxHashMap::default(),
+        out: Builder::new(&padded),
+        destinations: link_definitions(tree.root()),
+        open_sections: Vec::new(),
+        anchor_counts: FxHashMap::default(),
         lines: text.lines().collect(),
     };
     for node in tree.root().descendants() {
         match node.kind() {
             "atx_heading" | "setext_heading" => document.heading(node),
-            "inline" | "pipe_table_cell" => document.inline(node),
+            "inline" | "pipe_table_cell" => {
+                document.describe_section(node);
+                document.inline_sites(node);
+            }
             _ => {}
         }
     }
-    document.close(0, document.lines.len() as u32);
+    document.close_sections(0, document.lines.len() as u32);
     document.out.finish()
+}
+
+/// The text with a final line break, and with the lines masked that nest too deeply.
+fn parseable(text: &str) -> Vec<u8> {
+    let mut source = Vec::with_capacity(text.len() + 1);
+    for line in text.split_terminator('\n') {
+        if mark_columns(line) > MAX_MARK_COLUMNS {
+            source.resize(source.len() + line.len(), b'x');
+        } else {
+            source.extend_from_slice(line.as_bytes());
+        }
+        source.push(b'\n');
+    }
+    source
+}
+
+/// The width of the indentation, quote marks and list marks that start a line.
+fn mark_columns(line: &str) -> usize {
+    let mut columns = 0;
+    for byte in line.bytes() {
+        match byte {
+            b'\t' => columns += TAB_COLUMNS,
+            b'0'..=b'9' | b' ' | b'>' | b'-' | b'+' | b'*' | b'.' | b')' => columns += 1,
+            _ => break,
+        }
+    }
+    columns
+}
+
+/// The destination of each `[label]: destination`, by [`label_key`].
+fn link_definitions(root: Node<'_>) -> FxHashMap<String, &str> {
+    let mut destinations = FxHashMap::default();
+    for node in root.descendants() {
+        if node.is("link_reference_definition")
+            && let Some(label) = node.child("link_label")
+            && let Some(destination) = node.child("link_destination")
+        {
+            destinations.insert(label_key(label), destination.text());
+        }
+    }
+    destinations
+}
+
+fn label_key(label: Node) -> String {
+    label.text().trim_matches(['[', ']']).to_lowercase()
 }
 
 struct Document<'t> {
     out: Builder,
-    labels: FxHashMap<String, &'t str>,
-    /// The headings whose sections are still open, with their levels.
-    open: Vec<(usize, DefId)>,
-    slugs: FxHashMap<String, u32>,
+    destinations: FxHashMap<String, &'t str>,
+    /// Outermost first.
+    open_sections: Vec<Section>,
+    anchor_counts: FxHashMap<String, u32>,
     lines: Vec<&'t str>,
 }
 
-impl Document<'_> {
-    fn close(&mut self, level: usize, mut last: u32) {
-        while last > 1
-            && self
-                .lines
-                .get(last as usize - 1)
-                .is_none_or(|line| line.trim().is_empty())
-        {
-            last -= 1;
-        }
-        while let Some((_, def)) = self.open.pop_if(|(open, _)| *open >= level) {
-            self.out.def(def).lines.last = last.max(self.out.def(def).lines.first);
-        }
-    }
+struct Section {
+    level: usize,
+    heading: DefId,
+}
 
+impl Document<'_> {
     fn heading(&mut self, node: Node) {
-        let marker = node.children().find_map(|child| {
-            child
-                .kind()
-                .split('_')
-                .nth(1)?
-                .strip_prefix('h')?
-                .parse()
-                .ok()
-        });
-        let level = marker.unwrap_or(1);
-        let written = node.field_text("heading_content").trim();
-        let written = written
-            .trim_end_matches('#')
-            .strip_suffix(' ')
-            .unwrap_or(written);
-        let title = comments::signature(
-            &pattern!(r"\]\([^)]*\)|</?[a-z][^>]*>|[`*\[]").replace_all(written, ""),
-        );
+        let written = written_title(node);
+        let markup = pattern!(r"\]\([^)]*\)|</?[a-z][^>]*>|[`*\[]");
+        let title = comments::signature(&markup.replace_all(written, ""));
         if title.is_empty() {
             return;
         }
-        // GitHub's rule for anchors.
-        let mut slug: String = title
-            .to_lowercase()
-            .replace(' ', "-")
-            .chars()
-            .filter(|&c| c.is_alphanumeric() || "-_".contains(c))
-            .collect();
-        let repeats = self
-            .slugs
-            .entry(slug.clone())
-            .and_modify(|count| *count += 1)
-            .or_default();
-        if *repeats > 0 {
-            slug = format!("{slug}-{repeats}");
-        }
-        self.close(level, node.line() - 1);
-        self.out.owner = self.open.last().map(|&(_, parent)| parent);
-        let def = self.out.define_at(
-            Some(""),
-            &slug,
-            Kind::Heading,
-            Space::ANY,
-            Lines::new(node.line(), node.line()),
-        );
-        self.out.def(def).signature = format!("{} {title}", "#".repeat(level));
-        self.out.def(def).name = title.into();
-        let named = self.out.shared(Expr::Def(def));
-        self.out.interface.exports.push(&slug, Space::ANY, named);
-        self.open.push((level, def));
-        self.out.owner = Some(def);
+        let level = heading_level(node);
+        let anchor = self.unique_anchor(&title);
+        let line = node.line();
+        self.close_sections(level, line - 1);
+        self.out.owner = self.open_sections.last().map(|section| section.heading);
+
+        let lines = Lines::new(line, line);
+        let heading = self
+            .out
+            .define_at(Some(""), &anchor, Kind::Heading, Space::ANY, lines);
+        let name_span = self.out.span_of(written).unwrap_or(Span::implied(line));
+        let def = self.out.def(heading);
+        def.signature = format!("{} {title}", "#".repeat(level));
+        def.name = title.into();
+        def.name_span = name_span;
+
+        let value = self.out.shared(Expr::Def(heading));
+        self.out.interface.exports.push(&anchor, Space::ANY, value);
+        self.open_sections.push(Section { level, heading });
+        self.out.owner = Some(heading);
     }
 
-    fn inline(&mut self, node: Node) {
-        let text = node.text();
-        if let Some(def) = self
-            .out
-            .owner
-            .filter(|_| node.parent().is("paragraph") && node.parent().parent().is("section"))
-            && self.out.def(def).doc.is_empty()
-        {
-            self.out.def(def).doc = comments::first_paragraph(text.lines());
+    /// Follows GitHub's rule for anchors.
+    fn unique_anchor(&mut self, title: &str) -> String {
+        let mut anchor = title.to_lowercase().replace(' ', "-");
+        anchor.retain(|c| c.is_alphanumeric() || "-_".contains(c));
+        let count = self.anchor_counts.entry(anchor.clone()).or_default();
+        let earlier = *count;
+        *count += 1;
+        match earlier {
+            0 => anchor,
+            _ => format!("{anchor}-{earlier}"),
         }
+    }
+
+    /// Ends the sections of `level` and deeper at the last line up to `last` that is not blank.
+    fn close_sections(&mut self, level: usize, mut last: u32) {
+        while last > 1 && self.is_blank(last) {
+            last -= 1;
+        }
+        while let Some(section) = self.open_sections.pop_if(|section| section.level >= level) {
+            let lines = &mut self.out.def(section.heading).lines;
+            lines.last = last.max(lines.first);
+        }
+    }
+
+    fn is_blank(&self, line: u32) -> bool {
+        let text = self.lines.get(line as usize - 1);
+        text.is_none_or(|text| text.trim().is_empty())
+    }
+
+    /// A section's doc is its first paragraph that is in no list or quote.
+    fn describe_section(&mut self, inline: Node) {
+        let block = inline.parent();
+        if let Some(heading) = self.out.owner
+            && block.is("paragraph")
+            && block.parent().is("section")
+            && self.out.def(heading).doc.is_empty()
+        {
+            self.out.def(heading).doc = comments::first_paragraph(inline.text().lines());
+        }
+    }
+
+    fn inline_sites(&mut self, inline: Node) {
+        let text = inline.text();
         if !text.contains(['[', '`']) {
             return;
         }
         let tree = INLINES.parse(text, text.as_bytes());
-        for span in tree.root().descendants() {
-            let line = node.line() + span.line() - 1;
-            let label = |kind| {
-                span.child(kind).and_then(|label| {
-                    self.labels
-                        .get(&format!(
-                            "[{}]",
-                            label.text().trim_matches(['[', ']']).to_lowercase()
-                        ))
-                        .copied()
-                })
-            };
-            match span.kind() {
-                "inline_link" => self.link(span.child("link_destination").map(Node::text), line),
-                "full_reference_link" => self.link(label("link_label"), line),
-                "shortcut_link" | "collapsed_reference_link" => self.link(label("link_text"), line),
-                "code_span" => self.mention(span.text().trim_matches(['`', ' ']), line),
+        for node in tree.root().descendants() {
+            let line = inline.line() + node.line() - 1;
+            match node.kind() {
+                "inline_link" => {
+                    if let Some(destination) = node.child("link_destination") {
+                        let destination = destination.text();
+                        self.link(destination, self.span_on(line, destination));
+                    }
+                }
+                "full_reference_link" => self.reference_link(node.child("link_label"), line),
+                "shortcut_link" | "collapsed_reference_link" => {
+                    self.reference_link(node.child("link_text"), line);
+                }
+                "code_span" => self.code_span(node.text().trim_matches(['`', ' ']), line),
                 _ => {}
             }
         }
     }
 
-    fn link(&mut self, destination: Option<&str>, line: u32) {
-        let Some(destination) =
-            destination.filter(|url| !url.contains(':') && !url.starts_with("//"))
-        else {
-            return;
-        };
-        let destination =
-            percent_encoding::percent_decode_str(destination.trim_matches(['<', '>']))
-                .decode_utf8_lossy();
-        let (path, anchor) = destination.split_once('#').unwrap_or((&destination, ""));
-        if !path.is_empty() {
-            let file = self.out.import(path.split('?').next().unwrap_or(path));
-            let section = self.out.member(file, anchor, Space::ANY);
-            let target = self.out.add(Expr::FirstFound(vec![section, file]));
-            self.out.site(
-                EdgeKind::Documents,
-                target,
-                sliver_model::Span::implied(line),
-            );
+    /// Its destination is written elsewhere, and its label may mention a symbol, so the site takes
+    /// no text.
+    fn reference_link(&mut self, label: Option<Node>, line: u32) {
+        if let Some(label) = label
+            && let Some(&destination) = self.destinations.get(&label_key(label))
+        {
+            self.link(destination, Span::implied(line));
         }
     }
 
-    fn mention(&mut self, code: &str, line: u32) {
-        let name = code
-            .split_once('(')
-            .filter(|_| code.ends_with(')'))
-            .map_or(code, |(name, _)| name)
-            .replace("::", ".")
-            .replace('#', ".");
-        let expr = if code.contains('/') && !code.contains([' ', ':']) {
-            self.out.import(code)
-        } else if name.len() > 2
-            && name.starts_with(|c: char| !c.is_numeric() && c != '.')
-            && name
-                .chars()
-                .all(|c| c.is_alphanumeric() || "_$.".contains(c))
-        {
-            self.out.shared(Expr::Global(name.into(), Space::ANY))
-        } else {
+    fn link(&mut self, written: &str, span: Span) {
+        let is_url = written.contains(':') || written.starts_with("//");
+        if is_url {
             return;
-        };
-        self.out
-            .site(EdgeKind::Documents, expr, sliver_model::Span::implied(line));
+        }
+        let destination = percent_decode_str(written.trim_matches(['<', '>'])).decode_utf8_lossy();
+        let (path, anchor) = destination.split_once('#').unwrap_or((&destination, ""));
+        if path.is_empty() {
+            return;
+        }
+        let (path, _query) = path.split_once('?').unwrap_or((path, ""));
+        let file = self.out.import(path);
+        let section = self.out.member(file, anchor, Space::ANY);
+        let target = self.out.add(Expr::FirstFound(vec![section, file]));
+        self.out.site(EdgeKind::Documents, target, span);
+        self.explain_path(written);
     }
+
+    fn code_span(&mut self, code: &str, line: u32) {
+        if code.contains('/') && !code.contains([' ', ':']) {
+            return self.path_in_code(code, line);
+        }
+        let written = match code.split_once('(') {
+            Some((callee, _)) if code.ends_with(')') => callee,
+            _ => code,
+        };
+        let name = written.replace("::", ".").replace('#', ".");
+        if !is_symbol_name(&name) {
+            return;
+        }
+        let last_part = written.rsplit(['.', ':', '#']).next().unwrap_or(written);
+        let symbol = self.out.shared(Expr::Global(name.into(), Space::ANY));
+        self.out
+            .site(EdgeKind::Documents, symbol, self.span_on(line, last_part));
+    }
+
+    fn path_in_code(&mut self, code: &str, line: u32) {
+        let file = self.out.import(code);
+        // Without an extension it may be two names, as `read/write` is, which then stay mentions.
+        if code.contains('.') {
+            self.out
+                .site(EdgeKind::Documents, file, self.span_on(line, code));
+            self.explain_path(code);
+        } else {
+            self.out
+                .site(EdgeKind::Documents, file, Span::implied(line));
+        }
+    }
+
+    /// The names of files and folders are no mentions of symbols, though an anchor may be one.
+    fn explain_path(&mut self, written: &str) {
+        let (path, _anchor) = written.split_once('#').unwrap_or((written, ""));
+        for word in path.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            self.out.explain(word);
+        }
+    }
+
+    /// The place of `word`, on the line where its link or code span starts.
+    fn span_on(&self, line: u32, word: &str) -> Span {
+        match self.out.span_of(word) {
+            Some(span) => Span { line, ..span },
+            None => Span::implied(line),
+        }
+    }
+}
+
+/// A heading's text without the `#` marks that may close it.
+fn written_title(heading: Node<'_>) -> &str {
+    let content = heading.field_text("heading_content").trim();
+    content
+        .trim_end_matches('#')
+        .strip_suffix(' ')
+        .unwrap_or(content)
+}
+
+/// The level is part of the kind of a marker, such as `atx_h2_marker` or `setext_h1_underline`.
+fn heading_level(heading: Node) -> usize {
+    for child in heading.children() {
+        if let Some((_, rest)) = child.kind().split_once("_h")
+            && let Some(level) = rest.chars().next().and_then(|digit| digit.to_digit(10))
+        {
+            return level as usize;
+        }
+    }
+    1
+}
+
+fn is_symbol_name(name: &str) -> bool {
+    name.len() >= MIN_NAME_BYTES
+        && name.starts_with(|c: char| !c.is_numeric() && c != '.')
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_$.".contains(c))
 }

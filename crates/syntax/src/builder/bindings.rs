@@ -1,6 +1,6 @@
 //! The builder's methods for scopes, and for the names that they bind.
 
-use sliver_model::{Def, DefId, Expr, ExprId, Kind, NOTHING, Record, Space, UNKNOWN};
+use sliver_model::{DefId, Expr, ExprId, Kind, NOTHING, Record, Space, UNKNOWN};
 
 use crate::{
     Builder,
@@ -44,89 +44,48 @@ impl Builder {
         self.scopes[self.scope].opened.push(value);
     }
 
-    fn push_binding(&mut self, scope: usize, name: &str, binding: Binding) {
-        self.scopes[scope]
-            .bindings
-            .entry(name.into())
-            .or_default()
-            .push(binding);
-    }
-
-    /// Binds a name throughout the current scope to what `value` names: an import, a definition, a type parameter.
+    /// Binds a name throughout the current scope to what `value` names: an import, a definition or
+    /// a type parameter.
     pub fn bind(&mut self, name: &str, space: Space, value: ExprId) {
-        self.push_binding(
-            self.scope,
-            name,
-            Binding {
-                space,
-                value,
-                from: 0,
-                until: None,
-                is_fixed: true,
-            },
-        );
+        self.scopes[self.scope].push(name, Binding::throughout(space, value));
     }
 
-    /// Like [`Self::bind`], for an import that may bring nothing in this space, and so must not hide a declaration.
+    /// Like [`Self::bind`], for an import that may bring nothing in this space, and so must not
+    /// hide a declaration.
     pub fn bind_unless_declared(&mut self, name: &str, space: Space, value: ExprId) {
-        let bindings = self.scopes[self.scope]
-            .bindings
-            .entry(name.into())
-            .or_default();
-        bindings.insert(
-            0,
-            Binding {
-                space,
-                value,
-                from: 0,
-                until: None,
-                is_fixed: true,
-            },
-        );
+        self.scopes[self.scope].push_weakest(name, Binding::throughout(space, value));
     }
 
-    /// Like [`Self::bind`], in a language where a definition is a statement that takes effect at the given byte.
-    /// The name keeps its earlier meaning if the new one leads nowhere, as with an import in a `try`.
-    pub fn bind_from(&mut self, name: &str, value: ExprId, from: u32) {
+    /// Like [`Self::bind`], in a language where a definition is a statement that takes effect at
+    /// the given byte. The name keeps its earlier meaning if the new one leads nowhere, as with an
+    /// import in a `try`.
+    pub fn bind_from(&mut self, name: &str, mut value: ExprId, from: u32) {
         let is_import = !matches!(self.interface.expr(value), Expr::Def(_));
-        let earlier = self.scopes[self.scope]
-            .bindings
-            .get(name)
-            .and_then(|all| all.last().copied());
-        let value = match earlier {
-            Some(earlier) if is_import && earlier.is_fixed && earlier.until.is_none() => {
-                self.add(Expr::FirstFound(vec![value, earlier.value]))
-            }
-            _ => value,
+        if is_import
+            && let Some(&earlier) = self.scopes[self.scope].bindings_of(name).last()
+            && earlier.is_fixed
+            && !earlier.is_narrowing()
+        {
+            value = self.add(Expr::FirstFound(vec![value, earlier.value]));
+        }
+        let binding = Binding {
+            from,
+            ..Binding::throughout(Space::ANY, value)
         };
-        self.push_binding(
-            self.scope,
-            name,
-            Binding {
-                space: Space::ANY,
-                value,
-                from,
-                until: None,
-                is_fixed: true,
-            },
-        );
+        self.scopes[self.scope].push(name, binding);
     }
 
     /// Declares a variable or a parameter, from the given byte on.
     pub fn variable(&mut self, name: &str, value: ExprId, from: u32, typing: Typing) {
         self.explain(name);
-        let value = self.add(Expr::Local(value));
-        self.push_binding(
-            self.scope,
-            name,
-            Binding {
-                space: Space::VALUE,
-                value,
-                from,
-                until: None,
-                is_fixed: typing == Typing::Fixed,
-            },
-        );
+        let binding = Binding {
+            space: Space::VALUE,
+            value: self.add(Expr::Local(value)),
+            from,
+            until: None,
+            is_fixed: typing == Typing::Fixed,
+        };
+        self.scopes[self.scope].push(name, binding);
     }
 
     /// Runs `declare` in the nearest function's scope, as JavaScript's `var` does.
@@ -141,48 +100,40 @@ impl Builder {
 
     /// Gives a variable without a written type one more possible value.
     pub fn assign(&mut self, name: &str, value: ExprId, from: u32) {
-        let Some(Bound { scope, binding }) =
-            scopes::look_up(&self.scopes, self.scope, name, Space::VALUE, from).bound
-        else {
+        let Some(Bound { scope, binding }) = self.find_binding(name, Space::VALUE, from) else {
             return;
         };
         if self.is_variable(binding.value) {
             self.explain(name);
         }
         if let Expr::Def(def) = *self.interface.expr(binding.value) {
-            let Def {
-                kind,
-                value: earlier,
-                ..
-            } = *self.interface.def(def);
-            if kind == Kind::Variable
-                && (!earlier.is_known()
-                    || matches!(self.interface.expr(earlier), Expr::Inferred(_)))
-            {
-                self.def(def).value = self.inferred([earlier, value]);
-            }
+            self.assign_symbol(def, value);
         } else if !binding.is_fixed && value != NOTHING {
             let value = self.inferred([value, binding.value]);
-            let value = self.add(Expr::Local(value));
-            self.push_binding(
-                scope,
-                name,
-                Binding {
-                    value,
-                    from,
-                    ..binding
-                },
-            );
+            let assigned = Binding {
+                value: self.add(Expr::Local(value)),
+                from,
+                ..binding
+            };
+            self.scopes[scope].push(name, assigned);
+        }
+    }
+
+    /// A variable that is a symbol has one value for the whole file.
+    fn assign_symbol(&mut self, def: DefId, value: ExprId) {
+        let earlier = self.def(def).value;
+        let is_inferred = matches!(self.interface.expr(earlier), Expr::Inferred(_));
+        if self.def(def).kind == Kind::Variable && (is_inferred || !earlier.is_known()) {
+            self.def(def).value = self.inferred([earlier, value]);
         }
     }
 
     /// Like [`Self::assign`], where the new value is the only one up to the byte `until`.
     pub fn reassign(&mut self, name: &str, value: ExprId, from: u32, until: u32) {
-        let earlier = scopes::look_up(&self.scopes, self.scope, name, Space::VALUE, from).bound;
-        self.assign(name, value, from);
-        let Some(Bound { scope, binding }) = earlier else {
+        let Some(Bound { scope, binding }) = self.find_binding(name, Space::VALUE, from) else {
             return;
         };
+        self.assign(name, value, from);
         if value == NOTHING || !matches!(self.interface.expr(binding.value), Expr::Local(_)) {
             return;
         }
@@ -192,41 +143,35 @@ impl Builder {
         } else {
             self.inferred([value])
         };
-        let value = self.add(Expr::Local(value));
-        self.push_binding(
-            scope,
-            name,
-            Binding {
-                value,
-                from,
-                until: Some(until),
-                ..binding
-            },
-        );
+        let narrowed = Binding {
+            value: self.add(Expr::Local(value)),
+            from,
+            until: Some(until),
+            ..binding
+        };
+        self.scopes[scope].push(name, narrowed);
     }
 
     /// Gives a name a narrower type between two bytes, as `instanceof` does.
     pub fn narrow(&mut self, name: &str, value: ExprId, from: u32, until: u32) {
-        let value = self.add(Expr::Local(value));
-        self.push_binding(
-            self.scope,
-            name,
-            Binding {
-                space: Space::VALUE,
-                value,
-                from,
-                until: Some(until),
-                is_fixed: true,
-            },
-        );
+        let binding = Binding {
+            space: Space::VALUE,
+            value: self.add(Expr::Local(value)),
+            from,
+            until: Some(until),
+            is_fixed: true,
+        };
+        self.scopes[self.scope].push(name, binding);
+    }
+
+    fn find_binding(&self, name: &str, space: Space, at: u32) -> Option<Bound> {
+        scopes::look_up(&self.scopes, self.scope, name, space, at).bound
     }
 
     /// What a name is bound to so far.
     pub fn bound(&self, name: &str, space: Space) -> Option<&Expr> {
-        let binding = scopes::look_up(&self.scopes, self.scope, name, space, u32::MAX)
-            .bound?
-            .binding;
-        Some(self.interface.expr(binding.value))
+        let bound = self.find_binding(name, space, u32::MAX)?;
+        Some(self.interface.expr(bound.binding.value))
     }
 
     pub fn bound_def(&self, name: &str, space: Space) -> Option<DefId> {
@@ -237,10 +182,8 @@ impl Builder {
     }
 
     pub fn is_bound_here(&self, name: &str) -> bool {
-        self.scopes[self.scope]
-            .bindings
-            .get(name)
-            .is_some_and(|all| all.iter().any(|binding| binding.until.is_none()))
+        let bindings = self.scopes[self.scope].bindings_of(name);
+        bindings.iter().any(|binding| !binding.is_narrowing())
     }
 
     /// Declares a type parameter. Its bound is set afterwards, since it may mention the parameter.

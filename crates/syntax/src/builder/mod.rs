@@ -3,11 +3,12 @@
 mod bindings;
 mod definitions;
 mod expressions;
+mod members;
 mod sites;
 mod split;
 
 pub use bindings::Typing;
-pub use definitions::AssignedField;
+pub use members::AssignedField;
 use rustc_hash::FxHashMap;
 pub use sites::SiteMark;
 use sliver_model::{DefId, Expr, ExprId, Facts, Interface, Name, Site, Space, SymbolId};
