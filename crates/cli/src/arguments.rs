@@ -1,18 +1,18 @@
-//! The command line, from which its help derives.
+//! The commands and their flags. The doc comments here are the text of `--help`.
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use sliver_tools::TOOLS;
 
 use crate::setup::Client;
 
+const EXIT_CODES: &str =
+    "Exit codes: 1 folder not found, 2 I/O, 3 access denied, 4 unexpected, 64 bad usage.";
+
 /// A code-context server for AI coding agents. Start with `contextsliver init`.
 #[derive(Parser)]
-#[command(
-    name = "contextsliver",
-    version,
-    after_help = "Exit codes: 1 folder not found, 2 I/O, 3 access denied, 4 unexpected, 64 bad usage."
-)]
+#[command(name = "contextsliver", version, after_help = EXIT_CODES)]
 pub struct Arguments {
     /// The repository [default: the nearest folder with .sliver/ or .git, else this one]
     #[arg(long, global = true, value_name = "DIR")]
@@ -24,35 +24,11 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Index the repository and set up the agents in use
-    Init {
-        /// Leave indexing to the first question
-        #[arg(long)]
-        no_index: bool,
-        /// Also set up this client, even if it is not found in use
-        #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true)]
-        client: Vec<Client>,
-        /// Install the Claude Code hooks
-        #[arg(long)]
-        hooks: bool,
-    },
+    Init(Init),
     /// Remove what init added
-    Uninstall {
-        /// Delete the memories too
-        #[arg(long)]
-        purge: bool,
-    },
+    Uninstall(Uninstall),
     /// Serve MCP over stdio
-    Start {
-        /// Check every file on each call, instead of watching
-        #[arg(long)]
-        no_watch: bool,
-        /// List one tool, `cs`, that stands for all the others
-        #[arg(long)]
-        gateway: bool,
-        /// Serve MCP, a JSON API and the graph page on this loopback port instead; 0 picks one
-        #[arg(long, value_name = "PORT")]
-        http: Option<u16>,
-    },
+    Start(Start),
     /// Bring the index up to date
     Reindex {
         /// Build it again from nothing
@@ -61,15 +37,7 @@ pub enum Command {
     },
     /// Call one tool
     #[command(after_help = tool_list())]
-    Tool {
-        name: String,
-        /// A JSON object, or - to read it from standard input
-        #[arg(default_value = "{}")]
-        arguments: String,
-        /// Print the typed result
-        #[arg(long)]
-        json: bool,
-    },
+    Tool(ToolCall),
     /// Print the graph as JSON Lines
     Export,
     /// Write the tree and the files as one text, for pasting into a chat
@@ -85,7 +53,51 @@ pub enum Command {
     Doctor,
 }
 
-#[derive(clap::Args)]
+#[derive(Args)]
+pub struct Init {
+    /// Leave indexing to the first question
+    #[arg(long)]
+    pub no_index: bool,
+    /// Also set up this client, even if it is not found in use
+    #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true)]
+    pub client: Vec<Client>,
+    /// Install the Claude Code hooks
+    #[arg(long)]
+    pub hooks: bool,
+}
+
+#[derive(Args)]
+pub struct Uninstall {
+    /// Delete the memories too
+    #[arg(long)]
+    pub purge: bool,
+}
+
+#[derive(Args)]
+pub struct Start {
+    /// Check every file on each call, instead of watching
+    #[arg(long)]
+    pub no_watch: bool,
+    /// List one tool, `cs`, that stands for all the others
+    #[arg(long)]
+    pub gateway: bool,
+    /// Serve MCP, a JSON API and the graph page on this loopback port instead; 0 picks one
+    #[arg(long, value_name = "PORT")]
+    pub http: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct ToolCall {
+    pub name: String,
+    /// A JSON object, or - to read it from standard input
+    #[arg(default_value = "{}")]
+    pub arguments: String,
+    /// Print the typed result
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
 pub struct Pack {
     #[arg(long, value_enum, default_value = "text", ignore_case = true)]
     pub format: Format,
@@ -127,11 +139,9 @@ pub enum Memories {
 }
 
 fn tool_list() -> String {
-    let rows: String = sliver_tools::TOOLS
-        .iter()
-        .map(|tool| format!("  {}\n      {}\n", tool.usage(), tool.description))
-        .collect();
-    format!(
-        "Tools:\n{rows}\nThose that return code or lists also take session_id, budget, fresh and offset."
-    )
+    let mut list = String::from("Tools:\n");
+    for tool in TOOLS {
+        list += &format!("  {}\n      {}\n", tool.usage(), tool.description);
+    }
+    list + "\nThose that return code or lists also take session_id, budget, fresh and offset."
 }

@@ -1,184 +1,121 @@
-//! What each command does.
+//! Runs the command that the arguments name. The longer ones have modules of their own.
 
-use std::{io::IsTerminal, path::Path, sync::mpsc, time::Duration};
+use std::path::Path;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
-use sliver_engine::{PackOptions, Project, Summary};
+use sliver_engine::{Project, Summary};
+use sliver_mcp::Toolset;
 use sliver_model::{Error, Result};
 use sliver_tools::{CallOptions, counted};
-use sliver_workspace::{home, read_text};
+use sliver_workspace::{find_root, read_text};
 
 use crate::{
-    Install, Output,
-    arguments::{Arguments, Command, Format, Memories, Pack},
-    doctor, hook, setup,
+    Install,
+    arguments::{Arguments, Command, Init, Memories, Start, ToolCall},
+    doctor, hook, pack, progress, setup,
+    streams::{Output, read_input},
 };
 
-pub fn run(
-    Arguments { root, command }: Arguments,
-    install: &Install,
-    out: &mut Output,
-) -> Result<()> {
-    let root = root.as_deref();
-    let open = || Project::open(root, false);
-    match command {
-        Command::Init {
-            no_index,
-            client,
-            hooks,
-        } => {
-            let project = open()?;
-            project.config()?;
-            if !no_index {
-                out.line(format!("Indexed {}", with_progress(&project, false)?.text))?;
-            }
-            setup::init(project.root(), install, &client, hooks, out)
-        }
-        Command::Uninstall { purge } => setup::uninstall(&home::find_root(root)?, purge, out),
-        Command::Start {
-            no_watch,
-            gateway,
-            http,
-        } => {
-            let project = Project::open(root, !no_watch)?;
-            match http {
-                Some(port) => sliver_mcp::serve_http(
-                    project,
-                    gateway,
-                    port,
-                    &install.package.join("crates").join("mcp").join("page"),
-                ),
-                None => sliver_mcp::serve_stdio(project, gateway),
-            }
-        }
-        Command::Reindex { force } => {
-            let Summary { changes, text } = with_progress(&open()?, force)?;
-            let [added, changed, removed] =
-                [&changes.added, &changes.changed, &changes.removed].map(Vec::len);
-            out.line(format!(
-                "{added} added, {changed} changed, {removed} removed, {} resolved\n{text}",
-                changes.resolved
-            ))
-        }
-        Command::Tool {
-            name,
-            arguments,
-            json,
-        } => {
-            sliver_tools::warm_tokenizer();
-            let arguments = if arguments == "-" {
-                read_input()?
-            } else {
-                arguments
-            };
-            let arguments = serde_json::from_str(&arguments).map_err(|error| {
-                Error::Usage(format!("the arguments are not valid JSON: {error}"))
-            })?;
-            let reply = open()?.call(&name, &arguments, &CallOptions::default())?;
-            out.line(if json {
-                json!(reply).to_string()
-            } else {
-                reply.text
-            })
-        }
-        Command::Export => open()?.export(out),
-        Command::Pack(options) => pack(&open()?, &options, out),
-        Command::Scip { file } => {
-            let report = open()?.import_scip(&file)?;
-            out.line(format!(
-                "Imported {} and {} in {}",
-                counted(report.edges, "edge"),
-                counted(report.external_calls, "external call"),
-                counted(report.files, "file")
-            ))?;
-            let outdated = report.outdated.first().map(|first| {
-                format!(
-                    "Left out {} changed since the SCIP index was made, such as {first}",
-                    counted(report.outdated.len(), "file")
-                )
-            });
-            outdated.map_or(Ok(()), |line| out.line(line))
-        }
-        Command::Memories(Memories::Export) => out.line(open()?.export_memories()?),
-        Command::Memories(Memories::Import { file }) => {
-            let json = read_text(&file).map_err(|error| Error::file(&file, error))?;
-            out.line(format!(
-                "Imported {}",
-                counted(open()?.import_memories(&json)?, "new note")
-            ))
-        }
+pub fn run(arguments: Arguments, install: &Install, out: &mut Output) -> Result<()> {
+    let root = arguments.root.as_deref();
+    match arguments.command {
+        Command::Init(options) => init(&open(root)?, &options, install, out),
+        Command::Uninstall(options) => setup::uninstall(&find_root(root)?, &options, out),
+        Command::Start(options) => start(root, &options, install),
+        Command::Reindex { force } => reindex(&open(root)?, force, out),
+        Command::Tool(call) => call_tool(root, call, out),
+        Command::Export => open(root)?.export(out),
+        Command::Pack(options) => pack::run(&open(root)?, &options, out),
+        Command::Scip { file } => import_scip(&open(root)?, &file, out),
+        Command::Memories(Memories::Export) => out.line(open(root)?.export_memories()?),
+        Command::Memories(Memories::Import { file }) => import_memories(root, &file, out),
         Command::Hook => {
-            // Whatever goes wrong here, the agent's own call must go on.
-            _ = Error::catch(|| {
-                hook::answer(root, &read_input()?).map_or(Ok(()), |answer| out.line(answer))
-            });
+            hook::run(root, out);
             Ok(())
         }
         Command::Doctor => doctor::run(root, install, out),
     }
 }
 
-fn read_input() -> Result<String> {
-    let mut bytes = Vec::new();
-    std::io::copy(&mut std::io::stdin(), &mut bytes)
-        .map_err(|error| Error::stream("standard input", error))?;
-    Ok(sliver_workspace::decode(&bytes))
+/// A command asks one question, so watching the tree would gain it nothing.
+fn open(root: Option<&Path>) -> Result<Project> {
+    let watches = false;
+    Project::open(root, watches)
 }
 
-fn with_progress(project: &Project, force: bool) -> Result<Summary> {
-    if !std::io::stderr().is_terminal() {
-        return project.reindex(force);
+fn init(project: &Project, options: &Init, install: &Install, out: &mut Output) -> Result<()> {
+    // A mistake in the settings is reported before any file is edited.
+    project.config()?;
+    if !options.no_index {
+        let force = false;
+        let summary = progress::show_while(project, || project.reindex(force))?;
+        out.line(format!("Indexed {}", summary.text))?;
     }
-    let style = ProgressStyle::with_template("{msg:8} {bar:30} {pos}/{len} files")
-        .map_err(|error| Error::Unexpected(error.to_string()))?;
-    let (bar, (running, finished)) = (ProgressBar::new(0).with_style(style), mpsc::channel::<()>());
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(60))
-                == Err(mpsc::RecvTimeoutError::Timeout)
-            {
-                if let Some((doing, done, total)) =
-                    project.progress().now().filter(|(.., total)| *total > 0)
-                {
-                    bar.set_length(total as u64);
-                    bar.set_position(done as u64);
-                    bar.set_message(doing);
-                }
-            }
-            bar.finish_and_clear();
-        });
-        let _running = running;
-        project.reindex(force)
-    })
+    setup::init(project.root(), install, options, out)
 }
 
-fn pack(project: &Project, options: &Pack, out: &mut Output) -> Result<()> {
-    let inside_root = |path: &Path| {
-        Some(
-            dunce::canonicalize(path)
-                .ok()?
-                .strip_prefix(project.root())
-                .ok()?
-                .to_str()?
-                .replace('\\', "/"),
-        )
+fn start(root: Option<&Path>, options: &Start, install: &Install) -> Result<()> {
+    let project = Project::open(root, !options.no_watch)?;
+    let toolset = if options.gateway {
+        Toolset::Gateway
+    } else {
+        Toolset::Separate
     };
-    let content = project.pack(&PackOptions {
-        with_structure: !options.no_structure,
-        with_contents: !options.no_contents,
-        task: options.task.as_deref(),
-        budget: options.budget.map(|budget| budget as usize),
-        reason: options.reason.as_deref(),
-        without: options.output.as_deref().and_then(inside_root).as_deref(),
-    })?;
-    let text = match options.json || options.format == Format::Json {
-        true => json!({"content": content, "timestamp": format!("{:.0}", jiff::Timestamp::now())})
-            .to_string(),
-        false => content.trim_end().to_owned(),
-    };
-    match &options.output {
-        Some(file) => std::fs::write(file, text + "\n").map_err(|error| Error::file(&file, error)),
-        None => out.line(text),
+    match options.http {
+        Some(port) => {
+            let page = install.package.join("crates").join("mcp").join("page");
+            sliver_mcp::serve_http(project, toolset, port, &page)
+        }
+        None => sliver_mcp::serve_stdio(project, toolset),
     }
+}
+
+fn reindex(project: &Project, force: bool, out: &mut Output) -> Result<()> {
+    let Summary { changes, text } = progress::show_while(project, || project.reindex(force))?;
+    out.line(format!(
+        "{} added, {} changed, {} removed, {} resolved\n{text}",
+        changes.added.len(),
+        changes.changed.len(),
+        changes.removed.len(),
+        changes.resolved
+    ))
+}
+
+fn call_tool(root: Option<&Path>, call: ToolCall, out: &mut Output) -> Result<()> {
+    sliver_tools::warm_tokenizer();
+    let arguments = match call.arguments.as_str() {
+        "-" => read_input()?,
+        _ => call.arguments,
+    };
+    let arguments = serde_json::from_str(&arguments)
+        .map_err(|error| Error::Usage(format!("the arguments are not valid JSON: {error}")))?;
+    let reply = open(root)?.call(&call.name, &arguments, &CallOptions::default())?;
+    if call.json {
+        out.line(json!(reply))
+    } else {
+        out.line(reply.text)
+    }
+}
+
+fn import_scip(project: &Project, file: &Path, out: &mut Output) -> Result<()> {
+    let report = project.import_scip(file)?;
+    out.line(format!(
+        "Imported {} and {} in {}",
+        counted(report.edges, "edge"),
+        counted(report.external_calls, "external call"),
+        counted(report.files, "file")
+    ))?;
+    if let Some(first) = report.outdated.first() {
+        let files = counted(report.outdated.len(), "file");
+        out.line(format!(
+            "Left out {files} changed since the SCIP index was made, such as {first}"
+        ))?;
+    }
+    Ok(())
+}
+
+fn import_memories(root: Option<&Path>, file: &Path, out: &mut Output) -> Result<()> {
+    let json = read_text(file).map_err(|error| Error::file(file, error))?;
+    let added = open(root)?.import_memories(&json)?;
+    out.line(format!("Imported {}", counted(added, "new note")))
 }

@@ -1,16 +1,22 @@
-//! The commands, the set-up of clients, and the hooks.
+//! The command line: its commands, the set-up of clients, and the hooks.
 
 mod arguments;
 mod commands;
 mod doctor;
 mod hook;
+mod pack;
+mod progress;
 mod setup;
+mod streams;
 
-use std::{io::Write, path::PathBuf};
+use std::{iter, path::PathBuf};
 
 use arguments::Arguments;
 use clap::Parser;
-use sliver_model::{Error, Result};
+use sliver_model::Error;
+use streams::Output;
+
+const SUCCESS: u8 = 0;
 
 /// Where this copy of the package is, as only the launcher can tell.
 pub struct Install {
@@ -20,59 +26,34 @@ pub struct Install {
 
 /// Runs a command line, without the program's name, and gives the exit code.
 pub fn run(args: Vec<String>, install: &Install) -> u8 {
-    let arguments =
-        match Arguments::try_parse_from(["contextsliver".to_owned()].into_iter().chain(args)) {
-            Ok(arguments) => arguments,
-            Err(message) => {
-                _ = message.print();
-                return if message.use_stderr() {
-                    Error::Usage(String::new()).exit_code()
-                } else {
-                    0
-                };
-            }
-        };
-    let mut out = Output {
-        writer: std::io::BufWriter::new(std::io::stdout()),
-        is_closed: false,
+    sliver_engine::init_logging();
+    let words = iter::once("contextsliver".to_owned()).chain(args);
+    let arguments = match Arguments::try_parse_from(words) {
+        Ok(arguments) => arguments,
+        Err(message) => return print_usage(&message),
     };
+    let mut out = Output::new();
     let outcome = Error::catch(|| commands::run(arguments, install, &mut out));
-    match outcome.and(out.flush().map_err(|error| Error::stream("output", error))) {
-        Err(error) if !out.is_closed => {
-            _ = writeln!(std::io::stderr(), "contextsliver: {error}");
+    let flushed = out.finish();
+    match outcome.and(flushed) {
+        Ok(()) => SUCCESS,
+        // `export | head` is no failure.
+        Err(_) if out.is_closed() => SUCCESS,
+        Err(error) => {
+            streams::report(&error);
             error.exit_code()
         }
-        _ => 0,
     }
 }
 
-/// Standard output, which remembers a reader that has gone: `export | head` is no failure.
-struct Output {
-    writer: std::io::BufWriter<std::io::Stdout>,
-    is_closed: bool,
-}
-
-impl Output {
-    fn noting<T>(&mut self, outcome: std::io::Result<T>) -> std::io::Result<T> {
-        outcome
-            .inspect_err(|error| self.is_closed |= error.kind() == std::io::ErrorKind::BrokenPipe)
+/// Prints the help, the version or a mistake in the arguments, and gives the exit code.
+fn print_usage(message: &clap::Error) -> u8 {
+    if let Err(error) = message.print() {
+        tracing::debug!("cannot print the usage: {error}");
     }
-
-    fn line(&mut self, text: impl std::fmt::Display) -> Result<()> {
-        writeln!(self, "{text}")
-            .and_then(|()| self.flush())
-            .map_err(|error| Error::stream("output", error))
-    }
-}
-
-impl Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        let outcome = self.writer.write(bytes);
-        self.noting(outcome)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        let outcome = self.writer.flush();
-        self.noting(outcome)
+    if message.use_stderr() {
+        Error::Usage(message.to_string()).exit_code()
+    } else {
+        SUCCESS
     }
 }

@@ -1,8 +1,13 @@
 //! The table of clients: where each keeps its servers, and what shows that it is in use.
 
-use std::path::Path;
+use std::{env, path::Path};
 
-use super::{json, launch::Place, toml};
+use super::{
+    editor::Edited,
+    json,
+    launch::{Place, with_flags_of},
+    toml,
+};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Client {
@@ -19,6 +24,7 @@ pub enum Client {
     Windsurf,
 }
 
+/// How a client's configuration is written.
 #[derive(Clone, Copy)]
 pub enum Format {
     /// `servers` is the key of the object that lists them.
@@ -27,10 +33,9 @@ pub enum Format {
         shape: Shape,
     },
     Toml,
-    /// Its file is the user's and not the project's, so the entry is only printed.
-    Printed,
 }
 
+/// The fields of a server's entry in JSON.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     /// `command` and `args`.
@@ -41,6 +46,7 @@ pub enum Shape {
     Listed,
 }
 
+/// How one client is set up.
 pub struct Spec {
     pub client: Client,
     pub title: &'static str,
@@ -48,7 +54,8 @@ pub struct Spec {
     files: &'static [&'static str],
     pub format: Format,
     pub place: Place,
-    /// Paths in the project, or with `~/` in the home folder. With none, the client is always set up.
+    /// Paths that show the client to be in use: in the project, or with `~/` in the home folder.
+    /// With none, the client is always set up.
     signs: &'static [&'static str],
 }
 
@@ -121,7 +128,7 @@ pub const SPECS: &[Spec] = &[
         client: Client::Cline,
         title: "Cline",
         files: &["cline_mcp_settings.json"],
-        format: Format::Printed,
+        format: PLAIN,
         place: Place::Anywhere,
         signs: &[".clinerules"],
     },
@@ -129,7 +136,7 @@ pub const SPECS: &[Spec] = &[
         client: Client::Windsurf,
         title: "Windsurf",
         files: &["~/.codeium/windsurf/mcp_config.json"],
-        format: Format::Printed,
+        format: PLAIN,
         place: Place::Anywhere,
         signs: &[".windsurf", ".windsurfrules", "~/.codeium/windsurf"],
     },
@@ -137,29 +144,52 @@ pub const SPECS: &[Spec] = &[
 
 impl Spec {
     pub fn file(&self, root: &Path) -> &'static str {
-        self.files
-            .iter()
-            .find(|file| root.join(file).exists())
-            .unwrap_or(&self.files[0])
+        let existing = self.files.iter().find(|file| root.join(file).exists());
+        existing.unwrap_or(&self.files[0])
+    }
+
+    /// A file that serves all of the user's projects is not ours to edit, so its entry is only
+    /// printed.
+    pub fn has_project_file(&self) -> bool {
+        self.place != Place::Anywhere
     }
 
     pub fn is_in_use(&self, root: &Path) -> bool {
-        let exists = |sign: &&str| {
-            sign.strip_prefix("~/")
-                .map_or(root.join(sign).exists(), |rest| {
-                    std::env::home_dir().is_some_and(|home| home.join(rest).exists())
-                })
-        };
-        self.signs.is_empty() || self.signs.iter().any(exists)
+        self.signs.is_empty() || self.signs.iter().any(|sign| sign_exists(root, sign))
+    }
+}
+
+fn sign_exists(root: &Path, sign: &str) -> bool {
+    match sign.strip_prefix("~/") {
+        Some(in_home) => env::home_dir().is_some_and(|home| home.join(in_home).exists()),
+        None => root.join(sign).exists(),
+    }
+}
+
+impl Format {
+    /// The command of our entry, if the configuration has one.
+    pub fn server_command(self, text: &str) -> Result<Option<Vec<String>>, String> {
+        match self {
+            Self::Json { servers, .. } => json::server_command(text, servers),
+            Self::Toml => toml::server_command(text),
+        }
     }
 
-    /// A whole configuration that holds only our entry.
-    pub fn entry_text(&self, command: &[String]) -> String {
-        let text = match self.format {
-            Format::Json { servers, shape } => json::set_server("", servers, shape, command),
-            Format::Toml => toml::set_server("", command),
-            Format::Printed => json::set_server("", "mcpServers", Shape::Plain, command),
-        };
-        text.unwrap_or_default().trim_end().to_owned()
+    /// Keeps the flags that the user has added to an earlier command.
+    pub fn set_server(self, text: &str, command: &[String]) -> Edited {
+        let earlier = self.server_command(text)?.unwrap_or_default();
+        let command = with_flags_of(&earlier, command);
+        match self {
+            Self::Json { servers, shape } => json::set_server(text, servers, shape, &command),
+            Self::Toml if command == earlier => Ok(text.to_owned()),
+            Self::Toml => toml::set_server(text, &command),
+        }
+    }
+
+    pub fn remove_server(self, text: &str) -> Edited {
+        match self {
+            Self::Json { servers, .. } => json::remove_server(text, servers),
+            Self::Toml => toml::remove_server(text),
+        }
     }
 }

@@ -2,64 +2,83 @@
 
 use std::ops::Range;
 
-use super::files::Edited;
+use sliver_indexer::OWN_BLOCK;
 
-pub const AGENTS: &str = "AGENTS.md";
+use super::editor::Edited;
+
 pub const CLAUDE: &str = "CLAUDE.md";
-const START: &str = sliver_indexer::passages::OWN_BLOCK[0];
-const END: &str = sliver_indexer::passages::OWN_BLOCK[1];
-/// Claude Code reads AGENTS.md only while there is no CLAUDE.md, so one that we create has to bring it in.
-const IMPORT: &str = "@AGENTS.md\n";
-const TEXT: &str = "## Finding and reading code
-Use the contextsliver tools before grep or reading whole files. They are always up to date.
-- `cs_task` with the task's full text gives the code it needs; `cs_map` shows the layout.
-- `cs_read` reads symbols, ranges or files; `cs_search_symbols` finds names, or any string with `kind: \"text\"`.
-- `cs_get_context` gives a symbol's callers; check `cs_blast_radius` before a change and `cs_delta` after it.
-- Pass the latest `session_id`, so that code you already have is not sent again.
-";
+pub const GEMINI: &str = "GEMINI.md";
+/// Every file that may hold the block.
+pub const DOCUMENTS: &[&str] = &[
+    "AGENTS.md",
+    CLAUDE,
+    ".github/copilot-instructions.md",
+    GEMINI,
+];
 
-/// Where the block is, with its last line end.
-fn find(text: &str) -> Result<Option<Range<usize>>, String> {
-    match (text.find(START), text.find(END)) {
-        (None, None) => Ok(None),
-        (Some(start), Some(end)) if start < end => Ok(Some(
-            start..end + END.len() + usize::from(text[end + END.len()..].starts_with('\n')),
-        )),
-        _ => Err(format!("it has only one of the lines {START} and {END}")),
+const START: &str = OWN_BLOCK[0];
+const END: &str = OWN_BLOCK[1];
+const TEXT: &str = include_str!("instructions.txt");
+const IMPORT: &str = "@AGENTS.md\n";
+
+/// What a block holds.
+#[derive(Clone, Copy)]
+pub enum Block {
+    Plain,
+    /// Claude Code reads AGENTS.md only while there is no CLAUDE.md, so one that we create has to
+    /// bring it in.
+    ImportingAgents,
+}
+
+impl Block {
+    fn text(self) -> String {
+        match self {
+            Self::Plain => format!("{START}\n{TEXT}{END}\n"),
+            Self::ImportingAgents => format!("{START}\n{IMPORT}{TEXT}{END}\n"),
+        }
     }
 }
 
-pub fn set_block(text: &str, imports_agents: bool) -> Edited {
-    let block = |imports: bool| {
-        format!(
-            "{START}\n{}{TEXT}{END}\n",
-            if imports { IMPORT } else { "" }
-        )
+/// Adds `new` to the document, or brings the block that it has up to date.
+pub fn set_block(text: &str, new: Block) -> Edited {
+    let Some(range) = find_block(text)? else {
+        let gap = if text.is_empty() { "" } else { "\n" };
+        return Ok(format!("{text}{gap}{}", new.text()));
     };
-    Ok(match find(text)? {
-        Some(old) => [
-            &text[..old.start],
-            &block(text[old.clone()].contains(IMPORT)),
-            &text[old.end..],
-        ]
-        .concat(),
-        None if text.is_empty() => block(imports_agents),
-        None => format!("{text}\n{}", block(false)),
-    })
+    let block = if text[range.clone()].contains(IMPORT) {
+        Block::ImportingAgents
+    } else {
+        Block::Plain
+    };
+    let mut edited = text.to_owned();
+    edited.replace_range(range, &block.text());
+    Ok(edited)
 }
 
 pub fn remove_block(text: &str) -> Edited {
-    let Some(block) = find(text)? else {
+    let Some(range) = find_block(text)? else {
         return Ok(text.to_owned());
     };
-    let (before, after) = (&text[..block.start], &text[block.end..]);
-    let has_gap = after.is_empty() || before.ends_with("\n\n");
-    Ok([
-        before
-            .strip_suffix('\n')
-            .filter(|_| has_gap)
-            .unwrap_or(before),
-        after,
-    ]
-    .concat())
+    let mut before = &text[..range.start];
+    let after = &text[range.end..];
+    // The line break that was put before the block goes with it.
+    if after.is_empty() || before.ends_with("\n\n") {
+        before = before.strip_suffix('\n').unwrap_or(before);
+    }
+    Ok(format!("{before}{after}"))
+}
+
+/// Where the block is, with its last line end.
+fn find_block(text: &str) -> Result<Option<Range<usize>>, String> {
+    match (text.find(START), text.find(END)) {
+        (None, None) => Ok(None),
+        (Some(start), Some(end_mark)) if start < end_mark => {
+            let mut end = end_mark + END.len();
+            if text[end..].starts_with('\n') {
+                end += 1;
+            }
+            Ok(Some(start..end))
+        }
+        _ => Err(format!("it has only one of the lines {START} and {END}")),
+    }
 }
