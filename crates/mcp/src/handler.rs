@@ -1,12 +1,6 @@
-//! MCP's view of the tool table.
+//! Answers MCP's requests from a project's tools.
 
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
-};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -19,57 +13,31 @@ use rmcp::{
 };
 use serde_json::Value;
 use sliver_engine::{Project, gateway};
-use sliver_model::{Error, Result};
-use sliver_tools::{CallOptions, Listing};
+use sliver_model::Result;
+use sliver_tools::{CallOptions, Listing, Reply};
+use tokio::time::sleep;
+
+use crate::{Toolset, blocking::off_thread, client_limits::budget_cap};
 
 /// How long a call waits for a sync before it says so. Clients give up at about a minute.
 const PATIENCE: Duration = Duration::from_secs(20);
 
-/// Part of a client's name, and the most tokens that it passes on to its model whole.
-const REPLY_LIMITS: &[(&str, usize)] = &[
-    ("visual studio code", 1600),
-    ("vscode", 1600),
-    ("gemini", 8000),
-    ("codex", 9000),
-    ("claude-code", 24_000),
-];
-
 #[derive(Clone)]
 pub struct Handler {
     pub project: Arc<Project>,
-    pub is_gateway: bool,
-}
-
-fn budget_cap(client: &str) -> usize {
-    let client = client.to_lowercase();
-    // Cursor calls itself `cursor-vscode`, and has no such limit.
-    REPLY_LIMITS
-        .iter()
-        .find(|(name, _)| client.contains(name) && !client.contains("cursor"))
-        .map_or(usize::MAX, |&(_, limit)| limit)
-}
-
-/// Runs blocking work off the server's thread. A panic in it becomes an error, so that the request is answered.
-pub async fn off_thread<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .unwrap_or_else(|panic| Err(Error::Unexpected(panic.to_string())))
+    pub toolset: Toolset,
 }
 
 impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
+        let instructions = match self.toolset {
+            Toolset::Separate => sliver_tools::INSTRUCTIONS,
+            Toolset::Gateway => gateway::INSTRUCTIONS,
+        };
+        let server = Implementation::new("contextsliver", env!("CARGO_PKG_VERSION"));
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(
-                "contextsliver",
-                env!("CARGO_PKG_VERSION"),
-            ))
-            .with_instructions(if self.is_gateway {
-                gateway::INSTRUCTIONS
-            } else {
-                sliver_tools::INSTRUCTIONS
-            })
+            .with_server_info(server)
+            .with_instructions(instructions)
     }
 
     async fn list_tools(
@@ -77,27 +45,12 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let listings = if self.is_gateway {
-            vec![self.project.gateway_listing()]
-        } else {
-            self.project.listings()
+        let listings = match self.toolset {
+            Toolset::Separate => self.project.listings(),
+            Toolset::Gateway => vec![self.project.gateway_listing()],
         };
-        let tool = |Listing {
-                        name,
-                        description,
-                        schema,
-                        is_read_only,
-                    }| {
-            let hints = if is_read_only {
-                ToolAnnotations::new().read_only(true)
-            } else {
-                ToolAnnotations::new().open_world(false)
-            };
-            Tool::new(name, description, schema).annotate(hints)
-        };
-        Ok(ListToolsResult::with_all_items(
-            listings.into_iter().map(tool).collect(),
-        ))
+        let tools = listings.into_iter().map(to_tool).collect();
+        Ok(ListToolsResult::with_all_items(tools))
     }
 
     async fn call_tool(
@@ -106,52 +59,63 @@ impl ServerHandler for Handler {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let args = Arc::new(request.arguments.map_or(Value::Null, Value::Object));
-        let is_abandoned = Arc::new(AtomicBool::new(false));
-        let call = {
-            let (project, args, is_abandoned, cancellation) = (
-                self.project.clone(),
-                args.clone(),
-                is_abandoned.clone(),
-                context.ct.clone(),
-            );
-            let budget_cap = context
-                .client_info()
-                .map_or(usize::MAX, |client| budget_cap(&client.name));
-            let is_gateway = self.is_gateway && request.name == gateway::NAME;
-            off_thread(move || {
-                let is_wanted =
-                    || !cancellation.is_cancelled() && !is_abandoned.load(Ordering::SeqCst);
+        let client = context.client_info();
+        let budget_cap = budget_cap(client.as_ref().map(|client| client.name.as_str()));
+        // The work cannot be stopped, but a reply that the client will not get must stay out of
+        // the ledger. This is cancelled with the request, or when we answer in the reply's place.
+        let unwanted = context.ct.child_token();
+
+        let mut reply = pin!(off_thread({
+            let handler = self.clone();
+            let args = Arc::clone(&args);
+            let unwanted = unwanted.clone();
+            move || {
                 let options = CallOptions {
                     budget_cap,
-                    is_recorded: &is_wanted,
+                    is_recorded: &|| !unwanted.is_cancelled(),
                 };
-                if is_gateway {
-                    project.call_gateway(&args, &options)
-                } else {
-                    project.call(&request.name, &args, &options)
-                }
-            })
-        };
-        let mut call = std::pin::pin!(call);
-        let outcome = loop {
-            tokio::select! {
-                outcome = &mut call => break outcome.map(|reply| reply.text),
-                () = context.ct.cancelled() => return Err(ErrorData::internal_error("cancelled", None)),
-                () = tokio::time::sleep(PATIENCE) => if let Some(text) = self.project.busy_reply(&args) {
-                    is_abandoned.store(true, Ordering::SeqCst);
-                    break Ok(text);
-                }
+                handler.call(&request.name, &args, &options)
             }
-        };
-        Ok(CallToolResponse::Complete(match outcome {
-            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
-        }))
+        }));
+        loop {
+            tokio::select! {
+                outcome = &mut reply => return Ok(to_response(outcome.map(|reply| reply.text))),
+                () = context.ct.cancelled() => {
+                    return Err(ErrorData::internal_error("cancelled", None));
+                }
+                () = sleep(PATIENCE) => {}
+            }
+            if let Some(text) = self.project.busy_reply(&args) {
+                unwanted.cancel();
+                return Ok(to_response(Ok(text)));
+            }
+        }
     }
 }
 
-#[tokio::test]
-async fn a_panic_in_a_call_is_an_error() {
-    let outcome = off_thread::<()>(|| panic!("in one call")).await;
-    assert!(matches!(outcome, Err(Error::Unexpected(message)) if message.contains("in one call")));
+impl Handler {
+    fn call(&self, tool: &str, args: &Value, options: &CallOptions) -> Result<Reply> {
+        if self.toolset == Toolset::Gateway && tool == gateway::NAME {
+            self.project.call_gateway(args, options)
+        } else {
+            self.project.call(tool, args, options)
+        }
+    }
+}
+
+fn to_tool(listing: Listing) -> Tool {
+    let hints = if listing.is_read_only {
+        ToolAnnotations::new().read_only(true)
+    } else {
+        ToolAnnotations::new().open_world(false)
+    };
+    Tool::new(listing.name, listing.description, listing.schema).annotate(hints)
+}
+
+/// A tool's failure is a result and no error of the protocol, so that the model gets to read it.
+fn to_response(outcome: Result<String>) -> CallToolResponse {
+    CallToolResponse::Complete(match outcome {
+        Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
+        Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+    })
 }
