@@ -1,10 +1,11 @@
-//! Names the index after the code that shapes it, so that no build ever reads an index made by a different one.
+//! Names the index after the code that shapes it, so that no build ever reads an index that a
+//! different one made.
 
-use std::{fs, path::Path};
+use std::{fs, io, path::Path};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-const SHAPING: [&str; 8] = [
+const SHAPING: &[&str] = &[
     "../model/src",
     "../syntax/src",
     "../resolve/src",
@@ -13,31 +14,37 @@ const SHAPING: [&str; 8] = [
     "../store/src",
     "src",
     "../../grammars",
+    // It has the versions of the parsers.
+    "../../Cargo.lock",
 ];
 
-fn main() {
+fn main() -> io::Result<()> {
     let mut hasher = Xxh3Default::new();
     hasher.update(env!("CARGO_PKG_VERSION").as_bytes());
-    for folder in SHAPING {
-        println!("cargo::rerun-if-changed={folder}");
-        hash_tree(Path::new(folder), &mut hasher);
+    for path in SHAPING {
+        println!("cargo::rerun-if-changed={path}");
+        hash_tree(Path::new(path), &mut hasher)?;
     }
-    println!(
-        "cargo::rustc-env=INDEX_FINGERPRINT={:08x}",
-        hasher.digest() as u32
-    );
+    let fingerprint = hasher.digest() as u32;
+    println!("cargo::rustc-env=INDEX_FINGERPRINT={fingerprint:08x}");
+    Ok(())
 }
 
-fn hash_tree(path: &Path, hasher: &mut Xxh3Default) {
+fn hash_tree(path: &Path, hasher: &mut Xxh3Default) -> io::Result<()> {
     if path.is_file() {
-        return hasher.update(&fs::read(path).expect("a readable source file"));
+        hasher.update(&fs::read(path)?);
+        return Ok(());
     }
-    let mut entries: Vec<_> = fs::read_dir(path)
-        .expect("a source folder")
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    entries.retain(|entry| !entry.ends_with("cases"));
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(path)? {
+        entries.push(entry?.path());
+    }
     entries.sort();
-    entries.iter().for_each(|entry| hash_tree(entry, hasher));
+    for entry in entries {
+        // Test cases do not shape the index.
+        if !entry.ends_with("cases") {
+            hash_tree(&entry, hasher)?;
+        }
+    }
+    Ok(())
 }

@@ -2,10 +2,9 @@
 
 use std::{collections::BTreeMap, ops::Bound};
 
-use sliver_model::{FileId, IndexStatus, Language, RelPath, Result, Role, Symbol, paths};
+use sliver_model::{FileId, IndexStatus, Language, RelPath, Role, Symbol, paths};
 
-use crate::database::{Database, variant};
-
+/// A file of the working tree, whether it is indexed or skipped.
 #[derive(Clone, Debug)]
 pub struct File {
     pub id: FileId,
@@ -14,10 +13,11 @@ pub struct File {
     pub status: IndexStatus,
     /// A hash of its size, times and inode; 0 if it was too new for those to be trusted.
     pub stamp: i64,
-    /// Of its decoded text.
+    /// A hash of its decoded text.
     pub hash: i64,
     pub bytes: u32,
     pub lines: u32,
+    /// Why some of its symbols or edges may be missing.
     pub problem: Option<Box<str>>,
     /// PageRank, scaled so that the mean is 1.
     pub rank: f32,
@@ -39,48 +39,39 @@ impl File {
 #[derive(Clone, Default)]
 pub struct Catalog {
     ids: BTreeMap<RelPath, FileId>,
+    /// By id. A file that was removed leaves a gap.
     files: Vec<Option<File>>,
 }
 
 impl Catalog {
-    pub(crate) fn load(db: &Database) -> Result<Self> {
-        let sql = "SELECT id, path, language, status, stamp, hash, bytes, lines, problem, rank, community, role FROM files";
-        let files = db.all(sql, [], |row| {
-            Ok(File {
-                id: FileId(row.get(0)?),
-                path: RelPath::new(row.get_ref(1)?.as_str()?).unwrap_or_default(),
-                language: variant(row, 2, Language::ALL)?,
-                status: variant(row, 3, IndexStatus::ALL)?,
-                stamp: row.get(4)?,
-                hash: row.get(5)?,
-                bytes: row.get(6)?,
-                lines: row.get(7)?,
-                problem: row.get(8)?,
-                rank: row.get(9)?,
-                community: row.get::<_, Option<u32>>(10)?.map(FileId),
-                role: variant(row, 11, Role::ALL)?,
-            })
-        })?;
+    pub(crate) fn new(files: Vec<File>) -> Self {
+        let ids = files.iter().map(|file| (file.path.clone(), file.id));
         let mut catalog = Self {
-            ids: files
-                .iter()
-                .map(|file| (file.path.clone(), file.id))
-                .collect(),
+            ids: ids.collect(),
             files: Vec::new(),
         };
-        files.into_iter().for_each(|file| catalog.place(file));
-        Ok(catalog)
-    }
-
-    fn place(&mut self, file: File) {
-        let index = file.id.index();
-        self.files.resize(self.files.len().max(index + 1), None);
-        self.files[index] = Some(file);
+        for file in files {
+            catalog.place(file);
+        }
+        catalog
     }
 
     pub(crate) fn insert(&mut self, file: File) {
         self.ids.insert(file.path.clone(), file.id);
         self.place(file);
+    }
+
+    fn place(&mut self, file: File) {
+        let index = file.id.index();
+        if index >= self.files.len() {
+            self.files.resize(index + 1, None);
+        }
+        self.files[index] = Some(file);
+    }
+
+    /// The id for a file that is new. Files are numbered from 1.
+    pub(crate) fn next_id(&self) -> FileId {
+        FileId(self.id_limit().max(1) as u32)
     }
 
     pub(crate) fn remove(&mut self, id: FileId) {
@@ -105,6 +96,12 @@ impl Catalog {
     /// A file whose text may be shown.
     pub fn readable(&self, path: &str) -> Option<&File> {
         self.by_path(path).filter(|file| file.status.is_readable())
+    }
+
+    /// Whether `path` is a folder with a readable file somewhere below it.
+    pub fn has_folder(&self, path: &str) -> bool {
+        self.under(path)
+            .any(|file| file.status.is_readable() && file.path.as_str() != path)
     }
 
     /// The file at `path`, or the files under it, sorted. Skipped files are included.

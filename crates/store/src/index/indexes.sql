@@ -2,7 +2,7 @@
 CREATE INDEX symbols_by_name ON symbols (name);
 CREATE INDEX edges_by_target ON edges (target, confidence);
 CREATE INDEX unresolved_by_name ON unresolved (name);
-CREATE INDEX reads_by_key ON reads (key, names);
+CREATE INDEX dependencies_by_key ON dependencies (key, names);
 
 INSERT OR IGNORE INTO names SELECT name FROM symbols ORDER BY name;
 CREATE TRIGGER name_added AFTER INSERT ON symbols BEGIN

@@ -1,0 +1,149 @@
+//! Reads and parses one file. This runs on the workers, and never touches the store.
+
+use sliver_model::{Error, FileId, IndexStatus, Interface, Language, RelPath, Result, hash};
+use sliver_store::{EncodedFacts, File, FileRecord, TextIndex};
+use sliver_workspace::{
+    Entry, EntryKind, Workspace, index_status, is_secret, line_count, read_source,
+};
+
+use crate::text;
+
+/// No file has this stamp, so one that is stored with it is read again by the next sync.
+const UNTRUSTED_STAMP: i64 = 0;
+
+pub enum Loaded {
+    /// It was touched, but its text is the stored one.
+    Unchanged {
+        file: FileId,
+        stamp: i64,
+    },
+    Changed(Box<LoadedFile>),
+}
+
+/// A file as it is on disk.
+pub struct LoadedFile {
+    pub record: FileRecord,
+    /// Empty if it has no facts.
+    pub interface: Interface,
+    pub facts: Option<EncodedFacts>,
+    pub text_index: Option<TextIndex>,
+    /// If it is a manifest: what in it steers resolution.
+    pub manifest_summary: Option<String>,
+}
+
+/// A file's text, with how much of it is indexed.
+struct Source {
+    language: Language,
+    status: IndexStatus,
+    /// Empty if nothing of it is indexed.
+    text: String,
+}
+
+pub fn load(workspace: &Workspace, entry: &Entry, old: Option<&File>) -> Result<Loaded> {
+    let source = read(workspace, entry);
+    let record = describe(entry, &source)?;
+    if let Some(old) = old
+        && old.hash == record.hash
+        && old.status == record.status
+        && old.language == record.language
+    {
+        return Ok(Loaded::Unchanged {
+            file: old.id,
+            stamp: record.stamp,
+        });
+    }
+    let mut file = LoadedFile {
+        record,
+        interface: Interface::default(),
+        facts: None,
+        text_index: None,
+        manifest_summary: None,
+    };
+    if source.status == IndexStatus::Full {
+        parse(&mut file, &source);
+    } else if source.status == IndexStatus::Generated {
+        // It has no sites, but may use anything.
+        file.text_index = Some(text::index_mentions(source.language, &source.text));
+    }
+    if source.status.is_readable() {
+        file.manifest_summary = sliver_languages::manifest_summary(&entry.path, &source.text);
+    }
+    Ok(Loaded::Changed(Box::new(file)))
+}
+
+pub fn is_oversized(workspace: &Workspace, entry: &Entry) -> bool {
+    let limit = u64::from(workspace.config.max_file_bytes);
+    entry.kind == EntryKind::File && entry.bytes > limit && !is_secret(&entry.path)
+}
+
+fn read(workspace: &Workspace, entry: &Entry) -> Source {
+    let path = entry.path.as_str();
+    let outcome = match entry.kind {
+        EntryKind::Special => Err(IndexStatus::Special),
+        EntryKind::Unreadable => Err(IndexStatus::Unreadable),
+        EntryKind::File if is_secret(path) => Err(IndexStatus::Secret),
+        EntryKind::File if is_oversized(workspace, entry) => Err(IndexStatus::Oversized),
+        EntryKind::File => read_source(&workspace.root().join(path)),
+    };
+    let language = sliver_languages::detect(path, outcome.as_deref().unwrap_or_default());
+    let status = match &outcome {
+        Ok(text) => index_status(path, language, text),
+        Err(skipped) => *skipped,
+    };
+    let text = match outcome {
+        Ok(text) if status.is_readable() || status == IndexStatus::Generated => text,
+        _ => String::new(),
+    };
+    Source {
+        language,
+        status,
+        text,
+    }
+}
+
+fn describe(entry: &Entry, source: &Source) -> Result<FileRecord> {
+    let Some(path) = RelPath::new(&entry.path) else {
+        return Err(Error::Unexpected(format!("{} leaves the root", entry.path)));
+    };
+    // A read can fail for a moment, as when another program has the file locked.
+    let has_read_failed = entry.kind == EntryKind::File && source.status == IndexStatus::Unreadable;
+    let is_stamp_trusted = entry.is_settled && !has_read_failed;
+    let shown = if source.status.is_readable() {
+        source.text.as_str()
+    } else {
+        ""
+    };
+    Ok(FileRecord {
+        role: sliver_languages::role(&path, source.language, false),
+        path,
+        language: source.language,
+        status: source.status,
+        stamp: if is_stamp_trusted {
+            entry.stamp
+        } else {
+            UNTRUSTED_STAMP
+        },
+        hash: hash(&source.text),
+        bytes: shown.len() as u32,
+        lines: line_count(shown) as u32,
+        problem: None,
+    })
+}
+
+fn parse(file: &mut LoadedFile, source: &Source) {
+    let mut facts = sliver_languages::extract(source.language, &source.text);
+    let path = &file.record.path;
+    file.record.role = sliver_languages::role(path, source.language, facts.has_tests);
+    // Some runners take a function for a test only in a file that is named as one.
+    if !sliver_languages::marks_tests(source.language, file.record.role) {
+        for def in &mut facts.interface.defs {
+            def.is_test = false;
+        }
+    }
+    file.text_index = Some(text::index(path, source.language, &source.text, &facts));
+    if source.language != Language::Text {
+        file.facts = Some(EncodedFacts::new(&facts));
+    }
+    file.record.problem = facts.problem;
+    file.interface = facts.interface;
+}

@@ -1,0 +1,101 @@
+//! Shows the store to the resolver as its [`World`].
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use rustc_hash::FxHashMap;
+use sliver_model::{Error, FileId, Result, locked};
+use sliver_resolve::{Unit, World};
+use sliver_store::{Catalog, File, Store, StoredFacts};
+
+/// Loads each file's interface when it is first asked for, and keeps it. The workers share one.
+pub struct StoredWorld<'s> {
+    store: Mutex<&'s mut Store>,
+    catalog: Arc<Catalog>,
+    /// By file id.
+    units: Vec<OnceLock<Option<Box<Unit>>>>,
+    providers: Mutex<FxHashMap<i64, Vec<FileId>>>,
+    /// The first read that failed. The resolver takes it for a miss.
+    failure: OnceLock<Error>,
+}
+
+impl<'s> StoredWorld<'s> {
+    pub fn new(store: &'s mut Store) -> Self {
+        let catalog = store.catalog().clone();
+        Self {
+            units: (0..catalog.id_limit()).map(|_| OnceLock::new()).collect(),
+            store: Mutex::new(store),
+            catalog,
+            providers: Mutex::default(),
+            failure: OnceLock::new(),
+        }
+    }
+
+    /// Other threads wait while the result is held.
+    pub fn store(&self) -> MutexGuard<'_, &'s mut Store> {
+        locked(&self.store)
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    /// Fails if any read did, since what was resolved in this world is then not to be kept.
+    pub fn finish(self) -> Result<()> {
+        match self.failure.into_inner() {
+            Some(failure) => Err(failure),
+            None => Ok(()),
+        }
+    }
+
+    fn load_interface(&self, file: &File) -> Result<Box<Unit>> {
+        let stored = self.store().facts_without_bodies(file.id)?;
+        Ok(Box::new(decode_unit(file, &stored)?))
+    }
+
+    fn note_failure<T>(&self, outcome: Result<T>) -> Option<T> {
+        match outcome {
+            Ok(value) => Some(value),
+            Err(error) => {
+                self.failure.get_or_init(|| error);
+                None
+            }
+        }
+    }
+}
+
+impl World for StoredWorld<'_> {
+    fn file(&self, path: &str) -> Option<FileId> {
+        self.catalog.readable(path).map(|file| file.id)
+    }
+
+    fn has_folder(&self, path: &str) -> bool {
+        self.catalog.has_folder(path)
+    }
+
+    fn unit(&self, id: FileId) -> Option<&Unit> {
+        let load = || self.note_failure(self.load_interface(self.catalog.get(id)?));
+        self.units.get(id.index())?.get_or_init(load).as_deref()
+    }
+
+    fn providers(&self, key: i64) -> Vec<FileId> {
+        let load = || {
+            let providers = self.store().providers(key);
+            self.note_failure(providers).unwrap_or_default()
+        };
+        let mut known = locked(&self.providers);
+        known.entry(key).or_insert_with(load).clone()
+    }
+}
+
+/// The unit has bodies only if they were read.
+pub fn decode_unit(file: &File, stored: &StoredFacts) -> Result<Unit> {
+    let mut unit = sliver_languages::unit(
+        file.id,
+        file.path.clone(),
+        file.language,
+        stored.interface()?,
+        stored.slots()?,
+    );
+    unit.bodies = stored.bodies()?;
+    Ok(unit)
+}

@@ -1,0 +1,81 @@
+//! Memories: notes that are tied to symbols.
+
+use std::collections::BTreeSet;
+
+use rusqlite::Row;
+use sliver_model::Result;
+
+use crate::State;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Memory {
+    pub id: i64,
+    pub text: String,
+    pub created: i64,
+    /// Each target's id, with a hash of its code when the note was made.
+    pub targets: Vec<(String, i64)>,
+}
+
+impl Memory {
+    fn target_ids(&self) -> BTreeSet<&str> {
+        self.targets.iter().map(|(id, _)| id.as_str()).collect()
+    }
+}
+
+impl State {
+    /// The oldest first.
+    pub fn memories(&self) -> Result<Vec<Memory>> {
+        let sql = "SELECT id, text, created FROM memories ORDER BY id";
+        let mut memories = self.db.rows(sql, [], read_memory)?;
+        let sql = "SELECT target, hash FROM memory_targets WHERE memory = ?";
+        for memory in &mut memories {
+            memory.targets = self.db.rows(sql, [memory.id], read_target)?;
+        }
+        Ok(memories)
+    }
+
+    /// Gives the id that it is kept under. The same words on the same targets are one memory, and
+    /// adding them again confirms them for the targets' present code.
+    pub fn add_memory(&self, memory: &Memory) -> Result<i64> {
+        let id = match self.find_same_memory(memory)? {
+            Some(id) => id,
+            None => {
+                let sql = "INSERT INTO memories (text, created) VALUES (?, ?)";
+                self.db.run(sql, (&memory.text, memory.created))?;
+                self.db.last_inserted_id()
+            }
+        };
+        let sql = "INSERT OR REPLACE INTO memory_targets (memory, target, hash) VALUES (?, ?, ?)";
+        for (target, hash) in &memory.targets {
+            self.db.run(sql, (id, target, hash))?;
+        }
+        Ok(id)
+    }
+
+    fn find_same_memory(&self, memory: &Memory) -> Result<Option<i64>> {
+        for other in self.memories()? {
+            if other.text == memory.text && other.target_ids() == memory.target_ids() {
+                return Ok(Some(other.id));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Says whether there was such a memory.
+    pub fn forget_memory(&self, id: i64) -> Result<bool> {
+        Ok(self.db.run("DELETE FROM memories WHERE id = ?", [id])? > 0)
+    }
+}
+
+fn read_memory(row: &Row) -> rusqlite::Result<Memory> {
+    Ok(Memory {
+        id: row.get("id")?,
+        text: row.get("text")?,
+        created: row.get("created")?,
+        targets: Vec::new(),
+    })
+}
+
+fn read_target(row: &Row) -> rusqlite::Result<(String, i64)> {
+    Ok((row.get("target")?, row.get("hash")?))
+}
