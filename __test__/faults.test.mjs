@@ -46,6 +46,7 @@ describe('kill -9', () => {
     for (const write of WRITES) {
       killed.push(await killAt(repo, write));
       assert.equal(repo.cli('export'), LARGE_EXPORT, `killed at write ${write}`);
+      assertLacks(repo.tool('cs_index_status').text, 'rebuilt');
       repo.write({ '.sliver': null });
     }
     assert.ok(killed.includes(true));
@@ -65,6 +66,7 @@ describe('kill -9', () => {
       const [files, expected] = versions[turn % 2];
       await killAt(repo.write(files), write);
       assert.equal(repo.cli('export'), expected, `killed at write ${write}`);
+      assertLacks(repo.tool('cs_index_status').text, 'rebuilt');
     }
   });
 });
@@ -83,6 +85,7 @@ test('servers and commands share a root, from its first sync on', async () => {
     for (const { status, stderr } of await Promise.all([...adding, ...rebuild])) assert.equal(status, 0, stderr);
   }
   assert.equal(JSON.parse(repo.cli('memories', 'export')).length, 4);
+  assertLacks(repo.tool('cs_index_status').text, 'rebuilt', 'damaged');
   assert.equal(repo.write({ 'src/live.ts': null, 'contextsliver.json': null }).cli('export'), LARGE_EXPORT);
 });
 
@@ -101,6 +104,7 @@ test('a server on a large tree follows moved and new folders', async () => {
 });
 
 describe('the index heals, and the memories stay, when it is', () => {
+  const MERELY_ABSENT = ['deleted', 'emptied', 'of another version'];
   for (const [what, damage] of Object.entries({
     deleted: (file) => fs.rmSync(file),
     emptied: (file) => fs.truncateSync(file),
@@ -114,7 +118,15 @@ describe('the index heals, and the memories stay, when it is', () => {
       const repo = new Repo().configure({ memories: true });
       repo.tool('cs_memory', NOTE);
       damage(indexFile(repo));
-      assertHas(repo.tool('cs_get_context', { symbol_name: 'login' }).text, 'src/http.ts:4', NOTE.text);
+      const { stdout, stderr } = repo.run(['tool', 'cs_get_context', '{"symbol_name": "login"}']);
+      assertHas(stdout, 'src/http.ts:4', NOTE.text);
+      const status = repo.tool('cs_index_status').text;
+      if (MERELY_ABSENT.includes(what)) {
+        assertLacks(stdout + stderr + status, 'rebuilt');
+      } else {
+        for (const said of [stdout, stderr]) assertHas(said, /the index was rebuilt, since .*index.*\.db is damaged: /);
+        assertHas(status, 'rebuilt 1 time');
+      }
       assert.equal(repo.write({ 'contextsliver.json': null }).cli('export'), SAMPLE_EXPORT);
     });
   }
@@ -147,6 +159,7 @@ for (const [where, from] of [
       damaged,
     );
     assertHas(repo.tool('cs_index_status').text, 'damaged', kept[0]);
+    assertLacks(repo.tool('cs_index_status').text, 'rebuilt');
     assertHas(repo.run(['doctor']).stdout, /FAIL state\.db/);
     repo.cli('uninstall');
     assert.ok(repo.has(`.sliver/${kept[0]}`));
@@ -167,6 +180,7 @@ describe('on a full disk', POSIX_ONLY, () => {
       const { status, stderr } = runWithin(blocks, repo, 'reindex');
       assert.equal(status, 2, `${blocks} blocks: ${stderr}`);
       assertHas(stderr, '.sliver');
+      assertLacks(stderr, 'rebuilt');
     }
     assert.equal(repo.cli('export'), LARGE_EXPORT);
   });

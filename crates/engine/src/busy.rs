@@ -1,6 +1,7 @@
 //! The reply to a call that would time out if it went on waiting for a sync.
 
 use serde_json::Value;
+use sliver_indexer::ProgressReport;
 use sliver_ledger::{check_id, new_session_id};
 use sliver_tools::footer;
 
@@ -24,7 +25,7 @@ pub fn reply(home: &Root, others: &OtherRoots, args: &Value) -> Option<String> {
 }
 
 fn activity(root: &Root) -> Option<String> {
-    let (phase, done, total) = root.progress().now()?;
+    let ProgressReport { phase, done, total } = root.progress().report()?;
     Some(match total {
         0 => "waiting for the list of files or for another process".to_owned(),
         _ => format!("{phase} {done} of {total} files"),

@@ -25,7 +25,7 @@ pub fn forget_conversations(root: &Path) -> Result<()> {
     for folder in data_folders(root) {
         let path = folder.join(STATE_FILE);
         if path.exists() {
-            State::open(&path)?.forget_replies(None)?;
+            State::open(&path)?.forget_all_replies()?;
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use sliver_indexer::Refresh;
 use sliver_model::{Error, IndexStatus, Result, estimated_tokens, paths};
 use sliver_retrieval::Retriever;
 use sliver_store::File;
-use sliver_tools::{count_reason, count_tokens, counted, table};
+use sliver_tools::{count_tokens, counted, table};
 use sliver_workspace::{CONFIG_FILE, Config};
 
 use crate::root::Root;
@@ -41,7 +41,7 @@ pub fn pack(root: &Root, options: &PackOptions) -> Result<String> {
                 "packing contents needs --reason (require_reason in {CONFIG_FILE})"
             )));
         }
-        root.with_state(|state| count_reason(state, reason))?;
+        root.with_state(|state| state.count_reason(reason))?;
     }
     root.with_snapshot(Refresh::Swept, &config, |snapshot| {
         Packer::new(&snapshot.graph, options).pack()

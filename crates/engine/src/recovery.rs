@@ -41,7 +41,7 @@ impl Databases {
     pub fn heal(&mut self, error: &Error) -> Result<()> {
         let state_path = self.indexer.state_path();
         if !matches!(error, Error::Corrupt { path, .. } if *path == state_path) {
-            return self.indexer.discard();
+            return self.indexer.discard_damaged(error);
         }
         // If the file was replaced meanwhile, another process has healed it.
         let is_replaced = self.state.take().is_some_and(|state| state.is_detached());

@@ -8,11 +8,11 @@ use std::{
 use sliver_graph::Graph;
 use sliver_indexer::{Changes, Indexer, Progress, Refresh, statistics};
 use sliver_model::{Error, Result, locked};
-use sliver_store::State;
-use sliver_tools::{Incidents, Snapshot, table::load_config};
+use sliver_store::{IndexCounter, State};
+use sliver_tools::{Incidents, Snapshot, rebuild_notice, table::load_config};
 use sliver_workspace::{Config, find_root};
 
-use crate::recovery::Databases;
+use crate::{logging::NOTICES, recovery::Databases};
 
 /// How often work is tried when a file changes under it or a database turns out to be damaged.
 const ATTEMPTS: usize = 4;
@@ -59,8 +59,12 @@ impl Root {
     ) -> Result<T> {
         let mut databases = locked(&self.databases);
         let mut attempt = 1;
+        let mut rebuilt = None;
         loop {
-            let changes = databases.indexer.refresh(refresh, statistics::update)?;
+            let mut changes = self.refresh(&mut databases.indexer, refresh)?;
+            // A rebuild in an earlier attempt is still news to the caller.
+            changes.rebuilt = changes.rebuilt.or(rebuilt);
+            rebuilt = changes.rebuilt.clone();
             let outcome = Error::catch(|| work(&self.snapshot(&mut databases, config, changes)?));
             databases.indexer.release();
             match outcome {
@@ -89,12 +93,23 @@ impl Root {
     /// call fails too.
     pub fn warm_up(&self) {
         self.with_indexer(|indexer| {
-            if let Err(error) = indexer.refresh(Refresh::Changed, statistics::update) {
+            if let Err(error) = self.refresh(indexer, Refresh::Changed) {
                 self.incidents
                     .report(format!("the first sync failed: {error}"));
             }
             indexer.release();
         });
+    }
+
+    fn refresh(&self, indexer: &mut Indexer, refresh: Refresh) -> Result<Changes> {
+        let changes = indexer.refresh(refresh, statistics::update)?;
+        if let Some(damage) = &changes.rebuilt {
+            let notice = rebuild_notice(damage);
+            // Commands such as `export` have no reply to say it in.
+            tracing::warn!(target: NOTICES, "{notice}");
+            self.incidents.keep(notice);
+        }
+        Ok(changes)
     }
 
     fn snapshot<'a>(
@@ -111,11 +126,13 @@ impl Root {
         }
         warnings.extend(databases.set_aside_warning());
         let indexer = &databases.indexer;
+        let store = indexer.pinned()?;
         Ok(Snapshot {
-            graph: Graph::new(indexer.store(), indexer.workspace()),
+            graph: Graph::new(store, indexer.workspace()),
             config,
             state: databases.state(),
             changes,
+            rebuilds: store.count(IndexCounter::Rebuilds)?,
             watcher: indexer.watcher_status(),
             warnings,
             incidents: &self.incidents,

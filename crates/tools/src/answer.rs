@@ -6,13 +6,13 @@ use sliver_model::{Error, Result, hash, now};
 use crate::{
     args::CommonArgs,
     definition::AnyOutput,
-    reasons::count_reason,
     render::{Renderer, ReplyWriter},
     reply::{Reply, footer},
     request::Request,
     snapshot::{Context, Snapshot},
     table,
     tokens::count_tokens,
+    wording::rebuild_notice,
 };
 
 /// For a tool that has no budget of its own.
@@ -52,6 +52,22 @@ pub fn answer(
     shared: &CommonArgs,
     options: &CallOptions,
 ) -> Result<Reply> {
+    let outcome = try_answer(snapshot, requests, shared, options);
+    // What was written may be in the database that is about to be replaced.
+    if let Err(Error::Corrupt { .. }) = outcome {
+        for request in requests {
+            request.forget_write();
+        }
+    }
+    outcome
+}
+
+fn try_answer(
+    snapshot: &Snapshot,
+    requests: &[Request],
+    shared: &CommonArgs,
+    options: &CallOptions,
+) -> Result<Reply> {
     let steps = run_all(snapshot, requests, shared)?;
     let default_budget = requests
         .iter()
@@ -61,7 +77,7 @@ pub fn answer(
     let budget = budget.min(options.budget_cap);
     let mut out = renderer(snapshot, requests, shared)?;
     if default_budget.is_none() {
-        let tokens = render_within(&mut out, &steps, budget)?;
+        let tokens = render_within(&mut out, None, &steps, budget)?;
         return Ok(Reply {
             text: out.writer.body().trim_end().to_owned(),
             tokens,
@@ -71,7 +87,9 @@ pub fn answer(
 
     let longest_id = format!("{}.9999", out.ledger.session_name());
     let footer_tokens = count_tokens(&footer(&longest_id, budget));
-    let body_tokens = render_within(&mut out, &steps, budget.saturating_sub(footer_tokens))?;
+    let notice = snapshot.changes.rebuilt.as_deref().map(rebuild_notice);
+    let room = budget.saturating_sub(footer_tokens);
+    let body_tokens = render_within(&mut out, notice.as_deref(), &steps, room)?;
     count_reasons(snapshot, requests, shared)?;
     let id = if (options.is_recorded)() {
         record(snapshot, &out, body_tokens + footer_tokens)?
@@ -156,10 +174,18 @@ fn renderer<'a>(
 
 /// Renders until the text fits, and gives its tokens. Lines are counted one by one as they are
 /// written, which nearly always adds up to no less than the whole, but the whole is what counts.
-fn render_within(out: &mut Renderer, steps: &[Step], budget: usize) -> Result<usize> {
+fn render_within(
+    out: &mut Renderer,
+    notice: Option<&str>,
+    steps: &[Step],
+    budget: usize,
+) -> Result<usize> {
     let mut room = budget;
     loop {
         out.writer = ReplyWriter::new(room);
+        if let Some(notice) = notice {
+            out.writer.push(&format!("({notice})"));
+        }
         render_steps(out, steps)?;
         let tokens = count_tokens(&out.writer.body());
         if tokens <= budget || room == 0 {
@@ -205,7 +231,7 @@ fn count_reasons(snapshot: &Snapshot, requests: &[Request], shared: &CommonArgs)
     {
         for request in requests {
             if let Some(reason) = reason(request, shared) {
-                count_reason(state, reason)?;
+                state.count_reason(reason)?;
             }
         }
     }

@@ -16,6 +16,11 @@ pub struct Incidents {
 impl Incidents {
     pub fn report(&self, message: String) {
         tracing::warn!("{message}");
+        self.keep(message);
+    }
+
+    /// For a failure that the caller has logged.
+    pub fn keep(&self, message: String) {
         let mut messages = locked(&self.messages);
         messages.retain(|earlier| *earlier != message);
         if messages.len() == MAX_KEPT {

@@ -1,6 +1,6 @@
 //! One call of one tool, with its arguments checked.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 
 use serde_json::{Map, Value};
 use sliver_indexer::Refresh;
@@ -21,7 +21,7 @@ pub struct Request {
     pub(crate) identity: String,
     job: Job,
     /// What a tool that writes gave, so that a call which starts again does not write again.
-    written: OnceCell<AnyOutput>,
+    written: RefCell<Option<AnyOutput>>,
 }
 
 impl Request {
@@ -35,7 +35,7 @@ impl Request {
             ignored: checked.ignored,
             identity: identity(tool, &checked.values),
             job: (tool.arguments.parse)(&checked.values)?,
-            written: OnceCell::new(),
+            written: RefCell::default(),
         })
     }
 
@@ -45,14 +45,19 @@ impl Request {
     }
 
     pub(crate) fn run(&self, context: &Context) -> Result<AnyOutput> {
-        if let Some(output) = self.written.get() {
+        if let Some(output) = &*self.written.borrow() {
             return Ok(output.clone());
         }
         let output = (self.job.run)(context)?;
-        if self.tool.is_read_only() {
-            return Ok(output);
+        if !self.tool.is_read_only() {
+            self.written.replace(Some(output.clone()));
         }
-        Ok(self.written.get_or_init(|| output).clone())
+        Ok(output)
+    }
+
+    /// Lets the next [`Self::run`] write again.
+    pub(crate) fn forget_write(&self) {
+        self.written.take();
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Snapshot<'a> {
     pub state: Option<&'a State>,
     /// What the sync before this call did.
     pub changes: Changes,
+    /// How often the index was found damaged and built again.
+    pub rebuilds: i64,
     pub watcher: String,
     /// What the person should know, such as a damaged `state.db`. The status shows these.
     pub warnings: Vec<String>,

@@ -1,4 +1,4 @@
-//! How replies word counts, sizes and short lists.
+//! How replies word counts, sizes, short lists and notices.
 
 /// `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -33,4 +33,9 @@ pub fn first_of(names: &[impl AsRef<str>], total: usize) -> String {
 /// The words of `text` with one space between them, and so no line break.
 pub fn on_one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// `damage` says what was wrong with the index before.
+pub fn rebuild_notice(damage: &str) -> String {
+    format!("the index was rebuilt, since {damage}")
 }

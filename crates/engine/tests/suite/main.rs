@@ -1,6 +1,7 @@
 //! Tests of the whole engine through [`sliver_engine::Project`], on real folders.
 
 mod arguments;
+mod failures;
 mod fixtures;
 mod hostile;
 mod incremental;

@@ -9,7 +9,7 @@ use crate::{
     definition::{Arguments, Effects, Run, Tool},
     render::{Render, Renderer},
     snapshot::Context,
-    wording::{counted, some_of},
+    wording::{counted, rebuild_notice, some_of},
 };
 
 pub const TOOL: Tool = Tool {
@@ -46,6 +46,9 @@ impl Run for Args {
 
 impl Render for Changes {
     fn render(&self, out: &mut Renderer) -> Result<()> {
+        if let Some(damage) = &self.rebuilt {
+            out.writer.note(&rebuild_notice(damage));
+        }
         let kinds = [
             ("added", &self.added),
             ("changed", &self.changed),

@@ -6,11 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sliver_graph::Graph;
 use sliver_model::{Family, IndexStatus, Language, RelPath, Result};
-use sliver_store::{State, Totals};
+use sliver_store::{Counter, ReasonCount, State, Totals};
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
-    reasons::reason_counts,
     render::{Render, Renderer},
     snapshot::Context,
     wording::{counted, some_of},
@@ -33,6 +32,7 @@ struct Args {}
 struct Status {
     warnings: Vec<String>,
     incidents: Vec<String>,
+    rebuilds: i64,
     contents: Contents,
     totals: Totals,
     watcher: String,
@@ -54,7 +54,7 @@ struct Usage {
     replies: i64,
     tokens_sent: i64,
     tokens_saved: i64,
-    reasons: Vec<(String, i64)>,
+    reasons: Vec<ReasonCount>,
 }
 
 impl Run for Args {
@@ -65,6 +65,7 @@ impl Run for Args {
         Ok(Status {
             warnings: snapshot.warnings.clone(),
             incidents: snapshot.incidents.latest(),
+            rebuilds: snapshot.rebuilds,
             contents: Contents::of(context.graph),
             totals: context.graph.totals()?,
             watcher: snapshot.watcher.clone(),
@@ -78,6 +79,10 @@ impl Render for Status {
         let mut lines = self.warnings.clone();
         for incident in &self.incidents {
             lines.push(format!("earlier: {incident}"));
+        }
+        if self.rebuilds > 0 {
+            let times = counted(self.rebuilds as usize, "time");
+            lines.push(format!("the index was damaged and rebuilt {times}"));
         }
         lines.extend(self.contents.lines());
         let totals = &self.totals;
@@ -152,10 +157,10 @@ impl Contents {
 impl Usage {
     fn read(state: &State) -> Result<Self> {
         Ok(Self {
-            replies: state.counter("replies")?,
-            tokens_sent: state.counter("tokens sent")?,
-            tokens_saved: state.counter("tokens saved")?,
-            reasons: reason_counts(state)?,
+            replies: state.count(Counter::Replies)?,
+            tokens_sent: state.count(Counter::TokensSent)?,
+            tokens_saved: state.count(Counter::TokensSaved)?,
+            reasons: state.reasons()?,
         })
     }
 
@@ -166,7 +171,7 @@ impl Usage {
         )];
         let mut total = 0;
         let mut reasons = Vec::new();
-        for (reason, count) in &self.reasons {
+        for ReasonCount { reason, count } in &self.reasons {
             total += count;
             reasons.push(format!("{reason:?} ×{count}"));
         }
