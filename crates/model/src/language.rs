@@ -1,3 +1,5 @@
+//! The languages that are indexed. What each is like is told in the `languages` crate.
+
 crate::labelled! {
     Language {
         TypeScript = "typescript",

@@ -4,6 +4,8 @@ mod edge;
 mod error;
 mod facts;
 mod ids;
+mod index_status;
+mod labelled;
 mod language;
 mod outcome;
 pub mod paths;
@@ -19,12 +21,14 @@ pub use facts::{
     Signature, Site, Space,
 };
 pub use ids::{DefId, ExprId, FileId, NOTHING, SymbolId, UNKNOWN};
+pub use index_status::IndexStatus;
+use labelled::labelled;
 pub use language::{Family, Language};
 pub use outcome::{Dependency, NameForm, Reason, Resolution, Unresolved, UnresolvedSite};
 pub use paths::Role;
 pub use rel_path::RelPath;
 pub use span::{Lines, Span};
-pub use symbol::{Kind, Symbol};
+pub use symbol::{Kind, Symbol, without_ordinal};
 
 /// An identifier. Nearly all fit inline, without an allocation.
 pub type Name = compact_str::CompactString;
@@ -54,7 +58,8 @@ pub fn now() -> i64 {
         .map_or(0, |age| age.as_secs() as i64)
 }
 
-/// A panic while a lock was held has already been reported, and none of the guarded values is left half-changed.
+/// A panic while a lock was held has already been reported, and none of the guarded values is left
+/// half-changed, so a poisoned lock is taken like any other.
 pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex
         .lock()
@@ -69,54 +74,4 @@ macro_rules! pattern {
             std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
         &*PATTERN
     }};
-}
-
-/// Declares an enum that is stored as its position and printed as its label.
-macro_rules! labelled {
-    ($(#[$meta:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident = $label:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($(#[$doc])* $variant,)* }
-
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            pub fn label(self) -> &'static str {
-                match self { $(Self::$variant => $label,)* }
-            }
-
-            pub fn from_label(label: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|variant| variant.label() == label)
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                formatter.write_str(self.label())
-            }
-        }
-    };
-}
-use labelled;
-
-labelled! {
-    /// How much of a file the index holds. All but `Full` and `Bulk` are reasons for skipping it.
-    IndexStatus {
-        Full = "indexed",
-        /// Translations, lock files and data: read and scanned for text, never ranked.
-        Bulk = "bulk data",
-        Binary = "binary",
-        Minified = "minified",
-        Generated = "generated",
-        Oversized = "over max_file_bytes",
-        Secret = "may hold secrets",
-        Unreadable = "unreadable",
-        Special = "symbolic link or special file",
-    }
-}
-
-impl IndexStatus {
-    pub fn is_readable(self) -> bool {
-        matches!(self, Self::Full | Self::Bulk)
-    }
 }

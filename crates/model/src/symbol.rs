@@ -1,6 +1,8 @@
 //! Symbols: the definitions and files that replies are about.
 
-use crate::{FileId, Language, Lines, RelPath, SymbolId, paths::Role};
+use crate::{FileId, Language, Lines, RelPath, Role, SymbolId, paths, shorten};
+
+const MAX_SUMMARY_CHARS: usize = 160;
 
 crate::labelled! {
     /// Namesakes are listed in this order: types, then functions, then values.
@@ -85,7 +87,7 @@ impl Symbol {
             id: SymbolId::of_file(id),
             path: path.clone(),
             language,
-            name: crate::paths::file_name(path).to_owned(),
+            name: paths::file_name(path).to_owned(),
             qualified: String::new(),
             kind: Kind::File,
             parent: None,
@@ -117,7 +119,7 @@ impl Symbol {
         match self.kind {
             Kind::File => &self.path,
             Kind::Heading => &self.name,
-            _ => self.qualified.split('~').next().unwrap_or_default(),
+            _ => without_ordinal(&self.qualified),
         }
     }
 
@@ -132,13 +134,25 @@ impl Symbol {
 
     /// The first sentence of its doc.
     pub fn summary(&self) -> String {
-        let ends_sentence =
-            |&(at, _): &(usize, &str)| self.doc[at + 2..].starts_with(char::is_uppercase);
-        let end = self
-            .doc
-            .match_indices(". ")
-            .find(ends_sentence)
-            .map_or(self.doc.len(), |(at, _)| at + 1);
-        crate::shorten(&self.doc[..end], 160)
+        for (at, _) in self.doc.match_indices(". ") {
+            if self.doc[at + 2..].starts_with(char::is_uppercase) {
+                return shorten(&self.doc[..=at], MAX_SUMMARY_CHARS);
+            }
+        }
+        shorten(&self.doc, MAX_SUMMARY_CHARS)
     }
+}
+
+/// A qualified name without the `~2` that tells namesakes apart. A destructor keeps its own `~`.
+pub fn without_ordinal(qualified: &str) -> &str {
+    match qualified.rsplit_once('~') {
+        Some((name, ordinal)) if ordinal.parse::<u32>().is_ok() => name,
+        _ => qualified,
+    }
+}
+
+#[test]
+fn only_a_number_after_a_tilde_is_an_ordinal() {
+    assert_eq!(without_ordinal("Pool.take~2"), "Pool.take");
+    assert_eq!(without_ordinal("Pool.~Pool"), "Pool.~Pool");
 }

@@ -14,19 +14,29 @@ pub fn parts(identifier: &str) -> Vec<&str> {
 pub fn each_part(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let mut chars = text.char_indices();
-        let mut previous = chars.next()?.1;
-        let end = chars.find(|&(at, current)| {
-            let previous = std::mem::replace(&mut previous, current);
-            let starts_word = || text[at + current.len_utf8()..].starts_with(char::is_lowercase);
-            !current.is_alphanumeric()
-                || previous.is_numeric() != current.is_numeric()
-                || current.is_uppercase() && (!previous.is_uppercase() || starts_word())
-        });
-        let (part, rest) = text.split_at(end.map_or(text.len(), |(at, _)| at));
+        let (part, rest) = text.split_at(first_part_length(text)?);
         text = rest;
         Some(part)
     })
+}
+
+fn first_part_length(text: &str) -> Option<usize> {
+    let mut chars = text.char_indices();
+    let (_, mut previous) = chars.next()?;
+    for (at, current) in chars {
+        if !current.is_alphanumeric() || previous.is_numeric() != current.is_numeric() {
+            return Some(at);
+        }
+        if current.is_uppercase() {
+            // In `HTTPResponse`, the capital before a small letter starts the next word.
+            let starts_word = text[at + current.len_utf8()..].starts_with(char::is_lowercase);
+            if !previous.is_uppercase() || starts_word {
+                return Some(at);
+            }
+        }
+        previous = current;
+    }
+    Some(text.len())
 }
 
 #[test]
