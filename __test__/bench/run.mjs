@@ -12,6 +12,7 @@ const BENCHMARKS = {
   latency: [['latency.mjs', ...DJANGO]],
   scale: [['latency.mjs', ...DJANGO, '--copies', '57']],
   edges: [['edges/score.mjs'], ['exports.mjs', ...EFFECT]],
+  callers: [['edges/callers.mjs']],
   tasks: [['tasks.mjs', data.tasks], ['tasks.mjs', data.tasks, '--titles']],
   conversations: [['conversations.mjs', data.conversations]],
 };
