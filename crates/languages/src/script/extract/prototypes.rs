@@ -11,7 +11,6 @@ use super::{
     assignments::Assignment,
     inheritance::EarlyUse,
     nodes::{is_dotted_name, is_function, statement_of, unwrapped},
-    paths::is_path,
     variables::{NamedValue, Naming},
 };
 
@@ -100,7 +99,7 @@ impl<'t> Script<'t> {
     fn defines_member(&self, holder: Holder, value: Node<'t>) -> bool {
         let class = self.out.interface.def(holder.class);
         // TypeScript lets a function be given parts by name: `Menu.Item = MenuItem`.
-        let names_part = class.kind.is_callable() && is_path(value);
+        let names_part = class.kind.is_callable() && value.is("identifier");
         if !self.frame.is_function && (self.is_javascript || names_part) {
             return true;
         }
