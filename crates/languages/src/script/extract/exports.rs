@@ -227,6 +227,7 @@ impl<'t> Script<'t> {
 
 /// Whether a value is `module.exports = …`, or a chain of assignments that holds that.
 pub fn assigns_whole_module(node: Node) -> bool {
+    let node = unwrapped(node);
     node.is("assignment_expression")
         && (node.field_text("left") == "module.exports"
             || node.field("right").is_some_and(assigns_whole_module))

@@ -1,6 +1,6 @@
 //! The names that JSDoc comments declare: `@typedef`, `@callback`, `@import` and `@template`.
 
-use sliver_model::{ExprId, Kind, Param, Record, Signature, Space, UNKNOWN, pattern};
+use sliver_model::{ExprId, Kind, Param, Record, Signature, Space, pattern};
 use sliver_syntax::{Node, comments};
 
 use super::{
@@ -138,9 +138,7 @@ impl<'t> Script<'t> {
                 params.push(self.out.type_param(name));
             }
             let bound = self.jsdoc_type(tag.written_type, at);
-            if bound != UNKNOWN {
-                self.out.add_bound(params[first], bound);
-            }
+            self.out.add_bound(params[first], bound);
         }
         params
     }

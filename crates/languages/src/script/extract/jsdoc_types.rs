@@ -49,12 +49,15 @@ impl<'t> Script<'t> {
         if let Some(function) = self.jsdoc_function(text, at) {
             return function;
         }
-        for operator in ['|', '&'] {
-            let operands = split_outside_brackets(text, operator);
-            if operands.len() > 1 {
-                let types = self.jsdoc_types(&operands, at);
-                return self.out.either(types);
-            }
+        let alternatives = split_outside_brackets(text, '|');
+        if alternatives.len() > 1 {
+            let types = self.jsdoc_types(&alternatives, at);
+            return self.out.either(types);
+        }
+        let parts = split_outside_brackets(text, '&');
+        if parts.len() > 1 {
+            let types = self.jsdoc_types(&parts, at);
+            return self.out.both(types);
         }
         if let Some(item) = text.strip_suffix("[]") {
             let item = self.jsdoc_type(item, at);

@@ -91,6 +91,11 @@ impl<'t> Script<'t> {
             "index_signature" => ("__getitem__", self.index_signature(node)),
             _ => return self.visit(node),
         };
+        self.add_overload(record, name, value);
+    }
+
+    /// Adds a function to a record, where it joins any others of its name.
+    pub(super) fn add_overload(&mut self, record: &mut Record, name: &str, value: ExprId) {
         match record.fields.iter_mut().find(|field| field.name == name) {
             Some(earlier) => {
                 earlier.value = self.out.add(Expr::Overloads(vec![earlier.value, value]));

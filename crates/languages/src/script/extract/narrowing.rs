@@ -85,7 +85,7 @@ impl<'t> Script<'t> {
 
     fn narrow_variable(&mut self, name: Node<'t>, narrower: ExprId, bytes: Range<u32>) {
         let wider = self.out.name(name, Space::VALUE);
-        let value = self.out.either([narrower, wider]);
+        let value = self.out.both([narrower, wider]);
         self.out.narrow(name.text(), value, bytes.start, bytes.end);
     }
 }

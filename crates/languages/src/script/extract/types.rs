@@ -54,7 +54,11 @@ impl<'t> Script<'t> {
                 self.types_in(node);
                 UNKNOWN
             }
-            // A union, an intersection, or a wrapper around one type.
+            "intersection_type" => {
+                let parts = self.types_in(node);
+                self.out.both(parts)
+            }
+            // A union, or a wrapper around one type.
             _ => {
                 let types = self.types_in(node);
                 self.out.either(types)
@@ -241,14 +245,12 @@ impl<'t> Script<'t> {
             }
             match member.field("name") {
                 Some(name) if !member.is("index_signature") => {
-                    let value = if has_symbols {
-                        let def = self.member(member, &mut body);
-                        def.map_or(UNKNOWN, |def| self.symbol(def))
-                    } else {
-                        self.member_name(name);
-                        self.anonymous_member(member)
-                    };
-                    body.record.push(name.unquoted(), Space::VALUE, value);
+                    if !has_symbols {
+                        self.anonymous_member(member, name, &mut body.record);
+                    } else if let Some(def) = self.member(member, &mut body) {
+                        let value = self.symbol(def);
+                        body.record.push(name.unquoted(), Space::VALUE, value);
+                    }
                 }
                 _ => self.unnamed_member(member, &mut body.record),
             }
@@ -257,12 +259,16 @@ impl<'t> Script<'t> {
         self.out.record(body.record)
     }
 
-    fn anonymous_member(&mut self, member: Node<'t>) -> ExprId {
+    fn anonymous_member(&mut self, member: Node<'t>, name: Node<'t>, record: &mut Record) {
+        self.member_name(name);
         if member.is("method_signature") {
-            return self.function_type(member);
+            let function = self.function_type(member);
+            self.add_overload(record, name.unquoted(), function);
+        } else {
+            let written = self.type_in_field(member, "type");
+            let value = self.out.add(Expr::Local(written));
+            record.push(name.unquoted(), Space::VALUE, value);
         }
-        let written = self.type_in_field(member, "type");
-        self.out.add(Expr::Local(written))
     }
 
     /// Declares the type parameters that are written on `node`, or as `@template` in its JSDoc.
