@@ -61,6 +61,11 @@ impl ReplyWriter {
         self.push_within(text, self.room())
     }
 
+    /// Like [`Self::push`], but only if `tokens` of the room are left afterwards.
+    pub fn push_leaving(&mut self, text: &str, tokens: usize) -> bool {
+        self.push_within(text, self.room().saturating_sub(tokens))
+    }
+
     /// Adds a line that says what was cut or went wrong, for which room is kept.
     pub fn note(&mut self, text: &str) {
         let room = self.budget.saturating_sub(self.used);
@@ -96,15 +101,36 @@ impl ReplyWriter {
         self.limit += kept_back;
     }
 
-    /// Names `bytes` of held text under `already_in_context`, or counts it if that list is long.
+    /// Names `bytes` of held text under `already_in_context`, or counts it if that list is long or
+    /// has no room.
     pub fn hold(&mut self, pointer: String, items: impl IntoIterator<Item = Item>, bytes: usize) {
-        self.add_held(pointer, items, bytes, MAX_POINTERS);
+        let cost = self.pointer_price(&pointer);
+        if self.pointers.len() < MAX_POINTERS && cost <= self.room() {
+            self.used += cost;
+            self.pointers.push(pointer);
+        } else {
+            if self.unnamed_held == 0 {
+                self.used += HELD_LABEL_TOKENS;
+            }
+            self.unnamed_held += 1;
+        }
+        self.held.extend(items);
+        self.saved += estimated_tokens(bytes).saturating_sub(cost);
     }
 
     /// Like [`Self::hold`], for a pointer that says where lines have moved. That is news, so it is
-    /// named however long the list is, if there is room. Says whether it was.
-    pub fn hold_moved(&mut self, pointer: String, items: Vec<Item>, bytes: usize) -> bool {
-        self.add_held(pointer, items, bytes, usize::MAX)
+    /// never only counted, and the caller must have left room for it.
+    pub fn hold_moved(
+        &mut self,
+        pointer: String,
+        items: impl IntoIterator<Item = Item>,
+        bytes: usize,
+    ) {
+        let cost = self.pointer_price(&pointer);
+        self.used += cost;
+        self.pointers.push(pointer);
+        self.held.extend(items);
+        self.saved += estimated_tokens(bytes).saturating_sub(cost);
     }
 
     /// What it would cost to name `pointer` next.
@@ -114,28 +140,6 @@ impl ReplyWriter {
         } else {
             SEPARATOR_TOKENS + count_tokens(pointer)
         }
-    }
-
-    fn add_held(
-        &mut self,
-        pointer: String,
-        items: impl IntoIterator<Item = Item>,
-        bytes: usize,
-        max_pointers: usize,
-    ) -> bool {
-        let cost = self.pointer_price(&pointer);
-        self.held.extend(items);
-        self.saved += estimated_tokens(bytes).saturating_sub(cost);
-        if self.pointers.len() < max_pointers && cost <= self.room() {
-            self.used += cost;
-            self.pointers.push(pointer);
-            return true;
-        }
-        if self.unnamed_held == 0 {
-            self.used += HELD_LABEL_TOKENS;
-        }
-        self.unnamed_held += 1;
-        false
     }
 
     /// The reply without its last line.

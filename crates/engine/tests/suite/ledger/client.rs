@@ -14,8 +14,6 @@ pub struct Parsed {
     /// What `already_in_context` names.
     pub named: Vec<Place>,
     pub moves: Vec<Move>,
-    /// Whether held lines are only counted, so that the reply does not say which.
-    pub has_unnamed: bool,
     /// Where the reply says to go on.
     pub cut: Vec<Place>,
     /// How many of the last targets were not read.
@@ -126,8 +124,8 @@ impl Parsed {
     }
 
     fn read_pointer(&mut self, pointer: &str) {
+        // A mere count tells the client nothing new.
         if pointer.ends_with(" more") {
-            self.has_unnamed = true;
             return;
         }
         let place = pointer.split(' ').find_map(Place::parse).unwrap();

@@ -279,9 +279,6 @@ impl Model {
 
     /// Whatever was asked for is held, unless the reply says that it was left out.
     fn check_nothing_lost(&self, places: &[Place], reply: &Parsed, context: &str) {
-        if reply.has_unnamed {
-            return;
-        }
         for place in &places[..places.len().saturating_sub(reply.unread_targets)] {
             for number in place.lines.iter() {
                 if !reply

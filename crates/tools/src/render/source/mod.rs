@@ -8,9 +8,10 @@ mod plan;
 mod pointers;
 mod rows;
 
-use fit::Written;
+use fit::Fitted;
 use plan::Plan;
 use pointers::Pointer;
+use rows::Row;
 use sliver_graph::Source;
 use sliver_ledger::{FileVersion, Told};
 use sliver_model::{Lines, Result, Symbol};
@@ -51,31 +52,18 @@ pub fn show(out: &mut Renderer, excerpt: &Excerpt) -> Result<Shown> {
     let held = out.ledger.held_lines(file)?;
     let plan = Plan::new(&source, held, excerpt.lines);
     let rows = rows::format(&source, held, &plan, excerpt.lines);
-    let mut pointers = pointers::for_whole(excerpt, &plan);
 
-    // The rows must leave room to name the rest, but the names must not crowd the rows out.
-    let room = out.writer.room();
-    let prices = pointers
-        .iter()
-        .map(|pointer| out.writer.pointer_price(&pointer.text));
-    let for_rows = room - prices.sum::<usize>().min(room / 2);
-    let Written { sent, shown } =
-        out.within(for_rows, |out| fit::write(&mut out.writer, excerpt, &rows));
-    if let Shown::Before(line) = shown {
-        pointers = pointers::for_part_before(line, excerpt, &plan);
-    }
-
-    for &lines in &sent {
-        out.writer
-            .items
-            .push(Item::new(excerpt.subject, lines, excerpt.level));
-    }
-    let mut renumbered = Vec::new();
-    for pointer in pointers {
-        renumbered.extend(name_held(out, excerpt.subject, &source, pointer));
-    }
-    out.ledger.note_lines(file, Told { sent, renumbered });
-    Ok(shown)
+    let pointer = pointers::for_whole(excerpt, &plan);
+    let fitted = match fit::whole(&mut out.writer, excerpt, &rows, pointer) {
+        Some(whole) => whole,
+        None if excerpt.overflow == Overflow::Cut => {
+            let pointers = pointers::for_each_run(excerpt, &plan);
+            fit::start(&mut out.writer, excerpt, &rows, pointers)
+        }
+        None => return Ok(Shown::Before(excerpt.lines.first)),
+    };
+    record(out, excerpt, &source, &rows, &fitted);
+    Ok(fitted.shown)
 }
 
 #[deprecated(note = "use `source::show`")]
@@ -119,28 +107,30 @@ fn file_version<'a>(symbol: &'a Symbol, source: &'a Source) -> FileVersion<'a> {
     }
 }
 
-/// Adds a pointer to the reply, and gives the moved lines whose new place the reader so learns.
-fn name_held(
-    out: &mut Renderer,
-    subject: &Symbol,
-    source: &Source,
-    pointer: Pointer,
-) -> Vec<Lines> {
-    let mut items = Vec::new();
-    let mut moved = Vec::new();
-    let mut bytes = 0;
-    for run in pointer.runs {
-        items.push(Item::new(subject, run.lines, Level::Source));
-        bytes += source.slice(run.lines).len();
-        if run.has_moved() {
-            moved.push(run.lines);
+/// Enters what fitted in the reply's lists and in the ledger.
+fn record(out: &mut Renderer, excerpt: &Excerpt, source: &Source, rows: &[Row], fitted: &Fitted) {
+    let subject = excerpt.subject;
+    let sent = Lines::runs(rows[..fitted.rows].iter().map(|row| row.line));
+    for &lines in &sent {
+        out.writer
+            .items
+            .push(Item::new(subject, lines, excerpt.level));
+    }
+    let mut renumbered = Vec::new();
+    for Pointer { text, runs } in &fitted.pointers {
+        let items = runs
+            .iter()
+            .map(|run| Item::new(subject, run.lines, Level::Source));
+        let bytes = runs.iter().map(|run| source.slice(run.lines).len()).sum();
+        let moved: Vec<_> = runs.iter().filter(|run| run.has_moved()).collect();
+        if moved.is_empty() {
+            out.writer.hold(text.clone(), items, bytes);
+        } else {
+            out.writer.hold_moved(text.clone(), items, bytes);
+            renumbered.extend(moved.iter().map(|run| run.lines));
         }
+        out.ledger.note_withheld(source.hash);
     }
-    out.ledger.note_withheld(source.hash);
-    if moved.is_empty() {
-        out.writer.hold(pointer.text, items, bytes);
-        return Vec::new();
-    }
-    let is_named = out.writer.hold_moved(pointer.text, items, bytes);
-    if is_named { moved } else { Vec::new() }
+    out.ledger
+        .note_lines(file_version(subject, source), Told { sent, renumbered });
 }

@@ -1,21 +1,22 @@
 //! Words the entries of `already_in_context` for held lines: where they are, and where they were.
 
 use sliver_ledger::HeldRun;
+use sliver_model::Lines;
 
 use super::{Excerpt, plan::Plan};
 
 pub struct Pointer<'p> {
     pub text: String,
-    /// The lines that it stands for.
+    /// The lines that it stands for. There is at least one run.
     pub runs: &'p [HeldRun],
 }
 
 /// For an excerpt that is shown whole, one pointer names all that is held of it.
-pub fn for_whole<'p>(excerpt: &Excerpt, plan: &'p Plan) -> Vec<Pointer<'p>> {
+pub fn for_whole<'p>(excerpt: &Excerpt, plan: &'p Plan) -> Option<Pointer<'p>> {
     let subject = excerpt.subject;
     let runs = plan.to_name.as_slice();
     let text = match runs {
-        [] => return Vec::new(),
+        [] => return None,
         [run] if plan.to_send.is_empty() && !subject.id.is_file() => {
             format!("{} {}", subject.title(), place(&subject.path, *run))
         }
@@ -27,18 +28,28 @@ pub fn for_whole<'p>(excerpt: &Excerpt, plan: &'p Plan) -> Vec<Pointer<'p>> {
             moves(runs)
         ),
     };
-    vec![Pointer { text, runs }]
+    Some(Pointer { text, runs })
 }
 
-/// For an excerpt that is cut at `line`, "the rest" would take in the lines that were cut. So each
-/// held run before the cut has a pointer of its own.
-pub fn for_part_before<'p>(line: u32, excerpt: &Excerpt, plan: &'p Plan) -> Vec<Pointer<'p>> {
-    let before_cut = plan.to_name.iter().take_while(|run| run.lines.last < line);
+/// For an excerpt that is cut, "the rest" would take in the lines that were cut. So each held run
+/// has a pointer of its own.
+pub fn for_each_run<'p>(excerpt: &Excerpt, plan: &'p Plan) -> Vec<Pointer<'p>> {
     let pointer = |run: &'p HeldRun| Pointer {
         text: place(&excerpt.subject.path, *run),
         runs: std::slice::from_ref(run),
     };
-    before_cut.map(pointer).collect()
+    plan.to_name.iter().map(pointer).collect()
+}
+
+impl Pointer<'_> {
+    /// From its first line to its last.
+    pub fn lines(&self) -> Lines {
+        span(self.runs).lines
+    }
+}
+
+fn span(runs: &[HeldRun]) -> HeldRun {
+    runs[0].through(runs[runs.len() - 1])
 }
 
 /// `a.ts:30-32`, or `a.ts:30-32 was 20-22`.
@@ -55,7 +66,7 @@ fn place(path: &str, run: HeldRun) -> String {
 fn moves(runs: &[HeldRun]) -> String {
     let mut moves = Vec::new();
     for together in runs.chunk_by(|a, b| a.shift() == b.shift()) {
-        let span = together[0].through(together[together.len() - 1]);
+        let span = span(together);
         if span.has_moved() {
             moves.push(format!("{} was {}", span.lines, span.was));
         }
