@@ -46,6 +46,10 @@ impl ReplyWriter {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.held.is_empty()
+    }
+
     /// The tokens that are left for content.
     pub fn room(&self) -> usize {
         self.limit.saturating_sub(self.used)

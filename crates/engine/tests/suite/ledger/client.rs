@@ -72,13 +72,13 @@ impl Client {
 }
 
 impl Parsed {
-    /// `first_path` is the file of the first target, which the reply need not repeat.
-    pub fn new(text: &str, first_path: &str) -> Self {
+    /// `asked` is the first target, which the reply need not repeat.
+    pub fn new(text: &str, asked: &Place) -> Self {
         let mut parsed = Self::default();
-        let mut path = first_path.to_owned();
+        let mut path = asked.path.clone();
         let mut number = 0;
         for row in text.lines() {
-            if parsed.read_note(row) {
+            if parsed.read_note(row, asked) {
                 continue;
             }
             if let Some(head) = Place::parse(row) {
@@ -101,12 +101,12 @@ impl Parsed {
     }
 
     /// Says whether the row is anything but source and its head.
-    fn read_note(&mut self, row: &str) -> bool {
+    fn read_note(&mut self, row: &str, asked: &Place) -> bool {
         if let Some(footer) = row.strip_prefix("session_id: ") {
             self.session_id = first_word(footer).to_owned();
         } else if let Some(pointers) = row.strip_prefix("already_in_context: ") {
             for pointer in pointers.split(", ") {
-                self.read_pointer(pointer);
+                self.read_pointer(pointer, asked);
             }
         } else if let Some(text) = row.strip_prefix("-→") {
             let first_line = text.split(" … and ").next().unwrap();
@@ -123,12 +123,18 @@ impl Parsed {
         true
     }
 
-    fn read_pointer(&mut self, pointer: &str) {
+    fn read_pointer(&mut self, pointer: &str, asked: &Place) {
         // A mere count tells the client nothing new.
         if pointer.ends_with(" more") {
             return;
         }
-        let place = pointer.split(' ').find_map(Place::parse).unwrap();
+        let mut place = pointer
+            .split(' ')
+            .find_map(Place::parse)
+            .unwrap_or(asked.clone());
+        if let Some(lines) = pointer.strip_prefix("lines ") {
+            place.lines = parse_lines(first_word(lines)).unwrap();
+        }
         if let Some((_, moves)) = pointer.split_once(" (") {
             for one in moves.trim_end_matches(')').split("; ") {
                 let (lines, was) = one.split_once(" was ").unwrap();

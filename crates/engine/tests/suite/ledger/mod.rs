@@ -34,9 +34,12 @@ fn moved_lines_are_named_with_their_old_place_once() {
     repo.write("a.ts", settings(101, 110) + &settings(1, 40));
     assert_has_line(
         &read(&repo, "a.ts:30-32"),
-        "already_in_context: a.ts:30-32 was 20-22",
+        "already_in_context: lines 30-32 was 20-22",
     );
-    assert_has_line(&read(&repo, "a.ts:31-32"), "already_in_context: a.ts:31-32");
+    assert_has_line(
+        &read(&repo, "a.ts:31-32"),
+        "already_in_context: lines 31-32",
+    );
 }
 
 #[test]
@@ -53,7 +56,19 @@ fn each_part_that_has_moved_is_named_with_its_old_place() {
     repo.write("a.ts", parts.concat());
     assert_has_line(
         &read(&repo, "a.ts"),
-        "already_in_context: the rest of a.ts:1-33 (13-22 was 11-20; 24-33 was 21-30)",
+        "already_in_context: the rest (13-22 was 11-20; 24-33 was 21-30)",
+    );
+}
+
+#[test]
+fn held_lines_are_named_with_their_file_when_there_are_several_targets() {
+    let repo = Repo::of(&[("a.ts", &settings(1, 10)), ("b.ts", &settings(11, 20))]);
+    let args = json!({"targets": ["a.ts", "b.ts"], "session_id": "s"});
+    ask(&repo, args.clone());
+    repo.write("b.ts", settings(101, 101) + &settings(11, 20));
+    assert_has_line(
+        &ask(&repo, args),
+        "already_in_context: a.ts:1-10, b.ts:2-11 was 1-10",
     );
 }
 

@@ -195,7 +195,7 @@ impl Model {
         self.has_passed_numbered_id |= id.as_ref().is_some_and(|id| id.contains('.'));
         let args = json!({"targets": targets, "budget": budget, "session_id": id});
         let text = ask(&self.repo, args.clone());
-        let reply = Parsed::new(&text, &places[0].path);
+        let reply = Parsed::new(&text, &places[0]);
         let context = format!("seed {}, {args}:\n{text}", self.seed);
 
         for line in &reply.removed {

@@ -21,7 +21,7 @@ use crate::reply::{Item, Level};
 
 /// Lines of one file that a reply is to show.
 pub struct Excerpt<'a> {
-    /// A line to go above them, or empty for none.
+    /// A line to go above them. It is empty if the question or the reply has already said it.
     pub head: &'a str,
     /// The symbol or the file that they belong to.
     pub subject: &'a Symbol,
@@ -53,7 +53,11 @@ pub fn show(out: &mut Renderer, excerpt: &Excerpt) -> Result<Shown> {
     let plan = Plan::new(&source, held, excerpt.lines);
     let rows = rows::format(&source, held, &plan, excerpt.lines);
 
-    let pointer = pointers::for_whole(excerpt, &plan);
+    let pointer = if excerpt.head.is_empty() && out.writer.is_empty() {
+        pointers::for_whole_reply(&plan)
+    } else {
+        pointers::for_whole(excerpt, &plan)
+    };
     let fitted = match fit::whole(&mut out.writer, excerpt, &rows, pointer) {
         Some(whole) => whole,
         None if excerpt.overflow == Overflow::Cut => {

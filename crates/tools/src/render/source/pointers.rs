@@ -31,6 +31,18 @@ pub fn for_whole<'p>(excerpt: &Excerpt, plan: &'p Plan) -> Option<Pointer<'p>> {
     Some(Pointer { text, runs })
 }
 
+/// Like [`for_whole`], for an excerpt that is all of a reply. Its file and its range are those of
+/// the question, so they are not repeated.
+pub fn for_whole_reply(plan: &Plan) -> Option<Pointer<'_>> {
+    let runs = plan.to_name.as_slice();
+    let text = match runs {
+        [] => return None,
+        [run] => format!("lines {}", range(*run)),
+        _ => format!("the rest{}", moves(runs)),
+    };
+    Some(Pointer { text, runs })
+}
+
 /// For an excerpt that is cut, "the rest" would take in the lines that were cut. So each held run
 /// has a pointer of its own.
 pub fn for_each_run<'p>(excerpt: &Excerpt, plan: &'p Plan) -> Vec<Pointer<'p>> {
@@ -52,12 +64,16 @@ fn span(runs: &[HeldRun]) -> HeldRun {
     runs[0].through(runs[runs.len() - 1])
 }
 
-/// `a.ts:30-32`, or `a.ts:30-32 was 20-22`.
 fn place(path: &str, run: HeldRun) -> String {
+    format!("{path}:{}", range(run))
+}
+
+/// `30-32`, or `30-32 was 20-22`.
+fn range(run: HeldRun) -> String {
     if run.has_moved() {
-        format!("{path}:{} was {}", run.lines, run.was)
+        format!("{} was {}", run.lines, run.was)
     } else {
-        format!("{path}:{}", run.lines)
+        run.lines.to_string()
     }
 }
 
@@ -68,7 +84,7 @@ fn moves(runs: &[HeldRun]) -> String {
     for together in runs.chunk_by(|a, b| a.shift() == b.shift()) {
         let span = span(together);
         if span.has_moved() {
-            moves.push(format!("{} was {}", span.lines, span.was));
+            moves.push(range(span));
         }
     }
     if moves.is_empty() {
