@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sliver_model::Result;
-use sliver_store::State;
+use sliver_store::{Counter, NewReply, State};
 
 use crate::{
     BlockRow, FileVersion, HeldLines, Told,
@@ -63,25 +63,6 @@ impl<'s> Conversation<'s> {
             snapshots: FxHashMap::default(),
             now: request.now,
         })
-    }
-
-    #[deprecated(note = "use `Conversation::resume`, or `new_session_id` for an id alone")]
-    pub fn open(
-        state: Option<&'s State>,
-        session_id: Option<&str>,
-        call: i64,
-        is_fresh: bool,
-        now: i64,
-    ) -> Result<Self> {
-        Self::resume(
-            state,
-            &Request {
-                session_id,
-                call,
-                is_fresh,
-                now,
-            },
-        )
     }
 
     pub fn session_name(&self) -> &str {
@@ -170,16 +151,21 @@ impl<'s> Conversation<'s> {
             state.keep_snapshot(hash, self.now, || record::encode_snapshot(text))?;
         }
         if self.session.has_expired {
-            state.forget_replies(Some(&self.session.name))?;
+            state.forget_session(&self.session.name)?;
         }
-        state.add_to_counter("tokens sent", tokens)?;
-        state.add_to_counter("tokens saved", saved)?;
-        state.add_to_counter("replies", 1)?;
-        if state.counter("replies")? % PRUNE_INTERVAL == 1 {
+        state.increase(Counter::TokensSent, tokens)?;
+        state.increase(Counter::TokensSaved, saved)?;
+        state.increase(Counter::Replies, 1)?;
+        if state.count(Counter::Replies)? % PRUNE_INTERVAL == 1 {
             state.prune(self.now - KEPT_SECONDS)?;
         }
-        let row = self.record.encode();
-        state.add_reply(&self.session.name, &row, tokens, REACH_TOKENS, self.now)
+        state.record_reply(&NewReply {
+            session: &self.session.name,
+            data: &self.record.encode(),
+            tokens,
+            reach: REACH_TOKENS,
+            now: self.now,
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sliver_ledger::{Conversation, FileVersion, HeldRun, Request, Told};
 use sliver_model::{Lines, hash};
-use sliver_store::State;
+use sliver_store::{NewReply, State};
 
 const TEXT: &str = "a\nb\nc\n";
 const ALL: Lines = Lines { first: 1, last: 3 };
@@ -69,7 +69,14 @@ impl Ledger {
     }
 
     fn add_row(&self, row: &[u8]) {
-        self.state.add_reply("s", row, 10, 1000, self.now).unwrap();
+        let reply = NewReply {
+            session: "s",
+            data: row,
+            tokens: 10,
+            reach: 1000,
+            now: self.now,
+        };
+        self.state.record_reply(&reply).unwrap();
     }
 
     fn add_snapshot(&self, text: &str, row: Vec<u8>) {
@@ -150,7 +157,7 @@ fn an_id_from_before_a_reset_holds_nothing() {
     let ledger = Ledger::new();
     ledger.read("s", TEXT, ALL);
     let second = ledger.read("s", TEXT, ALL);
-    ledger.state.forget_replies(None).unwrap();
+    ledger.state.forget_all_replies().unwrap();
     for _ in 0..3 {
         ledger.read("s", TEXT, ALL);
     }

@@ -6,7 +6,6 @@
 //! | Where is this text, or the template of this message? | `search_text` | `text` |
 //! | Which code does this task need? | `rank_passages`, `matching_files` | `ranking` |
 
-mod deprecated;
 mod message;
 mod names;
 mod ranking;

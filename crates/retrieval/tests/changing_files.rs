@@ -16,7 +16,7 @@ fn a_file_that_changes_during_a_text_search_is_skipped_and_named() {
     indexer.refresh(Refresh::Swept, |_| Ok(())).unwrap();
     write("output.txt", "listening\nstill listening\n");
 
-    let graph = Graph::new(indexer.store(), indexer.workspace());
+    let graph = Graph::new(indexer.pinned().unwrap(), indexer.workspace());
     let found = Retriever::new(&graph).search_text("listening", "").unwrap();
     let hits: Vec<_> = found.hits.iter().map(|hit| hit.text.as_str()).collect();
     assert_eq!(hits, ["export const state = 'listening';"]);

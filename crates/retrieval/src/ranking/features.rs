@@ -4,8 +4,8 @@
 use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_indexer::passages::{Term, terms_of};
 use sliver_model::{FileId, Lines, Result, Symbol, paths, words};
+use sliver_store::{Term, terms_of};
 
 use super::{
     candidates::Candidate,
@@ -267,8 +267,8 @@ fn votes_of_leaders(
     let total: f32 = strengths.iter().sum();
     let mut votes = FxHashMap::default();
     for (leader, strength) in leaders.into_iter().zip(strengths) {
-        for (used, _) in retriever.store.files_used_by(leader)? {
-            *votes.entry(used).or_default() += strength / total;
+        for link in retriever.store.links_from(leader)? {
+            *votes.entry(link.to).or_default() += strength / total;
         }
     }
     Ok(votes)

@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use sliver_indexer::passages::as_name;
 use sliver_model::{Family, FileId, IndexStatus, Result, Role, paths};
-use sliver_store::{File, Store};
+use sliver_store::{File, Store, as_name};
 
 use super::{
     query::Query,

@@ -1,8 +1,7 @@
 //! Scores the passages of one file by the query's terms: BM25, and more for a term in a name.
 
-use sliver_indexer::passages::{Passage, Passages, terms_of};
 use sliver_model::{Result, words};
-use sliver_store::{File, Store};
+use sliver_store::{File, Passage, PassageIndex, Store, terms_of};
 
 use super::{
     candidates::{Candidate, MatchedTerms},
@@ -13,13 +12,10 @@ use super::{
 
 /// Every passage of `file`. Each gets a share of the file's score besides its own.
 pub fn score(store: &Store, file: &File, terms: &[WeightedTerm]) -> Result<Vec<Candidate>> {
-    let Some(blob) = store.passages(file.id)? else {
+    let Some(index) = store.passage_index(file.id)? else {
         return Ok(Vec::new());
     };
-    let index = Passages::read(&blob).ok_or_else(|| {
-        sliver_model::Error::Unexpected(format!("the passages of {} cannot be read", file.path))
-    })?;
-    let passages: &[_] = &index.iter().collect::<Vec<_>>();
+    let passages = index.passages();
     let mut candidates: Vec<_> = passages
         .iter()
         .map(|passage| unscored(file, passage))
@@ -30,7 +26,7 @@ pub fn score(store: &Store, file: &File, terms: &[WeightedTerm]) -> Result<Vec<C
     let mut in_path = TermSet::default();
     let mut file_score = 0.0;
     for (position, &term) in terms.iter().enumerate() {
-        let count = add_term(&mut candidates, &index, passages, term, position);
+        let count = add_term(&mut candidates, &index, term, position);
         let mut worth = weights::WHOLE_FILE * bm25(count, file_length, weights::AVERAGE_FILE_TERMS);
         if path_terms.contains(&term.term) {
             in_path.insert(position);
@@ -71,8 +67,7 @@ fn unscored(file: &File, passage: &Passage) -> Candidate {
 /// Credits each passage that has the query's term at `position`. Gives its count in the file.
 fn add_term(
     candidates: &mut [Candidate],
-    index: &Passages,
-    passages: &[Passage],
+    index: &PassageIndex,
     term: WeightedTerm,
     position: usize,
 ) -> f32 {
@@ -94,7 +89,7 @@ fn add_term(
             for_names += weights::IN_OWNER;
         }
         let count = f32::from(posting.count);
-        let length = passages[number].length;
+        let length = index.passages()[number].length;
         let for_text = bm25(count, length, weights::AVERAGE_PASSAGE_TERMS);
         candidate.score += term.weight * (for_text + for_names);
         count_in_file += count;

@@ -1,8 +1,8 @@
 //! The terms of a task, and how much each counts.
 
 use rustc_hash::FxHashMap;
-use sliver_indexer::passages::{Term, terms_of};
 use sliver_model::words;
+use sliver_store::{Term, terms_of};
 
 use super::weights;
 

@@ -132,8 +132,8 @@ impl Parsed {
             .split(' ')
             .find_map(Place::parse)
             .unwrap_or(asked.clone());
-        if let Some(lines) = pointer.strip_prefix("lines ") {
-            place.lines = parse_lines(first_word(lines)).unwrap();
+        if let Some(lines) = parse_lines(first_word(pointer)) {
+            place.lines = lines;
         }
         if let Some((_, moves)) = pointer.split_once(" (") {
             for one in moves.trim_end_matches(')').split("; ") {

@@ -34,12 +34,9 @@ fn moved_lines_are_named_with_their_old_place_once() {
     repo.write("a.ts", settings(101, 110) + &settings(1, 40));
     assert_has_line(
         &read(&repo, "a.ts:30-32"),
-        "already_in_context: lines 30-32 was 20-22",
+        "already_in_context: 30-32 was 20-22",
     );
-    assert_has_line(
-        &read(&repo, "a.ts:31-32"),
-        "already_in_context: lines 31-32",
-    );
+    assert_has_line(&read(&repo, "a.ts:31-32"), "already_in_context: 31-32");
 }
 
 #[test]

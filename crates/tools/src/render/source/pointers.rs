@@ -37,7 +37,7 @@ pub fn for_whole_reply(plan: &Plan) -> Option<Pointer<'_>> {
     let runs = plan.to_name.as_slice();
     let text = match runs {
         [] => return None,
-        [run] => format!("lines {}", range(*run)),
+        [run] => range(*run),
         _ => format!("the rest{}", moves(runs)),
     };
     Some(Pointer { text, runs })
