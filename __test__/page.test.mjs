@@ -150,6 +150,21 @@ describe('the graph page', { skip: !executablePath && !process.env.CI && NO_BROW
     assert.equal(new URL(page.url()).hash, '#id=web/pay.ts%23checkout&tab=blast');
   });
 
+  test('shows the possible users and the mentions of a symbol', async (t) => {
+    const { page } = await visit(t, {
+      'rack.py': 'class Rack:\n    def utilization(self): ...\n',
+      'report.py': 'def report(rack):\n    return rack.utilization()\n',
+      'rack.html': '{{ rack.utilization }}\n',
+    }, '#id=rack.py%23Rack.utilization&tab=links');
+    await shows(page, '#body h3', 'Possibly used by (1)');
+    await shows(page, '#body .entry', 'report');
+    await shows(page, '#body .note', '1 mention in text');
+    await page.getByRole('link', { name: 'Details' }).click();
+    await shows(page, '#body h3', 'possible callers (1)');
+    await page.locator('.path', { hasText: 'rack.html' }).click();
+    await shows(page, 'h1', 'rack.html');
+  });
+
   test('links the files of a blast radius that is too wide to list', async (t) => {
     const users = Array.from({ length: 3000 }, (_, index) => `export const use${index} = () => round(1);\n`);
     const many = `import { round } from './core/money';\n${users.join('')}`;

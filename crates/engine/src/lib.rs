@@ -24,3 +24,4 @@ pub use hints::{forget_conversations, hint};
 pub use logging::init_logging;
 pub use pack::PackOptions;
 pub use project::Project;
+pub use views::Grouping;

@@ -12,7 +12,7 @@ pub struct Traits {
 
 #[deprecated(note = "use symbol.role == Role::Test")]
 pub fn is_test(symbol: &Symbol) -> bool {
-    crate::test_cases::is_test(symbol)
+    symbol.role == sliver_model::Role::Test
 }
 
 impl Graph<'_> {

@@ -1,11 +1,14 @@
 //! The whole graph, in an order that depends on nothing but the repository's files.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
-use sliver_model::{Confidence, EdgeKind, Result, Symbol};
+use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, Result, Symbol};
 use sliver_store::File;
 
 use crate::Graph;
 
+/// One record of the export. Symbols are named by their public ids.
 pub enum Exported<'a> {
     File(&'a File),
     Symbol(&'a Symbol),
@@ -19,54 +22,78 @@ pub enum Exported<'a> {
     },
 }
 
+type Emit<'e> = &'e mut dyn FnMut(Exported) -> Result<()>;
+
 impl Graph<'_> {
-    pub fn export(&self, emit: &mut dyn FnMut(Exported) -> Result<()>) -> Result<()> {
-        for file in self
-            .catalog()
-            .under("")
-            .filter(|file| file.status.is_readable())
-        {
-            emit(Exported::File(file))?;
-            let symbols = self.store.symbols_in(file.id)?;
-            symbols
-                .iter()
-                .try_for_each(|symbol| emit(Exported::Symbol(symbol)))?;
-            let mut ids: FxHashMap<_, _> = symbols
-                .iter()
-                .map(|symbol| (symbol.id, symbol.public_id()))
-                .collect();
-            let mut edges = self.edges_with_mentions(file)?;
-            edges.retain(|edge| edge.kind != EdgeKind::ImportsName);
-            for id in edges.iter().flat_map(|edge| [edge.from, edge.to]) {
-                if let std::collections::hash_map::Entry::Vacant(entry) = ids.entry(id) {
-                    entry.insert(self.symbol(id)?.public_id());
-                }
+    pub fn export(&self, emit: Emit) -> Result<()> {
+        for file in self.catalog().under("") {
+            if file.status.is_readable() {
+                self.export_file(file, emit)?;
             }
-            let mut rows: Vec<_> = edges
-                .iter()
-                .map(|edge| {
-                    (
-                        edge.line,
-                        edge.kind,
-                        &ids[&edge.from],
-                        &ids[&edge.to],
-                        edge.confidence,
-                    )
-                })
-                .collect();
-            rows.sort();
-            rows.into_iter()
-                .try_for_each(|(line, kind, from, to, confidence)| {
-                    emit(Exported::Edge {
-                        kind,
-                        from,
-                        to,
-                        path: &file.path,
-                        line,
-                        confidence,
-                    })
-                })?;
         }
         Ok(())
+    }
+
+    fn export_file(&self, file: &File, emit: Emit) -> Result<()> {
+        emit(Exported::File(file))?;
+        let mut public_ids = FxHashMap::default();
+        // Not through `outline`, which would keep the symbols of every file.
+        for symbol in self.store.symbols_in(file.id)? {
+            emit(Exported::Symbol(&symbol))?;
+            public_ids.insert(symbol.id, symbol.public_id());
+        }
+        let mut edges = self.store.edges_in(file.id)?;
+        edges.retain(is_exported);
+        edges.extend(self.code_span_edges(file)?);
+        for id in edges.iter().flat_map(|edge| [edge.from, edge.to]) {
+            if let Entry::Vacant(entry) = public_ids.entry(id) {
+                entry.insert(self.symbol(id)?.public_id());
+            }
+        }
+        edges.sort_by_cached_key(|edge| {
+            let ends = [&public_ids[&edge.from], &public_ids[&edge.to]];
+            (edge.line, edge.kind, ends, edge.confidence)
+        });
+        for edge in edges {
+            emit(Exported::Edge {
+                kind: edge.kind,
+                from: &public_ids[&edge.from],
+                to: &public_ids[&edge.to],
+                path: &file.path,
+                line: edge.line,
+                confidence: edge.confidence,
+            })?;
+        }
+        Ok(())
+    }
+
+    /// An edge for each code span in a document that has one meaning.
+    fn code_span_edges(&self, file: &File) -> Result<Vec<Edge>> {
+        let mut edges = Vec::new();
+        for site in self.store.unresolved_in(file.id)? {
+            if site.kind == EdgeKind::Documents
+                && let Some(meant) = self.meaning_of_span(&site.name)?
+            {
+                edges.push(Edge {
+                    from: site.from,
+                    file: file.id,
+                    line: site.line,
+                    to: meant.id,
+                    kind: EdgeKind::Documents,
+                    confidence: Confidence::Named,
+                    dispatch: Dispatch::Direct,
+                });
+            }
+        }
+        Ok(edges)
+    }
+}
+
+/// The export shows the use of a module as the import of its file, and in no other way.
+fn is_exported(edge: &Edge) -> bool {
+    match edge.kind {
+        EdgeKind::ImportsName => false,
+        EdgeKind::References => !edge.to.is_file(),
+        _ => true,
     }
 }

@@ -1,24 +1,41 @@
-//! Exact questions about the index: targets, uses, reach and deltas. It returns data and never
-//! words a reply.
+//! Exact questions about the index: targets, uses, reach and deltas. It returns data, never words a
+//! reply, and knows no language.
+//!
+//! Every question is a method of [`Graph`]. The central one is [`Graph::use_list`], which accounts
+//! for each whole-word occurrence of a symbol's name: as one of its [`Users`], or in the
+//! [`Remainder`].
 #![allow(deprecated)]
 
 mod behaviour;
+mod cache;
+mod call_paths;
+mod declarations;
 mod delta;
+mod dependencies;
 mod deprecated;
+mod documents;
 mod export;
-mod neighbours;
+mod hierarchy;
 mod reach;
+mod remainder;
+mod site;
 mod snapshot;
 mod source;
-mod target;
+mod targets;
 mod test_cases;
+mod users;
 
 pub use behaviour::{Behaviour, Effect, Guard};
+pub use call_paths::{Hop, HopKind};
 pub use delta::{Change, ChangeKind};
+pub use dependencies::Dependencies;
 pub use deprecated::is_test;
 pub use export::Exported;
-pub use neighbours::{Site, Users};
-pub use reach::{Direction, Hop};
-pub use snapshot::{FileLink, Graph};
+pub use reach::{Direction, Gaps, Walk};
+pub use remainder::{Caveat, LeftOut, Remainder};
+pub use site::UseSite;
+pub use snapshot::Graph;
 pub use source::{Source, read_indexed};
-pub use target::{Target, dotted};
+pub use targets::{Refusal, Target, dotted};
+pub use test_cases::TestRun;
+pub use users::{Extent, UseList, Users};

@@ -1,13 +1,16 @@
 //! One state of the index, with the files and symbols in it.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::OnceCell, rc::Rc};
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Edge, EdgeKind, Error, FileId, Kind, Lines, Result, Symbol, SymbolId};
-use sliver_store::{Catalog, File, Store, Totals};
+use sliver_model::{
+    Def, DefId, Edge, EdgeKind, Error, FileId, Interface, Kind, Lines, Result, Role, Symbol,
+    SymbolId, UnresolvedSite,
+};
+use sliver_store::{Catalog, File, FileLink, IndexCounter, Store, Totals};
 use sliver_workspace::Workspace;
 
-use crate::{Source, read_indexed};
+use crate::{Source, cache::Cache, hierarchy::InstanceTypes, read_indexed};
 
 /// One state of the index, for the length of one call. It keeps what it has loaded.
 pub struct Graph<'a> {
@@ -16,15 +19,26 @@ pub struct Graph<'a> {
     )]
     pub store: &'a Store,
     pub workspace: &'a Workspace,
-    sources: RefCell<FxHashMap<FileId, Rc<Source>>>,
-    outlines: RefCell<FxHashMap<FileId, Rc<[Symbol]>>>,
+    sources: Cache<FileId, Rc<Source>>,
+    outlines: Cache<FileId, Rc<[Symbol]>>,
+    interfaces: Cache<FileId, Rc<Interface>>,
+    unresolved: Cache<String, Rc<[UnresolvedSite]>>,
+    not_wholly_indexed: OnceCell<Vec<FileId>>,
+    pub(crate) roles: Cache<SymbolId, Role>,
+    pub(crate) instance_types: Cache<SymbolId, Rc<InstanceTypes>>,
+    pub(crate) structural_types: Cache<SymbolId, bool>,
 }
 
-/// The edges that lead from one file to another.
-pub struct FileLink {
-    pub from: FileId,
-    pub to: FileId,
-    pub edge_count: u32,
+/// A symbol as the facts of its file have it.
+pub(crate) struct Definition {
+    pub interface: Rc<Interface>,
+    pub id: DefId,
+}
+
+impl Definition {
+    pub fn def(&self) -> &Def {
+        self.interface.def(self.id)
+    }
 }
 
 impl<'a> Graph<'a> {
@@ -32,8 +46,14 @@ impl<'a> Graph<'a> {
         Self {
             store,
             workspace,
-            sources: RefCell::default(),
-            outlines: RefCell::default(),
+            sources: Cache::default(),
+            outlines: Cache::default(),
+            interfaces: Cache::default(),
+            unresolved: Cache::default(),
+            not_wholly_indexed: OnceCell::new(),
+            roles: Cache::default(),
+            instance_types: Cache::default(),
+            structural_types: Cache::default(),
         }
     }
 
@@ -53,7 +73,7 @@ impl<'a> Graph<'a> {
 
     /// A number that changes whenever the index does.
     pub fn revision(&self) -> Result<i64> {
-        self.store.counter("changes")
+        self.store.count(IndexCounter::Changes)
     }
 
     pub fn totals(&self) -> Result<Totals> {
@@ -73,13 +93,10 @@ impl<'a> Graph<'a> {
     }
 
     pub fn source(&self, id: FileId) -> Result<Rc<Source>> {
-        if let Some(known) = self.sources.borrow().get(&id) {
-            return Ok(known.clone());
-        }
-        let text = read_indexed(self.workspace, self.file(id)?)?;
-        let source = Rc::new(Source::new(text));
-        self.sources.borrow_mut().insert(id, source.clone());
-        Ok(source)
+        self.sources.get_or_load(id, || {
+            let text = read_indexed(self.workspace, self.file(id)?)?;
+            Ok(Rc::new(Source::new(text)))
+        })
     }
 
     /// A hash of a symbol's text with its comment, which stays the same when it only moves.
@@ -90,12 +107,51 @@ impl<'a> Graph<'a> {
 
     /// A file's symbols in the order of the text.
     pub fn outline(&self, id: FileId) -> Result<Rc<[Symbol]>> {
-        if let Some(known) = self.outlines.borrow().get(&id) {
-            return Ok(known.clone());
+        self.outlines
+            .get_or_load(id, || Ok(self.store.symbols_in(id)?.into()))
+    }
+
+    /// The symbol of this qualified name in the file at `path`. An empty name means the file.
+    pub(crate) fn find(&self, path: &str, qualified: &str) -> Result<Option<Symbol>> {
+        let Some(file) = self.catalog().readable(path) else {
+            return Ok(None);
+        };
+        if qualified.is_empty() {
+            return Ok(Some(file.as_symbol()));
         }
-        let outline: Rc<[_]> = self.store.symbols_in(id)?.into();
-        self.outlines.borrow_mut().insert(id, outline.clone());
-        Ok(outline)
+        let outline = self.outline(file.id)?;
+        Ok(outline
+            .iter()
+            .find(|symbol| symbol.qualified == qualified)
+            .cloned())
+    }
+
+    /// A file has none.
+    pub(crate) fn definition(&self, symbol: &Symbol) -> Result<Option<Definition>> {
+        let file = symbol.id.file();
+        let interface = self
+            .interfaces
+            .get_or_load(file, || Ok(Rc::new(self.store.interface(file)?)))?;
+        let id = interface
+            .def_ids()
+            .find(|&id| interface.def(id).qualified == symbol.qualified);
+        Ok(id.map(|id| Definition { interface, id }))
+    }
+
+    pub(crate) fn unresolved_named(&self, name: &str) -> Result<Rc<[UnresolvedSite]>> {
+        self.unresolved.get_or_load(name.to_owned(), || {
+            Ok(self.store.unresolved_named(name)?.into())
+        })
+    }
+
+    /// The files that were skipped or have a problem, sorted by path.
+    pub(crate) fn files_not_wholly_indexed(&self) -> &[FileId] {
+        self.not_wholly_indexed.get_or_init(|| {
+            let is_partial = |file: &&File| !file.status.is_readable() || file.problem.is_some();
+            let mut files: Vec<_> = self.catalog().iter().filter(is_partial).collect();
+            files.sort_by_key(|file| &file.path);
+            files.iter().map(|file| file.id).collect()
+        })
     }
 
     /// The innermost symbol around some lines, or the file. A field that a method assigns does not
@@ -124,20 +180,15 @@ impl<'a> Graph<'a> {
 
     /// For each symbol of a file that is used at all, how many files use it.
     pub fn user_file_counts(&self, file: FileId) -> Result<FxHashMap<SymbolId, u32>> {
-        let uses = self.store.uses_in(file)?;
-        Ok(uses.into_iter().map(|(id, files, _)| (id, files)).collect())
+        let usage = self.store.usage_in(file)?;
+        Ok(usage
+            .iter()
+            .map(|usage| (usage.symbol, usage.files))
+            .collect())
     }
 
     /// Each pair of different files that an edge joins.
     pub fn file_links(&self) -> Result<Vec<FileLink>> {
-        let mut links = Vec::new();
-        for (from, to, edge_count) in self.store.file_links()? {
-            links.push(FileLink {
-                from,
-                to,
-                edge_count,
-            });
-        }
-        Ok(links)
+        self.store.links()
     }
 }

@@ -7,7 +7,9 @@
  * @typedef {{total: number, nodes: Group[], links: {from: string, to: string, sites: number}[]}} Overview
  * @typedef {{id: string, title: string, kind: string, path: string, line: number, end_line: number}} Definition
  * @typedef {{total: number, nodes: {symbol: Definition, sites: number, edge: string}[]}} Side
- * @typedef {{symbol: Definition, members: Definition[], dependents: Side, dependencies: Side}} Neighbourhood
+ * @typedef {{imports: number, left_out: number, mentions: number, has_caveats: boolean}} Remainder
+ * @typedef {{symbol: Definition, members: Definition[], dependents: Side, dependencies: Side, possible: Side,
+ *   remainder: Remainder}} Neighbourhood
  * @typedef {{id: string, path: string, line: number, end_line: number}} Item
  * @typedef {{text: string, items?: Item[]}} Reply
  */

@@ -49,7 +49,7 @@ export function drawOverview({ nodes, links }) {
  * @param {import('./api.mjs').Neighbourhood} neighbourhood
  * @returns {Part[]}
  */
-export function drawNeighbourhood({ symbol, dependents, dependencies }) {
+export function drawNeighbourhood({ symbol, dependents, dependencies, possible, remainder }) {
   const label = wrap(symbol, CENTRE_CHARS);
   const boxWidth = Math.max(110, 30 + 9 * Math.max(...label.split('\n').map((line) => line.length)));
   const reach = (boxWidth + BOX_WIDTH) / 2 + ARROW_LENGTH;
@@ -59,9 +59,10 @@ export function drawNeighbourhood({ symbol, dependents, dependencies }) {
    * @param {string} heading
    * @param {import('./api.mjs').Side} side
    * @param {-1 | 1} direction
+   * @param {string[]} doubts
    * @returns {Part[]}
    */
-  const column = (heading, { nodes, total }, direction) => {
+  const column = (heading, { nodes, total }, direction, doubts) => {
     const at = (/** @type {number} */ row) => ({ x: direction * reach, y: (row - (nodes.length - 1) / 2) * pitch });
     const count = total > nodes.length ? `${nodes.length} of ${total}` : total || 'none resolved';
     const parts = nodes.flatMap(({ symbol: neighbour, sites, edge }, row) => {
@@ -76,13 +77,16 @@ export function drawNeighbourhood({ symbol, dependents, dependencies }) {
         { classes: 'flow', data: { id: `edge ${id}`, source, target, width } },
       ];
     });
-    const data = { id: heading, label: `${heading} · ${count}`, boxWidth: BOX_WIDTH };
+    const data = { id: heading, label: [heading, count, ...doubts].join(' · '), boxWidth: BOX_WIDTH };
     return [{ classes: 'heading', position: at(nodes.length ? -0.9 : -0.5), data }, ...parts];
   };
+  const doubts = [];
+  if (possible.total) doubts.push(`${possible.total} possible`);
+  if (remainder.mentions) doubts.push(counted(remainder.mentions, 'mention'));
   return [
     { classes: 'box centre', position: { x: 0, y: 0 }, data: { ...box(symbol, 'centre'), label, boxWidth } },
-    ...column('Used by', dependents, -1),
-    ...column('Uses', dependencies, 1),
+    ...column('Used by', dependents, -1, doubts),
+    ...column('Uses', dependencies, 1, []),
   ];
 }
 

@@ -85,7 +85,7 @@ export async function showSymbol(view, wanted) {
     }
     const [content, isCut] = tab === 'source'
       ? [replies.source(reply), (reply.items?.[0]?.end_line ?? 0) < symbol.end_line && reply.text.includes('\n… ')]
-      : [replies.blastRadius(reply), /^ *… .*(budget|offset)/m.test(reply.text)];
+      : [replies.blastRadius(reply), /: (raise budget|offset=\d+)$|larger budget/m.test(reply.text)];
     return isCut ? [...content, more(again)] : content;
   });
   return [cardReply, reply].some((outcome) => outcome instanceof Failure && outcome.isTransient);
@@ -103,7 +103,7 @@ function turnTo(next) {
  * The canvas cannot be reached by keyboard or screen reader, so all that it shows is here as well.
  * @param {import('./api.mjs').Neighbourhood} view
  */
-function links({ members, dependents, dependencies }) {
+function links({ symbol: centre, members, dependents, dependencies, possible, remainder }) {
   /** @type {(symbol: Definition, detail: string) => HTMLElement} */
   const row = (symbol, detail) => entry(symbolHref(symbol.id), toneOf(symbol.kind), symbol.title, detail);
   /** @type {(title: string, side: import('./api.mjs').Side) => HTMLElement[]} */
@@ -115,8 +115,26 @@ function links({ members, dependents, dependencies }) {
     ...(members.length ? [h('h3', {}, `Members (${members.length})`)] : []),
     ...members.map((member) => row(member, `${member.kind} · line ${member.line}`)),
     ...side('Used by', dependents),
+    ...(possible.total ? side('Possibly used by', possible) : []),
+    closing(centre, remainder),
     ...side('Uses', dependencies),
   ];
+}
+
+/**
+ * Ends the lists of users, so that nobody takes a part for the whole.
+ * @param {Definition} symbol
+ * @param {import('./api.mjs').Remainder} remainder
+ */
+function closing(symbol, { imports, left_out, mentions, has_caveats }) {
+  const parts = [];
+  if (imports) parts.push(counted(imports, 'import'));
+  if (mentions) parts.push(`${counted(mentions, 'mention')} in text`);
+  if (left_out) parts.push(`${counted(left_out, 'site')} of the same name left out`);
+  if (has_caveats) parts.push('possibly uses that the index cannot see');
+  if (!parts.length) return note('No other uses.');
+  const details = h('a', { href: href({ id: symbol.id, tab: 'blast' }) }, 'Details');
+  return h('p', { class: 'note' }, `Also ${parts.join(', ')}. `, details);
 }
 
 /**

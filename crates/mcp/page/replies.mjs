@@ -38,20 +38,57 @@ export function blastRadius({ text }) {
   let path = '';
   const rows = text.split('\n').slice(1);
   return rows.map((row, index) => {
-    if (!row.startsWith(' ')) return /\(\d+\)/.test(row) ? h('h3', {}, row) : note(row);
+    if (!row.startsWith(' ')) return unindented(row);
     const site = /^ {3}(\d+)(?: ([^\s:]+))?(.*)$/.exec(row);
     if (site) return h('div', { class: 'row site quoted' }, link(path, site[1], site[2]), site[3]);
-    const [, file, list, count = ''] = /^ {2}(\S.*?)(?::(\d+(?:[ ,].*)?)|( ×\d+))$/.exec(row) ?? [];
-    if (!file && !/^ {3}\d/.test(rows[index + 1] ?? '')) return h('div', { class: 'row' }, row.trim());
+    const [, file, list = '', count = ''] = /^ {2}(\S.*?)(?::(\d+(?:[ ,:].*)?)|( ×\d+))$/.exec(row) ?? [];
+    const hasSitesBelow = /^ {3}\d/.test(rows[index + 1] ?? '');
+    if (!file && !hasSitesBelow) return h('div', { class: 'row' }, row.trim());
     path = file ?? row.trim();
-    const sites = (list ?? '').split(/((?<=^|, )\d+(?: [^\s,:]+)?)/).map((part, at) => {
-      const [line, name] = part.split(' ');
-      return at % 2 ? link(path, line, name) : part;
-    });
-    const heading = h('a', { class: 'row path', href: symbolHref(path) }, path, h('small', {}, count));
-    return h('div', {}, heading, h('div', { class: 'row site' }, ...sites));
+    return h('div', {}, fileLink(path, count), h('div', { class: 'row site' }, ...sitesOnOneLine(path, list)));
   });
 }
+
+/**
+ * A list's heading, a whole list of files on one line, or a remark.
+ * @param {string} row
+ */
+function unindented(row) {
+  const [, heading, files] = /^((?:imports|mentions) \(\d+\)): (.*)$/.exec(row) ?? [];
+  if (heading) return h('div', {}, h('h3', {}, heading), ...files.split(', ').map(fileEntry));
+  return /\(\d+\)/.test(row) ? h('h3', {}, row) : note(row);
+}
+
+/**
+ * `path`, `path:12` or `path ×3`. The last entry may say how to get the rest.
+ * @param {string} entry
+ */
+function fileEntry(entry) {
+  if (/^(\d+ more files?: )?(raise budget|offset=\d+)$/.test(entry)) return h('div', { class: 'row' }, entry);
+  const [, place, rest = ''] = /^(.*?)( ×\d+| \+\d+: .*)?$/.exec(entry) ?? [];
+  return fileLink(place, rest);
+}
+
+/**
+ * `1 a, 2 b`, or one site with its text, in which a comma starts no new site.
+ * @param {string} path
+ * @param {string} list
+ */
+function sitesOnOneLine(path, list) {
+  const [sites, ...text] = list.split(/(?=: )/);
+  const parts = sites.split(/((?<=^|, )\d+(?: [^\s,:]+)?)/).map((part, at) => {
+    const [line, name] = part.split(' ');
+    return at % 2 ? link(path, line, name) : part;
+  });
+  return [...parts, ...text];
+}
+
+/**
+ * @param {string} place
+ * @param {string} detail
+ */
+const fileLink = (place, detail) =>
+  h('a', { class: 'row path', href: symbolHref(place) }, place, h('small', {}, detail));
 
 /**
  * @param {string} path

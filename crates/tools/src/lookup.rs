@@ -1,6 +1,6 @@
 //! Turns a typed target or folder into what it means, or into the reason why it means nothing.
 
-use sliver_graph::{Graph, Target};
+use sliver_graph::{Graph, Refusal, Target};
 use sliver_model::{Lines, Result, Symbol, paths};
 use sliver_retrieval::Retriever;
 
@@ -61,7 +61,7 @@ pub fn place(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
     let miss = match graph.target(&typed)? {
         Target::Symbol(symbol) => return found(symbol, None),
         Target::Range(file, lines) => return found(file, Some(lines)),
-        Target::Refused(reason) => Miss::Refused(reason),
+        Target::Refused(refusal) => Miss::Refused(explain(&refusal)),
         Target::Folder(_) => Miss::Folder { typed },
         Target::Ambiguous(meanings) => Miss::Ambiguous { typed, meanings },
         Target::Missing => Miss::Unknown {
@@ -84,10 +84,19 @@ pub fn folder(graph: &Graph, typed: Option<&str>) -> Lookup<String> {
     {
         return Lookup::Found(path);
     }
-    let reason = graph.refusal(typed).unwrap_or_else(|| {
-        format!("Nothing is indexed under {typed:?}; paths start at the repository's root")
-    });
+    let reason = match graph.refusal(typed) {
+        Some(refusal) => explain(&refusal),
+        None => format!("Nothing is indexed under {typed:?}; paths start at the repository's root"),
+    };
     Lookup::Missed(Miss::Refused(reason))
+}
+
+fn explain(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::OutsideRoot { typed } => format!("{typed} is outside the repository"),
+        Refusal::Skipped { path, status } => format!("{path} is not indexed ({status})"),
+        Refusal::LeftOut { path, reason } => format!("{path} is not indexed ({reason})"),
+    }
 }
 
 fn holds_readable_file(graph: &Graph, folder: &str) -> bool {

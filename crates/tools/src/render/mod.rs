@@ -2,6 +2,8 @@
 
 pub mod annotations;
 pub mod block;
+pub mod closing;
+pub mod dependencies;
 pub mod lists;
 pub mod miss;
 pub mod notes;
@@ -11,7 +13,9 @@ mod renderer;
 pub mod sites;
 pub mod skeleton;
 pub mod source;
+pub mod symbols;
 pub mod tree;
+pub mod uses;
 mod writer;
 
 pub use renderer::{Render, Renderer};

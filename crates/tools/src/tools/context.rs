@@ -2,20 +2,22 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_model::{EdgeKind, Kind, Result, Symbol, SymbolId};
+use sliver_graph::{Dependencies, Extent, UseList, UseSite};
+use sliver_model::{EdgeKind, Lines, Result, Symbol};
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
     lookup::{self, Lookup},
     render::{
-        Render, Renderer, block, notes,
+        Render, Renderer, block, dependencies, notes,
         outline::{self, head},
-        sites,
-        source::{self, Shown},
+        sites::SiteList,
+        source::{self, Excerpt, Overflow, Shown},
+        symbols::{self, Rest},
+        uses::{UseSections, allowance},
     },
     reply::{Item, Level},
     snapshot::Context,
-    wording::counted,
 };
 
 pub const TOOL: Tool = Tool {
@@ -26,129 +28,148 @@ pub const TOOL: Tool = Tool {
     arguments: Arguments::of::<Args>(),
 };
 
-#[derive(Clone, Deserialize, JsonSchema)]
+/// A body up to this size takes the place of the card.
+const SHORT_LINES: u32 = 30;
+const SHORT_BYTES: usize = 1400;
+
+/// The tokens that each list takes in a default reply.
+struct Shares {
+    callers: usize,
+    references: usize,
+    dependencies: usize,
+}
+
+/// Who asks about a function wants its callers, each with its text.
+const FUNCTION_SHARES: Shares = Shares {
+    callers: 900,
+    references: 300,
+    dependencies: 200,
+};
+/// Who asks about a type wants its members, and a rough idea of where it is used.
+const TYPE_SHARES: Shares = Shares {
+    callers: 160,
+    references: 70,
+    dependencies: 90,
+};
+const VALUE_SHARES: Shares = Shares {
+    callers: 300,
+    references: 300,
+    dependencies: 90,
+};
+const DERIVED_SHARE: usize = 90;
+const DOCS_SHARE: usize = 50;
+
+#[derive(Deserialize, JsonSchema)]
 struct Args {
     symbol_name: String,
 }
 
+struct SymbolContext {
+    symbol: Symbol,
+    uses: UseList,
+    /// The sure sites, in two parts.
+    callers: Vec<UseSite>,
+    references: Vec<UseSite>,
+    dependencies: Dependencies,
+}
+
 impl Run for Args {
-    type Output = Self;
+    type Output = Lookup<SymbolContext>;
 
-    fn run(&self, _: &Context) -> Result<Self> {
-        Ok(self.clone())
+    fn run(&self, context: &Context) -> Result<Self::Output> {
+        let graph = context.graph;
+        let symbol = match lookup::symbol(graph, &self.symbol_name)? {
+            Lookup::Found(symbol) => symbol,
+            Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
+        };
+        let uses = graph.use_list(&symbol, Extent::Itself)?;
+        // For a function, being passed around is as good as being called. For a type, being named
+        // is much less.
+        let is_call = |site: &UseSite| symbol.kind.is_callable() || site.kind == EdgeKind::Calls;
+        let (callers, references) = uses.sure.sites.iter().copied().partition(is_call);
+        let dependencies = graph.dependencies(&symbol)?;
+        Ok(Lookup::Found(SymbolContext {
+            symbol,
+            uses,
+            callers,
+            references,
+            dependencies,
+        }))
     }
 }
 
-impl Render for Args {
+impl Render for SymbolContext {
     fn render(&self, out: &mut Renderer) -> Result<()> {
-        write(out, self)
-    }
-}
-
-/// A body up to this size comes with the card, which it makes unnecessary.
-const SHORT_LINES: u32 = 30;
-const SHORT_BYTES: usize = 1400;
-const IN_FULL: Option<&str> = Some("cs_blast_radius");
-
-fn write(out: &mut Renderer, args: &Args) -> Result<()> {
-    let symbol = match lookup::symbol(out.graph, &args.symbol_name)? {
-        Lookup::Found(symbol) => symbol,
-        Lookup::Missed(miss) => return miss.render(out),
-    };
-    let graph = out.graph;
-    let mut users = graph.users(&symbol)?;
-    let inside = graph.with_contents(&symbol)?;
-    users
-        .sites
-        .retain(|site| symbol.kind.has_body() || !inside.contains(&site.from));
-    graph.sort_sites(&mut users.sites);
-    // For a function, being passed around is as good as being called. For a type, being named is much less.
-    let (callers, references): (Vec<_>, Vec<_>) = users
-        .sites
-        .into_iter()
-        .partition(|site| symbol.kind.is_callable() || site.kind == EdgeKind::Calls);
-    if out.offset > 0 {
-        return sites::sites(out, "callers", &callers, None);
-    }
-    out.within(out.writer.room() * 2 / 3, |out| definition(out, &symbol))?;
-    notes::write(out, &symbol)?;
-
-    // The default reply is sized to the question. A budget that was asked for is there to be used.
-    let (room, is_roomy) = (out.writer.room(), out.is_budget_given);
-    let share = |usual: usize| if is_roomy { room * usual / 1000 } else { usual };
-    out.within(
-        share(if symbol.kind.has_body() { 650 } else { 160 }),
-        |out| sites::sites(out, "callers", &callers, None),
-    )?;
-    let title = if symbol.id.is_file() {
-        "imported by"
-    } else {
-        "used by"
-    };
-    out.within(
-        share(if callers.is_empty() && !symbol.kind.is_class_like() {
-            300
+        let symbol = &self.symbol;
+        let callers = SiteList::first("callers", &self.callers);
+        let title = if symbol.id.is_file() {
+            "imported by"
         } else {
-            70
-        }),
-        |out| sites::sites(out, title, &references, IN_FULL),
-    )?;
-    out.within(share(90), |out| {
-        sites::symbols(out, heirs_title(&symbol), &users.heirs, IN_FULL)
-    })?;
-    sites::completeness(
-        out,
-        &symbol,
-        !callers.is_empty() || !references.is_empty() || !users.heirs.is_empty(),
-    )?;
-    out.within(
-        share(if symbol.kind.has_body() { 200 } else { 90 }),
-        |out| dependencies(out, &symbol, IN_FULL),
-    )?;
-    users.docs.extend(graph.mentions(&symbol)?);
-    out.within(share(50), |out| {
-        sites::symbols(
-            out,
-            "docs",
-            &users.docs.iter().map(|site| site.from).collect::<Vec<_>>(),
-            IN_FULL,
-        )
-    })?;
-    if let Some(problem) = &graph.file(symbol.id.file())?.problem {
-        out.writer.push(&format!(
-            "(this file may be incomplete in the index: {problem})"
-        ));
+            "used by"
+        };
+        let references = callers.next(title, &self.references);
+        let sections = UseSections::new(symbol, &self.uses, &[callers, references]);
+        if out.offset > 0 {
+            return sections.write_page(out);
+        }
+        out.within(out.writer.room() * 2 / 3, |out| {
+            write_definition(out, symbol)
+        })?;
+        notes::write(out, symbol)?;
+
+        let shares = shares(symbol);
+        let sure = &self.uses.sure;
+        out.within(allowance(out, shares.callers), |out| callers.write(out))?;
+        out.within(allowance(out, shares.references), |out| {
+            references.write(out)
+        })?;
+        out.within(allowance(out, DERIVED_SHARE), |out| {
+            symbols::write(
+                out,
+                symbols::derived_title(symbol),
+                &sure.derived,
+                Rest::ByBudget,
+            )
+        })?;
+        out.within(allowance(out, DOCS_SHARE), |out| {
+            symbols::write_docs(out, &sure.docs)
+        })?;
+        let room = out.writer.room();
+        let for_dependencies = shares.dependencies.min(room / 4);
+        out.within(room - for_dependencies, |out| sections.write_rest(out))?;
+        out.within(allowance(out, shares.dependencies), |out| {
+            dependencies::write(out, &self.dependencies, Rest::ByBudget)
+        })?;
+        if let Some(problem) = &out.graph.file(symbol.id.file())?.problem {
+            out.writer.note(&format!(
+                "(this file may be incomplete in the index: {problem})"
+            ));
+        }
+        Ok(())
     }
-    Ok(())
 }
 
-fn definition(out: &mut Renderer, symbol: &Symbol) -> Result<()> {
-    let source = out.graph.source(symbol.id.file())?;
-    let is_short = |lines: sliver_model::Lines| {
-        lines.count() <= SHORT_LINES && source.slice(lines).len() <= SHORT_BYTES
-    };
-    // A long comment over a short body is better given as its summary.
-    if let Some(lines) = [symbol.with_comment(), symbol.lines]
-        .into_iter()
-        .find(|&lines| out.may_show_source && is_short(lines))
-    {
-        let summary = Some(symbol.summary())
-            .filter(|summary| lines != symbol.with_comment() && !summary.is_empty());
-        let head = head(symbol)
-            + &summary
-                .map(|summary| format!("\n  {summary}"))
-                .unwrap_or_default();
-        if source::write(out, &head, symbol, lines, Level::Source, false)? == Shown::Whole {
-            return Ok(());
-        }
+fn shares(symbol: &Symbol) -> Shares {
+    if symbol.kind.has_body() {
+        FUNCTION_SHARES
+    } else if symbol.kind.is_class_like() {
+        TYPE_SHARES
+    } else {
+        VALUE_SHARES
+    }
+}
+
+/// The body if it is short, else a pointer if the conversation holds it, else the card.
+fn write_definition(out: &mut Renderer, symbol: &Symbol) -> Result<()> {
+    if out.may_show_source && write_short_body(out, symbol)? {
+        return Ok(());
     }
     if source::is_held(out, symbol)? {
-        out.writer.hold(
-            format!("{} {}", symbol.title(), symbol.place()),
-            [Item::new(symbol, symbol.lines, Level::Source)],
-            0,
-        );
-        out.ledger.note_withheld(source.hash);
+        let pointer = format!("{} {}", symbol.title(), symbol.place());
+        out.writer
+            .hold(pointer, [Item::new(symbol, symbol.lines, Level::Source)], 0);
+        out.ledger
+            .note_withheld(out.graph.source(symbol.id.file())?.hash);
         return Ok(());
     }
     let rows = outline::card_rows(out, symbol)?;
@@ -158,54 +179,29 @@ fn definition(out: &mut Renderer, symbol: &Symbol) -> Result<()> {
     Ok(())
 }
 
-pub fn heirs_title(symbol: &Symbol) -> &'static str {
-    if symbol.kind.is_class_like() || symbol.kind == Kind::Type || symbol.id.is_file() {
-        "subtypes"
-    } else {
-        "overridden by"
+fn write_short_body(out: &mut Renderer, symbol: &Symbol) -> Result<bool> {
+    let text = out.graph.source(symbol.id.file())?;
+    let is_short =
+        |lines: Lines| lines.count() <= SHORT_LINES && text.slice(lines).len() <= SHORT_BYTES;
+    if !is_short(symbol.lines) {
+        return Ok(false);
     }
-}
-
-/// Lists what a symbol uses, and gives those that a walk should follow.
-pub fn dependencies(
-    out: &mut Renderer,
-    symbol: &Symbol,
-    more: Option<&str>,
-) -> Result<Vec<SymbolId>> {
-    let (mut used, mut overridden) = (Vec::new(), Vec::new());
-    for edge in out.graph.uses(symbol)? {
-        let is_telling = match edge.kind {
-            EdgeKind::Overrides => {
-                overridden.extend((edge.from == symbol.id).then_some(edge.to));
-                false
-            }
-            _ if symbol.id.is_file() => {
-                matches!(edge.kind, EdgeKind::Imports | EdgeKind::Documents)
-            }
-            // A field or a variant goes with its type, which is listed.
-            EdgeKind::References => !matches!(
-                out.graph.symbol(edge.to)?.kind,
-                Kind::Field | Kind::Property | Kind::Variant
-            ),
-            _ => true,
-        };
-        used.extend(is_telling.then_some(edge.to));
+    let mut head = head(symbol);
+    let mut lines = symbol.with_comment();
+    // A long comment over a short body is better given as its summary.
+    if !is_short(lines) {
+        lines = symbol.lines;
+        let summary = symbol.summary();
+        if !summary.is_empty() {
+            head = format!("{head}\n  {summary}");
+        }
     }
-    sites::symbols(out, "overrides", &overridden, IN_FULL)?;
-    sites::symbols(out, "dependencies", &used, more)?;
-    let unresolved = out
-        .graph
-        .unresolved_within(symbol)?
-        .iter()
-        .filter(|site| {
-            site.is_unknown()
-                && site.kind == EdgeKind::Calls
-                && site.form == sliver_model::NameForm::Member
-        })
-        .count();
-    if unresolved > 0 && symbol.kind.has_body() {
-        out.writer
-            .note(&format!("  {} not resolved", counted(unresolved, "call")));
-    }
-    Ok(used)
+    let excerpt = Excerpt {
+        head: &head,
+        subject: symbol,
+        lines,
+        level: Level::Source,
+        overflow: Overflow::LeaveOut,
+    };
+    Ok(source::show(out, &excerpt)? == Shown::Whole)
 }

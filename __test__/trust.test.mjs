@@ -1,0 +1,286 @@
+// Lists of uses leave nothing out in silence, and claim nothing that is not so.
+
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+
+import { Repo, assertHas, assertLacks, ids } from './support/repo.mjs';
+
+const context = (files, symbol_name, args) => new Repo(files).text('cs_get_context', { symbol_name, ...args });
+const blast = (files, symbol_name, args) => new Repo(files).text('cs_blast_radius', { symbol_name, ...args });
+const delta = (before, after) => new Repo(before).commit().write(after).text('cs_delta');
+const many = (count, file) => Object.fromEntries(Array.from({ length: count }, (_, index) => file(index)));
+
+/** The heading that starts with `title`, and the rows below it. */
+const list = (text, title) => text.match(new RegExp(`^${title}.*(\\n  .*)*`, 'm'))?.[0] ?? '';
+const WHOLE = /^no (other uses|callers or other uses)$/m;
+
+describe('sure uses', () => {
+  const MODELS = {
+    'models.py': `class Base:
+    def save(self): ...
+class Tagged(Base): ...
+class Cable(Base):
+    def save(self):
+        super().save()
+class Patch(Tagged, Cable): ...
+class Region(Base):
+    def save_twice(self):
+        self.save()
+`,
+    'use.py': `from models import Base, Region, Tagged
+def save_any(record: Base):
+    record.save()
+def save_tagged(record: Tagged):
+    record.save()
+def save_region():
+    Region().save()
+def entry():
+    save_region()
+`,
+  };
+
+  test('a call reaches an override only if its receiver can have it', async () => {
+    const callers = list(await context(MODELS, 'Cable.save'), 'callers');
+    assertHas(callers, 'callers (2)', 'save_any (via Base.save)', 'save_tagged (via Base.save)');
+  });
+
+  test('nor does a walk or a path go to the override of a sibling class', async () => {
+    assertLacks(await blast(MODELS, 'Cable.save', { direction: 'dependents' }), 'entry', 'save_region');
+    assertHas(await blast(MODELS, 'entry', { to: 'Cable.save' }), 'No call path');
+    assertHas(await blast(MODELS, 'save_tagged', { to: 'Cable.save' }), 'overridden by Cable.save');
+  });
+
+  test('a field named like super is dispatched', async () => {
+    const files = {
+      'a.ts': `class Unit { stop() {} }
+class Child extends Unit {
+  supervisor: Unit;
+  stop() { this.supervisor.stop(); }
+}
+class Root extends Unit { stop() {} }
+`,
+    };
+    assertHas(await context(files, 'Root.stop'), 'Child.stop (via Unit.stop)');
+  });
+
+  const BOUND = {
+    'bound.ts': 'export function isBound() {}\n',
+    'index.ts': "export { isBound } from './bound';\n",
+    ...many(5, (n) => [`use${n}.ts`, `import { isBound } from './index';\nexport const draw${n} = () => isBound();\n`]),
+  };
+
+  test('imports take one line, which names the files that no other list does', async () => {
+    const text = await context(BOUND, 'isBound');
+    assertHas(text, 'callers (5)', 'imports (6): index.ts:1 +5: offset=5', WHOLE);
+    assertHas(await context(BOUND, 'isBound', { offset: 5 }), 'imports (6)', 'use4.ts:1');
+    assertLacks(await blast(BOUND, 'isBound'), 'hop 2');
+  });
+
+  test('product code comes before the tests in its own file', async () => {
+    const files = { 'src/lib.rs': '#[test]\nfn adds() { add(); }\npub fn add() {}\npub fn sum() { add(); }\n' };
+    assertHas(list(await context(files, 'add'), 'callers'), /4 sum[^]*2 adds/);
+  });
+
+  test('a call of a prototype is a use of the function', async () => {
+    const files = {
+      'pane.h': 'struct resize { int x; };\nvoid resize(int x);\n',
+      'pane.c': '#include "pane.h"\nvoid resize(int x) {\n  (void)x;\n}\n',
+      'layout.c': '#include "pane.h"\nvoid arrange(void) { resize(1); }\n',
+    };
+    assertHas(await context(files, 'pane.c#resize'), /callers \(1\)\n.*arrange/, 'by name only');
+    assertHas(list(await context(files, 'arrange'), 'dependencies'), 'pane.c:2 resize');
+  });
+});
+
+describe('possible uses', () => {
+  const QUERY = { 'query.py': 'class Query:\n    def restrict(self, user): ...\n' };
+  const view = (n) => [`views/v${n}.py`, `def view_${n}_(rows):\n    return rows.restrict(None)\n`];
+
+  test('are ranked: product code first, and near before far', async () => {
+    const use = (name, receiver) => `def ${name}(${receiver}):\n    ${receiver}.restrict(None)\n`;
+    const files = {
+      ...QUERY,
+      'a.py': use('far', 'rows'),
+      'b.py': use('spelt_alike', 'base_query'),
+      'c.py': `from query import Query\n${use('near', 'rows')}`,
+      'a_test.py': `from query import Query\n${use('test_it', 'query')}`,
+    };
+    assertHas(list(await context(files, 'restrict'), 'possible'), /near[^]*far[^]*test_it/);
+  });
+
+  test('are all shown when there is room, and else go on at an offset', async () => {
+    const repo = new Repo({ ...QUERY, ...many(60, view) });
+    const shown = (text) => text.match(/view_\d+_/g);
+    assert.equal(shown(await repo.text('cs_get_context', { symbol_name: 'restrict' })).length, 60);
+    for (const tool of ['cs_get_context', 'cs_blast_radius']) {
+      const seen = [];
+      for (let offset = 0; !Number.isNaN(offset); ) {
+        const text = await repo.text(tool, { symbol_name: 'restrict', budget: 400, offset });
+        seen.push(...shown(text));
+        offset = Number(text.match(/offset=(\d+)/)?.[1]);
+      }
+      assert.equal(seen.length, 60);
+      assert.equal(new Set(seen).size, 60);
+    }
+  });
+
+  test('leave out and count the sites that cannot be the symbol', async () => {
+    const text = await context(
+      {
+        ...QUERY,
+        'few.py': 'def too_few(rows):\n    rows.restrict()\n',
+        'bare.py': 'def bare():\n    restrict(None)\n',
+        'web.js': 'export const foreign = (rows) => rows.restrict(null);\n',
+      },
+      'restrict',
+    );
+    assertHas(text, 'left out: 1 with the wrong arity, 2 out of reach');
+    assertLacks(text, 'too_few', 'possible', WHOLE);
+  });
+
+  test('include calls through a type that the class satisfies without saying so', async () => {
+    const files = {
+      'app.ts': 'export class App {\n  setTool() {}\n  render() {}\n}\n',
+      'types.ts': `export interface Api { setTool(): void; render(): void }
+export interface Other { setTool(): void; open(): void; close(): void }
+`,
+      'use.ts': `import type { Api, Other } from './types';
+export const pick = (api: Api) => api.setTool();
+export const unrelated = (other: Other) => other.setTool();
+`,
+    };
+    const text = await context(files, 'App.setTool');
+    assertHas(list(text, 'possible'), 'pick (via Api.setTool)');
+    assertLacks(text, 'unrelated');
+  });
+
+  test("include calls of a method that a subclass replaces with a mixin's", async () => {
+    const files = {
+      'views.py': `class View:
+    def render(self): ...
+    def serve(self):
+        self.render()
+class JsonMixin:
+    def render(self): ...
+class Api(JsonMixin, View): ...
+`,
+    };
+    assertHas(list(await context(files, 'JsonMixin.render'), 'possible'), 'View.serve (via View.render)');
+  });
+
+  test('include calls on a module that is passed as a value', async () => {
+    const files = {
+      'handlers.py': 'def save(): ...\n',
+      'main.py': 'import handlers\ndef run(module):\n    module.save()\nrun(handlers)\n',
+    };
+    assertHas(list(await context(files, 'save'), 'possible'), 'main.py:3 run');
+  });
+
+  test('mark where a walk may have stopped short', async () => {
+    const files = { 'a.py': 'def check(): ...\nclass Order:\n    def cancel(self):\n        check()\n' };
+    assertLacks(await blast(files, 'check'), 'may stop short');
+    files['b.py'] = 'def view(order):\n    order.cancel()\n';
+    assertHas(await blast(files, 'check'), 'may stop short: possible users of Order.cancel');
+  });
+
+  test('are not confused with the unresolved calls that a function makes', async () => {
+    const files = { ...QUERY, 'a.py': 'def view(rows):\n    rows.restrict(None)\nview(1)\n' };
+    const text = await context(files, 'view');
+    assertHas(text, 'it makes 1 call that could not be resolved');
+    assertLacks(list(text, 'callers'), 'resolved');
+  });
+});
+
+describe('the end of a list', () => {
+  const RACK = { 'rack.py': 'class Rack:\n    def usage(self): ...\ndef report(rack: Rack):\n    rack.usage()\n' };
+
+  test('says that it is whole', async () => {
+    for (const ask of [context, blast]) assertHas(await ask(RACK, 'usage'), WHOLE);
+    assertHas(await context(RACK, 'report'), 'no callers or other uses');
+  });
+
+  test('counts the mentions by file, with templates first and documents last', async () => {
+    const files = {
+      ...RACK,
+      'a.md': 'On usage.\n',
+      'b.py': "COLUMNS = ['usage']\n",
+      'c.html': '{{ rack.usage }} {{ rack.usage }}\n',
+      'd.py': 'def usage_limit(): ...\n',
+    };
+    for (const ask of [context, blast]) {
+      const text = await ask(files, 'usage');
+      assertHas(text, /^mentions \(4\): c\.html ×2, b\.py, a\.md$/m);
+      assertLacks(text, WHOLE);
+    }
+  });
+
+  for (const [what, files, name, caveat] of [
+    ['a skipped file', { ...RACK, 'big.py': 'x = 1\n'.repeat(3000), 'contextsliver.json': '{"max_file_bytes": 10000}' }, 'usage', 'big.py'],
+    ['a file with a problem that holds the name', { ...RACK, 'bad.py': 'def f(rack):\n    rack.usage(]\n' }, 'usage', 'bad.py'],
+    ['a special method', { 'a.py': 'class A:\n    def __len__(self): ...\n' }, '__len__', 'without being named'],
+    ["a library's base class", { 'a.py': 'import orm\nclass A(orm.Model):\n    def clean(self): ...\n' }, 'clean', 'base type'],
+    ["a library's trait", { 'a.rs': 'struct A;\nimpl other::Visit for A { fn enter(&self) {} }\n' }, 'enter', 'base type'],
+    ['a decorator', { 'a.py': "import web\n@web.route('/')\ndef home(): ...\n" }, 'home', 'decorator'],
+    ['a language without types', { 'a.rb': 'def greet\nend\n' }, 'greet', 'by name only'],
+  ]) {
+    test(`does not vouch for what ${what} may hide`, async () => {
+      const text = await context(files, name);
+      assertHas(text, caveat);
+      assertLacks(text, WHOLE);
+    });
+  }
+
+  test('is not cut off by a long list', async () => {
+    const callers = many(80, (n) => [`c${n}.py`, `from rack import report\nreport(None)\n`]);
+    assertHas(await context({ ...RACK, ...callers, 'jobs.yml': 'run: report\n' }, 'report', { budget: 300 }), 'jobs.yml');
+  });
+});
+
+describe('cs_delta', () => {
+  const SHOP = {
+    'order.py': 'class Order:\n    def cancel(self): ...\ndef refund(): ...\n',
+    'views.py': 'from order import refund\ndef view(order):\n    order.cancel()\n',
+    'page.html': '{{ order.cancel }}\n',
+  };
+  const edited = (old, replacement) => ({ 'order.py': SHOP['order.py'].replace(old, replacement) });
+
+  test('gives the possible callers of a new signature, though they no longer fit it', async () => {
+    const text = await delta(SHOP, edited('cancel(self)', 'cancel(self, reason)'));
+    assertHas(text, 'possibly used by: views.py:3 view', 'mentions (1): page.html');
+  });
+
+  test('gives the imports, calls and mentions that a deletion leaves behind', async () => {
+    const text = await delta(SHOP, { 'order.py': 'class Order: ...\n' });
+    assertHas(text, /deleted refund.*\n {2}still named at: views\.py:1/);
+    assertHas(text, /deleted Order\.cancel.*\n {2}still named at: views\.py:3 view\n.*page\.html/);
+  });
+
+  test('gives the importers that a move leaves behind', async () => {
+    const before = { 'a.ts': 'export function run() {}\n', 'b.ts': "import { run } from './a';\n" };
+    assertHas(await delta(before, { 'a.ts': null, 'c.ts': before['a.ts'] }), /moved run.*\n.*b\.ts:1/);
+  });
+
+  test('marks a use by dispatch', async () => {
+    const text = 'class A:\n    def run(self): ...\nclass B(A):\n    def run(self): return 1\ndef go(a: A):\n    a.run()\n';
+    assertHas(await delta({ 'a.py': text }, { 'a.py': text.replace('1', '2') }), 'go (via A.run)');
+  });
+
+  test('sees a change at the end of a long signature', async () => {
+    const params = Array.from({ length: 30 }, (_, index) => `parameter${index}: string`).join(', ');
+    const file = (last) => ({ 'a.ts': `export function f(${params}, last: ${last}) {}\n` });
+    assertHas(await delta(file('Before'), file('After')), 'signature of f', /was: ….*last: Before/, /now: ….*last: After/);
+  });
+
+  test('tells a lost export from an edit of imports', async () => {
+    const before = {
+      'a.ts': 'export const one = 1;\nexport const two = 2;\n',
+      'index.ts': "export {\n  one,\n  two,\n} from './a';\n",
+      'use.ts': "import { two } from './index';\n",
+      'job.py': 'import os\ndef run():\n    os.getcwd()\n',
+    };
+    const after = { 'index.ts': before['index.ts'].replace('  two,\n', ''), 'job.py': 'import sys\ndef run():\n    sys.exit()\n' };
+    const { text, items } = await new Repo(before).commit().write(after).call('cs_delta');
+    assert.equal(ids(items)[0], 'index.ts');
+    assertHas(text, 'exports of index.ts, which lose two', 'use.ts:1', 'changed job.py outside its symbols');
+  });
+});

@@ -1,0 +1,136 @@
+//! The reasons why a list of uses cannot be vouched for.
+
+use sliver_model::{EdgeKind, FileId, IndexStatus, Kind, Result, Symbol};
+
+use super::Subject;
+use crate::{Graph, Users, hierarchy::Towards, read_indexed};
+
+/// Up to this many files with problems are searched for the name, to clear those that lack it.
+const MAX_PROBLEM_FILES_READ: usize = 12;
+
+#[derive(PartialEq)]
+pub enum Caveat {
+    /// Its language is indexed by name only, so a use may be bound to a namesake.
+    NameLevel,
+    /// The language, a runner or an importer can use it without writing its name.
+    Implicit,
+    /// Its class extends a library's type, whose code may call it.
+    LibraryBase,
+    /// A decorator or an attribute may hand it to a framework.
+    Decorated,
+    /// Its name is not one word, so text was not searched for it.
+    NotSearched,
+    /// Files that could use it, and were skipped or were indexed only in part.
+    Unseen(Vec<FileId>),
+}
+
+impl Graph<'_> {
+    pub(super) fn caveats(&self, subject: &Subject, sure: &Users) -> Result<Vec<Caveat>> {
+        let language = subject.symbol.language;
+        let mut caveats = Vec::new();
+        if !language.is_prose() && !sliver_languages::is_typed(language) {
+            caveats.push(Caveat::NameLevel);
+        } else if subject.is_current() {
+            caveats.extend(self.unnamed_use(subject, sure)?);
+        }
+        if subject
+            .name()
+            .trim_matches(|c| !is_in_word(c))
+            .contains(|c| !is_in_word(c))
+        {
+            caveats.push(Caveat::NotSearched);
+        }
+        let unseen = self.unseen_files(subject)?;
+        if !unseen.is_empty() {
+            caveats.push(Caveat::Unseen(unseen));
+        }
+        Ok(caveats)
+    }
+
+    /// The way in which a symbol may be used without being named, if there is one.
+    fn unnamed_use(&self, subject: &Subject, sure: &Users) -> Result<Option<Caveat>> {
+        let symbol = &subject.symbol;
+        if symbol.kind == Kind::Constructor
+            || symbol.is_test_case
+            || sliver_languages::is_used_implicitly(symbol.language, &symbol.name)
+        {
+            return Ok(Some(Caveat::Implicit));
+        }
+        if self.is_attached_to_library(symbol)? || self.has_library_base(subject)? {
+            return Ok(Some(Caveat::LibraryBase));
+        }
+        // Most decorators only wrap. One that nothing else calls is there to register.
+        let is_called = sure.sites.iter().any(|site| site.kind == EdgeKind::Calls);
+        if !is_called
+            && let Some(definition) = self.definition(symbol)?
+            && symbol.kind.is_callable()
+            && !definition.def().attributes.is_empty()
+        {
+            return Ok(Some(Caveat::Decorated));
+        }
+        Ok(None)
+    }
+
+    /// Whether it implements a trait that is not in the repository.
+    fn is_attached_to_library(&self, symbol: &Symbol) -> Result<bool> {
+        if symbol.kind != Kind::Method || !sliver_languages::attaches_members(symbol.language) {
+            return Ok(false);
+        }
+        let Some(definition) = self.definition(symbol)? else {
+            return Ok(false);
+        };
+        let mut blocks = definition.interface.attachments.iter();
+        let implements =
+            blocks.any(|block| block.supertype.is_some() && block.members.contains(&definition.id));
+        Ok(implements && self.next_in_hierarchy(symbol.id, Towards::Base)?.is_empty())
+    }
+
+    /// Whether its class, or one above it, names a supertype that no edge leads to.
+    fn has_library_base(&self, subject: &Subject) -> Result<bool> {
+        let Some(owner) = subject
+            .owner
+            .as_ref()
+            .filter(|owner| owner.kind == Kind::Class)
+        else {
+            return Ok(false);
+        };
+        let mut classes = vec![owner.id];
+        classes.extend(self.hierarchy(&[owner.id], Towards::Base)?);
+        for class in classes {
+            let resolved = self.next_in_hierarchy(class, Towards::Base)?.len();
+            if let Some(definition) = self.definition(&self.symbol(class)?)?
+                && definition.def().supertypes.len() > resolved
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn unseen_files(&self, subject: &Subject) -> Result<Vec<FileId>> {
+        let language = subject.symbol.language;
+        let mut unseen = Vec::new();
+        if language.is_prose() {
+            return Ok(unseen);
+        }
+        let mut files_read = 0;
+        for &id in self.files_not_wholly_indexed() {
+            let file = self.file(id)?;
+            if !file.language.can_call(language) {
+                continue;
+            }
+            if file.status == IndexStatus::Full && files_read < MAX_PROBLEM_FILES_READ {
+                files_read += 1;
+                if !read_indexed(self.workspace, file)?.contains(subject.name()) {
+                    continue;
+                }
+            }
+            unseen.push(file.id);
+        }
+        Ok(unseen)
+    }
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}

@@ -1,0 +1,134 @@
+//! Sites that are bound to another member of the same name, and can still end up in the subject.
+
+use rustc_hash::FxHashSet;
+use sliver_model::{Dispatch, EdgeKind, Kind, Result, Symbol, SymbolId};
+
+use super::{Subject, subject::Scope};
+use crate::{Graph, UseSite, Users, hierarchy::Towards, users::is_call_or_read};
+
+/// A name with more members than this, such as `id`, is compared with the first of them only.
+const MAX_NAMESAKES: u32 = 400;
+
+impl Graph<'_> {
+    pub(super) fn lookalike_sites(&self, subject: &Subject, sure: &Users) -> Result<Vec<UseSite>> {
+        let symbol = &subject.symbol;
+        let mut sites = Vec::new();
+        if !self.can_stand_in(subject, sure)? {
+            return Ok(sites);
+        }
+        for namesake in self.store.symbols_named(&symbol.name, MAX_NAMESAKES)? {
+            let is_comparable = namesake.name == symbol.name
+                && namesake.id != symbol.id
+                && namesake.language.can_call(symbol.language);
+            let Some(holder) = namesake.parent else {
+                continue;
+            };
+            if !is_comparable {
+                continue;
+            }
+            if self.could_satisfy(subject, holder)? {
+                let edges = self.store.edges_to(namesake.id)?;
+                let uses = edges.iter().filter(|edge| is_call_or_read(edge.kind));
+                sites.extend(uses.map(|edge| UseSite::through(namesake.id, edge)));
+            } else {
+                sites.extend(self.mixin_sites(subject, &namesake, holder)?);
+            }
+        }
+        Ok(sites)
+    }
+
+    /// Whether it is a method, or a function that is put into objects. A field of a matching shape
+    /// holds data of its own, and so does not count.
+    fn can_stand_in(&self, subject: &Subject, sure: &Users) -> Result<bool> {
+        let symbol = &subject.symbol;
+        if !sliver_languages::is_typed(symbol.language)
+            || !symbol.kind.has_body()
+            || symbol.kind == Kind::Constructor
+        {
+            return Ok(false);
+        }
+        match (subject.scope, &subject.owner) {
+            (Scope::Member, Some(owner)) => Ok(!self.is_structural(owner.id)?),
+            (Scope::Member, None) => Ok(false),
+            _ => Ok(sure
+                .sites
+                .iter()
+                .any(|site| site.kind == EdgeKind::References)),
+        }
+    }
+
+    /// Whether `holder` is a structural type that the subject's class or object may be used as.
+    fn could_satisfy(&self, subject: &Subject, holder: SymbolId) -> Result<bool> {
+        let holder = self.symbol(holder)?;
+        // In such a language the resolver has already compared every type with every interface.
+        if holder.kind.has_body() || sliver_languages::attaches_members(holder.language) {
+            return Ok(false);
+        }
+        let is_class = holder.kind == Kind::Class;
+        if is_class && self.next_in_hierarchy(holder.id, Towards::Base)?.len() > 0
+            || !self.is_structural(holder.id)?
+        {
+            return Ok(false);
+        }
+        let Some(owner) = subject
+            .owner
+            .as_ref()
+            .filter(|_| subject.scope == Scope::Member)
+        else {
+            let Some(home) = self.catalog().by_path(&subject.symbol.path) else {
+                return Ok(false);
+            };
+            let users = self.store.edges_to(holder.id)?;
+            return Ok(users.iter().any(|edge| edge.file == home.id));
+        };
+        // Facts do not say which members are optional, so most of them have to do.
+        let offered = self.member_names(owner)?;
+        let wanted = self.members(&holder)?;
+        let present = wanted
+            .iter()
+            .filter(|member| member.name == subject.symbol.name || offered.contains(&member.name));
+        Ok(2 * present.count() > wanted.len())
+    }
+
+    /// The names of a type's own and inherited members.
+    fn member_names(&self, class: &Symbol) -> Result<FxHashSet<String>> {
+        let mut types = self.hierarchy(&[class.id], Towards::Base)?;
+        types.push(class.id);
+        let mut names = FxHashSet::default();
+        for id in types {
+            let members = self.members(&self.symbol(id)?)?;
+            names.extend(members.into_iter().map(|member| member.name));
+        }
+        Ok(names)
+    }
+
+    /// A class that inherits from both the subject's class and `holder` has one of the two members,
+    /// so a call of the namesake may run the subject.
+    fn mixin_sites(
+        &self,
+        subject: &Subject,
+        namesake: &Symbol,
+        holder: SymbolId,
+    ) -> Result<Vec<UseSite>> {
+        let mut sites = Vec::new();
+        let Some(owner) = &subject.owner else {
+            return Ok(sites);
+        };
+        let types = self.instance_types(owner.id)?;
+        if !types.supertypes.contains(&holder) {
+            return Ok(sites);
+        }
+        for edge in &self.store.edges_to(namesake.id)? {
+            let can_reach = match edge.dispatch {
+                Dispatch::Any => true,
+                // In a subtype, the resolver has already chosen between the two.
+                Dispatch::Receiver(class) => types.supertypes.contains(&class),
+                Dispatch::Direct => false,
+            };
+            if can_reach && is_call_or_read(edge.kind) {
+                sites.push(UseSite::through(namesake.id, edge));
+            }
+        }
+        Ok(sites)
+    }
+}

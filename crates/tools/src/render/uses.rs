@@ -1,0 +1,147 @@
+//! What follows the sure sites in a list of uses: imports, possible uses, and the closing lines.
+
+use rustc_hash::FxHashSet;
+use sliver_graph::{UseList, UseSite};
+use sliver_model::{Result, Symbol};
+
+use super::{closing, renderer::Renderer, sites::SiteList};
+use crate::wording::first_of;
+
+/// This few imports are all named. Of more, only those are that the other lists do not lead to.
+const FEW_IMPORTS: usize = 3;
+const MAX_IMPORTS_NAMED: usize = 8;
+/// When the possible uses do not all fit a default reply, the likeliest get this many tokens.
+const LIKELIEST_TOKENS: usize = 300;
+
+/// The lists of sites in a reply about one symbol.
+pub struct UseSections<'a> {
+    uses: &'a UseList,
+    sure: Vec<SiteList<'a>>,
+    possible: SiteList<'a>,
+    imports: SiteList<'a>,
+}
+
+impl<'a> UseSections<'a> {
+    /// `sure` are the lists that the tool makes of the sure sites, and writes itself.
+    pub fn new(symbol: &Symbol, uses: &'a UseList, sure: &[SiteList<'a>]) -> Self {
+        let title = if symbol.kind.is_callable() {
+            "possible callers"
+        } else {
+            "possible uses"
+        };
+        let start = sure.last().map_or(0, |last| last.end());
+        let possible = SiteList {
+            title,
+            sites: &uses.remainder.possible,
+            start,
+        };
+        let imports = possible.next("imports", &uses.sure.imports);
+        Self {
+            uses,
+            sure: sure.to_vec(),
+            possible,
+            imports,
+        }
+    }
+
+    /// Goes on with the list that the reply's offset falls in.
+    pub fn write_page(&self, out: &mut Renderer) -> Result<()> {
+        let offset = out.offset;
+        let mut lists = self.sure.iter().chain([&self.possible, &self.imports]);
+        let Some(list) = lists.find(|list| offset < list.end()) else {
+            let total = self.imports.end();
+            out.writer
+                .note(&format!("nothing at offset {offset}: the list has {total}"));
+            return Ok(());
+        };
+        list.write_from(out, offset - list.start)
+    }
+
+    /// Writes all that follows the sure sites. The closing lines take their room first.
+    pub fn write_rest(&self, out: &mut Renderer) -> Result<()> {
+        let closing = closing::lines(out, self.uses, closing::mentions_named(out))?;
+        let reserved: usize = closing
+            .iter()
+            .filter_map(|line| out.writer.price(line))
+            .sum();
+        out.within(out.writer.room().saturating_sub(reserved), |out| {
+            out.within(out.writer.room() / 3, |out| self.write_imports(out))?;
+            self.write_possible(out)
+        })?;
+        for line in &closing {
+            out.writer.note(line);
+        }
+        Ok(())
+    }
+
+    /// They are ranked, so the first few with their text say more than counts of them all would.
+    fn write_possible(&self, out: &mut Renderer) -> Result<()> {
+        if self.possible.write_whole(out)? {
+            return Ok(());
+        }
+        let tokens = if out.is_budget_given {
+            out.writer.room()
+        } else {
+            LIKELIEST_TOKENS
+        };
+        out.within(tokens, |out| self.possible.write_from(out, 0))
+    }
+
+    /// One line: `imports (17): src/index.ts:3 +16: offset=29`.
+    fn write_imports(&self, out: &mut Renderer) -> Result<()> {
+        let imports = self.imports.sites;
+        if imports.is_empty() {
+            return Ok(());
+        }
+        let mut named = imports.to_vec();
+        if imports.len() > FEW_IMPORTS && !out.is_budget_given {
+            named = self.imports_in_other_files();
+            named.truncate(MAX_IMPORTS_NAMED);
+        }
+        while !named.is_empty() {
+            if out.writer.push(&self.imports_line(out, &named)?) {
+                return Ok(());
+            }
+            named.truncate(named.len() / 2);
+        }
+        out.writer.note(&self.imports_line(out, &[])?);
+        Ok(())
+    }
+
+    /// Those in files with no other sure use, such as re-exports.
+    fn imports_in_other_files(&self) -> Vec<UseSite> {
+        let listed: FxHashSet<_> = self.uses.sure.sites.iter().map(|site| site.file).collect();
+        let imports = self.imports.sites.iter();
+        imports
+            .filter(|site| !listed.contains(&site.file))
+            .copied()
+            .collect()
+    }
+
+    fn imports_line(&self, out: &Renderer, named: &[UseSite]) -> Result<String> {
+        let total = self.imports.sites.len();
+        let mut places = Vec::new();
+        for site in named {
+            places.push(format!("{}:{}", out.graph.file(site.file)?.path, site.line));
+        }
+        let rest = match self.imports.start {
+            0 => "raise budget".to_owned(),
+            start => format!("offset={start}"),
+        };
+        Ok(match places.len() {
+            0 => format!("imports ({total}): {rest}"),
+            count if count == total => format!("imports ({total}): {}", places.join(", ")),
+            _ => format!("imports ({total}): {}: {rest}", first_of(&places, total)),
+        })
+    }
+}
+
+/// The tokens for one of a reply's lists. A default reply is sized to the question, and gives it
+/// `usual`. A budget that was asked for is there to be used, but must leave some for the next list.
+pub fn allowance(out: &Renderer, usual: usize) -> usize {
+    if out.is_budget_given {
+        out.writer.room() * 2 / 3
+    } else {
+        usual
+    }
+}

@@ -1,0 +1,84 @@
+//! cs_blast_radius: what a change reaches, hop by hop; or the call paths between two symbols.
+
+mod paths;
+mod radius;
+
+use paths::CallPaths;
+use radius::Radius;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use sliver_model::Result;
+
+use crate::{
+    definition::{Arguments, Effects, Run, Tool},
+    lookup::{self, Lookup},
+    render::{Render, Renderer},
+    snapshot::Context,
+};
+
+pub const TOOL: Tool = Tool {
+    name: "cs_blast_radius",
+    description: "What changing a symbol or file reaches, with tests and docs. With `to`: call \
+                  paths to that symbol.",
+    default_budget: Some(2000),
+    effects: Effects::ReadOnly,
+    arguments: Arguments::of::<Args>(),
+};
+
+const DEFAULT_DEPTH: u32 = 2;
+
+#[derive(Deserialize, JsonSchema)]
+struct Args {
+    symbol_name: String,
+    #[schemars(range(min = 1, max = 10))]
+    max_depth: Option<u32>,
+    #[serde(default)]
+    direction: Sides,
+    to: Option<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Sides {
+    #[default]
+    Both,
+    Dependents,
+    Dependencies,
+}
+
+enum Blast {
+    Radius(Box<Radius>),
+    Paths(Box<CallPaths>),
+}
+
+impl Run for Args {
+    type Output = Lookup<Blast>;
+
+    fn run(&self, context: &Context) -> Result<Self::Output> {
+        let graph = context.graph;
+        let symbol = match lookup::symbol(graph, &self.symbol_name)? {
+            Lookup::Found(symbol) => symbol,
+            Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
+        };
+        let Some(to) = &self.to else {
+            let depth = self.max_depth.unwrap_or(DEFAULT_DEPTH);
+            let radius = Radius::find(graph, symbol, self.direction, depth)?;
+            return Ok(Lookup::Found(Blast::Radius(Box::new(radius))));
+        };
+        let to = match lookup::symbol(graph, to)? {
+            Lookup::Found(to) => to,
+            Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
+        };
+        let paths = CallPaths::find(graph, symbol, to)?;
+        Ok(Lookup::Found(Blast::Paths(Box::new(paths))))
+    }
+}
+
+impl Render for Blast {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        match self {
+            Self::Radius(radius) => radius.render(out),
+            Self::Paths(paths) => paths.render(out),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! What depends on a symbol and what it depends on, by hop.
+
+use sliver_graph::{Dependencies, Direction, Extent, Gaps, Graph, TestRun, UseList, UseSite, Walk};
+use sliver_model::{Result, Role, Symbol};
+
+use super::Sides;
+use crate::{
+    render::{
+        Render, Renderer, dependencies,
+        outline::head,
+        sites::SiteList,
+        symbols::{self, Rest},
+        uses::UseSections,
+    },
+    reply::{Item, Level},
+    wording::{counted, some_of},
+};
+
+/// How many of the symbols are named at which a walk may have stopped short.
+const GAPS_NAMED: usize = 5;
+
+pub struct Radius {
+    symbol: Symbol,
+    dependents: Option<DependentSide>,
+    dependencies: Option<DependencySide>,
+}
+
+struct DependentSide {
+    uses: UseList,
+    /// The sure sites outside tests. Tests are taken out of the walk too, and listed on their own.
+    direct: Vec<UseSite>,
+    walk: Walk,
+    gaps: Gaps,
+    tests: Vec<TestRun>,
+}
+
+struct DependencySide {
+    direct: Dependencies,
+    walk: Walk,
+    gaps: Gaps,
+}
+
+impl Radius {
+    pub fn find(graph: &Graph, symbol: Symbol, sides: Sides, depth: u32) -> Result<Self> {
+        let mut radius = Self {
+            symbol,
+            dependents: None,
+            dependencies: None,
+        };
+        if sides != Sides::Dependencies {
+            radius.dependents = Some(DependentSide::find(graph, &radius.symbol, depth)?);
+        }
+        if sides != Sides::Dependents {
+            radius.dependencies = Some(DependencySide::find(graph, &radius.symbol, depth)?);
+        }
+        Ok(radius)
+    }
+}
+
+impl Render for Radius {
+    fn render(&self, out: &mut Renderer) -> Result<()> {
+        let symbol = &self.symbol;
+        out.writer.push(&head(symbol));
+        out.writer
+            .items
+            .push(Item::new(symbol, symbol.lines, Level::Card));
+        match (&self.dependents, &self.dependencies) {
+            // The offset is into the first list of the reply, and later pages have only that.
+            (Some(dependents), Some(dependencies)) if out.offset == 0 => {
+                out.within(out.writer.room() * 4 / 5, |out| {
+                    dependents.write(out, symbol)
+                })?;
+                dependencies.write(out, Rest::ByBudget)
+            }
+            (Some(dependents), _) => dependents.write(out, symbol),
+            (None, Some(dependencies)) => dependencies.write(out, Rest::ByOffset),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+impl DependentSide {
+    fn find(graph: &Graph, symbol: &Symbol, depth: u32) -> Result<Self> {
+        let uses = graph.use_list(symbol, Extent::WithContents)?;
+        let mut first: Vec<_> = uses.sure.sites.iter().map(|site| site.from).collect();
+        // A subtype inherits a change, but an override replaces what has changed.
+        if !symbol.kind.has_body() {
+            first.extend(&uses.sure.derived);
+        }
+        let mut walk = graph.walk(symbol, first, Direction::Dependents, depth)?;
+        let gaps = graph.gaps(&walk)?;
+        let tests = graph.tests_for(&[&symbol.path], &graph.take_tests(&mut walk)?);
+        let mut direct = Vec::new();
+        for site in &uses.sure.sites {
+            if symbol.role == Role::Test || graph.role(site.from)? != Role::Test {
+                direct.push(*site);
+            }
+        }
+        Ok(Self {
+            uses,
+            direct,
+            walk,
+            gaps,
+            tests,
+        })
+    }
+
+    fn write(&self, out: &mut Renderer, symbol: &Symbol) -> Result<()> {
+        let direct = SiteList::first("dependents", &self.direct);
+        let sections = UseSections::new(symbol, &self.uses, &[direct]);
+        if out.offset > 0 {
+            return sections.write_page(out);
+        }
+        // Each list leaves room for those after it.
+        let sure = &self.uses.sure;
+        out.within(out.writer.room() * 3 / 5, |out| direct.write(out))?;
+        out.within(out.writer.room() / 4, |out| {
+            symbols::write(
+                out,
+                symbols::derived_title(symbol),
+                &sure.derived,
+                Rest::ByBudget,
+            )
+        })?;
+        out.within(out.writer.room() / 8, |out| {
+            symbols::write_docs(out, &sure.docs)
+        })?;
+        out.within(out.writer.room() * 2 / 3, |out| sections.write_rest(out))?;
+        out.within(out.writer.room() * 2 / 3, |out| {
+            write_later_hops(out, &self.walk, &self.gaps)
+        })?;
+        symbols::write_tests(out, &self.tests)
+    }
+}
+
+impl DependencySide {
+    fn find(graph: &Graph, symbol: &Symbol, depth: u32) -> Result<Self> {
+        let direct = graph.dependencies(symbol)?;
+        let walk = graph.walk(symbol, direct.used.clone(), Direction::Dependencies, depth)?;
+        let gaps = graph.gaps(&walk)?;
+        Ok(Self { direct, walk, gaps })
+    }
+
+    fn write(&self, out: &mut Renderer, rest: Rest) -> Result<()> {
+        if self.direct.used.is_empty() {
+            out.writer.note("no dependencies in this repository");
+        }
+        dependencies::write(out, &self.direct, rest)?;
+        write_later_hops(out, &self.walk, &self.gaps)
+    }
+}
+
+/// The hops after the first, and where they may fall short.
+fn write_later_hops(out: &mut Renderer, walk: &Walk, gaps: &Gaps) -> Result<()> {
+    let (title, gap) = match walk.direction {
+        Direction::Dependents => ("dependents", "possible users of"),
+        Direction::Dependencies => ("dependencies", "unresolved calls in"),
+    };
+    for (index, hop) in walk.hops.iter().enumerate().skip(1) {
+        symbols::write(
+            out,
+            &format!("{title} at hop {}", index + 1),
+            hop,
+            Rest::ByBudget,
+        )?;
+    }
+    if walk.is_too_wide {
+        let hop = walk.hops.len();
+        out.writer.note(&format!(
+            "hop {hop} is too wide to follow; ask about one of its symbols"
+        ));
+    }
+    let mut doubts = Vec::new();
+    if !gaps.symbols.is_empty() {
+        let titles: Vec<_> = gaps.symbols.iter().map(Symbol::title).collect();
+        doubts.push(format!("{gap} {}", some_of(&titles, GAPS_NAMED)));
+    }
+    if gaps.unchecked > 0 {
+        doubts.push(format!("{} not checked", counted(gaps.unchecked, "symbol")));
+    }
+    if !doubts.is_empty() {
+        out.writer
+            .note(&format!("may stop short: {}", doubts.join("; ")));
+    }
+    Ok(())
+}
