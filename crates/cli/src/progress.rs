@@ -29,12 +29,12 @@ fn draw_until(project: &Project, ended: &Receiver<()>) {
     let style = ProgressStyle::with_template(TEMPLATE).expect("a valid template");
     let bar = ProgressBar::new(0).with_style(style);
     while ended.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        if let Some((phase, done, total)) = project.progress().now()
-            && total > 0
+        if let Some(report) = project.progress().report()
+            && report.total > 0
         {
-            bar.set_length(total as u64);
-            bar.set_position(done as u64);
-            bar.set_message(phase);
+            bar.set_length(report.total as u64);
+            bar.set_position(report.done as u64);
+            bar.set_message(report.phase.to_string());
         }
     }
     bar.finish_and_clear();

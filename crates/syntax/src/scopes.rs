@@ -9,7 +9,8 @@ pub enum ScopeKind {
     Block,
     /// A name is bound throughout, wherever it is declared.
     Hoisted,
-    /// Hoisted, and run later than the code around it, so it sees the last value of outer variables.
+    /// Hoisted, and run later than the code around it, so it sees the last value of outer
+    /// variables.
     Function,
     /// The body of a class whose names the functions inside it cannot see.
     ClassBody,

@@ -5,7 +5,7 @@ use std::path::Path;
 use sliver_graph::{Graph, Target};
 use sliver_model::{Error, Result, Symbol};
 use sliver_store::{Memory, State};
-use sliver_workspace::home::STATE_FILE;
+use sliver_workspace::STATE_FILE;
 
 pub const MAX_NOTE_CHARS: usize = 1000;
 

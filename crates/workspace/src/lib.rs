@@ -11,12 +11,11 @@ mod data_dir;
 mod decode;
 mod filter;
 pub mod git;
-mod listing;
 mod root;
 mod secrets;
 mod stamp;
-#[path = "watch/mod.rs"]
-mod watching;
+mod walk;
+mod watch;
 mod workers;
 mod workspace;
 
@@ -24,29 +23,9 @@ pub use classification::index_status;
 pub use config::{CONFIG_FILE, Config, ToolPolicy};
 pub use data_dir::{DATA_FOLDER, DataDir, STATE_FILE, data_folders};
 pub use decode::{decode, line_count, read_source, read_text};
-pub use listing::{Entry, EntryKind, Touched};
 pub use root::{find_root, find_root_above};
 pub use secrets::is_secret;
-pub use watching::Watcher;
+pub use walk::{Entry, EntryKind, Touched};
+pub use watch::Watcher;
 pub use workers::{in_parallel, pipeline, release_memory};
 pub use workspace::Workspace;
-
-// Former paths of the items above.
-pub mod classify {
-    pub use crate::{decode, index_status, is_secret, line_count, read_source, read_text};
-}
-pub mod home {
-    pub use crate::{
-        DATA_FOLDER as FOLDER, DataDir, STATE_FILE, data_folders as existing_folders, find_root,
-        find_root_above,
-    };
-}
-pub mod pool {
-    pub use crate::{in_parallel, pipeline, release_memory};
-}
-pub mod walk {
-    pub use crate::{Entry, EntryKind, Touched, Workspace};
-}
-pub mod watch {
-    pub use crate::Watcher;
-}

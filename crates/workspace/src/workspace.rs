@@ -9,8 +9,8 @@ use crate::{
     filter::{Filter, outer_ignore_files},
     git::{Churn, Repository},
     in_parallel,
-    listing::Walk,
     stamp::stamp_of,
+    walk::Walk,
 };
 
 /// Says which files under a root are indexed.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sliver_indexer::passages::OWN_BLOCK;
+use sliver_indexer::OWN_BLOCK;
 
 use super::editor::Edited;
 

@@ -95,7 +95,8 @@ impl Builder {
         })
     }
 
-    /// The result of calls that the language makes implicitly, such as `iterator()` and then `next()` in a loop.
+    /// The result of calls that the language makes implicitly, such as `iterator()` and then
+    /// `next()` in a loop.
     pub fn through(&mut self, value: ExprId, methods: &[&str]) -> ExprId {
         if value == UNKNOWN {
             return UNKNOWN;

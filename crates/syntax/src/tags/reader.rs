@@ -221,7 +221,7 @@ impl<'t> Reader<'t> {
         self.out.reference(named, name)
     }
 
-    /// Looks up a name that a detail of the tag on `node` gave, and makes it a site if it is a word.
+    /// Looks up a name from the details of the tag on `node`. A single word also becomes a site.
     fn word_reference(&mut self, word: &'t str, space: Space, node: Node<'t>) -> ExprId {
         let named = self.out.name_at(word, space, node.start());
         if word.chars().all(|c| c.is_alphanumeric() || c == '_')

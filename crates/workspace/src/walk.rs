@@ -1,7 +1,7 @@
 //! Lists the files to index.
 //!
-//! The `ignore` crate matches the patterns, but the walk is our own. It has to watch a folder before
-//! listing it, visit only the paths that changed, and say why a path is left out.
+//! The `ignore` crate matches the patterns, but the walk is our own. It has to watch a folder
+//! before listing it, visit only the paths that changed, and say why a path is left out.
 
 use std::{
     collections::BTreeSet,
