@@ -72,6 +72,10 @@ impl<'t> Extractor<'t> {
             None => NOTHING,
         };
         self.out.owner = outer;
+        if written.is_none() {
+            self.untyped_variables
+                .insert((self.frame.class, name.text()), def);
+        }
         let held = written.unwrap_or(value);
         self.out.def(def).value = match right {
             Some(right) if held.is_known() => self.with_literal_text(right, held),
@@ -142,17 +146,13 @@ impl<'t> Extractor<'t> {
         let name = target.text();
         let is_outer = self.frame.outer_names.contains(&name);
         if is_outer || assigned.written.is_none() && self.out.is_bound_here(name) {
-            // Writing to a symbol is a use of it.
-            if is_outer || !self.frame.is_function {
-                self.visit(target);
-            }
-            self.out.explain(name);
-            let until = enclosing_block(assigned.node).end();
-            self.out
-                .reassign(name, assigned.value, assigned.from, until);
+            self.reassign_name(target, assigned);
         } else if !self.frame.is_function && assigned.node.is("assignment") {
             let def = self.define_variable(name, assigned.node);
             self.out.def(def).value = assigned.written.unwrap_or(assigned.value);
+            if assigned.written.is_none() {
+                self.untyped_variables.insert((self.frame.class, name), def);
+            }
             self.out.bind_def(def);
         } else if let Some(written) = assigned.written {
             // The value says more only where the annotation is `Any` or a library's type.
@@ -164,6 +164,46 @@ impl<'t> Extractor<'t> {
             self.out
                 .variable(name, assigned.value, assigned.from, Typing::Open);
         }
+    }
+
+    fn reassign_name(&mut self, target: Node<'t>, assigned: Assigned<'t>) {
+        let name = target.text();
+        self.out.explain(name);
+        if !matches!(self.out.bound(name, Space::ANY), Some(Expr::Local(_))) {
+            // Writing to a symbol is a use of it.
+            self.visit(target);
+        }
+        if let Some(def) = self.out.bound_def(name, Space::ANY) {
+            let class = self.out.interface.def(def).parent;
+            self.widen_variable(class, name, assigned.value);
+        } else {
+            let until = enclosing_block(assigned.node).end();
+            self.out
+                .reassign(name, assigned.value, assigned.from, until);
+        }
+    }
+
+    /// A field that a method assigns to may hold something else than the class body gave it. The
+    /// builder types the fields that have no value there, or `None`.
+    pub(super) fn widen_declared_field(&mut self, field: &AssignedField<'t>) {
+        let class = Some(field.class);
+        if let Some(&def) = self.untyped_variables.get(&(class, field.name))
+            && self.out.interface.def(def).value != NOTHING
+        {
+            self.widen_variable(class, field.name, UNKNOWN);
+        }
+    }
+
+    /// Gives a variable of the module or of a class one more value, unless its type is written.
+    fn widen_variable(&mut self, class: Option<DefId>, name: &'t str, value: ExprId) {
+        let Some(&def) = self.untyped_variables.get(&(class, name)) else {
+            return;
+        };
+        let mut earlier = self.out.interface.def(def).value;
+        if let Expr::Literal(_, of_type) = *self.out.interface.expr(earlier) {
+            earlier = of_type;
+        }
+        self.out.def(def).value = self.out.inferred([earlier, value]);
     }
 
     fn assign_attribute(&mut self, target: Node<'t>, assigned: Assigned<'t>) {

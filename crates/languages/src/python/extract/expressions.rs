@@ -60,14 +60,7 @@ impl<'t> Extractor<'t> {
                 let items = self.values_in(node);
                 self.out.add(Expr::Tuple(items))
             }
-            "list" | "set" => {
-                let item = self.item_of_display(node);
-                self.out.builtin("list", vec![item])
-            }
-            "dictionary" => {
-                let item = self.item_of_display(node);
-                self.out.builtin("dict", vec![UNKNOWN, item])
-            }
+            "list" | "set" | "dictionary" => self.display(node),
             "list_comprehension"
             | "set_comprehension"
             | "generator_expression"
@@ -132,13 +125,22 @@ impl<'t> Extractor<'t> {
         self.out.builtin("str", Vec::new())
     }
 
-    /// The items of `[a, b]`, or the values of `{k: a}`. An empty one will be filled with anything.
-    fn item_of_display(&mut self, node: Node<'t>) -> ExprId {
-        let items = self.values_in(node);
-        if items.is_empty() {
-            return UNKNOWN;
+    /// `[a, b]`, `{a, b}` or `{key: a}`.
+    fn display(&mut self, node: Node<'t>) -> ExprId {
+        let mut items = Vec::new();
+        for child in node.children() {
+            let item = self.value(child);
+            // Most displays are tables of strings and numbers, which lead to no symbol.
+            let written = child.field("value").unwrap_or(child);
+            if !matches!(
+                written.kind(),
+                "string" | "integer" | "float" | "true" | "false"
+            ) {
+                items.push(item);
+            }
         }
-        self.out.either(items)
+        let item = self.out.either(items);
+        self.open_collection(node, item)
     }
 
     /// `name := value`.
@@ -204,7 +206,23 @@ impl<'t> Extractor<'t> {
         let item = self.value_of(node, "body");
         self.frame.is_function = was_function;
         self.out.leave();
-        if node.is("dictionary_comprehension") {
+        self.open_collection(node, item)
+    }
+
+    /// What a display or a comprehension makes. Anything may be added to it later, so `item` is
+    /// only one of the things that it holds.
+    fn open_collection(&mut self, node: Node<'t>, item: ExprId) -> ExprId {
+        let with_anything = self.collection_of(node, UNKNOWN);
+        if !item.is_known() {
+            return with_anything;
+        }
+        let as_written = self.collection_of(node, item);
+        self.out.either([as_written, with_anything])
+    }
+
+    /// Sets and generators count as lists.
+    fn collection_of(&mut self, node: Node<'t>, item: ExprId) -> ExprId {
+        if node.kind().starts_with("dictionary") {
             self.out.builtin("dict", vec![UNKNOWN, item])
         } else {
             self.out.builtin("list", vec![item])
@@ -237,7 +255,7 @@ impl<'t> Extractor<'t> {
 
     fn binary_operator(&mut self, node: Node<'t>) -> ExprId {
         let left = self.value_of(node, "left");
-        self.visit_field(node, "right");
+        let right = self.value_of(node, "right");
         let method = match node.field_text("operator") {
             "+" => "__add__",
             "-" => "__sub__",
@@ -247,7 +265,15 @@ impl<'t> Extractor<'t> {
             "&" => "__and__",
             _ => return UNKNOWN,
         };
-        self.out.through(left, &[method])
+        if left == UNKNOWN {
+            return UNKNOWN;
+        }
+        let callee = self.out.member(left, method, Space::ANY);
+        self.out.add(Expr::Call {
+            callee,
+            args: vec![right],
+            type_args: Vec::new(),
+        })
     }
 
     fn subscript(&mut self, node: Node<'t>) -> ExprId {

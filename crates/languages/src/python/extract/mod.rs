@@ -14,6 +14,8 @@ mod parameters;
 mod patterns;
 mod statements;
 
+use std::collections::HashMap;
+
 use sliver_model::{DefId, ExprId, Facts, Kind, NOTHING, UNKNOWN, pattern};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node};
 
@@ -33,6 +35,7 @@ pub fn extract(text: &str) -> Facts {
         out: Builder::new(text),
         frame: Frame::default(),
         assigned_fields: Vec::new(),
+        untyped_variables: HashMap::new(),
     };
     extractor.out.problem = tree.problem.clone();
     extractor.visit_children(tree.root());
@@ -44,6 +47,8 @@ struct Extractor<'t> {
     frame: Frame<'t>,
     /// Each `self.name = value`. They become fields at the end, when the declared ones are known.
     assigned_fields: Vec<AssignedField<'t>>,
+    /// The variables of the module and of its classes that have no annotation, by class and name.
+    untyped_variables: HashMap<(Option<DefId>, &'t str), DefId>,
 }
 
 /// The module, class body or function being read.
@@ -74,7 +79,11 @@ impl<'t> Extractor<'t> {
     }
 
     fn finish(mut self) -> Facts {
-        self.out.define_assigned_fields(self.assigned_fields, true);
+        let assigned_fields = std::mem::take(&mut self.assigned_fields);
+        for field in &assigned_fields {
+            self.widen_declared_field(field);
+        }
+        self.out.define_assigned_fields(assigned_fields, true);
         // What is only ever `None` in this file is there to be set by a subclass or by its users.
         for def in &mut self.out.interface.defs {
             if def.value == NOTHING && matches!(def.kind, Kind::Field | Kind::Variable) {
