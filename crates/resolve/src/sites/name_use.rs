@@ -84,23 +84,19 @@ impl<'w> NameUse<'w> {
                 is_standard: true,
             };
         };
-        let target = Target {
+        let mut named = Target {
             symbol,
             kind: self.edge_kind(evaluator, def),
             confidence: self.confidence(),
             dispatch: self.dispatch(evaluator, def),
         };
-        let mut targets = vec![target];
+        let mut targets = Vec::new();
         match self.forwarded(evaluator, def) {
             Forwarded::Nothing => {}
-            Forwarded::To(function) => targets.extend(function.symbol().map(|symbol| Target {
-                symbol,
-                kind: EdgeKind::References,
-                confidence: Confidence::Inferred,
-                dispatch: Dispatch::Any,
-            })),
             Forwarded::Unknown => is_complete = false,
+            Forwarded::To(function) => targets.extend(forwarded_target(function, def, &mut named)),
         }
+        targets.push(named);
         Outcome::Resolved {
             targets,
             is_complete,
@@ -296,4 +292,19 @@ pub fn external(evaluator: &Evaluator, library: &External) -> Outcome {
         path: library.path.as_deref().unwrap_or_default().into(),
         is_standard: library.is_standard(evaluator.semantics),
     }
+}
+
+/// A variable that keeps its function's name is little more than an import, so the call is the
+/// function's and the variable is only read. Under another name it is the other way round.
+fn forwarded_target(function: DefRef, variable: DefRef, named: &mut Target) -> Option<Target> {
+    let mut target = Target {
+        symbol: function.symbol()?,
+        kind: EdgeKind::References,
+        confidence: Confidence::Inferred,
+        dispatch: Dispatch::Any,
+    };
+    if function.get().name == variable.get().name && function.get().kind.is_callable() {
+        std::mem::swap(&mut target.kind, &mut named.kind);
+    }
+    Some(target)
 }
