@@ -70,32 +70,6 @@ pub fn show(out: &mut Renderer, excerpt: &Excerpt) -> Result<Shown> {
     Ok(fitted.shown)
 }
 
-#[deprecated(note = "use `source::show`")]
-pub fn write(
-    out: &mut Renderer,
-    head: &str,
-    subject: &Symbol,
-    lines: Lines,
-    level: Level,
-    may_cut: bool,
-) -> Result<Shown> {
-    let overflow = if may_cut {
-        Overflow::Cut
-    } else {
-        Overflow::LeaveOut
-    };
-    show(
-        out,
-        &Excerpt {
-            head,
-            subject,
-            lines,
-            level,
-            overflow,
-        },
-    )
-}
-
 /// Whether the conversation holds every one of a symbol's lines.
 pub fn is_held(out: &mut Renderer, symbol: &Symbol) -> Result<bool> {
     let source = out.graph.source(symbol.id.file())?;
