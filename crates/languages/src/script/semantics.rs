@@ -176,8 +176,6 @@ impl Semantics for Script {
     fn special_member(&self, name: &str) -> Option<SpecialMember> {
         match name {
             "prototype" => Some(SpecialMember::Prototype),
-            // The extractor's spelling of `this.constructor`.
-            "__class__" => Some(SpecialMember::Class),
             "default" => Some(SpecialMember::DefaultExport),
             "apply" | "bind" | "call" | "length" | "name" => Some(SpecialMember::OfEveryFunction),
             _ => None,

@@ -165,3 +165,14 @@ fn declares_test(call: Node, callee: Node) -> bool {
     });
     is_test_function && call.items("arguments").any(is_function)
 }
+
+#[test]
+fn a_file_has_tests_if_it_hands_a_function_to_a_runner() {
+    let has_tests = |code| super::typescript(code).has_tests;
+    assert!(has_tests("it('opens', () => {})"));
+    assert!(has_tests("test.each([1])('opens', async function () {})"));
+    assert!(has_tests("Deno.test('opens', () => {})"));
+    assert!(!has_tests("test('a pattern')"));
+    assert!(!has_tests("items.test(() => {})"));
+    assert!(!has_tests("iterate(() => {})"));
+}

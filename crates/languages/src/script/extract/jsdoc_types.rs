@@ -157,7 +157,8 @@ impl<'t> Script<'t> {
     /// Reads `a.b.C` or `import("…").C`.
     pub(super) fn jsdoc_name(&mut self, text: &str, space: Space, at: Node<'t>) -> ExprId {
         let dotted_name = pattern!(
-            r#"(?x) ^ (?: import\(['"] (?<module>[^'"]+) ['"]\) | (?<name>[A-Za-z_$][0-9A-Za-z_$]*) )
+            r#"(?x) ^ (?: import\(['"] (?<module>[^'"]+) ['"]\)
+                        | (?<name>[A-Za-z_$][0-9A-Za-z_$]*) )
                 (?<members>[.0-9A-Za-z_$]*) $"#
         );
         let Some(found) = dotted_name.captures(text) else {

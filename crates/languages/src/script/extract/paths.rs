@@ -113,3 +113,16 @@ pub fn is_path(node: Node) -> bool {
 pub fn computed_name(key: Node) -> String {
     format!("[{}]", shorten(key.text(), MAX_COMPUTED_KEY_CHARS))
 }
+
+#[test]
+fn a_site_spans_its_name_alone() {
+    let code = "import { a as b } from './m';\n(b.c as d.E)['f'](this.#g);";
+    let sites = super::typescript(code).bodies.sites;
+    let mut spans: Vec<_> = sites.iter().map(|site| site.span).collect();
+    spans.sort_by_key(|span| span.start);
+    let written: Vec<_> = spans
+        .iter()
+        .map(|span| &code[span.start as usize..span.end() as usize])
+        .collect();
+    assert_eq!(written, ["a", "./m", "b", "c", "d", "E", "f", "g"]);
+}
