@@ -117,9 +117,20 @@ pub trait Semantics: Sync {
         MethodChoice::Nearest
     }
 
+    /// Whether an argument must have the very type of its parameter, down to the type arguments.
+    /// Attachments with members of one name are then told apart by those types.
+    fn has_exact_types(&self) -> bool {
+        false
+    }
+
     /// Whether a function can stand for an instance of this type, as its one abstract method.
     fn takes_function(&self, _declared: &Def) -> bool {
         false
+    }
+
+    /// The edge to a function that is called through a variable that holds it.
+    fn edge_for_call_of_variable(&self) -> EdgeKind {
+        EdgeKind::Calls
     }
 
     /// The edge that calling a type makes. A conversion runs none of the type's code.

@@ -110,6 +110,11 @@ impl Semantics for Go {
         Conformance::ByMethods
     }
 
+    /// To the compiler it is a call of the variable.
+    fn edge_for_call_of_variable(&self) -> EdgeKind {
+        EdgeKind::References
+    }
+
     fn edge_for_call_of_type(&self) -> EdgeKind {
         EdgeKind::References
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sliver_model::{Expr, Kind, Language, Space};
+use sliver_model::{EdgeKind, Expr, Kind, Language, Space};
 use sliver_resolve::{LibraryMembers, MethodChoice, Package, ProvidedName, Semantics, Unit};
 
 use super::Rust;
@@ -154,6 +154,15 @@ impl Semantics for Rust {
 
     fn deref_method(&self) -> Option<&'static str> {
         Some("deref")
+    }
+
+    /// To the compiler it is a call of the variable.
+    fn edge_for_call_of_variable(&self) -> EdgeKind {
+        EdgeKind::References
+    }
+
+    fn has_exact_types(&self) -> bool {
+        true
     }
 
     fn method_choice(&self) -> MethodChoice {

@@ -68,6 +68,18 @@ pub enum Expr {
     Labelled(Name, ExprId),
     /// Any number of arguments: `...rest`, `*args`, `**options`.
     Spread(ExprId),
+    /// `&value` or `&Type`. It has the members of what it refers to, but may choose another overload.
+    Borrowed {
+        value: ExprId,
+        is_mutable: bool,
+    },
+    /// The member that the type of `value` declares in order to implement `interface`.
+    Implementation {
+        value: ExprId,
+        interface: ExprId,
+        name: Name,
+        space: Space,
+    },
 }
 
 /// How a file names a module.
@@ -193,7 +205,14 @@ impl Expr {
             | Self::ParamOf(id, _)
             | Self::Literal(_, id)
             | Self::Labelled(_, id)
+            | Self::Borrowed { value: id, .. }
             | Self::Spread(id) => visit(id),
+            Self::Implementation {
+                value, interface, ..
+            } => {
+                visit(value);
+                visit(interface);
+            }
             Self::FirstFound(ids)
             | Self::Either(ids)
             | Self::Both(ids)

@@ -1,6 +1,6 @@
 //! Calls: what can be called, what a call returns, and what it expects of a callback.
 
-use sliver_model::{Expr, ExprId, Kind, Space};
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, Space};
 
 use super::{Callable, Evaluator, External, Found, Value, generics::bind_params};
 use crate::{DefRef, unit::ExprRef};
@@ -65,7 +65,7 @@ impl<'w> Evaluator<'w> {
     fn apply(&mut self, callee: &Value<'w>, call: &Call<'w>) -> Found<'w> {
         self.step(|this| match callee {
             Value::Unknown | Value::Nothing => Found::default(),
-            Value::External(class) if call.is_new || class.starts_with_capital() => {
+            Value::External(class) if call.is_new || this.is_named_like_class(class) => {
                 let args = this.values(call.callee.unit, &[call.type_args, call.args].concat());
                 Value::External(class.instance(&args, this.semantics)).into()
             }
@@ -84,6 +84,11 @@ impl<'w> Evaluator<'w> {
             Value::Function(_) if call.is_new => this.construct(callee, call).into(),
             _ => this.apply_function(callee, call),
         })
+    }
+
+    /// Where calling a type only converts to it, a capital tells nothing: functions have one too.
+    fn is_named_like_class(&self, callee: &External) -> bool {
+        callee.starts_with_capital() && self.semantics.edge_for_call_of_type() == EdgeKind::Calls
     }
 
     fn construct(&mut self, class: &Value<'w>, call: &Call<'w>) -> Value<'w> {

@@ -80,6 +80,11 @@ impl External {
         self.path.as_deref()?.split(['.', '/']).next()
     }
 
+    /// The last segment of its path.
+    pub fn last_name(&self) -> Option<&str> {
+        self.path.as_deref()?.rsplit('.').next()
+    }
+
     pub fn is_standard(&self, semantics: &dyn Semantics) -> bool {
         self.top_module()
             .is_none_or(|top| semantics.is_standard_module(top) || semantics.is_builtin(top))
@@ -126,11 +131,8 @@ impl External {
 
     /// We cannot read a library, so a capital letter is all that tells its classes from its functions.
     pub fn starts_with_capital(&self) -> bool {
-        let name = self
-            .path
-            .as_deref()
-            .and_then(|path| path.rsplit('.').next());
-        name.is_some_and(|name| name.starts_with(char::is_uppercase))
+        self.last_name()
+            .is_some_and(|name| name.starts_with(char::is_uppercase))
     }
 }
 

@@ -60,10 +60,19 @@ impl<'w> Lineage<'w> {
         for (index, ancestor) in all.iter().enumerate() {
             if all[index + 1..]
                 .iter()
-                .all(|later| later.def != ancestor.def)
+                .any(|later| later.def == ancestor.def)
             {
-                self.ancestors.push(ancestor.clone());
+                continue;
             }
+            // A type may give its arguments to a base directly, and none to another that derives from it.
+            let nearest = all
+                .iter()
+                .filter(|other| other.def == ancestor.def && !other.args.is_empty())
+                .min_by_key(|other| other.distance);
+            self.ancestors.push(Ancestor {
+                args: nearest.unwrap_or(ancestor).args.clone(),
+                ..*ancestor
+            });
         }
     }
 }

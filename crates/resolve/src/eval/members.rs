@@ -19,7 +19,7 @@ pub struct Query<'q, 'w> {
 }
 
 impl<'q, 'w> Query<'q, 'w> {
-    fn new(receiver: &'q Value<'w>, name: &'q str, space: Space) -> Self {
+    pub(super) fn new(receiver: &'q Value<'w>, name: &'q str, space: Space) -> Self {
         Self {
             name,
             space,

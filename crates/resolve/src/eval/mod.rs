@@ -5,6 +5,7 @@ mod calls;
 mod external;
 mod found;
 mod generics;
+mod implementations;
 mod lineage;
 mod members;
 mod modules;
@@ -157,6 +158,13 @@ impl<'w> Evaluator<'w> {
             }
             // The arguments that it stands for are its items, not the collection itself.
             Expr::Spread(_) => Found::default(),
+            Expr::Borrowed { value, .. } => self.eval(expr.at(*value)),
+            Expr::Implementation {
+                value,
+                interface,
+                name,
+                space,
+            } => self.implementation(expr.at(*value), expr.at(*interface), name, *space),
             Expr::Local(id) => self.eval(expr.at(*id)).unnamed(),
             Expr::Inferred(id) => self.eval(expr.at(*id)).unnamed().inferred(),
             Expr::Global(name, space) => self.global(expr.unit, name, *space),

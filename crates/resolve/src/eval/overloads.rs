@@ -2,7 +2,7 @@
 
 use sliver_model::{Expr, Kind};
 
-use super::{Call, Callable, Evaluator, Value};
+use super::{Call, Callable, Evaluator, External, Value};
 use crate::{DefRef, unit::ExprRef};
 
 // How well an argument fits a parameter, lower being better. Between `EXACT` and `UNSURE` lies the
@@ -16,7 +16,7 @@ const LIBRARY_FOR_STANDARD_TYPE: u32 = 21;
 const ANY_VALUE: u32 = 25;
 /// Any overload that fits without repeating a parameter comes first.
 const VARIADIC: u32 = 500;
-const MISFIT: u32 = 1000;
+pub(super) const MISFIT: u32 = 1000;
 
 impl<'w> Callable<'w> {
     /// The parameter that an argument is for: the one of its label, or else of its own position.
@@ -41,6 +41,9 @@ impl<'w> Evaluator<'w> {
     ) -> Option<&'c Callable<'w>> {
         if overloads.len() < 2 {
             return overloads.first();
+        }
+        if let Some(choice) = self.choose_implementation(overloads, call) {
+            return Some(choice.callable);
         }
         let candidates: Vec<_> = overloads
             .iter()
@@ -99,7 +102,7 @@ impl<'w> Evaluator<'w> {
             })
     }
 
-    fn fit(&mut self, arg: &Value<'w>, param: &Value<'w>) -> u32 {
+    pub(super) fn fit(&mut self, arg: &Value<'w>, param: &Value<'w>) -> u32 {
         self.step(|this| match (arg.without_this(), param.without_this()) {
             (Value::Union(args), _) => args
                 .iter()
@@ -145,6 +148,23 @@ impl<'w> Evaluator<'w> {
                     MISFIT
                 }
             }
+            (Value::Tuple(given), Value::Tuple(wanted)) if this.semantics.has_exact_types() => {
+                if given.len() == wanted.len() {
+                    this.fit_each(given, wanted)
+                } else {
+                    MISFIT
+                }
+            }
+            (Value::Tuple(_), Value::Instance(..)) | (Value::Instance(..), Value::Tuple(_))
+                if this.semantics.has_exact_types() =>
+            {
+                MISFIT
+            }
+            (Value::External(given), Value::External(wanted))
+                if this.semantics.has_exact_types() =>
+            {
+                fit_library_types(given, wanted)
+            }
             (Value::Function(given), Value::Instance(..) | Value::Function(_)) => {
                 this.fit_function(given, param)
             }
@@ -172,13 +192,28 @@ impl<'w> Evaluator<'w> {
         if is_primitive(given) != is_primitive(wanted) {
             cost += BOXING;
         }
-        if given == wanted
+        if given == wanted && self.semantics.has_exact_types() {
+            // An argument that is still open, as in an empty list, can become any type.
+            let is_open = given_args.iter().any(|arg| matches!(arg, Value::Param(_)));
+            if !is_open {
+                cost += self.fit_each(given_args, wanted_args);
+            }
+        } else if given == wanted
             && is_prelude_type(given, self.semantics.sequence_type())
             && let (Some(given_item), Some(wanted_item)) = (given_args.first(), wanted_args.first())
         {
             cost += self.fit(given_item, wanted_item);
         }
         cost
+    }
+
+    /// The worst fit among the pairs.
+    fn fit_each(&mut self, given: &[Value<'w>], wanted: &[Value<'w>]) -> u32 {
+        let pairs = given.iter().zip(wanted);
+        pairs
+            .map(|(given, wanted)| self.fit(given, wanted))
+            .max()
+            .unwrap_or(EXACT)
     }
 
     fn fit_function(&mut self, given: &[Callable<'w>], param: &Value<'w>) -> u32 {
@@ -191,6 +226,15 @@ impl<'w> Evaluator<'w> {
             }
             _ => EXACT,
         }
+    }
+}
+
+/// A library may offer one type by several paths, but seldom by several names.
+fn fit_library_types(given: &External, wanted: &External) -> u32 {
+    if given.last_name().is_some() && given.last_name() == wanted.last_name() {
+        EXACT
+    } else {
+        UNSURE
     }
 }
 

@@ -176,18 +176,30 @@ impl<'w> Evaluator<'w> {
             }
         }
         for attached in self.attachments(def).iter() {
-            for &id in &attached.block.members {
-                let member = DefRef {
-                    unit: attached.unit,
-                    id,
-                };
-                if member.get().name != query.name {
-                    continue;
-                }
-                self.log_name(attached.unit, query.name);
-                if member.get().space.meets(query.space) {
-                    found.push(self.attached_member(attached, member, args, query));
-                }
+            found.extend(self.attached_members(attached, args, query));
+        }
+        found
+    }
+
+    /// The members of that name in one attachment.
+    pub(super) fn attached_members(
+        &mut self,
+        attached: &Attached<'w>,
+        args: &[Value<'w>],
+        query: Query<'_, 'w>,
+    ) -> Vec<Found<'w>> {
+        let mut found = Vec::new();
+        for &id in &attached.block.members {
+            let member = DefRef {
+                unit: attached.unit,
+                id,
+            };
+            if member.get().name != query.name {
+                continue;
+            }
+            self.log_name(attached.unit, query.name);
+            if member.get().space.meets(query.space) {
+                found.push(self.attached_member(attached, member, args, query));
             }
         }
         found
@@ -246,7 +258,7 @@ fn with_receiver<'w>(mut bindings: Vec<Binding<'w>>, query: Query<'_, 'w>) -> Ve
     bindings
 }
 
-fn all_overloads<'w>(members: &[Found<'w>]) -> Value<'w> {
+pub(super) fn all_overloads<'w>(members: &[Found<'w>]) -> Value<'w> {
     let mut all = Vec::new();
     for member in members {
         if let Value::Function(overloads) = &member.value {

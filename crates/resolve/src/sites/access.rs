@@ -84,6 +84,7 @@ impl<'w> Access<'w> {
                     ..self
                 })
             }
+            Expr::Implementation { name, .. } => Some(Self { name, ..self }),
             _ if self.is_through_variable => None,
             Expr::Global(name, _) => Some(Self {
                 name,

@@ -73,6 +73,9 @@ impl<'w> NameUse<'w> {
     }
 
     fn of_definition(&self, evaluator: &mut Evaluator<'w>, first: DefRef<'w>) -> Outcome {
+        if self.is_ambiguous(evaluator) {
+            return Outcome::Unknown(Reason::PartlyKnown);
+        }
         let def = self.chosen_overload(evaluator, first).unwrap_or(first);
         let mut is_complete = !self.has_other_meanings(evaluator);
         let Some(symbol) = def.symbol() else {
@@ -128,6 +131,15 @@ impl<'w> NameUse<'w> {
         }
     }
 
+    /// Whether the call may mean any of several implementations.
+    fn is_ambiguous(&self, evaluator: &mut Evaluator<'w>) -> bool {
+        let (Value::Function(overloads), Some(call)) = (&self.found.value, &self.call) else {
+            return false;
+        };
+        let choice = evaluator.choose_implementation(overloads, call);
+        choice.is_some_and(|choice| !choice.is_sure)
+    }
+
     fn chosen_overload(
         &self,
         evaluator: &mut Evaluator<'w>,
@@ -170,6 +182,9 @@ impl<'w> NameUse<'w> {
         }
         if self.is_through_variable() && !target.get().kind.is_callable() {
             return EdgeKind::References;
+        }
+        if self.is_through_variable() {
+            return evaluator.semantics.edge_for_call_of_variable();
         }
         match self.found.value {
             Value::Static(_) => evaluator.semantics.edge_for_call_of_type(),

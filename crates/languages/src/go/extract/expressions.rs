@@ -70,21 +70,24 @@ impl Extractor {
     }
 
     fn call(&mut self, node: Node) -> ExprId {
-        let Some(target) = node.field("function") else {
+        let Some(mut target) = node.field("function") else {
             return UNKNOWN;
         };
         if matches!(target.text(), "make" | "new") {
             return self.allocation(node);
         }
-        let is_named = matches!(target.kind(), "identifier" | "selector_expression");
+        let mut type_args = self.type_args(node);
+        if let Some(function) = self.indexed_by_type(target) {
+            type_args.push(self.type_in(target, "index"));
+            target = function;
+        }
+        let is_named = is_name_or_selector(target);
         let callee = if is_named {
             self.name_or_selector(target)
         } else {
             self.value(target)
         };
-        let arguments: Vec<_> = node.items("arguments").collect();
-        let args = self.arguments(&arguments);
-        let type_args = self.type_args(node);
+        let args = self.arguments(node);
         let call = self.out.add(Expr::Call {
             callee,
             args,
@@ -97,6 +100,24 @@ impl Extractor {
         call
     }
 
+    /// The `zero` of `zero[Dock]`, which the grammar takes for indexing. It is a generic function if
+    /// neither name starts with a local variable.
+    fn indexed_by_type<'t>(&self, callee: Node<'t>) -> Option<Node<'t>> {
+        let index = callee.field("index")?;
+        let operand = callee.field("operand")?;
+        if self.may_be_declared_name(operand) && self.may_be_declared_name(index) {
+            Some(operand)
+        } else {
+            None
+        }
+    }
+
+    fn may_be_declared_name(&self, node: Node) -> bool {
+        let first = node.text().split('.').next().unwrap_or_default();
+        let is_variable = matches!(self.out.bound(first, Space::VALUE), Some(Expr::Local(_)));
+        is_name_or_selector(node) && !is_variable
+    }
+
     /// `Map[int](items)`, which the grammar cannot tell from a conversion to a generic type.
     fn generic_call(&mut self, node: Node) -> ExprId {
         let Some(generic) = node.field("type") else {
@@ -105,11 +126,10 @@ impl Extractor {
         let Some(path) = generic.field("type") else {
             return UNKNOWN;
         };
-        let callee = self.type_name(path);
-        self.out.drop_latest_site_of(callee);
+        // It may also be an element of a variable, as in `handlers[key](event)`.
+        let callee = self.declared_name(path, Space::ANY);
         let type_args = self.type_args(generic);
-        let operands: Vec<_> = node.fields("operand").collect();
-        let args = self.arguments(&operands);
+        let args = self.arguments(node);
         let call = self.out.add(Expr::Call {
             callee,
             args,
@@ -119,13 +139,12 @@ impl Extractor {
         self.out.site(EdgeKind::Calls, call, name.span())
     }
 
-    fn arguments(&mut self, arguments: &[Node]) -> Vec<ExprId> {
+    fn arguments(&mut self, call: Node) -> Vec<ExprId> {
         let mut args = Vec::new();
-        for &argument in arguments {
+        // The argument of what was parsed as a conversion is its operand.
+        for argument in call.items("arguments").chain(call.fields("operand")) {
             let value = self.value(argument);
-            // In `f(g())`, each result of `g` is an argument.
-            let may_be_several = arguments.len() == 1 && argument.is("call_expression");
-            if may_be_several || argument.is("variadic_argument") {
+            if argument.is("variadic_argument") {
                 args.push(self.out.spread(value));
             } else {
                 args.push(self.keep_text(argument, value));
@@ -155,4 +174,8 @@ fn last_name(node: Node) -> Node {
 fn is_generic_call(conversion: Node) -> bool {
     let target = conversion.field("type");
     target.is_some_and(|target| target.is("generic_type"))
+}
+
+fn is_name_or_selector(node: Node) -> bool {
+    matches!(node.kind(), "identifier" | "selector_expression")
 }

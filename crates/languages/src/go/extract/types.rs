@@ -50,17 +50,21 @@ impl Extractor {
         written.map(|argument| self.type_of(argument)).collect()
     }
 
-    /// `Dock` or `dock.Dock`.
-    pub(super) fn type_name(&mut self, node: Node) -> ExprId {
+    fn type_name(&mut self, node: Node) -> ExprId {
+        let named = self.declared_name(node, Space::TYPE);
+        self.out
+            .reference(named, node.children().last().unwrap_or(node))
+    }
+
+    /// `Dock` or `dock.Dock`. The site of the last name is left to the caller.
+    pub(super) fn declared_name(&mut self, node: Node, space: Space) -> ExprId {
         let mut parts = node.children();
         let (Some(package), Some(name)) = (parts.next(), parts.next()) else {
-            let named = self.out.name(node, Space::TYPE);
-            return self.out.reference(named, node);
+            return self.out.name(node, space);
         };
         self.out.explain(package.text());
         let package = self.out.name(package, Space::ANY);
-        let named = self.out.member(package, name.text(), Space::ANY);
-        self.out.reference(named, name)
+        self.out.member(package, name.text(), Space::ANY)
     }
 
     fn generic_type(&mut self, node: Node) -> ExprId {

@@ -19,6 +19,18 @@ const TEST_MARKS: &[&str] = &[
     "wasm_bindgen_test",
 ];
 
+/// The `cfg` conditions that do not hold in a default build for a Unix system.
+const UNUSUAL_BUILDS: &[&str] = &[
+    "(loom)",
+    "(miri)",
+    "(not(feature = \"alloc\"))",
+    "(not(feature = \"std\"))",
+    "(not(unix))",
+    "(target_arch = \"wasm32\")",
+    "(target_os = \"windows\")",
+    "(windows)",
+];
+
 impl Extractor {
     /// Gives a definition the attributes that stand above `node`.
     pub(super) fn attach_attributes(&mut self, def: DefId, node: Node) {
@@ -104,6 +116,13 @@ pub fn attributes_above(item: Node) -> Vec<Node> {
     }
     attributes.reverse();
     attributes
+}
+
+pub fn is_for_unusual_build(item: Node) -> bool {
+    attributes_above(item).iter().any(|attribute| {
+        let condition = attribute.text().strip_prefix("cfg");
+        condition.is_some_and(|condition| UNUSUAL_BUILDS.contains(&condition))
+    })
 }
 
 fn is_setting(token: Node) -> bool {

@@ -1,12 +1,12 @@
 //! Blocks, `let`, branches and loops: the expressions that open scopes and bind names.
 
-use sliver_model::{Expr, ExprId, NOTHING, UNKNOWN};
+use sliver_model::{Expr, ExprId, NOTHING};
 use sliver_syntax::Node;
 
 use super::{Extractor, generics::has_placeholder};
 
 /// The methods that lead from what a `for` loop runs over to one item, in the order in which they
-/// are tried. References are transparent, so `iter` stands in for `IntoIterator` on `&T`.
+/// are tried. A reference is read as its target, so `iter` stands in for `IntoIterator` on `&T`.
 const WAYS_TO_AN_ITEM: [&[&str]; 3] = [
     &["into_iter", "next", "unwrap"],
     &["next", "unwrap"],
@@ -14,7 +14,7 @@ const WAYS_TO_AN_ITEM: [&[&str]; 3] = [
 ];
 
 impl Extractor {
-    pub(super) fn block(&mut self, node: Node) -> ExprId {
+    pub(super) fn block(&mut self, node: Node, expected: ExprId) -> ExprId {
         let Some(last) = node.children().last() else {
             return NOTHING;
         };
@@ -23,22 +23,24 @@ impl Extractor {
         }
         if let Some(tail) = as_tail_expression(last) {
             self.visit_attributes(last);
-            return self.value(tail);
+            return self.value_as(tail, expected);
         }
         self.visit(last);
         NOTHING
     }
 
     pub(super) fn let_binding(&mut self, node: Node) {
-        let initial = self.value_in(node, "value");
-        self.value_in(node, "alternative");
         let written = self.type_in(node, "type");
-        let value = if node.field("type").is_some_and(has_placeholder) {
-            self.out.both([written, initial])
-        } else if written == UNKNOWN {
-            initial
-        } else {
-            written
+        let initial = match node.field("value") {
+            Some(value) => self.initial_value(value, written),
+            // Its assignments will tell.
+            None => NOTHING,
+        };
+        self.value_in(node, "alternative");
+        let value = match node.field("type") {
+            Some(partial) if has_placeholder(partial) => self.out.both([written, initial]),
+            Some(_) if written.is_known() => written,
+            _ => initial,
         };
         if let Some(pattern) = node.field("pattern") {
             self.pattern(pattern, value, node.end());
@@ -46,7 +48,7 @@ impl Extractor {
     }
 
     /// `if` and `while`. What the condition binds is not in scope in the `else` branch.
-    pub(super) fn conditional(&mut self, node: Node) -> ExprId {
+    pub(super) fn conditional(&mut self, node: Node, expected: ExprId) -> ExprId {
         let body_field = if node.is("if_expression") {
             "consequence"
         } else {
@@ -54,11 +56,11 @@ impl Extractor {
         };
         let then = self.in_block(|this| {
             this.value_in(node, "condition");
-            this.value_in(node, body_field)
+            this.value_in_as(node, body_field, expected)
         });
         let otherwise = node
             .field("alternative")
-            .map_or(NOTHING, |branch| self.value(branch));
+            .map_or(NOTHING, |branch| self.value_as(branch, expected));
         self.out.either([then, otherwise])
     }
 
@@ -72,16 +74,16 @@ impl Extractor {
         self.value_in(node, "body")
     }
 
-    pub(super) fn match_arms(&mut self, node: Node) -> ExprId {
+    pub(super) fn match_arms(&mut self, node: Node, expected: ExprId) -> ExprId {
         let subject = self.value_in(node, "value");
         let mut results = Vec::new();
-        for arm in node.items("body") {
-            results.push(self.in_block(|this| this.arm(arm, subject)));
+        for arm in node.items("body").filter(|arm| arm.is("match_arm")) {
+            results.push(self.in_block(|this| this.arm(arm, subject, expected)));
         }
         self.out.either(results)
     }
 
-    fn arm(&mut self, arm: Node, subject: ExprId) -> ExprId {
+    fn arm(&mut self, arm: Node, subject: ExprId, expected: ExprId) -> ExprId {
         for part in arm.items("pattern") {
             if part.field_name() == "condition" {
                 self.visit(part);
@@ -89,7 +91,7 @@ impl Extractor {
                 self.pattern(part, subject, arm.start());
             }
         }
-        self.value_in(arm, "value")
+        self.value_in_as(arm, "value", expected)
     }
 }
 

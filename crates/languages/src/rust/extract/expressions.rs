@@ -7,6 +7,12 @@ use super::{Extractor, ITEM};
 
 impl Extractor {
     pub(super) fn value(&mut self, node: Node) -> ExprId {
+        self.value_as(node, UNKNOWN)
+    }
+
+    /// `expected` is the type that the expression's place asks for. It types the parameters of a
+    /// closure, and tells whose `Default::default()` is meant.
+    pub(super) fn value_as(&mut self, node: Node, expected: ExprId) -> ExprId {
         match node.kind() {
             "self" => self.self_type,
             "identifier" | "scoped_identifier" => self.referenced_path(node, ITEM),
@@ -15,24 +21,29 @@ impl Extractor {
                 self.type_args(node);
                 self.value_in(node, "function")
             }
-            "call_expression" => self.call(node),
+            "call_expression" => self.call(node, expected),
             "macro_invocation" => self.macro_call(node),
-            "closure_expression" => self.closure(node, UNKNOWN),
+            "closure_expression" => self.closure(node, expected),
             "struct_expression" => self.struct_literal(node),
             "string_literal" | "raw_string_literal" | "integer_literal" | "float_literal"
             | "boolean_literal" | "char_literal" => {
                 self.out.builtin(type_of_literal(node), Vec::new())
             }
-            "reference_expression"
-            | "unary_expression"
-            | "parenthesized_expression"
-            | "await_expression"
-            | "unsafe_block"
-            | "else_clause" => self.last_operand(node),
-            // Most operators give the type of their left side.
-            "binary_expression" => self.first_operand(node),
+            "reference_expression" => {
+                let target = self.last_operand_as(node, expected);
+                self.borrowed(node, target)
+            }
+            "parenthesized_expression" | "unsafe_block" | "else_clause" => {
+                self.last_operand_as(node, expected)
+            }
+            "unary_expression" | "await_expression" => self.last_operand_as(node, UNKNOWN),
+            "range_expression" => {
+                let bound = self.first_operand(node);
+                self.out.builtin("Range", vec![bound])
+            }
+            "binary_expression" => self.binary(node),
             "try_expression" => {
-                let fallible = self.last_operand(node);
+                let fallible = self.last_operand_as(node, UNKNOWN);
                 self.out.through(fallible, &["unwrap"])
             }
             "type_cast_expression" => {
@@ -48,10 +59,10 @@ impl Extractor {
                 let element = self.first_operand(node);
                 self.out.builtin("array", vec![element])
             }
-            "block" => self.in_block(|this| this.block(node)),
-            "if_expression" | "while_expression" => self.conditional(node),
+            "block" => self.in_block(|this| this.block(node, expected)),
+            "if_expression" | "while_expression" => self.conditional(node, expected),
             "for_expression" => self.in_block(|this| this.for_loop(node)),
-            "match_expression" => self.match_arms(node),
+            "match_expression" => self.match_arms(node, expected),
             "let_declaration" | "let_condition" => {
                 self.let_binding(node);
                 NOTHING
@@ -60,7 +71,11 @@ impl Extractor {
                 self.assignment(node);
                 NOTHING
             }
-            "return_expression" | "break_expression" | "continue_expression" => {
+            "return_expression" => {
+                self.last_operand_as(node, self.return_type);
+                NOTHING
+            }
+            "break_expression" | "continue_expression" => {
                 self.visit_children(node);
                 NOTHING
             }
@@ -72,8 +87,17 @@ impl Extractor {
     }
 
     pub(super) fn value_in(&mut self, node: Node, field: &'static str) -> ExprId {
+        self.value_in_as(node, field, UNKNOWN)
+    }
+
+    pub(super) fn value_in_as(
+        &mut self,
+        node: Node,
+        field: &'static str,
+        expected: ExprId,
+    ) -> ExprId {
         match node.field(field) {
-            Some(child) => self.value(child),
+            Some(child) => self.value_as(child, expected),
             None => UNKNOWN,
         }
     }
@@ -99,8 +123,23 @@ impl Extractor {
     }
 
     /// Reads all operands, and gives the last.
-    fn last_operand(&mut self, node: Node) -> ExprId {
-        self.operands(node).pop().unwrap_or(UNKNOWN)
+    fn last_operand_as(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let mut last = UNKNOWN;
+        for operand in node.children() {
+            last = self.value_as(operand, expected);
+        }
+        last
+    }
+
+    /// An operator that is no comparison nearly always gives the type of its left side.
+    fn binary(&mut self, node: Node) -> ExprId {
+        let left = self.first_operand(node);
+        match node.field_text("operator") {
+            "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||" => {
+                self.out.builtin("bool", Vec::new())
+            }
+            _ => left,
+        }
     }
 
     fn field_access(&mut self, node: Node) -> ExprId {
@@ -120,16 +159,21 @@ impl Extractor {
     fn struct_literal(&mut self, node: Node) -> ExprId {
         let instance = self.type_in(node, "name");
         for initializer in node.items("body") {
-            let name = match initializer.kind() {
-                "field_initializer" => initializer.field("field"),
-                "shorthand_field_initializer" => initializer.child("identifier"),
-                _ => None,
+            if initializer.is("base_field_initializer") {
+                self.last_operand_as(initializer, instance);
+                continue;
+            }
+            let Some(name) = initializer
+                .field("field")
+                .or(initializer.child("identifier"))
+            else {
+                continue;
             };
-            if let Some(name) = name.filter(|name| !name.is("integer_literal")) {
-                let field = self.out.member(instance, name.text(), Space::VALUE);
+            let field = self.out.member(instance, name.text(), Space::VALUE);
+            if !name.is("integer_literal") {
                 self.out.reference(field, name);
             }
-            self.visit(initializer.field("value").unwrap_or(initializer));
+            self.value_as(initializer.field("value").unwrap_or(name), field);
         }
         instance
     }
@@ -149,8 +193,8 @@ impl Extractor {
             self.value_in(node, "right");
             return;
         }
-        self.value_in(node, "left");
-        let value = self.value_in(node, "right");
+        let assigned = self.value_in(node, "left");
+        let value = self.value_in_as(node, "right", assigned);
         if let Some(left) = node.field("left")
             && left.is("identifier")
         {
@@ -160,13 +204,19 @@ impl Extractor {
 }
 
 /// The prelude's name for the type of a literal.
-fn type_of_literal(literal: Node) -> &'static str {
+fn type_of_literal(literal: Node<'_>) -> &str {
+    let text = literal.text();
+    let is_bytes = text.starts_with('b');
     match literal.kind() {
-        "integer_literal" => "integer",
-        "float_literal" => "f64",
+        "integer_literal" => text
+            .find(['i', 'u'])
+            .map_or("integer", |suffix| &text[suffix..]),
+        "float_literal" if text.ends_with("f32") => "f32",
+        "float_literal" => "float",
         "boolean_literal" => "bool",
+        "char_literal" if is_bytes => "u8",
         "char_literal" => "char",
-        _ if literal.text().starts_with('b') => "array",
+        _ if is_bytes => "bytes",
         _ => "str",
     }
 }

@@ -54,7 +54,9 @@ impl Extractor {
         };
         // The associated types get their sites when they are read as items.
         let mark = self.out.mark();
-        for member in block.items("body").filter(|member| member.is("type_item")) {
+        let associated = block.items("body").filter(|member| member.is("type_item"));
+        // Of the two types of `IntoIterator`, the prelude takes only `Item`.
+        for member in associated.filter(|member| member.field_text("name") != "IntoIter") {
             args.push(self.type_in(member, "type"));
         }
         self.out.drop_sites_since(mark);
@@ -62,7 +64,10 @@ impl Extractor {
     }
 
     /// These references are what leads from a type to its methods in other files.
-    fn refer_to_owner(&mut self, owner: ExprId, members: &[DefId]) {
+    fn refer_to_owner(&mut self, mut owner: ExprId, members: &[DefId]) {
+        while let Expr::Borrowed { value, .. } = *self.out.interface.expr(owner) {
+            owner = value;
+        }
         let Expr::Type(name, _) = *self.out.interface.expr(owner) else {
             return;
         };

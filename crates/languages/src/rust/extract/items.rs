@@ -92,7 +92,7 @@ impl Extractor {
         match node.field("value") {
             Some(value) if is_string(value) => self.out.literal(string_content(value), written),
             Some(value) => {
-                self.value(value);
+                self.value_as(value, written);
                 written
             }
             None => written,
@@ -110,7 +110,9 @@ impl Extractor {
             Some(written) => self.type_of(written),
             None => NOTHING,
         };
-        self.value_in(node, "body");
+        if let Some(body) = node.field("body") {
+            self.function_body(body, returns);
+        }
         self.out.function(Signature {
             type_params,
             params,
@@ -120,6 +122,14 @@ impl Extractor {
             is_abstract: node.field("body").is_none(),
             returns,
         })
+    }
+
+    /// The body of a function or a closure that is declared to return `returns`.
+    pub(super) fn function_body(&mut self, body: Node, returns: ExprId) -> ExprId {
+        let outer = std::mem::replace(&mut self.return_type, returns);
+        let value = self.value_as(body, returns);
+        self.return_type = outer;
+        value
     }
 
     /// Binds a parameter's names. The receiver gives no [`Param`].

@@ -1,10 +1,10 @@
 //! Macros. Their arguments are only tokens to the grammar, but nearly always read as expressions
 //! or items, so they are parsed a second time.
 
-use sliver_model::{EdgeKind, ExprId, Kind, NOTHING, Space, UNKNOWN};
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, NOTHING, Signature, Space, UNKNOWN};
 use sliver_syntax::{Node, Tree};
 
-use super::{Extractor, GRAMMAR, ITEM, paths::last_segment, tokens::is_word};
+use super::{Extractor, GRAMMAR, ITEM, items::unnamed_param, paths::last_segment, tokens::is_word};
 
 /// Each level of macro calls parses its arguments again. Deeper ones are read as tokens.
 const MAX_MACRO_DEPTH: u32 = 6;
@@ -37,6 +37,22 @@ impl Extractor {
         for rule in node.children().filter(|child| child.is("macro_rule")) {
             self.owned_by(def, |this| this.as_template(|this| this.macro_rule(rule)));
         }
+        if let Some(wrapper) = first_rule.and_then(unwrapped_type) {
+            self.out.def(def).value = self.unwrapping_function(wrapper);
+        }
+    }
+
+    /// The signature `fn<T>(wrapper<T>) -> T`.
+    fn unwrapping_function(&mut self, wrapper: &str) -> ExprId {
+        let held = self.in_block(|this| this.out.type_param("T"));
+        let wrapped = self.out.builtin(wrapper, vec![held]);
+        self.out.function(Signature {
+            type_params: vec![held],
+            params: vec![unnamed_param(wrapped)],
+            is_variadic: true,
+            is_abstract: false,
+            returns: held,
+        })
     }
 
     /// Runs `read` on code whose items are not definitions, and whose names may be bound elsewhere.
@@ -67,6 +83,9 @@ impl Extractor {
         let call = self.out.call(callee);
         self.out.site(EdgeKind::Calls, call, name.span());
         self.format_captures(tokens);
+        if name.text() == "cfg_if" {
+            return self.cfg_branches(tokens);
+        }
         let arguments = match self.parse_as_match(node, name.text(), tokens) {
             Some(tree) => self.read_parsed(&tree),
             None => self.macro_arguments(tokens),
@@ -78,8 +97,25 @@ impl Extractor {
             }
             "format" => self.out.builtin("String", Vec::new()),
             "panic" | "unreachable" | "todo" | "unimplemented" => NOTHING,
-            _ => UNKNOWN,
+            "dbg" => arguments,
+            _ => self.out.add(Expr::Call {
+                callee,
+                args: vec![arguments],
+                type_args: Vec::new(),
+            }),
         }
+    }
+
+    /// The items of each branch of `cfg_if!` belong to the scope around it.
+    fn cfg_branches(&mut self, tokens: Node) -> ExprId {
+        for branch in tokens.children() {
+            if branch.text().starts_with('{') {
+                self.macro_arguments(branch);
+            } else {
+                self.explain_names(branch);
+            }
+        }
+        UNKNOWN
     }
 
     /// Reads the arguments with their brackets, so as a tuple, an array or a block.
@@ -193,6 +229,22 @@ impl Extractor {
             }
         }
     }
+}
+
+/// Recognises a rule that does the work of `?`, as `match $e { Ok(value) => value, … }` does, and
+/// gives the type that it unwraps.
+fn unwrapped_type(rule: Node) -> Option<&'static str> {
+    let (_, subject) = rule.field_text("right").split_once("match $")?;
+    let (_, arms) = subject.split_once('{')?;
+    for (variant, wrapper) in [("Ok(", "Result"), ("Some(", "Option")] {
+        if let Some((_, rest)) = arms.split_once(variant)
+            && let Some((bound, rest)) = rest.split_once(") => ")
+            && rest.split(',').next() == Some(bound)
+        {
+            return Some(wrapper);
+        }
+    }
+    None
 }
 
 fn has_names(tokens: Node) -> bool {

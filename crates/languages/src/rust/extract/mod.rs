@@ -2,6 +2,7 @@
 
 mod attributes;
 mod calls;
+mod collections;
 mod control_flow;
 mod expressions;
 mod generics;
@@ -14,6 +15,8 @@ mod patterns;
 mod tokens;
 mod type_bodies;
 mod types;
+
+use std::collections::HashSet;
 
 use sliver_model::{DefId, Expr, ExprId, Facts, Space, UNKNOWN};
 use sliver_syntax::{Builder, Grammar, Node, ScopeKind};
@@ -34,11 +37,13 @@ pub fn extract(text: &str) -> Facts {
     let mut extractor = Extractor {
         out: Builder::new(text),
         self_type: UNKNOWN,
+        return_type: UNKNOWN,
         inline_modules: Vec::new(),
+        blanks: HashSet::new(),
         macro_depth: 0,
         is_in_template: false,
     };
-    extractor.visit_children(tree.root());
+    extractor.visit_items(tree.root());
     extractor.explain_lifetimes(tree.root());
     let mut out = extractor.out;
     out.interface.exports = out.scope_as_record();
@@ -50,8 +55,12 @@ struct Extractor {
     out: Builder,
     /// What `Self` means here, which is also the type of `self`.
     self_type: ExprId,
+    /// What the function or closure around the current place is declared to return.
+    return_type: ExprId,
     /// The `mod name { … }` blocks around the current place, outermost first.
     inline_modules: Vec<DefId>,
+    /// The type arguments of empty collections that nothing has been added to so far.
+    blanks: HashSet<ExprId>,
     /// How many macro calls are around the current place.
     macro_depth: u32,
     /// Whether this is the expansion of a `macro_rules!`, whose names are looked up where it is

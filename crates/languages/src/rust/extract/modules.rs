@@ -3,9 +3,31 @@
 use sliver_model::{EdgeKind, Expr, ExprId, Kind, ModulePath, Space};
 use sliver_syntax::{Node, ScopeKind};
 
-use super::{Extractor, ITEM, attributes::attributes_above, paths::last_segment};
+use super::{
+    Extractor, ITEM,
+    attributes::{attributes_above, is_for_unusual_build},
+    paths::last_segment,
+};
 
 impl Extractor {
+    /// Reads the items of a module. Where imports of one name are written for several builds, the
+    /// first one read counts, so those for an unusual build are read last.
+    pub(super) fn visit_items(&mut self, module: Node) {
+        let mut unusual = Vec::new();
+        for item in module.children() {
+            let is_import =
+                item.is("use_declaration") || (item.is("mod_item") && item.field("body").is_none());
+            if is_import && is_for_unusual_build(item) {
+                unusual.push(item);
+            } else {
+                self.visit(item);
+            }
+        }
+        for import in unusual {
+            self.visit(import);
+        }
+    }
+
     pub(super) fn module(&mut self, node: Node) {
         match node.field("body") {
             Some(body) => self.inline_module(node, body),
@@ -22,7 +44,7 @@ impl Extractor {
         self.out.bind_def(def);
         self.inline_modules.push(def);
         self.out.enter(ScopeKind::Module);
-        self.owned_by(def, |this| this.visit_children(body));
+        self.owned_by(def, |this| this.visit_items(body));
         let members = self.out.scope_as_record();
         self.out.def(def).value = self.out.record(members);
         self.out.leave();
@@ -45,7 +67,11 @@ impl Extractor {
             None => ModulePath::Child(format!("{folders}{name}").into()),
         });
         self.out.site(EdgeKind::Imports, module, written.span());
-        self.out.bind(name, Space::TYPE, module);
+        if is_for_unusual_build(node) {
+            self.out.bind_unless_declared(name, Space::TYPE, module);
+        } else {
+            self.out.bind(name, Space::TYPE, module);
+        }
     }
 
     /// Without an alias it changes nothing, since a crate's name is in scope anyway.

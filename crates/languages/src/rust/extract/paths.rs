@@ -29,8 +29,30 @@ impl Extractor {
             // `::serde` names a crate.
             return self.out.import(name.text());
         };
+        if let Some(qualified) = path.child("qualified_type")
+            && path.is("bracketed_type")
+        {
+            return self.item_of_trait(qualified, name, space);
+        }
         let qualifier = self.referenced_path(path, Space::TYPE);
         self.next_segment(qualifier, name, space)
+    }
+
+    /// `<Type as Trait>::name`. The trait's own item is meant only where the type has none.
+    fn item_of_trait(&mut self, qualified: Node, name: Node, space: Space) -> ExprId {
+        let value = self.type_in(qualified, "type");
+        let interface = self.type_in(qualified, "alias");
+        let implemented = self.out.add(Expr::Implementation {
+            value,
+            interface,
+            name: name.text().into(),
+            space: after_qualifier(space),
+        });
+        let mut meanings = vec![implemented, self.next_segment(value, name, space)];
+        if qualified.field_text("type").starts_with(char::is_uppercase) {
+            meanings.push(self.next_segment(interface, name, space));
+        }
+        self.out.add(Expr::FirstFound(meanings))
     }
 
     /// What a path names that consists of keywords alone.
@@ -68,18 +90,18 @@ impl Extractor {
         if space != Space::TYPE || !node.is("identifier") || !is_lowercase {
             return in_scope;
         }
-        let as_crate = self.out.import(node.text());
-        self.out.add(Expr::FirstFound(vec![in_scope, as_crate]))
+        let mut meanings = vec![in_scope, self.out.import(node.text())];
+        // Of several meanings outside the repository the last is taken, and after `use std::result`
+        // that must be the module, not a crate called `result`.
+        if self.out.bound(node.text(), space).is_some() {
+            meanings.push(in_scope);
+        }
+        self.out.add(Expr::FirstFound(meanings))
     }
 
     pub(super) fn next_segment(&mut self, qualifier: ExprId, name: Node, space: Space) -> ExprId {
-        // A path reaches every item, but no field.
-        let space = if space == ITEM {
-            Space::METHOD.or(Space::ASSOCIATED)
-        } else {
-            space
-        };
-        self.out.member(qualifier, name.text(), space)
+        self.out
+            .member(qualifier, name.text(), after_qualifier(space))
     }
 
     /// The module `levels` above the current one.
@@ -102,4 +124,13 @@ pub fn last_segment(path: Node) -> Node {
 /// Whether a segment could be the name of a symbol.
 fn is_name(segment: Node) -> bool {
     matches!(segment.kind(), "identifier" | "type_identifier") && segment.text() != "Self"
+}
+
+/// A path reaches every item, but no field.
+fn after_qualifier(space: Space) -> Space {
+    if space == ITEM {
+        Space::METHOD.or(Space::ASSOCIATED)
+    } else {
+        space
+    }
 }

@@ -10,6 +10,7 @@ impl Extractor {
     pub(super) fn pattern(&mut self, node: Node, value: ExprId, from: u32) {
         match node.kind() {
             "identifier" | "shorthand_field_identifier" if is_binding(node) => {
+                // A variable keeps its type, but a first value such as `None` may not tell all of it.
                 self.out.variable(node.text(), value, from, Typing::Open);
             }
             "identifier" | "scoped_identifier" | "macro_invocation" => {

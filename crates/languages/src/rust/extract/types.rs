@@ -1,4 +1,4 @@
-//! Written types. References and pointers are transparent: `&T` is read as `T`.
+//! Written types. A reference or a pointer has the members of what it points to.
 
 use sliver_model::{Expr, ExprId, NOTHING, Signature, Space, UNKNOWN};
 use sliver_syntax::Node;
@@ -17,7 +17,11 @@ impl Extractor {
             | "generic_type"
             | "generic_type_with_turbofish" => self.named_type(node),
             "primitive_type" | "unit_type" => self.out.builtin(head_name(node), Vec::new()),
-            "reference_type" | "pointer_type" | "type_binding" | "higher_ranked_trait_bound" => {
+            "reference_type" => {
+                let target = self.type_in(node, "type");
+                self.borrowed(node, target)
+            }
+            "pointer_type" | "type_binding" | "higher_ranked_trait_bound" => {
                 self.type_in(node, "type")
             }
             "parameter" => {
@@ -34,7 +38,7 @@ impl Extractor {
                 self.out.add(Expr::Tuple(items))
             }
             "function_type" => self.function_type(node),
-            "qualified_type" => self.qualified_type(node),
+
             "never_type" | "lifetime" | "removed_trait_bound" => NOTHING,
             "metavariable" => UNKNOWN,
             "macro_invocation" | "block" => {
@@ -82,15 +86,13 @@ impl Extractor {
         })
     }
 
-    /// In `<Type as Trait>::f`, the trait's own `f` is meant only where the type is not known.
-    fn qualified_type(&mut self, node: Node) -> ExprId {
-        let own = self.type_in(node, "type");
-        let implemented = self.type_in(node, "alias");
-        if node.field_text("type").starts_with(char::is_uppercase) {
-            self.out.both([own, implemented])
-        } else {
-            own
+    /// `&value` or `&Type`, as `node` writes it.
+    pub(super) fn borrowed(&mut self, node: Node, value: ExprId) -> ExprId {
+        if !value.is_known() {
+            return value;
         }
+        let is_mutable = node.has("mutable_specifier");
+        self.out.add(Expr::Borrowed { value, is_mutable })
     }
 }
 
