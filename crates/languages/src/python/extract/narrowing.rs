@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use sliver_model::{Expr, ExprId, Space, UNKNOWN};
+use sliver_model::{ExprId, Space, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{Extractor, annotations::is_dotted_name};
@@ -76,15 +76,14 @@ impl<'t> Extractor<'t> {
         if !subject.is("identifier") {
             return;
         }
-        // The test itself sees the wider type. Only `a if test else b` guards code that is before it.
+        // The test itself sees the wider type. Only `a if test else b` guards code before it.
         if bytes.end > call.end() {
             bytes.start = bytes.start.max(call.end());
         }
         let tested = self.tested_type(classes);
-        // The earlier type still counts, as the tested one may be a mixin. An unknown one adds nothing.
+        // The earlier type still counts, as the tested one may be a mixin.
         let earlier = self.out.name(subject, Space::VALUE);
-        let earlier = self.out.add(Expr::FirstFound(vec![earlier, tested]));
-        let value = self.out.either([tested, earlier]);
+        let value = self.out.both([tested, earlier]);
         self.out
             .narrow(subject.text(), value, bytes.start, bytes.end);
     }
