@@ -103,3 +103,37 @@ fn resolve_file(
     }
     Ok(resolved)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, sync::Arc};
+
+    use sliver_model::{Reason, Unresolved};
+
+    use super::*;
+    use crate::{Indexer, Refresh};
+
+    #[test]
+    fn a_panic_marks_its_file_and_leaves_its_sites_unknown_until_it_is_resolved() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.py"), "def save(): ...\nsave()\n").unwrap();
+        let mut indexer = Indexer::open(folder.path(), false, Arc::default()).unwrap();
+        let fail_then_recover = |store: &mut Store| {
+            let file = store.catalog().by_path("a.py").unwrap().id;
+            let problem = |store: &Store| store.catalog().get(file).unwrap().problem.clone();
+            let progress = Progress::default();
+
+            resolve_batch(store, &[file], &progress, |_, _, _| panic!("on purpose"))?;
+            assert!(problem(store).unwrap().contains("on purpose"));
+            let sites = store.unresolved_named("save")?;
+            assert_eq!(sites[0].outcome, Unresolved::Unknown(Reason::Fault));
+
+            resolve_batch(store, &[file], &progress, resolve)?;
+            assert_eq!(problem(store), None);
+            assert_eq!(store.unresolved_named("save")?, []);
+            assert_eq!(store.edges_in(file)?.len(), 1);
+            Ok(())
+        };
+        indexer.refresh(Refresh::Swept, fail_then_recover).unwrap();
+    }
+}

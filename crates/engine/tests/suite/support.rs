@@ -1,8 +1,17 @@
-use std::{collections::BTreeMap, fs, path::Path};
+//! A repository in a temporary folder, and the languages' cases to fill it with.
 
+#[path = "../../../languages/tests/cases/suite.rs"]
+mod suite;
+
+use std::{collections::BTreeSet, fs};
+
+use fastrand::Rng;
 use sliver_engine::Project;
-
-pub type Files = BTreeMap<String, String>;
+use sliver_indexer::Indexer;
+use sliver_model::{Dispatch, SymbolId, words};
+use sliver_store::{File, IndexCounter, Store, terms_of};
+use sliver_workspace::read_text;
+pub use suite::{Case, Files, cases};
 
 pub struct Repo {
     pub project: Project,
@@ -16,17 +25,18 @@ impl Repo {
             project: Project::open(Some(folder.path()), false).unwrap(),
             _folder: folder,
         };
-        files.iter().for_each(|(path, text)| repo.write(path, text));
+        for (path, text) in files {
+            repo.write(path, text);
+        }
         repo
     }
 
     pub fn of(files: &[(&str, &str)]) -> Self {
-        Self::with(
-            &files
-                .iter()
-                .map(|&(path, text)| (path.to_owned(), text.to_owned()))
-                .collect(),
-        )
+        let repo = Self::with(&Files::new());
+        for (path, text) in files {
+            repo.write(path, text);
+        }
+        repo
     }
 
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
@@ -44,42 +54,130 @@ impl Repo {
         self.project.export(&mut out).unwrap();
         String::from_utf8(out).unwrap()
     }
+
+    /// Brings the index up to date, and says how many files that resolved.
+    pub fn sync(&self) -> usize {
+        let changes = self.project.reindex(false).unwrap().changes;
+        assert_eq!(changes.rebuilt, None);
+        changes.resolved
+    }
+
+    /// The fresh index. A rebuild would hide the fault that caused it, so none may have happened.
+    pub fn store(&self) -> Store {
+        self.sync();
+        let store = Indexer::peek(self.project.root()).unwrap();
+        assert_eq!(store.count(IndexCounter::Rebuilds).unwrap(), 0);
+        store
+    }
+
+    /// Everything that the fresh index holds, in words that do not depend on how files and symbols
+    /// were numbered. The text index is asked for each word of the files, and of `other_files`.
+    pub fn contents(&self, other_files: &Files) -> BTreeSet<String> {
+        let store = self.store();
+        let mut contents = BTreeSet::from([format!("{:?}", store.totals().unwrap())]);
+        let mut texts: Vec<String> = other_files.values().cloned().collect();
+        for file in store.catalog().iter() {
+            let lines = describe_file(&store, file).into_iter();
+            contents.extend(lines.map(|line| format!("{}: {line}", file.path)));
+            texts.push(read_text(&self.project.root().join(&*file.path)).unwrap());
+        }
+        let all_words = texts.iter().flat_map(|text| words::identifiers(text));
+        for word in all_words.collect::<BTreeSet<_>>() {
+            contents.extend(describe_word(&store, word));
+        }
+        for name in store.names_containing("").unwrap() {
+            contents.insert(format!("name {name}"));
+        }
+        contents
+    }
 }
 
-/// A heading of a `grammars/<lang>/fixture.md`, with the files in its fences.
-pub struct Case {
-    pub title: String,
-    pub files: Files,
+/// Names the lines that differ, since the contents are too long to read.
+#[track_caller]
+pub fn assert_same_contents(actual: &BTreeSet<String>, expected: &BTreeSet<String>, context: &str) {
+    let extra: Vec<_> = actual.difference(expected).collect();
+    let missing: Vec<_> = expected.difference(actual).collect();
+    assert!(
+        extra.is_empty() && missing.is_empty(),
+        "{context}\nextra: {extra:#?}\nmissing: {missing:#?}"
+    );
 }
 
-pub fn cases() -> Vec<Case> {
-    let mut folders: Vec<_> =
-        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../grammars"))
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-            .collect();
-    folders.sort();
-    let mut cases = Vec::new();
-    for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        let text = sliver_workspace::read_text(&folder.join("cases/basics.md"))
-            .expect("every language has a fixture");
-        let mut open: Option<String> = None;
-        for line in text.lines() {
-            match (&open, line.strip_prefix("## "), line.split_once(" path=")) {
-                (Some(_), ..) if line == "```" => open = None,
-                (Some(path), ..) => cases
-                    .last_mut()
-                    .map(|case: &mut Case| case.files.entry(path.clone()).or_default())
-                    .unwrap()
-                    .extend([line, "\n"]),
-                (None, Some(title), _) => cases.push(Case {
-                    title: format!("{}: {title}", folder.file_name().unwrap().display()),
-                    files: Files::new(),
-                }),
-                (None, _, Some((_, path))) => open = Some(path.to_owned()),
-                _ => {}
-            }
+/// `SEED=n` tries other samples and other sequences.
+pub fn seeded_rng() -> Rng {
+    let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap());
+    println!("SEED={seed}");
+    Rng::with_seed(seed)
+}
+
+/// At most `count` of each language's cases, so that a test stays quick as the cases grow.
+pub fn sample(rng: &mut Rng, cases: Vec<Case>, count: usize) -> Vec<Case> {
+    let mut cases = cases.into_iter().peekable();
+    let mut chosen = Vec::new();
+    while let Some(first) = cases.next() {
+        let language = language_of(&first).to_owned();
+        let mut group = vec![first];
+        while let Some(case) = cases.next_if(|case| language_of(case) == language) {
+            group.push(case);
+        }
+        rng.shuffle(&mut group);
+        chosen.extend(group.into_iter().take(count));
+    }
+    chosen
+}
+
+fn language_of(case: &Case) -> &str {
+    case.title.split(['/', '\\']).next().unwrap()
+}
+
+fn describe_file(store: &Store, file: &File) -> Vec<String> {
+    let id = |symbol: SymbolId| match store.symbol(symbol).unwrap() {
+        Some(symbol) => symbol.public_id(),
+        None => panic!("{} refers to a symbol that is gone", file.path),
+    };
+    let mut lines = vec![format!(
+        "{} {} {} {} lines, problem {:?}",
+        file.language, file.status, file.role, file.lines, file.problem
+    )];
+    for mut symbol in store.symbols_in(file.id).unwrap() {
+        let parent = symbol.parent.take().map(id);
+        symbol.id = SymbolId(0);
+        lines.push(format!("{symbol:?} in {parent:?}"));
+    }
+    for edge in store.edges_in(file.id).unwrap() {
+        let dispatch = match edge.dispatch {
+            Dispatch::Receiver(class) => id(class),
+            other => format!("{other:?}"),
+        };
+        let (from, to) = (id(edge.from), id(edge.to));
+        lines.push(format!(
+            "line {}: {from} {} {to} at {}, on {dispatch}",
+            edge.line, edge.kind, edge.confidence
+        ));
+    }
+    for mut site in store.unresolved_in(file.id).unwrap() {
+        let from = id(site.from);
+        let receiver = site.receiver.take().map(id);
+        site.from = SymbolId(0);
+        lines.push(format!("{site:?} from {from} on {receiver:?}"));
+    }
+    if let Some(index) = store.passage_index(file.id).unwrap() {
+        lines.push(format!("{:?}", index.passages()));
+    }
+    lines
+}
+
+fn describe_word(store: &Store, word: &str) -> Vec<String> {
+    let path = |id| &store.catalog().get(id).expect("an indexed file").path;
+    let mut lines = Vec::new();
+    for mentions in store.mentions(word).unwrap() {
+        let path = path(mentions.file);
+        lines.push(format!("{path}: mentions {word} {} times", mentions.count));
+    }
+    for term in terms_of(word) {
+        for file in store.files_with_term(term).unwrap() {
+            lines.push(format!("{}: holds {term} of {word}", path(file)));
         }
     }
-    cases
+    lines
 }
