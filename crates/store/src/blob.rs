@@ -21,11 +21,11 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
 }
 
 /// For values that are too small to gain from compression.
-pub(crate) fn encode_uncompressed(value: &impl Serialize) -> Vec<u8> {
+pub fn encode_uncompressed(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("plain data always encodes")
 }
 
-pub(crate) fn decode_uncompressed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub fn decode_uncompressed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(undecodable)
 }
 

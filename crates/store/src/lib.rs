@@ -12,7 +12,6 @@ mod deprecated;
 mod index;
 mod state;
 
-pub use blob::{decode, encode};
 pub use index::{
     Store,
     catalog::{Catalog, File},

@@ -160,8 +160,9 @@ fn argument_words(repo: &Repo) -> Vec<String> {
     words
 }
 
-fn random_arguments(rng: &mut Rng, schema: &Value, words: &[String]) -> Value {
-    let required = schema["required"].as_array().cloned().unwrap_or_default();
+fn random_arguments(rng: &mut Rng, schema: &Map<String, Value>, words: &[String]) -> Value {
+    let required = schema.get("required").and_then(Value::as_array);
+    let is_required = |name| required.is_some_and(|names| names.contains(&json!(name)));
     let mut args = Map::new();
     for (name, property) in schema["properties"].as_object().unwrap() {
         let value = match name.as_str() {
@@ -169,7 +170,7 @@ fn random_arguments(rng: &mut Rng, schema: &Value, words: &[String]) -> Value {
             _ if rng.usize(..60) == 0 => ill_typed_value(rng),
             "budget" => json!(rng.choice([100, 101, 130, 300, 2000])),
             "session_id" => json!(rng.choice(["s", "s.2", &"9z".repeat(40)])),
-            _ if !required.contains(&json!(name)) && rng.usize(..3) > 0 => continue,
+            _ if !is_required(name) && rng.usize(..3) > 0 => continue,
             _ => well_typed_value(rng, property, words),
         };
         args.insert(name.clone(), value);
