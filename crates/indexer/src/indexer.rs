@@ -150,19 +150,6 @@ impl Indexer {
         self.delete_index(error)
     }
 
-    #[deprecated(note = "use pinned")]
-    pub fn store(&self) -> &Store {
-        self.pinned().expect("the index is refreshed")
-    }
-
-    #[deprecated(note = "use discard_damaged")]
-    pub fn discard(&mut self) -> Result<()> {
-        self.discard_damaged(&Error::Corrupt {
-            path: self.index_path(),
-            detail: "a read failed".into(),
-        })
-    }
-
     fn index_path(&self) -> PathBuf {
         self.data_dir.index_path(INDEX_FILE)
     }

@@ -33,12 +33,6 @@ impl Progress {
         *locked(&self.current)
     }
 
-    #[deprecated(note = "use report")]
-    pub fn now(&self) -> Option<(&'static str, usize, usize)> {
-        self.report()
-            .map(|it| (it.phase.label(), it.done, it.total))
-    }
-
     pub(crate) fn begin(&self) -> Running<'_> {
         self.start(Phase::Reading, 0);
         Running(self)

@@ -8,7 +8,6 @@
 
 mod blob;
 mod database;
-mod deprecated;
 mod index;
 mod state;
 

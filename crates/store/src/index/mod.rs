@@ -46,7 +46,7 @@ const TABLES: &[&str] = &[
 ];
 
 pub struct Store {
-    pub(crate) db: Database,
+    db: Database,
     catalog: Arc<Catalog>,
     /// SQLite's count of other connections' commits when the catalog was loaded.
     catalog_version: Option<i64>,

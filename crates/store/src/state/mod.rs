@@ -24,7 +24,7 @@ const TABLES: &[&str] = &[
 ];
 
 pub struct State {
-    pub(crate) db: Database,
+    db: Database,
 }
 
 impl State {
