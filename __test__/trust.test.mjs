@@ -105,7 +105,7 @@ describe('possible uses', () => {
       'c.py': `from query import Query\n${use('near', 'rows')}`,
       'a_test.py': `from query import Query\n${use('test_it', 'query')}`,
     };
-    assertHas(list(await context(files, 'restrict'), 'possible'), /near[^]*far[^]*test_it/);
+    assertHas(list(await context(files, 'restrict'), 'possible'), /near[^]*spelt_alike[^]*far[^]*test_it/);
   });
 
   test('are all shown when there is room, and else go on at an offset', async () => {
@@ -136,6 +136,16 @@ describe('possible uses', () => {
     );
     assertHas(text, 'left out: 1 with the wrong arity, 2 out of reach');
     assertLacks(text, 'too_few', 'possible', WHOLE);
+  });
+
+  test('of a common name need a link to the class: an import, or a receiver spelt like it', async () => {
+    const files = {
+      'database.py': 'class Database:\n    def get(self, key): ...\n',
+      'near.py': 'from database import Database\ndef near(store):\n    store.get(1)\n',
+      'alike.py': 'def alike(db):\n    db.get(1)\n',
+      ...many(25, (n) => [`far${n}.py`, 'def far(options):\n    options.get(1)\n']),
+    };
+    assertHas(await context(files, 'Database.get'), 'possible callers (2)', 'left out: 25 with no link to it');
   });
 
   test('include calls through a type that the class satisfies without saying so', async () => {

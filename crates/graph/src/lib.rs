@@ -4,7 +4,6 @@
 //! Every question is a method of [`Graph`]. The central one is [`Graph::use_list`], which accounts
 //! for each whole-word occurrence of a symbol's name: as one of its [`Users`], or in the
 //! [`Remainder`].
-#![allow(deprecated)]
 
 mod behaviour;
 mod cache;
@@ -12,7 +11,6 @@ mod call_paths;
 mod declarations;
 mod delta;
 mod dependencies;
-mod deprecated;
 mod documents;
 mod export;
 mod hierarchy;
@@ -29,7 +27,6 @@ pub use behaviour::{Behaviour, Effect, Guard};
 pub use call_paths::{Hop, HopKind};
 pub use delta::{Change, ChangeKind};
 pub use dependencies::Dependencies;
-pub use deprecated::is_test;
 pub use export::Exported;
 pub use reach::{Direction, Gaps, Walk};
 pub use remainder::{Caveat, LeftOut, Remainder};

@@ -14,10 +14,7 @@ use crate::{Source, cache::Cache, hierarchy::InstanceTypes, read_indexed};
 
 /// One state of the index, for the length of one call. It keeps what it has loaded.
 pub struct Graph<'a> {
-    #[deprecated(
-        note = "use verify, revision, totals, calls_in, user_file_counts, file_links or search_index"
-    )]
-    pub store: &'a Store,
+    pub(crate) store: &'a Store,
     pub workspace: &'a Workspace,
     sources: Cache<FileId, Rc<Source>>,
     outlines: Cache<FileId, Rc<[Symbol]>>,

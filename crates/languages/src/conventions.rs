@@ -92,6 +92,12 @@ pub fn is_used_implicitly(language: Language, name: &str) -> bool {
     of(language).is_used_implicitly(name)
 }
 
+/// Whether the language's prelude declares something of this name, such as `get` or `push`.
+pub fn is_standard_name(language: Language, name: &str) -> bool {
+    let prelude = table::support(language).semantics.prelude();
+    prelude.interface.defs.iter().any(|def| def.name == name)
+}
+
 pub fn is_typed(language: Language) -> bool {
     of(language).is_typed()
 }

@@ -42,27 +42,12 @@ impl Project {
         })
     }
 
-    #[deprecated(note = "use overview_view")]
-    pub fn overview(
-        &self,
-        path: &str,
-        by_community: bool,
-        community: Option<&str>,
-    ) -> Result<Value> {
-        let grouping = match community {
-            Some(community) => Grouping::FilesOf(community),
-            None if by_community => Grouping::ByCommunity,
-            None => Grouping::ByFolder,
-        };
-        self.overview_view(path, grouping)
-    }
-
     /// The source under `path`, in groups.
     pub fn overview_view(&self, path: &str, grouping: Grouping) -> Result<Value> {
         self.view(&table::MAP, |graph| overview::draw(graph, path, grouping))
     }
 
-    pub fn neighbourhood(&self, target: &str) -> Result<Value> {
+    pub fn neighbourhood_view(&self, target: &str) -> Result<Value> {
         self.view(&table::GET_CONTEXT, |graph| {
             neighbourhood::draw(graph, target)
         })

@@ -87,10 +87,11 @@ impl Graph<'_> {
 
     /// Whether its class, or one above it, names a supertype that no edge leads to.
     fn has_library_base(&self, subject: &Subject) -> Result<bool> {
-        let Some(owner) = subject
-            .owner
-            .as_ref()
-            .filter(|owner| owner.kind == Kind::Class)
+        let Some(
+            owner @ Symbol {
+                kind: Kind::Class, ..
+            },
+        ) = &subject.owner
         else {
             return Ok(false);
         };

@@ -23,7 +23,7 @@ impl Graph<'_> {
             let Some(holder) = namesake.parent else {
                 continue;
             };
-            if !is_comparable {
+            if !is_comparable || self.store.use_count(namesake.id, 1)? == 0 {
                 continue;
             }
             if self.could_satisfy(subject, holder)? {
@@ -64,22 +64,18 @@ impl Graph<'_> {
         if holder.kind.has_body() || sliver_languages::attaches_members(holder.language) {
             return Ok(false);
         }
-        let is_class = holder.kind == Kind::Class;
-        if is_class && self.next_in_hierarchy(holder.id, Towards::Base)?.len() > 0
-            || !self.is_structural(holder.id)?
-        {
+        // A class that extends one of ours is seldom a protocol, and asking loads its file's facts.
+        let is_subclass = holder.kind == Kind::Class
+            && !self.next_in_hierarchy(holder.id, Towards::Base)?.is_empty();
+        if is_subclass || !self.is_structural(holder.id)? {
             return Ok(false);
         }
-        let Some(owner) = subject
-            .owner
-            .as_ref()
-            .filter(|_| subject.scope == Scope::Member)
-        else {
-            let Some(home) = self.catalog().by_path(&subject.symbol.path) else {
-                return Ok(false);
-            };
+        let (Scope::Member, Some(owner)) = (subject.scope, &subject.owner) else {
+            // A function can be put into an object of any type that its file names.
             let users = self.store.edges_to(holder.id)?;
-            return Ok(users.iter().any(|edge| edge.file == home.id));
+            return Ok(users
+                .iter()
+                .any(|edge| edge.file == subject.symbol.id.file()));
         };
         // Facts do not say which members are optional, so most of them have to do.
         let offered = self.member_names(owner)?;

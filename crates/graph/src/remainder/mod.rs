@@ -5,11 +5,14 @@ mod caveats;
 mod lookalikes;
 mod mentions;
 mod possible;
+mod receivers;
+mod sieve;
 mod subject;
 mod vicinity;
 
 pub use caveats::Caveat;
-pub use possible::LeftOut;
+use possible::Possible;
+pub use sieve::LeftOut;
 use sliver_model::{Kind, Result, Symbol};
 use sliver_store::Mentions;
 pub(crate) use subject::Subject;
@@ -39,19 +42,22 @@ impl Graph<'_> {
         if subject.symbol.kind == Kind::Heading {
             return Ok(Remainder::default());
         }
-        let possible = self.possible_uses(subject, sure)?;
-        Ok(Remainder {
-            possible: self.rank(possible.kept)?,
-            left_out: possible.left_out,
+        let mut remainder = Remainder {
             mentions: self.mentions(subject, code_spans)?,
             caveats: self.caveats(subject, sure)?,
-        })
+            ..Remainder::default()
+        };
+        if let Some(possible) = Possible::find(self, subject, sure)? {
+            remainder.left_out = possible.left_out;
+            remainder.possible = possible.ranked(self)?;
+        }
+        Ok(remainder)
     }
 
     /// Whether something may use a symbol that is not among its sure users.
     pub fn has_possible_users(&self, symbol: &Symbol) -> Result<bool> {
         let subject = Subject::current(self, symbol)?;
-        let possible = self.possible_uses(&subject, &self.users(symbol)?)?;
-        Ok(!possible.kept.is_empty())
+        let possible = Possible::find(self, &subject, &self.users(symbol)?)?;
+        Ok(possible.is_some_and(|possible| !possible.sites.is_empty()))
     }
 }

@@ -1,133 +1,101 @@
-//! Sorts the unresolved sites of a name into those that may mean a symbol and those that cannot.
+//! Finds the sites that may mean a symbol, and ranks them.
 
-use sliver_model::{EdgeKind, NameForm, Result, Role, Unresolved, UnresolvedSite, paths};
+use rustc_hash::FxHashMap;
+use sliver_model::{EdgeKind, FileId, RelPath, Result, Role, Unresolved, UnresolvedSite, paths};
 
 use super::{
     Subject,
-    subject::{Scope, State},
-    vicinity::{Distance, Vicinity},
+    sieve::{LeftOut, Sieve},
+    vicinity::Distance,
 };
 use crate::{Graph, UseSite, Users};
 
-/// How many sites of a name are not taken as possible uses, by the reason.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct LeftOut {
-    /// They pass a number of arguments that the symbol does not take.
-    pub wrong_arity: usize,
-    /// They are in another language, name it in a form that cannot reach it, or are in a file that
-    /// nothing connects with it.
-    pub out_of_reach: usize,
-}
-
-impl LeftOut {
-    pub fn total(self) -> usize {
-        self.wrong_arity + self.out_of_reach
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Possible {
-    pub kept: Vec<Candidate>,
+/// The sites that may mean a symbol, in no order yet.
+pub(super) struct Possible<'g> {
+    pub sites: Vec<UseSite>,
     pub left_out: LeftOut,
+    sieve: Sieve<'g>,
 }
 
-pub(super) struct Candidate {
-    site: UseSite,
+/// Where the sites of one file stand in the list. Lower is likelier.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank<'g> {
+    is_test: bool,
     distance: Distance,
+    is_spelt_otherwise: bool,
+    path: &'g RelPath,
 }
 
-impl Graph<'_> {
-    pub(super) fn possible_uses(&self, subject: &Subject, sure: &Users) -> Result<Possible> {
+impl<'g> Possible<'g> {
+    /// Gives `None` if no site is in doubt, which is the usual case and costs little.
+    pub fn find(graph: &'g Graph, subject: &'g Subject, sure: &Users) -> Result<Option<Self>> {
         let listed = sure.places();
-        let named = self.unresolved_named(subject.name())?;
-        let mut sites: Vec<_> = named.iter().filter(|site| is_open(site, subject)).collect();
-        sites.retain(|site| !listed.contains(&(site.from.file(), site.line)));
-        let mut lookalikes = self.lookalike_sites(subject, sure)?;
-        lookalikes.retain(|site| !listed.contains(&site.place()));
-        let mut possible = Possible::default();
-        if sites.is_empty() && lookalikes.is_empty() {
-            return Ok(possible);
-        }
-
-        let vicinity = Vicinity::of(self, subject)?;
-        let mut keep = |site: UseSite| {
-            let distance = vicinity.distance(site.file);
-            possible.kept.push(Candidate { site, distance });
-        };
-        lookalikes.into_iter().for_each(&mut keep);
-        for site in sites {
-            if !self.has_form_of(site, subject)? {
-                possible.left_out.out_of_reach += 1;
-            } else if !self.fits_arguments(site, subject)? {
-                possible.left_out.wrong_arity += 1;
-            } else {
-                keep(site.into());
+        let named = graph.unresolved_named(subject.name())?;
+        let mut open = Vec::new();
+        for site in named.iter() {
+            if !listed.contains(&UseSite::from(site).place()) && is_open(graph, site, subject)? {
+                open.push(site);
             }
         }
-        Ok(possible)
-    }
-
-    fn has_form_of(&self, site: &UnresolvedSite, subject: &Subject) -> Result<bool> {
-        let language = self.file(site.from.file())?.language;
-        if !language.can_call(subject.symbol.language) {
-            return Ok(false);
+        let mut sites = graph.lookalike_sites(subject, sure)?;
+        sites.retain(|site| !listed.contains(&site.place()));
+        if open.is_empty() && sites.is_empty() {
+            return Ok(None);
         }
-        // Without types, nothing is known of what a bare name or a receiver stands for.
-        if !sliver_languages::is_typed(language) {
-            return Ok(true);
+        let sieve = Sieve::new(graph, subject, sure, &open)?;
+        let mut left_out = LeftOut::default();
+        for site in open {
+            match sieve.objection(site)? {
+                None => sites.push(site.into()),
+                Some(objection) => left_out.add(objection),
+            }
         }
-        Ok(match site.form {
-            NameForm::Bare => subject.scope == Scope::Module,
-            NameForm::Member => true,
-        })
+        Ok(Some(Self {
+            sites,
+            left_out,
+            sieve,
+        }))
     }
 
-    fn fits_arguments(&self, site: &UnresolvedSite, subject: &Subject) -> Result<bool> {
-        let (Some(count), State::Current) = (site.argument_count, subject.state) else {
-            return Ok(true);
-        };
-        let Some(definition) = self.definition(&subject.symbol)? else {
-            return Ok(true);
-        };
-        let language = subject.symbol.language;
-        Ok(sliver_languages::accepts_arguments(
-            language,
-            &definition.interface,
-            definition.id,
-            count.into(),
-        ))
-    }
-
-    /// Orders the files by their likeliest site, product code first, and keeps one site a line.
-    pub(super) fn rank(&self, mut candidates: Vec<Candidate>) -> Result<Vec<UseSite>> {
-        candidates.sort_by_key(|candidate| (candidate.site.place(), candidate.site.kind));
-        candidates.dedup_by_key(|candidate| candidate.site.place());
+    /// One site for each line, with the files in the order of their likeliest site.
+    pub fn ranked(mut self, graph: &Graph) -> Result<Vec<UseSite>> {
+        graph.sort_sites(&mut self.sites)?;
+        let mut spelt_alike = FxHashMap::<FileId, bool>::default();
+        for site in &self.sites {
+            *spelt_alike.entry(site.file).or_default() |=
+                self.sieve.receivers.is_spelt_alike(site)?;
+        }
         let mut ranked = Vec::new();
-        for Candidate { site, distance } in candidates {
-            let is_test = self.role(site.from)? >= Role::Test;
-            ranked.push((
-                (is_test, distance, &self.file(site.file)?.path, site.line),
-                site,
-            ));
+        for site in self.sites {
+            let rank = Rank {
+                is_test: graph.role(site.from)? >= Role::Test,
+                distance: self.sieve.vicinity.distance(site.file),
+                is_spelt_otherwise: !spelt_alike[&site.file],
+                path: &graph.file(site.file)?.path,
+            };
+            ranked.push((rank, site));
         }
-        ranked.sort_by_key(|(key, _)| *key);
+        ranked.sort_by_key(|&(rank, site)| (rank, site.line));
         Ok(ranked.into_iter().map(|(_, site)| site).collect())
     }
 }
 
 /// Whether a site's meaning is in doubt, as far as the subject goes.
-fn is_open(site: &UnresolvedSite, subject: &Subject) -> bool {
-    let is_import = matches!(site.kind, EdgeKind::Imports | EdgeKind::ImportsName);
-    let fits_kind = match site.kind {
+fn is_open(graph: &Graph, site: &UnresolvedSite, subject: &Subject) -> Result<bool> {
+    let can_name_it = match site.kind {
         EdgeKind::Documents => false,
-        _ if subject.symbol.id.is_file() => is_import,
-        kind => kind != EdgeKind::Imports,
+        EdgeKind::Imports => subject.symbol.id.is_file(),
+        EdgeKind::ImportsName => true,
+        _ => !subject.symbol.id.is_file(),
     };
-    match &site.outcome {
-        Unresolved::Unknown(_) => fits_kind,
-        Unresolved::External { module } => {
-            fits_kind && (site.receiver.is_some() || may_be_alias(module, subject))
-        }
+    if !can_name_it {
+        return Ok(false);
+    }
+    match (&site.outcome, site.receiver) {
+        (Unresolved::Unknown(_), _) => Ok(true),
+        // A subclass may override what its class inherits from a library.
+        (Unresolved::External { .. }, Some(class)) => subject.can_be_member_of(graph, class),
+        (Unresolved::External { module }, None) => Ok(may_be_alias(module, subject)),
     }
 }
 

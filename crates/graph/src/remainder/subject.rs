@@ -1,6 +1,6 @@
 //! The symbol whose possible uses are looked for, and how other code can name it.
 
-use sliver_model::{Kind, Result, Symbol, paths};
+use sliver_model::{Kind, Result, Symbol, SymbolId, paths};
 
 use crate::Graph;
 
@@ -73,6 +73,14 @@ impl Subject {
 
     pub fn is_current(&self) -> bool {
         self.state != State::Gone
+    }
+
+    /// Whether a value of type `class` can have it as a member.
+    pub fn can_be_member_of(&self, graph: &Graph, class: SymbolId) -> Result<bool> {
+        match &self.owner {
+            Some(owner) => Ok(graph.instance_types(owner.id)?.contains(class)),
+            None => Ok(false),
+        }
     }
 
     /// The word by which code names it.

@@ -10,7 +10,7 @@ use axum::{
     routing::{get, post},
 };
 use serde_json::{Value, json};
-use sliver_engine::Project;
+use sliver_engine::{Grouping, Project};
 use sliver_model::{Error, Result};
 use sliver_tools::CallOptions;
 
@@ -74,12 +74,15 @@ fn draw(project: &Project, view: &str, params: &Params) -> Result<Value> {
     let param = |name: &str| params.get(name).map(String::as_str);
     match view {
         "summary" => project.summary_view(),
-        "overview" => project.overview(
-            param("path").unwrap_or_default(),
-            param("by") == Some("community"),
-            param("community"),
-        ),
-        "neighbourhood" => project.neighbourhood(param("id").unwrap_or_default()),
+        "overview" => {
+            let grouping = match (param("community"), param("by")) {
+                (Some(community), _) => Grouping::FilesOf(community),
+                (None, Some("community")) => Grouping::ByCommunity,
+                (None, _) => Grouping::ByFolder,
+            };
+            project.overview_view(param("path").unwrap_or_default(), grouping)
+        }
+        "neighbourhood" => project.neighbourhood_view(param("id").unwrap_or_default()),
         _ => Err(Error::NotFound(format!("there is no view named {view}"))),
     }
 }

@@ -69,6 +69,9 @@ fn left_out(counts: LeftOut) -> String {
     if counts.out_of_reach > 0 {
         parts.push(format!("{} out of reach", counts.out_of_reach));
     }
+    if counts.unconnected > 0 {
+        parts.push(format!("{} with no link to it", counts.unconnected));
+    }
     format!("same name, left out: {}", parts.join(", "))
 }
 

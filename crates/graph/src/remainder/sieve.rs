@@ -1,0 +1,205 @@
+//! Decides which unknown sites of a symbol's name are not worth reading as its uses.
+//!
+//! A distinctive name is evidence by itself, so its sites go only for their language, form or
+//! arity. The more common a name is, the more must connect a site with the symbol.
+
+use sliver_model::{
+    EdgeKind, Kind, NameForm, Reason, Result, SymbolId, Unresolved, UnresolvedSite, words,
+};
+
+use super::{
+    Subject,
+    receivers::Receivers,
+    subject::{Scope, State},
+    vicinity::{Distance, Vicinity},
+};
+use crate::{Graph, Users, snapshot::Definition};
+
+/// A plain word that this many symbols share is as common as a name of the standard library.
+const NAMESAKES_OF_COMMON_NAME: u32 = 6;
+
+/// Up to this many sites in unconnected files are all kept, since they are quick to read.
+const MAX_FAR_SITES: usize = 20;
+
+/// How many sites of a name are not taken as possible uses, by the reason.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct LeftOut {
+    /// They pass a number of arguments that the symbol does not take.
+    pub wrong_arity: usize,
+    /// They are in another language, or name it in a form that cannot reach it.
+    pub out_of_reach: usize,
+    /// Nothing but a common name connects them with it. This one is a judgement and no proof.
+    pub unconnected: usize,
+}
+
+pub(super) enum Objection {
+    WrongArity,
+    OutOfReach,
+    Unconnected,
+}
+
+impl LeftOut {
+    pub fn total(self) -> usize {
+        self.wrong_arity + self.out_of_reach + self.unconnected
+    }
+
+    pub(super) fn add(&mut self, objection: Objection) {
+        match objection {
+            Objection::WrongArity => self.wrong_arity += 1,
+            Objection::OutOfReach => self.out_of_reach += 1,
+            Objection::Unconnected => self.unconnected += 1,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rarity {
+    /// Several words, such as `get_utilization`.
+    Distinctive,
+    /// One word, such as `restrict`.
+    Plain,
+    /// The standard library's, or one word that many symbols share, such as `get` or `save`.
+    Common,
+}
+
+pub(super) struct Sieve<'g> {
+    graph: &'g Graph<'g>,
+    subject: &'g Subject,
+    pub vicinity: Vicinity,
+    pub receivers: Receivers<'g>,
+    /// What a call's arguments have to fit, if they have to.
+    definition: Option<Definition>,
+    rarity: Rarity,
+    /// Whether the symbol or its module is used as a value, and so may be a member of anything.
+    is_handed_out: bool,
+    has_many_far_sites: bool,
+}
+
+impl<'g> Sieve<'g> {
+    pub fn new(
+        graph: &'g Graph,
+        subject: &'g Subject,
+        sure: &Users,
+        sites: &[&UnresolvedSite],
+    ) -> Result<Self> {
+        let vicinity = Vicinity::of(graph, subject)?;
+        let far = sites
+            .iter()
+            .filter(|site| vicinity.distance(site.from.file()) == Distance::Far);
+        let definition = match subject.state {
+            State::Current => graph.definition(&subject.symbol)?,
+            State::Changed | State::Gone => None,
+        };
+        Ok(Self {
+            graph,
+            subject,
+            has_many_far_sites: far.count() > MAX_FAR_SITES,
+            vicinity,
+            receivers: Receivers::new(graph, subject),
+            definition,
+            rarity: rarity(graph, subject)?,
+            is_handed_out: is_handed_out(graph, subject, sure)?,
+        })
+    }
+
+    /// Why a site is not a possible use, if it is not.
+    pub fn objection(&self, site: &UnresolvedSite) -> Result<Option<Objection>> {
+        let language = self.graph.file(site.from.file())?.language;
+        if !language.can_call(self.subject.symbol.language) {
+            return Ok(Some(Objection::OutOfReach));
+        }
+        // Without types, nothing is known of what a bare name or a receiver stands for.
+        if !sliver_languages::is_typed(language) {
+            return Ok(None);
+        }
+        if site.form == NameForm::Bare && self.subject.scope != Scope::Module {
+            return Ok(Some(Objection::OutOfReach));
+        }
+        if !self.fits_arguments(site)? {
+            return Ok(Some(Objection::WrongArity));
+        }
+        if site.form == NameForm::Member && !self.is_connected(site)? {
+            return Ok(Some(Objection::Unconnected));
+        }
+        Ok(None)
+    }
+
+    /// JavaScript may call TypeScript with any arguments, so either language's rules will do.
+    fn fits_arguments(&self, site: &UnresolvedSite) -> Result<bool> {
+        let (Some(count), Some(Definition { interface, id })) =
+            (site.argument_count, &self.definition)
+        else {
+            return Ok(true);
+        };
+        let languages = [
+            self.subject.symbol.language,
+            self.graph.file(site.from.file())?.language,
+        ];
+        let accepts =
+            |language| sliver_languages::accepts_arguments(language, interface, *id, count.into());
+        Ok(languages.into_iter().any(accepts))
+    }
+
+    /// Whether enough speaks for `x.name` being the subject.
+    fn is_connected(&self, site: &UnresolvedSite) -> Result<bool> {
+        if self.rarity == Rarity::Distinctive {
+            return Ok(true);
+        }
+        if let Some(class) = site.receiver
+            && self.subject.can_be_member_of(self.graph, class)?
+        {
+            return Ok(true);
+        }
+        if self.rarity == Rarity::Common && self.has_foreign_receiver(site) {
+            return Ok(false);
+        }
+        let distance = self.vicinity.distance(site.from.file());
+        let is_likely = if self.subject.scope != Scope::Member && !self.is_handed_out {
+            false
+        } else if site.kind == EdgeKind::References && self.subject.symbol.kind.is_callable() {
+            // Nearly every read is of a field.
+            distance <= Distance::Uses
+        } else {
+            distance != Distance::Far || self.rarity == Rarity::Plain || !self.has_many_far_sites
+        };
+        Ok(is_likely || self.receivers.is_spelt_alike(&site.into())?)
+    }
+
+    /// Whether the receiver's type is known, is not the subject's, and cannot be given its method.
+    fn has_foreign_receiver(&self, site: &UnresolvedSite) -> bool {
+        let owner = self.subject.owner.as_ref();
+        let is_of_one_type =
+            owner.is_some_and(|owner| owner.kind.is_class_like() && owner.kind != Kind::Trait);
+        is_of_one_type && site.outcome == Unresolved::Unknown(Reason::NotFound)
+    }
+}
+
+fn rarity(graph: &Graph, subject: &Subject) -> Result<Rarity> {
+    let name = subject.name();
+    if sliver_languages::is_standard_name(subject.symbol.language, name) {
+        return Ok(Rarity::Common);
+    }
+    if words::parts(name).len() > 1 {
+        return Ok(Rarity::Distinctive);
+    }
+    let namesakes = graph.store.symbols_named(name, NAMESAKES_OF_COMMON_NAME)?;
+    if namesakes.len() < NAMESAKES_OF_COMMON_NAME as usize {
+        return Ok(Rarity::Plain);
+    }
+    Ok(Rarity::Common)
+}
+
+fn is_handed_out(graph: &Graph, subject: &Subject, sure: &Users) -> Result<bool> {
+    // The edges that would tell are gone with the symbol.
+    if !subject.is_current()
+        || sure
+            .sites
+            .iter()
+            .any(|site| site.kind == EdgeKind::References)
+    {
+        return Ok(true);
+    }
+    let module = SymbolId::of_file(subject.symbol.id.file());
+    let edges = graph.store.edges_to(module)?;
+    Ok(edges.iter().any(|edge| edge.kind == EdgeKind::References))
+}
