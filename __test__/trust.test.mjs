@@ -186,6 +186,11 @@ class Api(JsonMixin, View): ...
     assertHas(list(await context(files, 'save'), 'possible'), 'main.py:3 run');
   });
 
+  test('include the calls of a function that another branch defines', async () => {
+    const files = { 'a.py': 'if FLAG:\n    def home(): ...\nelse:\n    def home(): ...\ndef start():\n    home()\n' };
+    for (const place of ['a.py:2', 'a.py:4']) assertHas(await context(files, place), 'a.py:6 start');
+  });
+
   test('mark where a walk may have stopped short', async () => {
     const files = { 'a.py': 'def check(): ...\nclass Order:\n    def cancel(self):\n        check()\n' };
     assertLacks(await blast(files, 'check'), 'may stop short');

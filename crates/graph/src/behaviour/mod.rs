@@ -12,8 +12,14 @@ use crate::Graph;
 /// Only this many of a function's lines are read, so that a huge one costs no more than a long one.
 const MAX_LINES_READ: u32 = 500;
 
-/// Global functions with an effect, which no prelude declares.
-const UNDECLARED_GLOBALS: &[&str] = &["open", "fetch"];
+/// The functions and classes with an effect that need no import.
+const GLOBALS_WITH_EFFECTS: &[&str] = &[
+    "open",
+    "fetch",
+    "WebSocket",
+    "XMLHttpRequest",
+    "ProcessBuilder",
+];
 
 #[derive(Default)]
 pub struct Behaviour {
@@ -46,22 +52,25 @@ impl Graph<'_> {
 
     fn read_external_calls(&self, symbol: &Symbol, behaviour: &mut Behaviour) -> Result<()> {
         for call in self.unresolved_within(symbol)? {
-            if call.kind != EdgeKind::Calls || call.form != NameForm::Bare {
+            if call.kind != EdgeKind::Calls {
                 continue;
             }
+            let name = call.name.as_str();
             match &call.outcome {
-                Unresolved::External { module } => {
-                    let path = match module.as_str() {
-                        "" => call.name.to_string(),
-                        module => format!("{module}.{}", call.name),
+                Unresolved::External { module } if !module.is_empty() => {
+                    // A module that is called as a whole gives the call its name.
+                    let path = if module == name {
+                        name.to_owned()
+                    } else {
+                        format!("{module}.{name}")
                     };
                     behaviour.effects.extend(Effect::of_call(&path));
                     behaviour.external.push(path);
                 }
-                Unresolved::Unknown(_) if UNDECLARED_GLOBALS.contains(&call.name.as_str()) => {
-                    behaviour.effects.extend(Effect::of_call(&call.name));
+                _ if call.form == NameForm::Bare && GLOBALS_WITH_EFFECTS.contains(&name) => {
+                    behaviour.effects.extend(Effect::of_call(name));
                 }
-                Unresolved::Unknown(_) => {}
+                _ => {}
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Sites that are bound to another member of the same name, and can still end up in the subject.
+//! Sites that are bound to another symbol of the same name, and can still end up in the subject.
 
 use rustc_hash::FxHashSet;
 use sliver_model::{Dispatch, EdgeKind, Kind, Result, Symbol, SymbolId};
@@ -12,7 +12,7 @@ const MAX_NAMESAKES: u32 = 400;
 impl Graph<'_> {
     pub(super) fn lookalike_sites(&self, subject: &Subject, sure: &Users) -> Result<Vec<UseSite>> {
         let symbol = &subject.symbol;
-        let mut sites = Vec::new();
+        let mut sites = self.twin_sites(subject)?;
         if !self.can_stand_in(subject, sure)? {
             return Ok(sites);
         }
@@ -32,6 +32,29 @@ impl Graph<'_> {
                 sites.extend(uses.map(|edge| UseSite::through(namesake.id, edge)));
             } else {
                 sites.extend(self.mixin_sites(subject, &namesake, holder)?);
+            }
+        }
+        Ok(sites)
+    }
+
+    /// A function that is defined in several branches of one file has its calls bound to just one
+    /// of them. Methods of one name are overloads, between which the resolver has chosen.
+    fn twin_sites(&self, subject: &Subject) -> Result<Vec<UseSite>> {
+        let symbol = &subject.symbol;
+        let mut sites = Vec::new();
+        let is_function = subject.scope != Scope::Member && symbol.kind.is_callable();
+        if !is_function || !subject.is_current() || !sliver_languages::is_typed(symbol.language) {
+            return Ok(sites);
+        }
+        for twin in self.outline(symbol.id.file())?.iter() {
+            if twin.id != symbol.id
+                && twin.kind == symbol.kind
+                && twin.parent == symbol.parent
+                && twin.name == symbol.name
+            {
+                let edges = self.store.edges_to(twin.id)?;
+                let uses = edges.iter().filter(|edge| is_call_or_read(edge.kind));
+                sites.extend(uses.map(UseSite::from));
             }
         }
         Ok(sites)

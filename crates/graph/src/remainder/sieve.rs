@@ -1,6 +1,6 @@
 //! Decides which unknown sites of a symbol's name are not worth reading as its uses.
 //!
-//! A distinctive name is evidence by itself, so its sites go only for their language, form or
+//! A unique name is evidence by itself, so its sites go only for their language, form or
 //! arity. The more common a name is, the more must connect a site with the symbol.
 
 use sliver_model::{
@@ -54,9 +54,9 @@ impl LeftOut {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rarity {
-    /// Several words, such as `get_utilization`.
-    Distinctive,
-    /// One word, such as `restrict`.
+    /// Several words that name nothing else, such as `get_utilization`.
+    Unique,
+    /// Any other name, such as `restrict`.
     Plain,
     /// The standard library's, or one word that many symbols share, such as `get` or `save`.
     Common,
@@ -142,7 +142,7 @@ impl<'g> Sieve<'g> {
 
     /// Whether enough speaks for `x.name` being the subject.
     fn is_connected(&self, site: &UnresolvedSite) -> Result<bool> {
-        if self.rarity == Rarity::Distinctive {
+        if self.rarity == Rarity::Unique {
             return Ok(true);
         }
         if let Some(class) = site.receiver
@@ -153,16 +153,26 @@ impl<'g> Sieve<'g> {
         if self.rarity == Rarity::Common && self.has_foreign_receiver(site) {
             return Ok(false);
         }
+        Ok(self.is_likely(site) || self.receivers.is_spelt_alike(&site.into())?)
+    }
+
+    /// Whether a site is worth reading however its receiver is spelt.
+    fn is_likely(&self, site: &UnresolvedSite) -> bool {
+        let is_member = self.subject.scope == Scope::Member;
+        if !is_member && !self.is_handed_out {
+            return false;
+        }
         let distance = self.vicinity.distance(site.from.file());
-        let is_likely = if self.subject.scope != Scope::Member && !self.is_handed_out {
-            false
-        } else if site.kind == EdgeKind::References && self.subject.symbol.kind.is_callable() {
-            // Nearly every read is of a field.
-            distance <= Distance::Uses
-        } else {
-            distance != Distance::Far || self.rarity == Rarity::Plain || !self.has_many_far_sites
-        };
-        Ok(is_likely || self.receivers.is_spelt_alike(&site.into())?)
+        // Nearly every read is of a field.
+        if site.kind == EdgeKind::References && self.subject.symbol.kind.is_callable() {
+            return match self.rarity {
+                Rarity::Common => distance == Distance::SameFile,
+                _ => distance <= Distance::Uses,
+            };
+        }
+        distance != Distance::Far
+            || !self.has_many_far_sites
+            || is_member && self.rarity != Rarity::Common
     }
 
     /// Whether the receiver's type is known, is not the subject's, and cannot be given its method.
@@ -170,7 +180,10 @@ impl<'g> Sieve<'g> {
         let owner = self.subject.owner.as_ref();
         let is_of_one_type =
             owner.is_some_and(|owner| owner.kind.is_class_like() && owner.kind != Kind::Trait);
-        is_of_one_type && site.outcome == Unresolved::Unknown(Reason::NotFound)
+        // A class of ours may have been inferred from only some of the values that get there.
+        let is_certain =
+            site.receiver.is_none() || self.vicinity.distance(site.from.file()) == Distance::Far;
+        is_of_one_type && is_certain && site.outcome == Unresolved::Unknown(Reason::NotFound)
     }
 }
 
@@ -179,14 +192,15 @@ fn rarity(graph: &Graph, subject: &Subject) -> Result<Rarity> {
     if sliver_languages::is_standard_name(subject.symbol.language, name) {
         return Ok(Rarity::Common);
     }
-    if words::parts(name).len() > 1 {
-        return Ok(Rarity::Distinctive);
+    let is_one_word = words::parts(name).len() < 2;
+    let symbols = graph.store.symbols_named(name, NAMESAKES_OF_COMMON_NAME)?;
+    if is_one_word && symbols.len() == NAMESAKES_OF_COMMON_NAME as usize {
+        return Ok(Rarity::Common);
     }
-    let namesakes = graph.store.symbols_named(name, NAMESAKES_OF_COMMON_NAME)?;
-    if namesakes.len() < NAMESAKES_OF_COMMON_NAME as usize {
-        return Ok(Rarity::Plain);
+    if !is_one_word && symbols.iter().all(|other| other.id == subject.symbol.id) {
+        return Ok(Rarity::Unique);
     }
-    Ok(Rarity::Common)
+    Ok(Rarity::Plain)
 }
 
 fn is_handed_out(graph: &Graph, subject: &Subject, sure: &Users) -> Result<bool> {
