@@ -67,9 +67,9 @@ fn no_callers_is_never_said_of_what_may_have_some() {
         ("made.ts", "// @generated\nidle();\n"),
     ]);
     for (symbol, expected) in [
-        ("rate", "main.ts:3"),
+        ("rate", "3: rate()"),
         ("B.run", "main.ts:4"),
-        ("idle", "skipped: made.ts"),
+        ("idle", "skipped or indexed in part: made.ts"),
     ] {
         let reply = ask(&repo, "cs_get_context", json!({"symbol_name": symbol}));
         assert!(reply.contains(expected), "{reply}");

@@ -163,9 +163,12 @@ impl<'g> Sieve<'g> {
             return false;
         }
         let distance = self.vicinity.distance(site.from.file());
-        // Nearly every read is of a field.
-        if site.kind == EdgeKind::References && self.subject.symbol.kind.is_callable() {
+        // Nearly every read is of a field, and `x.constructor` is read to get at a class.
+        let kind = self.subject.symbol.kind;
+        if site.kind == EdgeKind::References && kind.is_callable() {
             return match self.rarity {
+                _ if kind == Kind::Constructor => false,
+                Rarity::Common if !is_member => false,
                 Rarity::Common => distance == Distance::SameFile,
                 _ => distance <= Distance::Uses,
             };
