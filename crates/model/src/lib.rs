@@ -10,6 +10,7 @@ mod language;
 mod outcome;
 pub mod paths;
 mod rel_path;
+mod role;
 mod span;
 mod symbol;
 pub mod words;
@@ -25,8 +26,8 @@ pub use index_status::IndexStatus;
 use labelled::labelled;
 pub use language::{Family, Language};
 pub use outcome::{Dependency, NameForm, Reason, Resolution, Unresolved, UnresolvedSite};
-pub use paths::Role;
 pub use rel_path::RelPath;
+pub use role::Role;
 pub use span::{Lines, Span};
 pub use symbol::{Kind, Symbol, without_ordinal};
 

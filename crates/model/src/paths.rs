@@ -84,75 +84,6 @@ pub fn shared_depth(a: &str, b: &str) -> usize {
         .count()
 }
 
-crate::labelled! {
-    /// What a file is for. Ordered by how likely it is to be the one that a question means.
-    Role {
-        Source = "source",
-        /// Examples, benchmarks, vendored code and build output.
-        Peripheral = "peripheral",
-        Test = "test",
-        /// Helpers and data of tests, which no runner takes as a test.
-        Fixture = "fixture",
-    }
-}
-
-pub fn role(path: &str) -> Role {
-    let in_folder = |names: &[&str]| {
-        parent(path)
-            .split('/')
-            .any(|folder| names.contains(&folder))
-    };
-    let (name, stem) = (file_name(path), stem(path));
-    let named_as_test = [".test.", ".spec.", ".test-d.", "-test.", "-spec."]
-        .iter()
-        .any(|mark| name.contains(mark))
-        || stem.starts_with("test_")
-        || ["_test", "_tests", "_spec", "Test", "Tests"]
-            .iter()
-            .any(|end| stem.ends_with(end))
-        || matches!(name, "tests.py" | "tests.rs" | "test.js");
-    // A Python folder named `test` is often a library for testing, and runners go by the file's name anyway.
-    let is_python = extension(path) == "py";
-    let among_tests = in_folder(&["tests", "__tests__", "__test__", "spec", "e2e"])
-        || !is_python && in_folder(&["test"]);
-    if in_folder(&[
-        "fixtures",
-        "__fixtures__",
-        "testdata",
-        "__mocks__",
-        "__snapshots__",
-    ]) || name == "conftest.py"
-    {
-        Role::Fixture
-    } else if named_as_test {
-        Role::Test
-    } else if among_tests {
-        let helpers = [
-            "helpers", "helper", "utils", "util", "support", "setup", "common",
-        ];
-        if is_python || in_folder(&helpers) || helpers.contains(&stem) {
-            Role::Fixture
-        } else {
-            Role::Test
-        }
-    } else if in_folder(&[
-        "vendor",
-        "_vendor",
-        "vendored",
-        "third_party",
-        "extern",
-        "externals",
-        "examples",
-        "benches",
-        "benchmarks",
-        "dist",
-    ]) {
-        Role::Peripheral
-    } else {
-        Role::Source
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -163,20 +94,5 @@ mod tests {
         assert_eq!(join("a", "../../x"), None);
         assert_eq!(below("src-old/a.ts", "src"), None);
         assert_eq!(below("src/a.ts", "src"), Some("a.ts"));
-    }
-
-    #[test]
-    fn fixtures_are_not_tests() {
-        for (path, expected) in [
-            ("src/a.test.ts", Role::Test),
-            ("pkg/a_test.go", Role::Test),
-            ("tests/test_a.py", Role::Test),
-            ("tests/models.py", Role::Fixture),
-            ("test/fixtures/a.test.js", Role::Fixture),
-            ("lib/test/client.py", Role::Source),
-            ("src/contest.ts", Role::Source),
-        ] {
-            assert_eq!(role(path), expected, "{path}");
-        }
     }
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 use sliver_graph::read_indexed;
-use sliver_model::{Error, Family, FileId, IndexStatus, RelPath, Result, shorten};
+use sliver_model::{Error, FileId, IndexStatus, RelPath, Result, shorten};
 use sliver_store::File;
 
 use crate::{Retriever, message::Message};
@@ -74,7 +74,7 @@ impl Retriever<'_> {
             .collect();
         files.sort_by_key(|file| {
             let is_bulk = file.status == IndexStatus::Bulk;
-            let is_prose = file.language.family() == Family::Prose;
+            let is_prose = file.language.is_prose();
             (is_bulk, file.role, is_prose)
         });
         files

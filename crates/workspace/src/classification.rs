@@ -1,6 +1,6 @@
 //! Decides how much of a file to index, by its name and its text.
 
-use sliver_model::{Family, IndexStatus, Language, paths};
+use sliver_model::{IndexStatus, Language, paths};
 
 use crate::{line_count, secrets::holds_private_key};
 
@@ -26,7 +26,7 @@ pub fn index_status(path: &str, language: Language, text: &str) -> IndexStatus {
         return IndexStatus::Secret;
     }
     let name = paths::file_name(path);
-    let is_code = language.family() != Family::Prose;
+    let is_code = !language.is_prose();
     if name.contains(".min.") || (is_code && has_long_lines(text)) {
         return IndexStatus::Minified;
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use sliver_model::{Family, FileId, IndexStatus, Result, Role, paths};
+use sliver_model::{FileId, IndexStatus, Result, Role, paths};
 use sliver_store::{File, Store, as_name};
 
 use super::{
@@ -62,7 +62,7 @@ pub fn role_prior(file: &File) -> f32 {
     if file.role != Role::Source {
         prior *= weights::NOT_PRODUCT;
     }
-    if file.language.family() == Family::Prose || file.path.ends_with(".d.ts") {
+    if file.language.is_prose() || file.path.ends_with(".d.ts") {
         prior *= weights::NOT_CODE;
     }
     prior

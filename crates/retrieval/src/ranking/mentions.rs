@@ -1,7 +1,7 @@
 //! Finds the symbols, files and stack frames that a task names, in order to raise them.
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Family, Kind, Lines, Result, Role, Symbol, paths};
+use sliver_model::{Kind, Lines, Result, Role, Symbol, paths};
 use sliver_store::{Catalog, File};
 
 use super::{
@@ -121,7 +121,7 @@ impl<'a> NamedFiles<'a> {
             return Self { by_stem };
         }
         for file in catalog.iter() {
-            if file.language.family() != Family::Prose
+            if !file.language.is_prose()
                 && let Some(files) = by_stem.get_mut(paths::stem(&file.path))
             {
                 files.push(file);
