@@ -76,6 +76,21 @@ class Root extends Unit { stop() {} }
     assertLacks(await blast(BOUND, 'isBound'), 'hop 2');
   });
 
+  test('imports that are not named are counted by file', async () => {
+    const files = { 'a.py': 'def run(): ...\n', ...many(4, (n) => [`u${n}.py`, 'from a import run\nrun()\n']) };
+    assertHas(await context(files, 'run'), 'imports (4): in 4 files; for the lines, offset=4');
+  });
+
+  test('overloads are told apart by their signatures', async () => {
+    const files = { 'A.java': 'class A {\n  void f(int x) {}\n  void f(String s) {}\n}\n' };
+    assertHas(await context(files, 'f'), 'A.f(int x)', 'A.f(String s)');
+  });
+
+  test('a long enclosing name keeps its end', async () => {
+    const files = { 'a.py': `def run(): ...\nclass ${'Long'.repeat(20)}:\n    def start(self):\n        run()\n` };
+    assertHas(await context(files, 'run'), /4 ….*Long\.start/);
+  });
+
   test('product code comes before the tests in its own file', async () => {
     const files = { 'src/lib.rs': '#[test]\nfn adds() { add(); }\npub fn add() {}\npub fn sum() { add(); }\n' };
     assertHas(list(await context(files, 'add'), 'callers'), /4 sum[^]*2 adds/);
@@ -145,7 +160,35 @@ describe('possible uses', () => {
       'alike.py': 'def alike(db):\n    db.get(1)\n',
       ...many(25, (n) => [`far${n}.py`, 'def far(options):\n    options.get(1)\n']),
     };
-    assertHas(await context(files, 'Database.get'), 'possible callers (2)', 'left out: 25 with no link to it');
+    const text = await context(files, 'Database.get');
+    assertHas(text, 'possible callers (2)', 'same name, probably unrelated (25): offset=2', 'may hold a use');
+    for (const ask of [context, blast]) assertHas(await ask(files, 'Database.get', { offset: 2 }), 'far0.py:2', 'far24.py:2');
+  });
+
+  test('are followed by the sites with no link, or by an offset to them', async () => {
+    const files = (count) => ({ 'a.py': 'def get(): ...\n', ...many(count, (n) => [`far${n}.py`, 'def far(x):\n    x.get()\n']) });
+    assertHas(list(await context(files(2), 'get'), 'same name'), 'far0.py:2', 'far1.py:2');
+    assertHas(await context(files(9), 'get'), 'unrelated (9): offset=1');
+    assertHas(await context(files(9), 'get', { offset: 1 }), 'far0.py:2', 'far8.py:2');
+  });
+
+  test('of a rare name need no link, and headings do not make it less rare', async () => {
+    const files = {
+      'base.py': 'LIMIT = 3\n',
+      'use.py': 'from django.conf import settings\ndef page():\n    return settings.LIMIT\n',
+      ...many(6, (n) => [`doc${n}.md`, '# LIMIT\n']),
+    };
+    assertHas(list(await context(files, 'base.py#LIMIT'), 'possible'), 'use.py:3 page');
+  });
+
+  test('do not include the calls of a member that every object has', async () => {
+    const files = { 'a.js': 'exports.object = { hasOwnProperty(key) {} };\nexports.has = (x) => x.hasOwnProperty(1);\n' };
+    assertLacks(await context(files, 'hasOwnProperty'), 'possible');
+  });
+
+  test("do not include a method's own call of what it overrides", async () => {
+    const files = { 'a.py': 'import orm\nclass A(orm.Model):\n    def save(self):\n        super().save()\n' };
+    assertLacks(await context(files, 'A.save'), 'possible', 'same name');
   });
 
   test('include calls through a type that the class satisfies without saying so', async () => {
@@ -235,6 +278,9 @@ describe('the end of a list', () => {
     ['a special method', { 'a.py': 'class A:\n    def __len__(self): ...\n' }, '__len__', 'without being named'],
     ["a library's base class", { 'a.py': 'import orm\nclass A(orm.Model):\n    def clean(self): ...\n' }, 'clean', 'base type'],
     ["a library's trait", { 'a.rs': 'struct A;\nimpl other::Visit for A { fn enter(&self) {} }\n' }, 'enter', 'base type'],
+    ["a library's interface", { 'a.go': 'package a\ntype File struct{}\nfunc (f *File) Close() error { return nil }\n' }, 'Close', 'another type'],
+    ['a class of the same shape', { 'a.ts': 'class Real { load() {} }\nclass Fake { load() {} }\nconst run = (x: Real) => x.load();\n' }, 'Fake.load', 'another type'],
+    ['a dynamic import', { 'a.ts': 'export function Landing() {}\n', 'b.ts': "route(() => import('./a').then(convert));\n" }, 'Landing', 'used as a value'],
     ['a decorator', { 'a.py': "import web\n@web.route('/')\ndef home(): ...\n" }, 'home', 'decorator'],
     ['a language without types', { 'a.rb': 'def greet\nend\n' }, 'greet', 'by name only'],
   ]) {
@@ -244,6 +290,11 @@ describe('the end of a list', () => {
       assertLacks(text, WHOLE);
     });
   }
+
+  test("leaves a library's base class out once the repository calls the method", async () => {
+    const files = { 'a.py': 'import orm\nclass A(orm.Model):\n    def total(self): ...\nA().total()\n' };
+    assertLacks(await context(files, 'total'), 'base type');
+  });
 
   test('is not cut off by a long list', async () => {
     const callers = many(80, (n) => [`c${n}.py`, `from rack import report\nreport(None)\n`]);

@@ -34,6 +34,16 @@ pub trait Conventions: Sync {
         false
     }
 
+    /// Whether an object can be used as a type that its class does not declare.
+    fn has_duck_typing(&self) -> bool {
+        false
+    }
+
+    /// The members that every object or function has, and that the prelude does not declare.
+    fn universal_members(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Whether the language or its runtime calls things of this name without naming them.
     fn is_used_implicitly(&self, _name: &str) -> bool {
         false
@@ -88,14 +98,23 @@ pub fn is_structural(language: Language, interface: &Interface, def: DefId) -> b
     of(language).is_structural(interface, interface.def(def))
 }
 
+pub fn has_duck_typing(language: Language) -> bool {
+    of(language).has_duck_typing()
+}
+
 pub fn is_used_implicitly(language: Language, name: &str) -> bool {
     of(language).is_used_implicitly(name)
 }
 
-/// Whether the language's prelude declares something of this name, such as `get` or `push`.
+/// Whether the standard library has something of this name, such as `get` or `push`.
 pub fn is_standard_name(language: Language, name: &str) -> bool {
     let prelude = table::support(language).semantics.prelude();
-    prelude.interface.defs.iter().any(|def| def.name == name)
+    prelude.interface.defs.iter().any(|def| def.name == name) || is_universal_member(language, name)
+}
+
+/// Whether every object or function has a member of this name.
+pub fn is_universal_member(language: Language, name: &str) -> bool {
+    of(language).universal_members().contains(&name)
 }
 
 pub fn is_typed(language: Language) -> bool {

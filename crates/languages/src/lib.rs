@@ -32,8 +32,8 @@ mod script;
 mod table;
 
 pub use conventions::{
-    accepts_arguments, attaches_members, is_standard_name, is_structural, is_typed,
-    is_used_implicitly, marks_tests, test_selector,
+    accepts_arguments, attaches_members, has_duck_typing, is_standard_name, is_structural,
+    is_typed, is_universal_member, is_used_implicitly, marks_tests, test_selector,
 };
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use roles::{is_document, is_test_named_after, role};

@@ -12,6 +12,10 @@ const FIXTURE_FOLDERS: &[&str] = &[
     "__snapshots__",
 ];
 const TEST_FOLDERS: &[&str] = &["tests", "__tests__", "__test__", "e2e"];
+/// A folder such as `tests_e2e` or `integration-tests` holds one kind of tests.
+const TEST_FOLDER_WORDS: &[&str] = &["tests", "e2e"];
+/// Storybook's stories show a component, as examples do.
+const STORY_MARK: &str = ".stories.";
 const HELPER_NAMES: &[&str] = &[
     "helpers", "helper", "utils", "util", "support", "setup", "common",
 ];
@@ -70,7 +74,7 @@ pub fn role(path: &str, language: Language, has_tests: bool) -> Role {
     let runs_whole_folders = conventions.runs_whole_test_folders();
     // Where runners go by the file's name, a folder named `test` is often a library for testing.
     // One named `spec` may hold a specification.
-    let is_among_tests = is_in_folder(path, TEST_FOLDERS)
+    let is_among_tests = is_in_test_folder(path)
         || is_in_folder(path, &["test"]) && (runs_whole_folders || has_tests)
         || is_in_folder(path, &["spec"]) && (has_tests || !conventions.is_typed());
     if naming == TestNaming::Certain
@@ -87,7 +91,7 @@ pub fn role(path: &str, language: Language, has_tests: bool) -> Role {
             Role::Fixture
         };
     }
-    if is_in_folder(path, PERIPHERAL_FOLDERS) {
+    if is_in_folder(path, PERIPHERAL_FOLDERS) || paths::file_name(path).contains(STORY_MARK) {
         Role::Peripheral
     } else {
         Role::Source
@@ -123,14 +127,13 @@ pub fn is_in_fixtures(path: &str) -> bool {
 
 /// Whether a path lies outside all folders of tests, fixtures, examples and vendored code.
 pub fn is_in_product(path: &str) -> bool {
-    ![
-        FIXTURE_FOLDERS,
-        TEST_FOLDERS,
-        &["test", "spec"],
-        PERIPHERAL_FOLDERS,
-    ]
-    .iter()
-    .any(|names| is_in_folder(path, names))
+    let others = [FIXTURE_FOLDERS, &["test", "spec"], PERIPHERAL_FOLDERS];
+    !is_in_test_folder(path) && !others.iter().any(|names| is_in_folder(path, names))
+}
+
+fn is_in_test_folder(path: &str) -> bool {
+    let mut words = paths::parent(path).split(['/', '_', '-']);
+    is_in_folder(path, TEST_FOLDERS) || words.any(|word| TEST_FOLDER_WORDS.contains(&word))
 }
 
 fn is_in_folder(path: &str, names: &[&str]) -> bool {
@@ -174,6 +177,8 @@ mod tests {
             ("tests/models.py", "", Role::Fixture),
             ("conftest.py", "", Role::Fixture),
             ("test/fixtures/a.test.js", "", Role::Fixture),
+            ("app/tests_e2e/pages.py", "", Role::Fixture),
+            ("src/button.stories.tsx", "", Role::Peripheral),
             ("examples/a.rs", "", Role::Peripheral),
         ] {
             let language = crate::detect(path, text);

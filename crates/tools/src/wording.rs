@@ -30,6 +30,15 @@ pub fn first_of(names: &[impl AsRef<str>], total: usize) -> String {
     }
 }
 
+/// The last `limit` characters of a qualified name, since its end says the most.
+pub fn end_of(name: &str, limit: usize) -> String {
+    let excess = name.chars().count().saturating_sub(limit);
+    if excess == 0 {
+        return name.to_owned();
+    }
+    format!("…{}", name.chars().skip(excess).collect::<String>())
+}
+
 /// The words of `text` with one space between them, and so no line break.
 pub fn on_one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

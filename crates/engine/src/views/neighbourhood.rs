@@ -202,7 +202,7 @@ impl RemainderCounts {
         let remainder = &uses.remainder;
         Self {
             imports: uses.sure.imports.len(),
-            left_out: remainder.left_out.total(),
+            left_out: remainder.left_out.total() + remainder.unlikely.len(),
             mentions: remainder
                 .mentions
                 .iter()

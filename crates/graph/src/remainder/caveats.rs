@@ -1,12 +1,15 @@
 //! The reasons why a list of uses cannot be vouched for.
 
-use sliver_model::{EdgeKind, FileId, IndexStatus, Kind, Result, Symbol};
+use sliver_model::{EdgeKind, FileId, IndexStatus, Kind, Result, Symbol, SymbolId};
 
-use super::Subject;
-use crate::{Graph, Users, hierarchy::Towards, read_indexed};
+use super::{Subject, lookalikes::MAX_NAMESAKES, subject::Scope};
+use crate::{Graph, Users, hierarchy::Towards, read_indexed, snapshot::Definition};
 
 /// Up to this many files with problems are searched for the name, to clear those that lack it.
 const MAX_PROBLEM_FILES_READ: usize = 12;
+
+/// A file may have hundreds of importers, and reading them all would make a lookup slow.
+const MAX_IMPORTERS_READ: usize = 12;
 
 #[derive(PartialEq)]
 pub enum Caveat {
@@ -16,6 +19,10 @@ pub enum Caveat {
     Implicit,
     /// Its class extends a library's type, whose code may call it.
     LibraryBase,
+    /// Nothing calls it by its own type, but its object may stand in for one of another type.
+    OtherType,
+    /// Its module is imported dynamically or used as a value, so any code may get hold of it.
+    ModuleAsValue,
     /// A decorator or an attribute may hand it to a framework.
     Decorated,
     /// Its name is not one word, so text was not searched for it.
@@ -56,19 +63,89 @@ impl Graph<'_> {
         {
             return Ok(Some(Caveat::Implicit));
         }
+        if self.is_exported_with_module(subject, sure)? {
+            return Ok(Some(Caveat::ModuleAsValue));
+        }
+        // The rest explain why something looks unused, and would be noise on all that is used.
+        let is_called = sure.sites.iter().any(|site| site.kind == EdgeKind::Calls);
+        let is_read = !symbol.kind.is_callable() && !sure.sites.is_empty();
+        if is_called || is_read {
+            return Ok(None);
+        }
         if self.is_attached_to_library(symbol)? || self.has_library_base(subject)? {
             return Ok(Some(Caveat::LibraryBase));
         }
         // Most decorators only wrap. One that nothing else calls is there to register.
-        let is_called = sure.sites.iter().any(|site| site.kind == EdgeKind::Calls);
-        if !is_called
-            && let Some(definition) = self.definition(symbol)?
+        if let Some(definition) = self.definition(symbol)?
             && symbol.kind.is_callable()
             && !definition.def().attributes.is_empty()
         {
             return Ok(Some(Caveat::Decorated));
         }
+        if self.may_be_called_as_other_type(symbol)? {
+            return Ok(Some(Caveat::OtherType));
+        }
         Ok(None)
+    }
+
+    fn is_exported_with_module(&self, subject: &Subject, sure: &Users) -> Result<bool> {
+        let symbol = &subject.symbol;
+        if subject.scope != Scope::Module || symbol.id.is_file() {
+            return Ok(false);
+        }
+        let is_given_away = subject.is_in_module_used_as_value(self)?
+            || sure.sites.is_empty() && self.is_imported_dynamically(symbol.id.file())?;
+        if !is_given_away {
+            return Ok(false);
+        }
+        let Some(Definition { interface, .. }) = self.definition(symbol)? else {
+            return Ok(false);
+        };
+        // What a module stands for, or exports by default, need not keep its name.
+        let mut exports = interface.exports.fields.iter();
+        Ok(interface.module_value.is_some()
+            || exports.any(|field| field.name == symbol.name.as_str() || field.name == "default"))
+    }
+
+    /// An edge does not say how a file is imported, so this is read off the line.
+    fn is_imported_dynamically(&self, file: FileId) -> Result<bool> {
+        let mut imports = self.store.edges_to(SymbolId::of_file(file))?;
+        imports.retain(|edge| edge.kind == EdgeKind::Imports);
+        // An import inside a symbol is the likeliest to be dynamic.
+        imports.sort_by_key(|edge| edge.from.is_file());
+        for edge in imports.iter().take(MAX_IMPORTERS_READ) {
+            if self.source(edge.file)?.line(edge.line).contains("import(") {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether a call that is bound to another type, ours or a library's, can run this method.
+    fn may_be_called_as_other_type(&self, method: &Symbol) -> Result<bool> {
+        if method.kind != Kind::Method || !sliver_languages::has_duck_typing(method.language) {
+            return Ok(false);
+        }
+        // There the resolver has compared the type with our interfaces, but with no library's,
+        // which can ask only for a name in capitals.
+        if sliver_languages::attaches_members(method.language) {
+            return Ok(method.name.starts_with(char::is_uppercase));
+        }
+        for namesake in self.store.symbols_named(&method.name, MAX_NAMESAKES)? {
+            if namesake.name == method.name
+                && namesake.kind == Kind::Method
+                && namesake.parent != method.parent
+                && namesake.language.can_call(method.language)
+                && self
+                    .store
+                    .edges_to(namesake.id)?
+                    .iter()
+                    .any(|edge| edge.kind == EdgeKind::Calls)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether it implements a trait that is not in the repository.

@@ -7,7 +7,7 @@ use super::{Subject, subject::Scope};
 use crate::{Graph, UseSite, Users, hierarchy::Towards, users::is_call_or_read};
 
 /// A name with more members than this, such as `id`, is compared with the first of them only.
-const MAX_NAMESAKES: u32 = 400;
+pub(super) const MAX_NAMESAKES: u32 = 400;
 
 impl Graph<'_> {
     pub(super) fn lookalike_sites(&self, subject: &Subject, sure: &Users) -> Result<Vec<UseSite>> {

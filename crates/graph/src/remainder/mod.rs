@@ -23,6 +23,8 @@ use crate::{Graph, UseSite, Users};
 pub struct Remainder {
     /// The sites that may mean the symbol, with the likeliest file first.
     pub possible: Vec<UseSite>,
+    /// The sites that nothing but the name connects with it. They are not proven to mean another.
+    pub unlikely: Vec<UseSite>,
     pub left_out: LeftOut,
     /// Where the name stands in text that is no site, with the likeliest file first.
     pub mentions: Vec<Mentions>,
@@ -49,6 +51,7 @@ impl Graph<'_> {
         };
         if let Some(possible) = Possible::find(self, subject, sure)? {
             remainder.left_out = possible.left_out;
+            remainder.unlikely = possible.unlikely_in_order(self)?;
             remainder.possible = possible.ranked(self)?;
         }
         Ok(remainder)

@@ -1,11 +1,12 @@
 //! Finds the sites that may mean a symbol, and ranks them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{EdgeKind, FileId, RelPath, Result, Role, Unresolved, UnresolvedSite, paths};
 
 use super::{
     Subject,
-    sieve::{LeftOut, Sieve},
+    receivers::is_only_on_super,
+    sieve::{LeftOut, Objection, Sieve},
     vicinity::Distance,
 };
 use crate::{Graph, UseSite, Users};
@@ -14,13 +15,14 @@ use crate::{Graph, UseSite, Users};
 pub(super) struct Possible<'g> {
     pub sites: Vec<UseSite>,
     pub left_out: LeftOut,
+    unlikely: Vec<UseSite>,
     sieve: Sieve<'g>,
 }
 
 /// Where the sites of one file stand in the list. Lower is likelier.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank<'g> {
-    is_test: bool,
+    role: Role,
     distance: Distance,
     is_spelt_otherwise: bool,
     path: &'g RelPath,
@@ -33,7 +35,10 @@ impl<'g> Possible<'g> {
         let named = graph.unresolved_named(subject.name())?;
         let mut open = Vec::new();
         for site in named.iter() {
-            if !listed.contains(&UseSite::from(site).place()) && is_open(graph, site, subject)? {
+            if !listed.contains(&UseSite::from(site).place())
+                && is_open(graph, site, subject)?
+                && !is_part_of_definition(graph, site, subject)?
+            {
                 open.push(site);
             }
         }
@@ -44,17 +49,36 @@ impl<'g> Possible<'g> {
         }
         let sieve = Sieve::new(graph, subject, sure, &open)?;
         let mut left_out = LeftOut::default();
+        let mut unlikely = Vec::new();
         for site in open {
             match sieve.objection(site)? {
                 None => sites.push(site.into()),
-                Some(objection) => left_out.add(objection),
+                Some(Objection::Unconnected) => unlikely.push(site.into()),
+                Some(Objection::WrongArity) => left_out.wrong_arity += 1,
+                Some(Objection::OutOfReach) => left_out.out_of_reach += 1,
             }
         }
         Ok(Some(Self {
             sites,
             left_out,
+            unlikely,
             sieve,
         }))
+    }
+
+    /// One site for each line. There may be thousands, so no symbol is loaded to order them.
+    pub fn unlikely_in_order(&self, graph: &Graph) -> Result<Vec<UseSite>> {
+        let mut listed: FxHashSet<_> = self.sites.iter().map(UseSite::place).collect();
+        let mut keyed = Vec::new();
+        for &site in &self.unlikely {
+            if listed.insert(site.place()) {
+                let file = graph.file(site.file)?;
+                let distance = self.sieve.vicinity.distance(site.file);
+                keyed.push(((file.role, distance, &file.path, site.line), site));
+            }
+        }
+        keyed.sort_by_key(|&(key, _)| key);
+        Ok(keyed.into_iter().map(|(_, site)| site).collect())
     }
 
     /// One site for each line, with the files in the order of their likeliest site.
@@ -68,7 +92,7 @@ impl<'g> Possible<'g> {
         let mut ranked = Vec::new();
         for site in self.sites {
             let rank = Rank {
-                is_test: graph.role(site.from)? >= Role::Test,
+                role: graph.role(site.from)?,
                 distance: self.sieve.vicinity.distance(site.file),
                 is_spelt_otherwise: !spelt_alike[&site.file],
                 path: &graph.file(site.file)?.path,
@@ -97,6 +121,22 @@ fn is_open(graph: &Graph, site: &UnresolvedSite, subject: &Subject) -> Result<bo
         (Unresolved::External { .. }, Some(class)) => subject.can_be_member_of(graph, class),
         (Unresolved::External { module }, None) => Ok(may_be_alias(module, subject)),
     }
+}
+
+/// Whether a site is the name in the subject's own definition, or its call of what it overrides.
+fn is_part_of_definition(graph: &Graph, site: &UnresolvedSite, subject: &Subject) -> Result<bool> {
+    let symbol = &subject.symbol;
+    if !subject.is_current() || symbol.id.is_file() || site.from.file() != symbol.id.file() {
+        return Ok(false);
+    }
+    if site.line == symbol.lines.first && site.kind == EdgeKind::References {
+        return Ok(true);
+    }
+    if site.from != symbol.id {
+        return Ok(false);
+    }
+    let source = graph.source(symbol.id.file())?;
+    Ok(is_only_on_super(source.line(site.line), subject.name()))
 }
 
 /// An alias or an import path that we do not know of makes a file of the repository look external.

@@ -57,6 +57,23 @@ impl<'g> Receivers<'g> {
     }
 }
 
+/// Whether a line has `.name`, and each time after `super` or `super(…)`.
+pub(super) fn is_only_on_super(line: &str, name: &str) -> bool {
+    let access = format!(".{name}");
+    for (at, _) in line.match_indices(&access) {
+        let mut receiver = &line[..at];
+        if receiver.ends_with(')')
+            && let Some((callee, _)) = receiver.rsplit_once('(')
+        {
+            receiver = callee;
+        }
+        if words::identifiers(receiver).last() != Some("super") {
+            return false;
+        }
+    }
+    line.contains(&access)
+}
+
 /// Whether `word` is `whole`, its plural or an abbreviation of it.
 fn stands_for(word: &str, whole: &str) -> bool {
     if word == whole || word.strip_suffix('s') == Some(whole) {

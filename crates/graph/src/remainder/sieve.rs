@@ -1,11 +1,9 @@
 //! Decides which unknown sites of a symbol's name are not worth reading as its uses.
 //!
-//! A unique name is evidence by itself, so its sites go only for their language, form or
+//! A rare name is evidence by itself, so its sites go only for their language, form or
 //! arity. The more common a name is, the more must connect a site with the symbol.
 
-use sliver_model::{
-    EdgeKind, Kind, NameForm, Reason, Result, SymbolId, Unresolved, UnresolvedSite, words,
-};
+use sliver_model::{EdgeKind, Kind, NameForm, Reason, Result, Unresolved, UnresolvedSite, words};
 
 use super::{
     Subject,
@@ -15,50 +13,47 @@ use super::{
 };
 use crate::{Graph, Users, snapshot::Definition};
 
-/// A plain word that this many symbols share is as common as a name of the standard library.
-const NAMESAKES_OF_COMMON_NAME: u32 = 6;
+/// A name that this many symbols share is as common as a name of the standard library.
+const NAMESAKES_OF_COMMON_NAME: usize = 6;
+
+/// A name that no more symbols than this have is evidence by itself.
+const NAMESAKES_OF_RARE_NAME: usize = 2;
+
+/// Headings and names in another letter case come with the namesakes, and are not counted.
+const MAX_NAMESAKES_READ: u32 = 24;
 
 /// Up to this many sites in unconnected files are all kept, since they are quick to read.
 const MAX_FAR_SITES: usize = 20;
 
-/// How many sites of a name are not taken as possible uses, by the reason.
+/// How many sites of a name cannot be the symbol, by the reason.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct LeftOut {
     /// They pass a number of arguments that the symbol does not take.
     pub wrong_arity: usize,
     /// They are in another language, or name it in a form that cannot reach it.
     pub out_of_reach: usize,
-    /// Nothing but a common name connects them with it. This one is a judgement and no proof.
-    pub unconnected: usize,
 }
 
 pub(super) enum Objection {
     WrongArity,
     OutOfReach,
+    /// Nothing but its name connects it with the symbol. This one is a judgement and no proof.
     Unconnected,
 }
 
 impl LeftOut {
     pub fn total(self) -> usize {
-        self.wrong_arity + self.out_of_reach + self.unconnected
-    }
-
-    pub(super) fn add(&mut self, objection: Objection) {
-        match objection {
-            Objection::WrongArity => self.wrong_arity += 1,
-            Objection::OutOfReach => self.out_of_reach += 1,
-            Objection::Unconnected => self.unconnected += 1,
-        }
+        self.wrong_arity + self.out_of_reach
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Rarity {
-    /// Several words that name nothing else, such as `get_utilization`.
-    Unique,
-    /// Any other name, such as `restrict`.
+    /// One that hardly any other symbol has, such as `get_utilization`.
+    Rare,
+    /// Any other name.
     Plain,
-    /// The standard library's, or one word that many symbols share, such as `get` or `save`.
+    /// The standard library's, or one that many symbols share, such as `get` or `save`.
     Common,
 }
 
@@ -142,7 +137,7 @@ impl<'g> Sieve<'g> {
 
     /// Whether enough speaks for `x.name` being the subject.
     fn is_connected(&self, site: &UnresolvedSite) -> Result<bool> {
-        if self.rarity == Rarity::Unique {
+        if self.rarity == Rarity::Rare && !self.looks_like_field_read(site) {
             return Ok(true);
         }
         if let Some(class) = site.receiver
@@ -156,10 +151,24 @@ impl<'g> Sieve<'g> {
         Ok(self.is_likely(site) || self.receivers.is_spelt_alike(&site.into())?)
     }
 
+    /// A single word that is read and not called, such as `update.$set`, is seldom a method.
+    fn looks_like_field_read(&self, site: &UnresolvedSite) -> bool {
+        site.kind == EdgeKind::References
+            && self.subject.symbol.kind == Kind::Method
+            && words::parts(self.subject.name()).len() < 2
+    }
+
+    /// Every object has a `hasOwnProperty`, so only a class's own is likely to be meant.
+    fn is_universal_outside_class(&self) -> bool {
+        let owner = self.subject.owner.as_ref();
+        sliver_languages::is_universal_member(self.subject.symbol.language, self.subject.name())
+            && !owner.is_some_and(|owner| owner.kind.is_class_like())
+    }
+
     /// Whether a site is worth reading however its receiver is spelt.
     fn is_likely(&self, site: &UnresolvedSite) -> bool {
         let is_member = self.subject.scope == Scope::Member;
-        if !is_member && !self.is_handed_out {
+        if !is_member && !self.is_handed_out || self.is_universal_outside_class() {
             return false;
         }
         let distance = self.vicinity.distance(site.from.file());
@@ -195,13 +204,15 @@ fn rarity(graph: &Graph, subject: &Subject) -> Result<Rarity> {
     if sliver_languages::is_standard_name(subject.symbol.language, name) {
         return Ok(Rarity::Common);
     }
-    let is_one_word = words::parts(name).len() < 2;
-    let symbols = graph.store.symbols_named(name, NAMESAKES_OF_COMMON_NAME)?;
-    if is_one_word && symbols.len() == NAMESAKES_OF_COMMON_NAME as usize {
+    let mut symbols = graph.store.symbols_named(name, MAX_NAMESAKES_READ)?;
+    let are_all_read = symbols.len() < MAX_NAMESAKES_READ as usize;
+    symbols.retain(|other| other.kind != Kind::Heading);
+    if symbols.len() >= NAMESAKES_OF_COMMON_NAME {
         return Ok(Rarity::Common);
     }
-    if !is_one_word && symbols.iter().all(|other| other.id == subject.symbol.id) {
-        return Ok(Rarity::Unique);
+    symbols.retain(|other| other.name == name);
+    if are_all_read && symbols.len() <= NAMESAKES_OF_RARE_NAME {
+        return Ok(Rarity::Rare);
     }
     Ok(Rarity::Plain)
 }
@@ -216,7 +227,5 @@ fn is_handed_out(graph: &Graph, subject: &Subject, sure: &Users) -> Result<bool>
     {
         return Ok(true);
     }
-    let module = SymbolId::of_file(subject.symbol.id.file());
-    let edges = graph.store.edges_to(module)?;
-    Ok(edges.iter().any(|edge| edge.kind == EdgeKind::References))
+    subject.is_in_module_used_as_value(graph)
 }

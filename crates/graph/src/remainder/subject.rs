@@ -1,6 +1,6 @@
 //! The symbol whose possible uses are looked for, and how other code can name it.
 
-use sliver_model::{Kind, Result, Symbol, SymbolId, paths};
+use sliver_model::{EdgeKind, Kind, Result, Symbol, SymbolId, paths};
 
 use crate::Graph;
 
@@ -81,6 +81,13 @@ impl Subject {
             Some(owner) => Ok(graph.instance_types(owner.id)?.contains(class)),
             None => Ok(false),
         }
+    }
+
+    /// Whether its module is passed around as a whole, which gives away all that it exports.
+    pub fn is_in_module_used_as_value(&self, graph: &Graph) -> Result<bool> {
+        let module = SymbolId::of_file(self.symbol.id.file());
+        let edges = graph.store.edges_to(module)?;
+        Ok(edges.iter().any(|edge| edge.kind == EdgeKind::References))
     }
 
     /// The word by which code names it.

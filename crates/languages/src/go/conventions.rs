@@ -48,6 +48,10 @@ impl Conventions for Go {
         signature.takes(count) || count == 1 && signature.params.len() > 1
     }
 
+    fn has_duck_typing(&self) -> bool {
+        true
+    }
+
     fn is_used_implicitly(&self, name: &str) -> bool {
         IMPLICIT_NAMES.contains(&name)
     }

@@ -53,6 +53,10 @@ impl Conventions for Python {
                 .any(|&base| is_protocol(interface, base))
     }
 
+    fn has_duck_typing(&self) -> bool {
+        true
+    }
+
     fn is_used_implicitly(&self, name: &str) -> bool {
         is_dunder(name)
     }

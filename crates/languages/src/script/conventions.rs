@@ -25,6 +25,27 @@ impl Conventions for Script {
         matches!(declared.kind, Kind::Interface | Kind::Type)
     }
 
+    fn has_duck_typing(&self) -> bool {
+        true
+    }
+
+    fn universal_members(&self) -> &'static [&'static str] {
+        &[
+            "apply",
+            "bind",
+            "call",
+            "constructor",
+            "hasOwnProperty",
+            "isPrototypeOf",
+            "length",
+            "name",
+            "propertyIsEnumerable",
+            "toLocaleString",
+            "toString",
+            "valueOf",
+        ]
+    }
+
     fn is_used_implicitly(&self, name: &str) -> bool {
         matches!(
             name,

@@ -49,8 +49,11 @@ pub fn lines(out: &Renderer, uses: &UseList, files_named: usize) -> Result<Vec<S
 fn verdict(uses: &UseList) -> &'static str {
     let UseList { sure, remainder } = uses;
     let is_unused = sure.is_empty() && remainder.possible.is_empty();
+    if !remainder.unlikely.is_empty() {
+        return "no mentions in text, but those of the same name may hold a use";
+    }
     if remainder.left_out.total() > 0 {
-        return "no mentions";
+        return "no mentions in text";
     }
     match (is_unused, remainder.caveats.is_empty()) {
         (true, true) => "no callers or other uses",
@@ -68,9 +71,6 @@ fn left_out(counts: LeftOut) -> String {
     }
     if counts.out_of_reach > 0 {
         parts.push(format!("{} out of reach", counts.out_of_reach));
-    }
-    if counts.unconnected > 0 {
-        parts.push(format!("{} with no link to it", counts.unconnected));
     }
     format!("same name, left out: {}", parts.join(", "))
 }
@@ -105,6 +105,8 @@ fn caveat(graph: &Graph, caveat: &Caveat) -> Result<String> {
         Caveat::NameLevel => "this language is indexed by name only, so uses may be missed",
         Caveat::Implicit => "it can be used without being named",
         Caveat::LibraryBase => "a library may use it through a base type",
+        Caveat::OtherType => "it may be called through another type that has this method",
+        Caveat::ModuleAsValue => "its module is used as a value, so it may be used unnamed",
         Caveat::Decorated => "its decorator may register it",
         Caveat::NotSearched => "text was not searched for its name",
         Caveat::Unseen(files) => {

@@ -45,13 +45,23 @@ pub fn write(out: &mut Renderer, miss: &Miss, offset: usize) -> Result<()> {
                 meanings.len()
             ));
             lists::write(out, meanings, offset, MEANINGS_SHOWN, |_, symbol| {
-                let text = format!("  {} {} {}", symbol.place(), symbol.kind, symbol.title());
-                Ok(Row::of(symbol, text))
+                Ok(Row::of(symbol, meaning_row(symbol, meanings)))
             })?;
         }
         Miss::Unknown { typed, nearest } => write_unknown(out, typed, nearest),
     }
     Ok(())
+}
+
+/// Overloads share their file and their name, so only their signatures tell them apart.
+fn meaning_row(symbol: &Symbol, meanings: &[Symbol]) -> String {
+    let is_overloaded = meanings.iter().any(|other| {
+        other.id != symbol.id && other.path == symbol.path && other.title() == symbol.title()
+    });
+    if is_overloaded {
+        return format!("  {}", lists::with_signature(symbol));
+    }
+    format!("  {} {} {}", symbol.place(), symbol.kind, symbol.title())
 }
 
 fn write_unknown(out: &mut Renderer, typed: &str, nearest: &[Symbol]) {

@@ -5,7 +5,7 @@ use sliver_graph::{Graph, UseSite};
 use sliver_model::{Result, estimated_tokens, shorten};
 
 use super::renderer::Renderer;
-use crate::wording::counted;
+use crate::wording::{counted, end_of};
 
 /// With more sites than this their text is left out, unless a budget was asked for.
 const MAX_SITES_WITH_TEXT: usize = 30;
@@ -193,7 +193,7 @@ fn line_and_user(graph: &Graph, site: &UseSite) -> Result<String> {
     let mut text = site.line.to_string();
     if !site.from.is_file() {
         let user = graph.symbol(site.from)?;
-        text = format!("{text} {}", shorten(user.title(), TITLE_CHARS));
+        text = format!("{text} {}", end_of(user.title(), TITLE_CHARS));
     }
     if let Some(member) = site.via {
         text = format!("{text} (via {})", graph.symbol(member)?.title());

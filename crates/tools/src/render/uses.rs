@@ -5,13 +5,16 @@ use sliver_graph::{UseList, UseSite};
 use sliver_model::{Result, Symbol};
 
 use super::{closing, renderer::Renderer, sites::SiteList};
-use crate::wording::first_of;
+use crate::wording::{counted, first_of};
 
 /// This few imports are all named. Of more, only those are that the other lists do not lead to.
 const FEW_IMPORTS: usize = 3;
 const MAX_IMPORTS_NAMED: usize = 8;
 /// When the possible uses do not all fit a default reply, the likeliest get this many tokens.
 const LIKELIEST_TOKENS: usize = 300;
+/// This few unlikely sites are listed at once. More are left to an offset.
+pub const FEW_UNLIKELY: usize = 5;
+pub const UNLIKELY_TITLE: &str = "same name, probably unrelated";
 
 /// The lists of sites in a reply about one symbol.
 pub struct UseSections<'a> {
@@ -19,6 +22,7 @@ pub struct UseSections<'a> {
     sure: Vec<SiteList<'a>>,
     possible: SiteList<'a>,
     imports: SiteList<'a>,
+    unlikely: SiteList<'a>,
 }
 
 impl<'a> UseSections<'a> {
@@ -36,20 +40,30 @@ impl<'a> UseSections<'a> {
             start,
         };
         let imports = possible.next("imports", &uses.sure.imports);
+        let unlikely = SiteList {
+            title: UNLIKELY_TITLE,
+            sites: &uses.remainder.unlikely,
+            // An offset of 0 asks for the first reply, which may not show these.
+            start: imports.end().max(1),
+        };
         Self {
             uses,
             sure: sure.to_vec(),
             possible,
             imports,
+            unlikely,
         }
     }
 
     /// Goes on with the list that the reply's offset falls in.
     pub fn write_page(&self, out: &mut Renderer) -> Result<()> {
         let offset = out.offset;
-        let mut lists = self.sure.iter().chain([&self.possible, &self.imports]);
+        let mut lists = self
+            .sure
+            .iter()
+            .chain([&self.possible, &self.imports, &self.unlikely]);
         let Some(list) = lists.find(|list| offset < list.end()) else {
-            let total = self.imports.end();
+            let total = self.imports.end() + self.unlikely.sites.len();
             out.writer
                 .note(&format!("nothing at offset {offset}: the list has {total}"));
             return Ok(());
@@ -60,18 +74,41 @@ impl<'a> UseSections<'a> {
     /// Writes all that follows the sure sites. The closing lines take their room first.
     pub fn write_rest(&self, out: &mut Renderer) -> Result<()> {
         let closing = closing::lines(out, self.uses, closing::mentions_named(out))?;
+        let pointer = self.pointer_to_unlikely();
         let reserved: usize = closing
             .iter()
+            .chain(&pointer)
             .filter_map(|line| out.writer.price(line))
             .sum();
+        let mut is_unlikely_listed = false;
         out.within(out.writer.room().saturating_sub(reserved), |out| {
             out.within(out.writer.room() / 3, |out| self.write_imports(out))?;
-            self.write_possible(out)
+            self.write_possible(out)?;
+            if self.unlikely.sites.len() <= FEW_UNLIKELY {
+                is_unlikely_listed = self.unlikely.write_whole(out)?;
+            }
+            Ok(())
         })?;
+        if !is_unlikely_listed && let Some(pointer) = &pointer {
+            out.writer.note(pointer);
+        }
         for line in &closing {
             out.writer.note(line);
         }
         Ok(())
+    }
+
+    /// `same name, probably unrelated (25): offset=7`
+    fn pointer_to_unlikely(&self) -> Option<String> {
+        let SiteList {
+            title,
+            sites,
+            start,
+        } = self.unlikely;
+        if sites.is_empty() {
+            return None;
+        }
+        Some(format!("{title} ({}): offset={start}", sites.len()))
     }
 
     /// They are ranked, so the first few with their text say more than counts of them all would.
@@ -129,7 +166,11 @@ impl<'a> UseSections<'a> {
             start => format!("offset={start}"),
         };
         Ok(match places.len() {
-            0 => format!("imports ({total}): {rest}"),
+            0 => {
+                let files = self.imports.sites.chunk_by(|a, b| a.file == b.file);
+                let files = counted(files.count(), "file");
+                format!("imports ({total}): in {files}; for the lines, {rest}")
+            }
             count if count == total => format!("imports ({total}): {}", places.join(", ")),
             _ => format!("imports ({total}): {}: {rest}", first_of(&places, total)),
         })

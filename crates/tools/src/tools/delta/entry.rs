@@ -4,7 +4,10 @@ use sliver_graph::{Change, ChangeKind, UseList, UseSite};
 use sliver_model::{Result, shorten};
 
 use crate::{
-    render::{Renderer, closing, sites, symbols},
+    render::{
+        Renderer, closing, sites, symbols,
+        uses::{FEW_UNLIKELY, UNLIKELY_TITLE},
+    },
     wording::{first_of, some_of},
 };
 
@@ -108,6 +111,11 @@ fn use_lines(out: &Renderer, change: &Change, uses: &UseList, limit: usize) -> R
         "still named at"
     };
     add(title, &uses.remainder.possible, limit)?;
+    add(
+        UNLIKELY_TITLE,
+        &uses.remainder.unlikely,
+        limit.min(FEW_UNLIKELY),
+    )?;
     if !sure.derived.is_empty() {
         lines.push(format!(
             "{}: {}",
