@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt::Display};
 
 use serde::{Deserialize, Serialize};
 use sliver_model::{Error, Result};
-use sliver_store::{Memory, State};
+use sliver_store::{Memory, MemoryTarget, State};
 use sliver_tools::MAX_NOTE_CHARS;
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +41,7 @@ pub fn add_all(state: &State, memories: &[Memory]) -> Result<usize> {
 
 fn to_exported(memory: Memory) -> Exported {
     let mut targets = BTreeMap::new();
-    for (id, hash) in memory.targets {
+    for MemoryTarget { id, hash } in memory.targets {
         targets.insert(id, format!("{hash:x}"));
     }
     Exported {
@@ -60,7 +60,7 @@ fn to_memory(note: Exported) -> Result<Memory> {
     let mut targets = Vec::new();
     for (id, hash) in note.targets {
         let hash = u64::from_str_radix(&hash, 16).map_err(invalid)? as i64;
-        targets.push((id, hash));
+        targets.push(MemoryTarget { id, hash });
     }
     Ok(Memory {
         id: 0,

@@ -28,8 +28,8 @@ pub use index::{
     },
 };
 pub use state::{
-    State,
+    MemoryTarget, State,
     counters::{Counter, ReasonCount},
     ledger::{NewReply, ReplyRow},
-    memories::Memory,
+    memories::{Memory, MemoryTarget},
 };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sliver_graph::{Graph, Target};
 use sliver_model::{Error, Result, Symbol};
-use sliver_store::{Memory, State};
+use sliver_store::{Memory, MemoryTarget, State};
 use sliver_workspace::STATE_FILE;
 
 pub const MAX_NOTE_CHARS: usize = 1000;
@@ -29,7 +29,7 @@ impl Freshness {
 }
 
 pub fn freshness(graph: &Graph, memory: &Memory) -> Result<Freshness> {
-    for (id, hash) in &memory.targets {
+    for MemoryTarget { id, hash } in &memory.targets {
         let Target::Symbol(symbol) = graph.target(id)? else {
             return Ok(Freshness::TargetGone);
         };
@@ -44,9 +44,12 @@ pub fn freshness(graph: &Graph, memory: &Memory) -> Result<Freshness> {
 pub fn is_about(memory: &Memory, symbol: &Symbol) -> bool {
     let id = symbol.public_id();
     let is_inside = |rest: &str| rest.is_empty() || rest.starts_with(['.', '#']);
-    memory.targets.iter().any(|(target, _)| {
-        *target == symbol.path.as_str() || target.strip_prefix(&id).is_some_and(is_inside)
-    })
+    memory
+        .targets
+        .iter()
+        .any(|MemoryTarget { id: target, .. }| {
+            *target == symbol.path.as_str() || target.strip_prefix(&id).is_some_and(is_inside)
+        })
 }
 
 pub fn require_state(state: Option<&State>) -> Result<&State> {

@@ -253,6 +253,16 @@ impl<'w> Evaluator<'w> {
         {
             member.value = Value::Associated(receiver.value.clone().into(), name);
         }
+        // A field that holds a class is there for subclasses to set to another.
+        let is_field = member.symbol.is_some_and(|def| {
+            matches!(
+                def.get().kind,
+                Kind::Field | Kind::Constant | Kind::Variable
+            )
+        });
+        let may_be_subclass = matches!(receiver.value, Value::This(_) | Value::ClassOf(_));
+        member.is_partial |=
+            is_field && may_be_subclass && matches!(member.value, Value::Static(_));
         member.reached_through(&receiver)
     }
 

@@ -69,7 +69,9 @@ impl<'w> Judge<'w> {
             return None;
         };
         let receivers = self.receivers.get_or_init(|| receivers_in(expr.unit));
-        if receivers.contains(&expr.id) || module.is_prelude() {
+        // All imports of one module are one expression, so another may be the receiver.
+        let is_receiver = receivers.contains(&expr.id) && !matches!(expr.get(), Expr::Import(_));
+        if is_receiver || module.is_prelude() {
             None
         } else {
             Some(module.symbol(None))

@@ -12,13 +12,23 @@ pub struct Memory {
     pub id: i64,
     pub text: String,
     pub created: i64,
-    /// Each target's id, with a hash of its code when the note was made.
-    pub targets: Vec<(String, i64)>,
+    pub targets: Vec<MemoryTarget>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MemoryTarget {
+    /// A symbol's public id.
+    pub id: String,
+    /// Of its code when the note was made.
+    pub hash: i64,
 }
 
 impl Memory {
     fn target_ids(&self) -> BTreeSet<&str> {
-        self.targets.iter().map(|(id, _)| id.as_str()).collect()
+        self.targets
+            .iter()
+            .map(|target| target.id.as_str())
+            .collect()
     }
 }
 
@@ -46,7 +56,7 @@ impl State {
             }
         };
         let sql = "INSERT OR REPLACE INTO memory_targets (memory, target, hash) VALUES (?, ?, ?)";
-        for (target, hash) in &memory.targets {
+        for MemoryTarget { id: target, hash } in &memory.targets {
             self.db.run(sql, (id, target, hash))?;
         }
         Ok(id)
@@ -76,6 +86,9 @@ fn read_memory(row: &Row) -> rusqlite::Result<Memory> {
     })
 }
 
-fn read_target(row: &Row) -> rusqlite::Result<(String, i64)> {
-    Ok((row.get("target")?, row.get("hash")?))
+fn read_target(row: &Row) -> rusqlite::Result<MemoryTarget> {
+    Ok(MemoryTarget {
+        id: row.get("target")?,
+        hash: row.get("hash")?,
+    })
 }

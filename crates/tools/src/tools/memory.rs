@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use sliver_graph::Graph;
 use sliver_model::{Error, Result, Symbol, now};
-use sliver_store::{Memory, State};
+use sliver_store::{Memory, MemoryTarget, State};
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
@@ -85,7 +85,10 @@ fn add(state: &State, graph: &Graph, text: Option<&str>, symbols: &[Symbol]) -> 
     }
     let mut targets = Vec::new();
     for symbol in symbols {
-        targets.push((symbol.public_id(), graph.fingerprint(symbol)?));
+        targets.push(MemoryTarget {
+            id: symbol.public_id(),
+            hash: graph.fingerprint(symbol)?,
+        });
     }
     let memory = Memory {
         id: 0,
@@ -139,7 +142,7 @@ impl Render for Outcome {
 }
 
 fn row(out: &Renderer, memory: &Memory) -> Result<Row> {
-    let targets: Vec<_> = memory.targets.iter().map(|(id, _)| id).collect();
+    let targets: Vec<_> = memory.targets.iter().map(|target| &target.id).collect();
     Ok(Row::plain(format!(
         "note {} on {}{}: {}",
         memory.id,

@@ -145,7 +145,7 @@ impl<'t> Extractor<'t> {
 }
 
 /// Gives `None` for the separators `*` and `/`.
-fn name_of(parameter: Node<'_>) -> Option<&str> {
+pub(super) fn name_of(parameter: Node<'_>) -> Option<&str> {
     if parameter.is("identifier") {
         return Some(parameter.text());
     }

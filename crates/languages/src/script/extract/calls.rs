@@ -5,6 +5,7 @@ use sliver_syntax::Node;
 
 use super::{
     Script,
+    imports::is_require,
     nodes::{is_function, takes_expected_type, unwrapped},
     paths::{computed_name, is_path},
 };
@@ -80,6 +81,12 @@ impl<'t> Script<'t> {
             return Callee {
                 value: path.value,
                 name: Some(path.span),
+            };
+        }
+        if is_require(node) {
+            return Callee {
+                value: self.value(node),
+                name: Some(Span::implied(node.line())),
             };
         }
         if let Some(key) = self.constant_key(node) {

@@ -109,6 +109,10 @@ impl<'t> Script<'t> {
         let module = self.module_named(specifier(call)?.unquoted(), call.line());
         let function = call.field_text("function");
         self.out.explain(function);
+        if is_handed_on(call) {
+            self.out
+                .site(EdgeKind::References, module, Span::implied(call.line()));
+        }
         if function == "require" {
             return Some(module);
         }
@@ -126,6 +130,29 @@ impl<'t> Script<'t> {
         self.out
             .site(EdgeKind::Imports, module, Span { line, ..written })
     }
+}
+
+/// Whether a loaded module is used on the spot as a whole, as in `app.use(require("./auth"))` or
+/// `import("./page").then(show)`. A module that is bound to a name, or that is called, gets its
+/// site there.
+fn is_handed_on(call: Node) -> bool {
+    let parent = call.parent();
+    match parent.kind() {
+        "await_expression" | "parenthesized_expression" => is_handed_on(parent),
+        "member_expression" => {
+            // A callback that is written in place has sites of its own for what it takes.
+            let callback = first_argument(parent.parent());
+            parent.field_text("property") == "then"
+                && callback.is_some_and(|callback| !callback.is("arrow_function"))
+        }
+        "arguments" | "array" | "pair" | "spread_element" | "assignment_expression" => true,
+        _ => false,
+    }
+}
+
+/// Whether a node is `require("…")`.
+pub(super) fn is_require(node: Node) -> bool {
+    node.field_text("function") == "require" && specifier(node).is_some()
 }
 
 /// Whether `import("…")` is all that a function does, as in `lazy(() => import("./Page"))`.
