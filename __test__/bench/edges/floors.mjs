@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 // A little under the figures in docs/benchmarks.md. Raise them when those rise.
 const FLOORS = [
   { key: 'rxjs', precision: 99.9, recall: 99.5 },
-  { key: 'rust-toml_edit', precision: 99.5, recall: 87 },
+  { key: 'rust-toml_edit', precision: 99.7, recall: 91.5 },
 ];
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));

@@ -30,7 +30,7 @@ pub trait Conventions: Sync {
     }
 
     /// Whether a type can be of this one without saying so.
-    fn is_structural(&self, _interface: &Interface, _declared: &Def) -> bool {
+    fn is_structural(&self, _declared: &Def) -> bool {
         false
     }
 
@@ -95,7 +95,7 @@ pub fn accepts_arguments(
 
 /// Whether `def` is a type that another can satisfy without saying so.
 pub fn is_structural(language: Language, interface: &Interface, def: DefId) -> bool {
-    of(language).is_structural(interface, interface.def(def))
+    of(language).is_structural(interface.def(def))
 }
 
 pub fn has_duck_typing(language: Language) -> bool {

@@ -28,7 +28,7 @@ pub use index::{
     },
 };
 pub use state::{
-    MemoryTarget, State,
+    State,
     counters::{Counter, ReasonCount},
     ledger::{NewReply, ReplyRow},
     memories::{Memory, MemoryTarget},

@@ -55,9 +55,10 @@ pub struct Arguments {
 /// A tool with its arguments, ready to run.
 pub struct Job {
     pub refresh: Refresh,
-    pub run: Box<dyn Fn(&Context) -> Result<AnyOutput>>,
+    pub run: BoundRun,
 }
 
+pub type BoundRun = Box<dyn Fn(&Context) -> Result<AnyOutput>>;
 pub type AnyOutput = Rc<dyn Render>;
 
 /// A tool as a client sees it.

@@ -1,15 +1,12 @@
 //! The reasons why a list of uses cannot be vouched for.
 
-use sliver_model::{EdgeKind, FileId, IndexStatus, Kind, Result, Symbol, SymbolId};
+use sliver_model::{EdgeKind, FileId, IndexStatus, Kind, Result, Symbol};
 
 use super::{Subject, lookalikes::MAX_NAMESAKES, subject::Scope};
 use crate::{Graph, Users, hierarchy::Towards, read_indexed, snapshot::Definition};
 
 /// Up to this many files with problems are searched for the name, to clear those that lack it.
 const MAX_PROBLEM_FILES_READ: usize = 12;
-
-/// A file may have hundreds of importers, and reading them all would make a lookup slow.
-const MAX_IMPORTERS_READ: usize = 12;
 
 #[derive(PartialEq)]
 pub enum Caveat {
@@ -63,7 +60,7 @@ impl Graph<'_> {
         {
             return Ok(Some(Caveat::Implicit));
         }
-        if self.is_exported_with_module(subject, sure)? {
+        if self.is_exported_with_module(subject)? {
             return Ok(Some(Caveat::ModuleAsValue));
         }
         // The rest explain why something looks unused, and would be noise on all that is used.
@@ -88,14 +85,12 @@ impl Graph<'_> {
         Ok(None)
     }
 
-    fn is_exported_with_module(&self, subject: &Subject, sure: &Users) -> Result<bool> {
+    fn is_exported_with_module(&self, subject: &Subject) -> Result<bool> {
         let symbol = &subject.symbol;
         if subject.scope != Scope::Module || symbol.id.is_file() {
             return Ok(false);
         }
-        let is_given_away = subject.is_in_module_used_as_value(self)?
-            || sure.sites.is_empty() && self.is_imported_dynamically(symbol.id.file())?;
-        if !is_given_away {
+        if !subject.is_in_module_used_as_value(self)? {
             return Ok(false);
         }
         let Some(Definition { interface, .. }) = self.definition(symbol)? else {
@@ -105,20 +100,6 @@ impl Graph<'_> {
         let mut exports = interface.exports.fields.iter();
         Ok(interface.module_value.is_some()
             || exports.any(|field| field.name == symbol.name.as_str() || field.name == "default"))
-    }
-
-    /// An edge does not say how a file is imported, so this is read off the line.
-    fn is_imported_dynamically(&self, file: FileId) -> Result<bool> {
-        let mut imports = self.store.edges_to(SymbolId::of_file(file))?;
-        imports.retain(|edge| edge.kind == EdgeKind::Imports);
-        // An import inside a symbol is the likeliest to be dynamic.
-        imports.sort_by_key(|edge| edge.from.is_file());
-        for edge in imports.iter().take(MAX_IMPORTERS_READ) {
-            if self.source(edge.file)?.line(edge.line).contains("import(") {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     /// Whether a call that is bound to another type, ours or a library's, can run this method.

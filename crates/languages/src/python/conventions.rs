@@ -1,6 +1,6 @@
 //! Python's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Expr, ExprId, Interface, Kind, Signature, Symbol, paths};
+use sliver_model::{Def, Signature, Symbol, paths};
 
 use super::{Python, semantics::is_dunder};
 use crate::{conventions::Conventions, roles::TestNaming};
@@ -45,12 +45,8 @@ impl Conventions for Python {
         is_wrapped || signature.takes(count) || may_include_receiver
     }
 
-    fn is_structural(&self, interface: &Interface, declared: &Def) -> bool {
-        declared.kind == Kind::Interface
-            || declared
-                .supertypes
-                .iter()
-                .any(|&base| is_protocol(interface, base))
+    fn is_structural(&self, declared: &Def) -> bool {
+        declared.is_protocol
     }
 
     fn has_duck_typing(&self) -> bool {
@@ -60,18 +56,4 @@ impl Conventions for Python {
     fn is_used_implicitly(&self, name: &str) -> bool {
         is_dunder(name)
     }
-}
-
-fn is_protocol(interface: &Interface, mut base: ExprId) -> bool {
-    // An instance of a name, the name, a star import that may have it, and the import.
-    const MAX_STEPS: usize = 4;
-    for _ in 0..MAX_STEPS {
-        match interface.expr(base) {
-            Expr::Type(inner, _) | Expr::Alias(inner) => base = *inner,
-            Expr::FirstFound(alternatives) if !alternatives.is_empty() => base = alternatives[0],
-            Expr::Member(_, name, _) => return name == "Protocol",
-            _ => break,
-        }
-    }
-    false
 }

@@ -97,6 +97,8 @@ pub struct Def {
     pub is_test: bool,
     /// Whether it only announces something that is defined elsewhere, as a C prototype does.
     pub is_declaration: bool,
+    /// Whether it declares that any type with its members is one of it, as a `Protocol` does.
+    pub is_protocol: bool,
     pub lines: Lines,
     pub name_span: Span,
     pub attributes: Vec<Attribute>,

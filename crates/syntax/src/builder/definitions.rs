@@ -69,6 +69,7 @@ impl Builder {
             is_static: false,
             is_test: false,
             is_declaration: false,
+            is_protocol: false,
             lines,
             name_span: self.span_of(name).unwrap_or(Span::implied(lines.first)),
             attributes: Vec::new(),

@@ -60,6 +60,7 @@ impl<'t> Extractor<'t> {
         {
             self.out.def(class).type_params = args.clone();
         }
+        self.out.def(class).is_protocol |= name == "Protocol";
         let adds_no_members = declares_params || matches!(name, "object" | "ABC");
         if !adds_no_members {
             self.out.inherit(class, EdgeKind::Extends, supertype, mark);

@@ -59,9 +59,8 @@ impl<'t> Script<'t> {
                 self.element(items)
             }
             "parenthesized_expression" => self.parenthesized(node, expected),
-            "non_null_expression" | "sequence_expression" | "instantiation_expression" => {
-                self.last_value(node, expected)
-            }
+            "non_null_expression" => self.non_null(node, expected),
+            "sequence_expression" | "instantiation_expression" => self.last_value(node, expected),
             "await_expression" => {
                 let promise = self.operand(node);
                 self.out.awaited(promise)
@@ -129,6 +128,23 @@ impl<'t> Script<'t> {
             }
             None => value,
         }
+    }
+
+    /// The grammar reads `1 - a!.b` as `(1 - a)!.b`, although the `!` belongs to `a` alone.
+    fn non_null(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
+        let Some(mut operand) = node.first() else {
+            return UNKNOWN;
+        };
+        if !operand.is("binary_expression") {
+            return self.last_value(node, expected);
+        }
+        while operand.is("binary_expression")
+            && let Some(right) = operand.field("right")
+        {
+            self.value_of(operand, "left");
+            operand = right;
+        }
+        self.value(operand)
     }
 
     /// Reads `(a)`, `a!`, `a<T>` or `a, b`, each of which stands for its last value.
