@@ -352,16 +352,16 @@ describe('cs_delta', () => {
 });
 
 describe('uses that do not name the class', () => {
-  test('a call through a protocol is possible for a class that fits it', () => {
-    const text = context({
+  test('a call through a protocol is possible for a class that fits it', async () => {
+    const text = await context({
       'a.py': 'from typing import Protocol\nclass Source(Protocol):\n    def load(self): ...\nclass Disk:\n    def load(self): ...\n',
       'b.py': 'from a import Disk, Source\ndef direct():\n    Disk().load()\ndef any_source(source: Source):\n    source.load()\n',
     }, 'Disk.load');
     assertHas(list(text, 'possible'), 'any_source');
   });
 
-  test('a module that is required on the spot is a use of what it stands for', () => {
+  test('a module that is required on the spot is a use of what it stands for', async () => {
     const files = { 'routes.js': 'module.exports = function mount(app) {};\n', 'app.js': "function start(app) { require('./routes')(app); }\n" };
-    assertHas(list(context(files, 'mount'), 'callers'), 'start');
+    assertHas(list(await context(files, 'mount'), 'callers'), 'start');
   });
 });

@@ -318,7 +318,11 @@ fn forwarded_target(function: DefRef, variable: DefRef, named: &mut Target) -> O
         confidence: Confidence::Inferred,
         dispatch: Dispatch::Any,
     };
-    if function.get().name == variable.get().name && function.get().kind.is_callable() {
+    let name = &function.get().name;
+    let is_taken_from_owner = matches!(variable.get().kind, Kind::Constant | Kind::Variable)
+        && Access::as_written(variable.value())
+            .is_some_and(|held| held.receiver.is_some() && held.name == name);
+    if is_taken_from_owner && variable.get().name == name && function.get().kind.is_callable() {
         std::mem::swap(&mut target.kind, &mut named.kind);
     }
     Some(target)
