@@ -8,10 +8,12 @@
 
 mod message;
 mod names;
+mod pattern;
 mod ranking;
 mod text;
 
 pub use names::{SymbolFilter, SymbolHits};
+pub use pattern::{Boundary, MatchedLine, Pattern};
 pub use ranking::{Ranked, RankedFile, TaskTarget};
 use sliver_graph::Graph;
 use sliver_store::Store;

@@ -211,7 +211,7 @@ impl Shape {
             Self::Flag => "must be true or false".to_owned(),
             Self::Choice(choices) => format!("must be one of {}", choices.join(", ")),
             Self::List => format!(
-                "must be a list of at most {MAX_LIST_LENGTH} names or paths, \
+                "must be a string or a list of at most {MAX_LIST_LENGTH} strings, \
                  each of at most {MAX_TEXT_CHARS} characters"
             ),
         }

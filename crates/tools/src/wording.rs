@@ -1,5 +1,11 @@
 //! How replies word counts, sizes, short lists and notices.
 
+use sliver_model::shorten;
+use sliver_retrieval::Pattern;
+
+/// Enough of a pattern for its author to know it again.
+const PATTERN_CHARS: usize = 30;
+
 /// `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };
@@ -47,4 +53,12 @@ pub fn on_one_line(text: &str) -> String {
 /// `damage` says what was wrong with the index before.
 pub fn rebuild_notice(damage: &str) -> String {
     format!("the index was rebuilt, since {damage}")
+}
+
+/// Says which patterns are no regular expressions, if any.
+pub fn literal_notice(pattern: &Pattern) -> Option<String> {
+    let first = pattern.taken_literally().first()?;
+    let shown = [shorten(first, PATTERN_CHARS)];
+    let patterns = first_of(&shown, pattern.taken_literally().len());
+    Some(format!("(not a regex, so taken literally: {patterns})"))
 }
