@@ -11,6 +11,7 @@
 
 mod boosts;
 mod candidates;
+mod evidence;
 mod features;
 mod files;
 mod mentions;
@@ -23,6 +24,7 @@ mod wording;
 
 use boosts::Boost;
 use candidates::{Candidate, Quota};
+use evidence::LineMatcher;
 use query::Query;
 use rustc_hash::FxHashSet;
 use sliver_model::{FileId, Lines, Result, Symbol, paths};
@@ -53,6 +55,12 @@ pub struct Ranked {
     pub lines: Lines,
     /// The highest is 1.
     pub score: f32,
+    /// The chance that the fix touches these lines. A fix may touch several passages, or none of
+    /// those that were found, so the chances need not add up to 1.
+    pub probability: f32,
+    /// The numbers of the few lines that have most of the task's words, best first. It is empty if
+    /// only the passage's place or its neighbours speak for it.
+    pub lines_matched: Vec<u32>,
 }
 
 pub struct RankedFile {
@@ -88,12 +96,18 @@ impl Retriever<'_> {
         let best = candidates::best_score(&candidates);
         rerank::sort_for_output(&mut candidates);
 
+        let odds = |candidate: &Candidate| (candidate.score / best).powf(weights::TEMPERATURE);
+        let all_odds: f32 = candidates.iter().map(odds).sum();
+        let matcher = LineMatcher::new(&query.plain, &stage.terms);
         let mut ranked = Vec::new();
         for candidate in candidates::best_of(candidates, RETURNED) {
+            let source = self.graph.source(candidate.file)?;
             ranked.push(Ranked {
                 symbol: self.graph.enclosing(candidate.file, candidate.lines)?,
                 lines: candidate.lines,
                 score: candidate.score / best,
+                probability: odds(&candidate) / all_odds,
+                lines_matched: matcher.best_lines(source.slice(candidate.lines), candidate.lines),
             });
         }
         Ok(ranked)

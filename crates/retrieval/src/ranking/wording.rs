@@ -12,7 +12,7 @@ const FILLERS: [WordStart; 3] = [*b"self", *b"this", *b"the\0"];
 
 /// The first letters of a word, in lower case and padded with zeros. Comparing these does most of
 /// what stemming would, in far less time.
-type WordStart = [u8; 4];
+pub type WordStart = [u8; 4];
 /// Two words in a row.
 type Phrase = [WordStart; 2];
 
@@ -97,7 +97,7 @@ fn phrases(text: &str) -> Vec<Phrase> {
     phrases
 }
 
-fn word_start(word: &str) -> WordStart {
+pub fn word_start(word: &str) -> WordStart {
     let mut start = WordStart::default();
     for (slot, byte) in start.iter_mut().zip(word.bytes()) {
         *slot = byte.to_ascii_lowercase();
@@ -112,17 +112,19 @@ fn code_lines(passage: &str) -> Vec<&str> {
     let mut is_in_docstring = false;
     for line in passage.lines().map(str::trim) {
         let triple_quotes = line.matches(r#"""""#).count();
-        let is_comment = ["#", "*", "//", "/*"]
-            .iter()
-            .any(|mark| line.starts_with(mark));
         if triple_quotes % 2 == 1 {
             is_in_docstring = !is_in_docstring;
         }
-        if !is_in_docstring && triple_quotes == 0 && !is_comment && !line.is_empty() {
+        if !is_in_docstring && triple_quotes == 0 && !is_comment(line) && !line.is_empty() {
             lines.push(line);
         }
     }
     lines
+}
+
+/// Whether a line without its indentation looks like a comment.
+pub fn is_comment(line: &str) -> bool {
+    line.starts_with(['#', '*']) || line.starts_with("//") || line.starts_with("/*")
 }
 
 #[test]
