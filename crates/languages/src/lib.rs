@@ -29,6 +29,7 @@ mod roles;
 mod rust;
 #[cfg(feature = "typescript")]
 mod script;
+mod statements;
 mod table;
 
 pub use conventions::{
@@ -39,6 +40,8 @@ pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use roles::{is_document, is_test_named_after, role};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
 use sliver_resolve::Unit;
+pub use sliver_syntax::{Statement, Statements};
+pub use statements::statements;
 pub use table::detect;
 
 /// Never fails: what could not be parsed is named in [`Facts::problem`].

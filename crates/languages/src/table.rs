@@ -2,9 +2,9 @@
 
 use sliver_model::{Facts, Language, paths};
 use sliver_resolve::Semantics;
-use sliver_syntax::{Grammar, Tags};
+use sliver_syntax::{Grammar, Statements, Tags};
 
-use crate::{conventions::Conventions, modules::ModuleRules};
+use crate::{conventions::Conventions, modules::ModuleRules, statements};
 
 pub struct Row {
     pub language: Language,
@@ -12,6 +12,7 @@ pub struct Row {
     /// Interpreters in a `#!` line, and whole file names, which start with a capital.
     known_as: &'static [&'static str],
     pub extract: fn(&str) -> Facts,
+    pub statements: fn(&str) -> Statements,
     pub support: &'static Support,
 }
 
@@ -33,6 +34,16 @@ macro_rules! by_tags {
     };
 }
 
+/// The statements of a language whose text its grammar takes as it is.
+macro_rules! statements_by {
+    ($grammar:expr) => {
+        |text| {
+            static GRAMMAR: Grammar = Grammar::new(|| $grammar.into());
+            Statements::of(&GRAMMAR.parse(text, text.as_bytes()), statements::role)
+        }
+    };
+}
+
 pub static ROWS: &[Row] = &[
     #[cfg(feature = "typescript")]
     Row {
@@ -40,6 +51,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["ts", "mts", "cts"],
         known_as: &["tsx", "ts-node", "deno", "bun"],
         extract: crate::script::extract::typescript,
+        statements: crate::script::extract::folding::typescript,
         support: &crate::script::SUPPORT,
     },
     #[cfg(feature = "typescript")]
@@ -48,6 +60,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["tsx"],
         known_as: &[],
         extract: crate::script::extract::tsx,
+        statements: crate::script::extract::folding::tsx,
         support: &crate::script::SUPPORT,
     },
     #[cfg(feature = "typescript")]
@@ -56,6 +69,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["js", "mjs", "cjs", "jsx"],
         known_as: &["node", "nodejs"],
         extract: crate::script::extract::javascript,
+        statements: crate::script::extract::folding::javascript,
         support: &crate::script::SUPPORT,
     },
     #[cfg(feature = "typescript")]
@@ -64,6 +78,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["vue"],
         known_as: &[],
         extract: crate::script::extract::component,
+        statements: crate::script::extract::folding::component,
         support: &crate::script::SUPPORT,
     },
     #[cfg(feature = "typescript")]
@@ -72,6 +87,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["svelte"],
         known_as: &[],
         extract: crate::script::extract::component,
+        statements: crate::script::extract::folding::component,
         support: &crate::script::SUPPORT,
     },
     #[cfg(feature = "typescript")]
@@ -80,6 +96,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["astro"],
         known_as: &[],
         extract: crate::script::extract::component,
+        statements: crate::script::extract::folding::component,
         support: &crate::script::SUPPORT,
     },
     #[cfg(feature = "python")]
@@ -88,6 +105,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["py", "pyi", "pyw"],
         known_as: &["python"],
         extract: crate::python::extract::extract,
+        statements: statements_by!(tree_sitter_python::LANGUAGE),
         support: &crate::python::SUPPORT,
     },
     #[cfg(feature = "markdown")]
@@ -96,6 +114,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["md", "markdown", "mdx"],
         known_as: &[],
         extract: crate::markdown::extract::extract,
+        statements: |_| Statements::default(),
         support: &crate::name_level::SUPPORT,
     },
     #[cfg(feature = "go")]
@@ -104,6 +123,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["go"],
         known_as: &[],
         extract: crate::go::extract::extract,
+        statements: statements_by!(tree_sitter_go::LANGUAGE),
         support: &crate::go::SUPPORT,
     },
     #[cfg(feature = "rust")]
@@ -112,6 +132,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["rs"],
         known_as: &[],
         extract: crate::rust::extract::extract,
+        statements: statements_by!(tree_sitter_rust::LANGUAGE),
         support: &crate::rust::SUPPORT,
     },
     #[cfg(feature = "java")]
@@ -120,6 +141,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["java"],
         known_as: &[],
         extract: crate::java::extract::extract,
+        statements: statements_by!(tree_sitter_java::LANGUAGE),
         support: &crate::java::SUPPORT,
     },
     #[cfg(feature = "c")]
@@ -128,6 +150,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["c"],
         known_as: &[],
         extract: by_tags!("c", tree_sitter_c::LANGUAGE),
+        statements: statements_by!(tree_sitter_c::LANGUAGE),
         support: &crate::name_level::SUPPORT,
     },
     #[cfg(feature = "cpp")]
@@ -136,6 +159,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["cpp", "cc", "cxx", "h", "hpp", "hh", "hxx"],
         known_as: &[],
         extract: by_tags!("cpp", tree_sitter_cpp::LANGUAGE),
+        statements: statements_by!(tree_sitter_cpp::LANGUAGE),
         support: &crate::name_level::SUPPORT,
     },
     #[cfg(feature = "csharp")]
@@ -144,6 +168,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["cs"],
         known_as: &[],
         extract: by_tags!("csharp", tree_sitter_c_sharp::LANGUAGE),
+        statements: statements_by!(tree_sitter_c_sharp::LANGUAGE),
         support: &crate::name_level::SUPPORT,
     },
     #[cfg(feature = "php")]
@@ -152,6 +177,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["php"],
         known_as: &["php"],
         extract: by_tags!("php", tree_sitter_php::LANGUAGE_PHP),
+        statements: statements_by!(tree_sitter_php::LANGUAGE_PHP),
         support: &crate::name_level::SUPPORT,
     },
     #[cfg(feature = "ruby")]
@@ -160,6 +186,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["rb", "rake"],
         known_as: &["ruby", "Rakefile"],
         extract: by_tags!("ruby", tree_sitter_ruby::LANGUAGE),
+        statements: statements_by!(tree_sitter_ruby::LANGUAGE),
         support: &crate::name_level::SUPPORT,
     },
     #[cfg(feature = "kotlin")]
@@ -168,6 +195,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["kt", "kts"],
         known_as: &[],
         extract: by_tags!("kotlin", tree_sitter_kotlin_ng::LANGUAGE),
+        statements: statements_by!(tree_sitter_kotlin_ng::LANGUAGE),
         support: &crate::name_level::SUPPORT,
     },
     #[cfg(feature = "bash")]
@@ -176,6 +204,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["sh", "bash"],
         known_as: &["sh", "bash"],
         extract: by_tags!("bash", tree_sitter_bash::LANGUAGE),
+        statements: statements_by!(tree_sitter_bash::LANGUAGE),
         support: &crate::name_level::SUPPORT,
     },
 ];

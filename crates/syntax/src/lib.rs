@@ -11,6 +11,7 @@ mod parser;
 mod places;
 mod recovery;
 mod scopes;
+mod statements;
 mod tags;
 mod tree;
 
@@ -18,5 +19,6 @@ pub use brackets::split_outside_brackets;
 pub use builder::{AssignedField, Builder, SiteMark, Typing};
 pub use parser::Grammar;
 pub use scopes::ScopeKind;
+pub use statements::{NodeRole, Statement, Statements};
 pub use tags::Tags;
 pub use tree::{Node, Tree};

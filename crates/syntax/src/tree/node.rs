@@ -37,6 +37,10 @@ impl<'t> Node<'t> {
         self.kind() == kind
     }
 
+    pub(crate) fn is_named(self) -> bool {
+        self.entry().is_named
+    }
+
     pub fn is_comment(self) -> bool {
         self.entry().is_comment
     }

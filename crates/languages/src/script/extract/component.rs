@@ -15,13 +15,13 @@ pub fn component(text: &str) -> Facts {
 }
 
 /// Two copies of a file, each with blanks in place of all that is not its own.
-struct Parts {
-    script: Vec<u8>,
+pub struct Parts {
+    pub script: Vec<u8>,
     template: Vec<u8>,
 }
 
 impl Parts {
-    fn of(text: &str) -> Self {
+    pub fn of(text: &str) -> Self {
         let blocks = pattern!(
             r#"(?sx) \A\s*---\n (?<front_matter>.*?\n) ---
                 | <!--.*?-->

@@ -10,6 +10,7 @@ mod component;
 mod decorators;
 mod exports;
 mod expressions;
+pub mod folding;
 mod functions;
 mod imports;
 mod inheritance;
@@ -34,7 +35,7 @@ use assignments::KeyedField;
 pub use component::component;
 use inheritance::EarlyUse;
 use sliver_model::{DefId, ExprId, Facts, Space};
-use sliver_syntax::{AssignedField, Builder, Grammar, Node};
+use sliver_syntax::{AssignedField, Builder, Grammar, Node, Tree};
 
 /// How a line that opens a top-level declaration starts. A syntax error stops at such a line.
 const OPENERS: &[&str] = &[
@@ -74,23 +75,31 @@ pub fn tsx(text: &str) -> Facts {
 }
 
 pub fn javascript(text: &str) -> Facts {
+    extract(javascript_dialect(text), text, text.into()).finish()
+}
+
+fn javascript_dialect(text: &str) -> Dialect {
     let mut first_lines = text.lines().take(FLOW_PRAGMA_LINES);
     // The TSX grammar reads most of Flow's annotations.
-    let dialect = if first_lines.any(|line| line.contains("@flow")) {
+    if first_lines.any(|line| line.contains("@flow")) {
         Dialect::Tsx
     } else {
         Dialect::JavaScript
-    };
-    extract(dialect, text, text.into()).finish()
+    }
 }
 
-/// Parses `source`, which is `text` after repairs of the same length, and walks the tree.
-fn extract(dialect: Dialect, text: &str, mut source: Vec<u8>) -> Builder {
+/// Parses `source`, which is `text` after repairs of the same length.
+fn parse(dialect: Dialect, text: &str, mut source: Vec<u8>) -> Tree<'_> {
     let grammar = dialect.grammar();
-    let mut tree = grammar.parse(text, &source);
+    let tree = grammar.parse(text, &source);
     if tree.problem.is_some() && repair::after_error(dialect, text, &mut source) {
-        tree = grammar.parse(text, &source);
+        return grammar.parse(text, &source);
     }
+    tree
+}
+
+fn extract(dialect: Dialect, text: &str, source: Vec<u8>) -> Builder {
+    let tree = parse(dialect, text, source);
     let is_javascript = dialect == Dialect::JavaScript;
     let mut script = Script {
         out: Builder::new(text),

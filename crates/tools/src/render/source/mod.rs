@@ -1,14 +1,17 @@
 //! Source, verbatim, less what the conversation holds.
 //!
 //! [`plan`] compares the lines with the ledger, [`rows`] and [`pointers`] word what is sent and what
-//! is named, and [`fit`] keeps to the budget. This file records what was written.
+//! is named, and [`fit`] keeps to the budget. This file records what was written. [`pieces`] puts
+//! several excerpts of one file together.
 
 mod fit;
+mod pieces;
 mod plan;
 mod pointers;
 mod rows;
 
 use fit::Fitted;
+pub use pieces::{Piece, show_pieces};
 use plan::Plan;
 use pointers::Pointer;
 use rows::Row;

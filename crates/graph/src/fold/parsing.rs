@@ -1,0 +1,68 @@
+//! Finds the statements around some lines while parsing little else, since a long file takes far
+//! more time to parse than a reply may.
+
+use sliver_languages::Statements;
+use sliver_model::{Language, Lines, Symbol};
+
+use crate::Source;
+
+/// A value with more lines than this is worth leaving out, as a function or a class always is.
+const LONG_VALUE_LINES: u32 = 10;
+
+pub fn statements(
+    language: Language,
+    source: &Source,
+    outline: &[Symbol],
+    wanted: &[u32],
+) -> Statements {
+    let all = Lines::new(1, source.line_count());
+    let needed = needed_lines(outline, wanted, all);
+    let statements = sliver_languages::statements(language, &source.text, &needed);
+    // What was left out may have been half of something, such as one of two names in a `const`.
+    if statements.has_error && needed != [all] {
+        return sliver_languages::statements(language, &source.text, &[all]);
+    }
+    statements
+}
+
+/// The outermost symbols that hold the wanted lines, or all the file if one lies outside them,
+/// less the definitions that hold none.
+fn needed_lines(outline: &[Symbol], wanted: &[u32], all: Lines) -> Vec<Lines> {
+    let mut is_needed = vec![false; all.last as usize + 1];
+    let mut mark = |lines: Lines, value: bool| {
+        let indices = lines.first as usize..=lines.last.min(all.last) as usize;
+        if let Some(flags) = is_needed.get_mut(indices) {
+            flags.fill(value);
+        }
+    };
+    for &line in wanted {
+        let around = outline.iter().map(Symbol::with_comment);
+        let around = around.filter(|lines| lines.contains(line));
+        mark(
+            around.max_by_key(|lines| lines.count()).unwrap_or(all),
+            true,
+        );
+    }
+    // A function that is needed is needed with all that it defines.
+    let mut function = Lines::default();
+    for symbol in outline {
+        let lines = symbol.with_comment();
+        if function.covers(lines) {
+            continue;
+        }
+        if wanted.iter().any(|&line| lines.contains(line)) {
+            if symbol.kind.has_body() {
+                function = lines;
+            }
+        } else if is_separable(symbol) {
+            mark(lines, false);
+        }
+    }
+    Lines::runs(all.iter().filter(|&line| is_needed[line as usize]))
+}
+
+/// A definition of one line may share it with others.
+fn is_separable(symbol: &Symbol) -> bool {
+    let is_block = symbol.kind.has_body() || symbol.kind.is_class_like();
+    symbol.lines.count() > if is_block { 1 } else { LONG_VALUE_LINES }
+}

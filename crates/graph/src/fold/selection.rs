@@ -1,0 +1,142 @@
+//! The lines that a fold has chosen so far, and the heads that each line needs above it.
+
+use sliver_languages::{Statement, Statements};
+use sliver_model::{Lines, estimated_tokens};
+
+use crate::Source;
+
+/// A gap of up to this many lines is shown, since its mark would save little and a second read
+/// costs far more. Long lines are the exception.
+const SMALL_GAP_LINES: u32 = 4;
+const SMALL_GAP_TOKENS: usize = 80;
+/// A fold's mark, and the number of the line after it.
+const MARK_TOKENS: usize = 8;
+/// Indentation and the line break, however deep the line lies.
+const LINE_TOKENS: usize = 2;
+/// In a long chain of `else if`, a line needs the first head and this many of the nearest.
+const NEAREST_HEADS: usize = 3;
+/// A clause longer than this, such as an embedded page or query, is folded as plain text is.
+const MAX_CLAUSE_LINES: u32 = 80;
+
+pub struct Selection<'a> {
+    source: &'a Source,
+    pub statements: &'a Statements,
+    /// No line outside these is chosen.
+    bounds: Lines,
+    /// By line number.
+    is_chosen: Vec<bool>,
+    tokens: usize,
+}
+
+/// An estimate of the tokens of some lines.
+pub fn cost(source: &Source, lines: Lines) -> usize {
+    let line_cost = |line| estimated_tokens(source.line(line).trim().len()) + LINE_TOKENS;
+    lines.iter().map(line_cost).sum()
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(source: &'a Source, statements: &'a Statements, bounds: Lines) -> Self {
+        Self {
+            source,
+            statements,
+            bounds,
+            is_chosen: vec![false; bounds.last as usize + 2],
+            tokens: 0,
+        }
+    }
+
+    pub fn tokens(&self) -> usize {
+        self.tokens
+    }
+
+    pub fn contains(&self, line: u32) -> bool {
+        self.is_chosen[line as usize]
+    }
+
+    pub fn runs(&self) -> Vec<Lines> {
+        Lines::runs(self.bounds.iter().filter(|&line| self.contains(line)))
+    }
+
+    /// `lines`, the rest of the clauses that they start and end in, and the heads of the
+    /// statements around them.
+    pub fn with_heads(&self, lines: Lines) -> Vec<Lines> {
+        let mut needed = vec![lines];
+        for line in [lines.first, lines.last] {
+            for statement in self.statements.around(line) {
+                if statement.lines.first < self.bounds.first {
+                    break;
+                }
+                needed.extend(self.heads(statement, line));
+            }
+        }
+        needed
+    }
+
+    /// The clauses of a statement that lead to a line in it.
+    fn heads(&self, statement: Statement, line: u32) -> Vec<Lines> {
+        let mut heads = Vec::new();
+        for clause in self.statements.clauses(statement) {
+            if clause.first > line {
+                break;
+            }
+            let clause = self.trimmed(clause);
+            if clause.count() > MAX_CLAUSE_LINES {
+                heads.push(Lines::new(clause.first, clause.first));
+            } else if clause.count() > 0 {
+                heads.push(clause);
+            }
+        }
+        if heads.len() > 1 + NEAREST_HEADS {
+            heads.drain(1..heads.len() - NEAREST_HEADS);
+        }
+        heads
+    }
+
+    /// Without the lines at either end that are blank, or were not parsed.
+    fn trimmed(&self, mut lines: Lines) -> Lines {
+        while lines.count() > 0 && self.statements.is_blank(lines.first) {
+            lines.first += 1;
+        }
+        while lines.count() > 0 && self.statements.is_blank(lines.last) {
+            lines.last -= 1;
+        }
+        lines
+    }
+
+    /// Adds all the ranges, unless that takes the cost past `limit`. Says whether it did.
+    pub fn add_within(&mut self, ranges: &[Lines], limit: usize) -> bool {
+        let mut new: Vec<u32> = ranges.iter().flat_map(|range| range.iter()).collect();
+        new.retain(|&line| self.bounds.contains(line) && !self.contains(line));
+        new.sort_unstable();
+        new.dedup();
+        let mut tokens = self.tokens;
+        for run in Lines::runs(new.iter().copied()) {
+            tokens += cost(self.source, run);
+            if !self.contains(run.first - 1) && !self.contains(run.last + 1) {
+                tokens += MARK_TOKENS;
+            }
+        }
+        if tokens > limit && !new.is_empty() {
+            return false;
+        }
+        self.tokens = tokens;
+        for line in new {
+            self.is_chosen[line as usize] = true;
+        }
+        true
+    }
+
+    /// Adds the small gaps between the chosen lines, and between them and the ends of `lines`.
+    pub fn close_gaps(&mut self, lines: Lines) {
+        let runs = self.runs();
+        let (Some(first), Some(last)) = (runs.first(), runs.last()) else {
+            return;
+        };
+        let span = Lines::new(lines.first.min(first.first), lines.last.max(last.last));
+        for gap in Lines::runs(span.iter().filter(|&line| !self.contains(line))) {
+            if gap.count() <= SMALL_GAP_LINES && cost(self.source, gap) <= SMALL_GAP_TOKENS {
+                self.add_within(&[gap], usize::MAX);
+            }
+        }
+    }
+}
