@@ -1,124 +1,255 @@
-//! Chooses which of the ranked passages fill the room, and which lines of each.
+//! Chooses which of the ranked passages are sent as source, and which lines of each.
+//!
+//! A passage is offered whole, and a long one folded as well. Offers are taken in the order of
+//! their probability for their cost.
 
-use sliver_graph::{Graph, Source};
-use sliver_model::{Lines, Result, Symbol, estimated_tokens};
+use sliver_graph::{Fold, FoldRequest, Graph, Source};
+use sliver_model::{FileId, Lines, Result, estimated_tokens};
 use sliver_retrieval::Ranked;
 
 use crate::tokens::count_tokens;
 
-/// How many of the best passages are considered.
-const CONSIDERED: usize = 50;
-/// Below this share of the best score, a passage is not worth its tokens whatever the room.
-const MIN_SENT_SCORE: f32 = 0.17;
-/// What a passage costs beyond its text.
-const HEAD_TOKENS: usize = 22;
-const NUMBER_TOKENS_PER_TEN_LINES: usize = 3;
-/// The share of the room that a long function may take in order to be sent whole.
-const WHOLE_SHARE: f32 = 0.4;
+/// What a reader spends on getting code that was only named, besides the code itself: a call, and
+/// the wrong places that it opens on the way.
+const FOLLOW_UP_TOKENS: f32 = 2500.0;
+/// Below this share of the best probability, a passage is filler whatever the room.
+const MIN_SHARE_OF_BEST: f32 = 0.001;
+/// A passage is offered folded too if it is longer than this.
+const LONG_PASSAGE_TOKENS: usize = 450;
+const FOLD_TOKENS: usize = 300;
+/// How often a fold shows what is needed of its passage.
+const FOLD_RECALL: f32 = 0.5;
 /// A longer comment above a function is left out.
 const LONG_COMMENT_LINES: u32 = 8;
+/// What a passage adds to its file's head, with the mark of the gap before it.
+const LABEL_TOKENS: usize = 14;
+const NUMBER_TOKENS_PER_TEN_LINES: usize = 3;
 
-/// A passage to send.
-pub struct Chosen<'a> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spending {
+    AllTheRoom,
+    /// Only on source that costs less than it is expected to save.
+    WhatPays,
+}
+
+/// Lines to send for the passage at `rank`.
+pub struct Chosen {
     pub rank: usize,
-    pub symbol: &'a Symbol,
-    pub lines: Lines,
+    pub file: FileId,
+    pub fold: Fold,
 }
 
-impl Chosen<'_> {
-    pub fn covers(&self, passage: &Ranked) -> bool {
-        self.symbol.path == passage.symbol.path && self.lines.covers(passage.lines)
-    }
-
-    fn overlaps(&self, symbol: &Symbol, lines: Lines) -> bool {
-        self.symbol.path == symbol.path
-            && self.lines.first <= lines.last
-            && lines.first <= self.lines.last
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Whole,
+    Folded,
 }
 
-pub fn choose<'a>(
+struct Offer {
+    rank: usize,
+    form: Form,
+    /// The chance that it shows what the task needs.
+    probability: f32,
+    /// An estimate.
+    tokens: usize,
+}
+
+/// The passages to send within `room` tokens, best first.
+pub fn choose(
     graph: &Graph,
-    ranked: &'a [Ranked],
-    mut room: usize,
+    ranked: &[Ranked],
+    room: usize,
     cost_exponent: f32,
-) -> Result<Vec<Chosen<'a>>> {
-    let mut chosen: Vec<Chosen> = Vec::new();
-    for rank in ranks_by_value(graph, ranked, cost_exponent)? {
-        let symbol = &ranked[rank].symbol;
-        let source = graph.source(symbol.id.file())?;
-        for lines in extents(&ranked[rank], &source, room) {
-            if chosen.iter().any(|other| other.overlaps(symbol, lines)) {
-                continue;
-            }
-            if let Some(cost) = cost_within(&source, lines, room) {
-                chosen.push(Chosen {
-                    rank,
-                    symbol,
-                    lines,
-                });
-                room -= cost;
-                break;
-            }
-        }
+    spending: Spending,
+) -> Result<Vec<Chosen>> {
+    let mut offers = offers(graph, ranked, spending)?;
+    if spending == Spending::WhatPays {
+        offers.retain(Offer::pays);
     }
-    // Sooner than nothing, the best is sent and cut.
-    if chosen.is_empty() && room > 0 {
+    offers.sort_by(|a, b| b.value(cost_exponent).total_cmp(&a.value(cost_exponent)));
+
+    let mut selection = Selection {
+        graph,
+        chosen: Vec::new(),
+        room,
+    };
+    for offer in &offers {
+        selection.consider(offer, &ranked[offer.rank])?;
+    }
+    let mut chosen = selection.chosen;
+    // Sooner than leave a budget unused, the best is sent and cut.
+    if chosen.is_empty() && spending == Spending::AllTheRoom {
         chosen.push(Chosen {
             rank: 0,
-            symbol: &ranked[0].symbol,
-            lines: ranked[0].lines,
+            file: ranked[0].symbol.id.file(),
+            fold: fold(graph, &ranked[0], room)?,
         });
     }
+    chosen.sort_by_key(|choice| choice.rank);
     Ok(chosen)
 }
 
-/// The ranks of the passages that are worth sending, the best value for its tokens first.
-fn ranks_by_value(graph: &Graph, ranked: &[Ranked], cost_exponent: f32) -> Result<Vec<usize>> {
-    let mut values = Vec::new();
-    for (rank, passage) in ranked.iter().enumerate().take(CONSIDERED) {
-        if passage.score < MIN_SENT_SCORE {
+/// Whether any of `chosen` shows this line.
+pub fn is_shown(chosen: &[Chosen], file: FileId, line: u32) -> bool {
+    let in_file = chosen.iter().filter(|choice| choice.file == file);
+    let mut runs = in_file.flat_map(|choice| &choice.fold.shown);
+    runs.any(|run| run.contains(line))
+}
+
+fn offers(graph: &Graph, ranked: &[Ranked], spending: Spending) -> Result<Vec<Offer>> {
+    let probabilities = ranked.iter().map(|passage| passage.probability);
+    let floor = probabilities.fold(0.0, f32::max) * MIN_SHARE_OF_BEST;
+    let mut offers = Vec::new();
+    for (rank, passage) in ranked.iter().enumerate() {
+        if passage.probability < floor {
             continue;
         }
         let source = graph.source(passage.symbol.id.file())?;
-        let cost = estimated_tokens(source.slice(passage.lines).len()) + HEAD_TOKENS;
-        values.push((rank, passage.score / (cost as f32).powf(cost_exponent)));
-    }
-    values.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    Ok(values.into_iter().map(|(rank, _)| rank).collect())
-}
-
-/// The lines that could be sent for a passage, the most wanted first.
-fn extents(passage: &Ranked, source: &Source, room: usize) -> Vec<Lines> {
-    let symbol = &passage.symbol;
-    let mut extents = Vec::new();
-    // A piece of a long function grows to all of it, if there is ample room.
-    let whole = symbol.with_comment();
-    if symbol.kind.has_body() && whole != passage.lines {
-        let tokens = estimated_tokens(source.slice(whole).len());
-        if (tokens as f32) < room as f32 * WHOLE_SHARE {
-            extents.push(whole);
+        let tokens = estimated_tokens(source.slice(extent(passage)).len());
+        let is_long = tokens > LONG_PASSAGE_TOKENS;
+        if !(is_long && is_piece(passage) && spending == Spending::WhatPays) {
+            offers.push(Offer {
+                rank,
+                form: Form::Whole,
+                probability: passage.probability,
+                tokens: tokens + LABEL_TOKENS,
+            });
+        }
+        if is_long {
+            offers.push(Offer {
+                rank,
+                form: Form::Folded,
+                probability: passage.probability * FOLD_RECALL,
+                tokens: FOLD_TOKENS + LABEL_TOKENS,
+            });
         }
     }
-    // Without its comment, a function that is otherwise too long may still fit.
-    let has_comment = passage.lines.covers(symbol.lines) && passage.lines != symbol.lines;
-    if !has_comment {
-        extents.push(passage.lines);
-    } else if symbol.lines.first - symbol.comment_line > LONG_COMMENT_LINES {
-        extents.extend([symbol.lines, passage.lines]);
-    } else {
-        extents.extend([passage.lines, symbol.lines]);
-    }
-    extents
+    Ok(offers)
 }
 
-fn cost_within(source: &Source, lines: Lines, room: usize) -> Option<usize> {
-    let text = source.slice(lines);
-    // The estimate is never out by half, and spares counting what cannot fit.
-    if estimated_tokens(text.len()) >= 2 * room {
-        return None;
+impl Offer {
+    fn value(&self, cost_exponent: f32) -> f32 {
+        self.probability / (self.tokens as f32).powf(cost_exponent)
     }
-    let numbers = lines.count() as usize * NUMBER_TOKENS_PER_TEN_LINES / 10;
-    let cost = count_tokens(text) + HEAD_TOKENS + numbers;
-    if cost <= room { Some(cost) } else { None }
+
+    fn pays(&self) -> bool {
+        let tokens = self.tokens as f32;
+        self.probability * (FOLLOW_UP_TOKENS + tokens) > tokens
+    }
+}
+
+struct Selection<'a> {
+    graph: &'a Graph<'a>,
+    chosen: Vec<Chosen>,
+    room: usize,
+}
+
+impl Selection<'_> {
+    /// Takes an offer if it shows anything new and there is room. A whole passage takes the place
+    /// of its fold.
+    fn consider(&mut self, offer: &Offer, passage: &Ranked) -> Result<()> {
+        let earlier = self.chosen.iter().position(|old| old.rank == offer.rank);
+        if offer.form == Form::Folded && earlier.is_some() {
+            return Ok(());
+        }
+        // The estimate is never out by half, and spares folding and counting what cannot fit.
+        if earlier.is_none() && offer.tokens >= 2 * self.room {
+            return Ok(());
+        }
+        let fold = match offer.form {
+            Form::Whole => whole(self.graph, passage)?,
+            Form::Folded => fold(self.graph, passage, FOLD_TOKENS)?,
+        };
+        let Some(cost) = self.added_cost(passage, &fold)? else {
+            return Ok(());
+        };
+        if cost > self.room {
+            return Ok(());
+        }
+        self.room -= cost;
+        self.chosen.push(Chosen {
+            rank: offer.rank,
+            file: passage.symbol.id.file(),
+            fold,
+        });
+        Ok(())
+    }
+
+    /// What the lines of `fold` that are not chosen yet would cost, if there are any.
+    fn added_cost(&self, passage: &Ranked, fold: &Fold) -> Result<Option<usize>> {
+        let file = passage.symbol.id.file();
+        let lines = fold.shown.iter().flat_map(|run| run.iter());
+        let new_runs = Lines::runs(lines.filter(|&line| !is_shown(&self.chosen, file, line)));
+        if new_runs.is_empty() {
+            return Ok(None);
+        }
+        let source = self.graph.source(file)?;
+        let mut cost = LABEL_TOKENS;
+        cost += new_runs
+            .iter()
+            .map(|&run| run_cost(&source, run))
+            .sum::<usize>();
+        if !self.chosen.iter().any(|choice| choice.file == file) {
+            cost += count_tokens(&passage.symbol.path);
+        }
+        Ok(Some(cost))
+    }
+}
+
+fn run_cost(source: &Source, run: Lines) -> usize {
+    let numbers = run.count().div_ceil(10) as usize * NUMBER_TOKENS_PER_TEN_LINES;
+    count_tokens(source.slice(run)) + numbers
+}
+
+/// A passage without a long comment above its function.
+fn extent(passage: &Ranked) -> Lines {
+    let Ranked { symbol, lines, .. } = passage;
+    let comment_lines = symbol.lines.first.saturating_sub(lines.first);
+    if comment_lines > LONG_COMMENT_LINES && lines.contains(symbol.lines.first) {
+        return Lines::new(symbol.lines.first, lines.last);
+    }
+    *lines
+}
+
+/// All of a passage. A piece of a function also gets the signature and the conditions around it.
+fn whole(graph: &Graph, passage: &Ranked) -> Result<Fold> {
+    if !is_piece(passage) {
+        let source = graph.source(passage.symbol.id.file())?;
+        return Ok(Fold::whole(&source, extent(passage)));
+    }
+    graph.fold(&FoldRequest {
+        subject: &passage.symbol,
+        lines: passage.symbol.lines,
+        wanted: &Vec::from_iter(passage.lines.iter()),
+        tokens: usize::MAX,
+        context_tokens: 0,
+    })
+}
+
+/// Whether a passage is one of several that a long function was cut into.
+fn is_piece(passage: &Ranked) -> bool {
+    passage.symbol.kind.has_body() && !passage.lines.covers(passage.symbol.lines)
+}
+
+/// The signature and the matching parts of a passage. A piece of a function is folded within the
+/// function, so that it has the conditions around it.
+fn fold(graph: &Graph, passage: &Ranked, tokens: usize) -> Result<Fold> {
+    let symbol = &passage.symbol;
+    let lines = if symbol.kind.has_body() {
+        symbol.lines
+    } else {
+        extent(passage)
+    };
+    let mut wanted = passage.lines_matched.clone();
+    wanted.retain(|&line| lines.contains(line));
+    if wanted.is_empty() {
+        wanted.push(passage.lines.first.max(lines.first));
+    }
+    graph.fold(&FoldRequest {
+        subject: symbol,
+        lines,
+        wanted: &wanted,
+        tokens,
+        context_tokens: usize::MAX,
+    })
 }

@@ -1,10 +1,16 @@
-//! cs_task: the code that a task most likely needs, the best as source and the next by name.
+//! cs_task: where the code of a task is, and as much of it as is likely to be needed.
+
+mod layers;
+mod sibling;
+
+use std::slice;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sliver_model::{Result, Symbol};
 use sliver_retrieval::{Ranked, Retriever, TaskTarget};
 
+use self::layers::Layers;
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
     lookup::{self, Lookup, Miss},
@@ -41,19 +47,19 @@ struct Args {
 /// How the room is shared out among the passages.
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 enum Strategy {
-    /// By score, leaning a little to the shorter.
+    /// By probability, leaning to the shorter.
     #[default]
     Balanced,
-    /// By score alone.
+    /// By probability alone.
     GreedyByScore,
-    /// By score per token.
+    /// By probability per token.
     ValueOptimized,
 }
 
 impl Strategy {
     fn cost_exponent(self) -> f32 {
         match self {
-            Self::Balanced => 0.14,
+            Self::Balanced => 0.5,
             Self::GreedyByScore => 0.0,
             Self::ValueOptimized => 1.0,
         }
@@ -63,6 +69,8 @@ impl Strategy {
 struct Findings {
     /// Best first, without those that the offset skips.
     passages: Vec<Ranked>,
+    /// Where the thing appears that the task wants another of.
+    layers: Option<Layers>,
     missed_targets: Vec<Miss>,
     strategy: Strategy,
     include_structure: bool,
@@ -88,8 +96,13 @@ impl Run for Args {
         }
         let mut passages = Retriever::new(context.graph).rank_passages(&self.task, &targets)?;
         passages.drain(..context.offset.min(passages.len()));
+        let layers = match sibling::find(&self.task) {
+            Some(sibling) if context.offset == 0 => Layers::of(context.graph, &sibling)?,
+            _ => None,
+        };
         Ok(Findings {
             passages,
+            layers,
             missed_targets,
             strategy: self.strategy,
             include_structure: self.include_structure,
@@ -111,13 +124,36 @@ impl Render for Findings {
             let room = STRUCTURE_TOKENS.min(out.writer.room() / 4);
             out.within(room, |out| tree::write(out, "", tree::Style::Sketch))?;
         }
+        if let Some(layers) = &self.layers {
+            return self.render_with_layers(out, layers);
+        }
         if self.passages.is_empty() {
             out.writer.note(
                 "No indexed code shares a word with this task. \
-                 Try the names that it would use, or cs_map.",
+                 Try cs_grep for a name that it would use, or cs_map.",
             );
             return Ok(());
         }
         passages::write(out, &self.passages, self.strategy.cost_exponent())
+    }
+}
+
+impl Findings {
+    /// The layers answer the task, so a default reply adds at most one passage as an example.
+    fn render_with_layers(&self, out: &mut Renderer, layers: &Layers) -> Result<()> {
+        let items = out.within(out.writer.room() / 2, |out| layers.write(out))?;
+        let mut passages = self.passages.as_slice();
+        if !out.is_budget_given {
+            let is_in_layer = |passage: &&Ranked| layers.includes(passage.symbol.id.file());
+            passages = passages
+                .iter()
+                .find(is_in_layer)
+                .map_or(&[], slice::from_ref);
+        }
+        if !passages.is_empty() {
+            passages::write(out, passages, self.strategy.cost_exponent())?;
+        }
+        out.writer.items.extend(items);
+        Ok(())
     }
 }
