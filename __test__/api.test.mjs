@@ -38,6 +38,7 @@ test('each tool has a method', async () => {
     ['read', { targets: ['settings.yaml'] }, 'session_lifetime_minutes: 30'],
     ['getContext', { symbol_name: 'login' }, 'src/http.ts:4'],
     ['blastRadius', { symbol_name: 'login' }, 'test/auth.test.ts'],
+    ['grep', { pattern: 'def total_\\w+' }, 'jobs/report.py:1'],
     ['searchSymbols', { query: 'cents' }, 'jobs/report.py:1'],
     ['map', undefined, 'UserRepository'],
     ['delta', undefined, 'sign src/tokens.ts:2'],

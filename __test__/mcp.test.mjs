@@ -57,6 +57,7 @@ for (const era of ERAS) {
         cs_blast_radius: ['symbol_name'],
         cs_delta: [],
         cs_get_context: ['symbol_name'],
+        cs_grep: ['pattern'],
         cs_index_repo: [],
         cs_index_status: [],
         cs_map: [],

@@ -104,6 +104,9 @@ for (const [tool, args, place] of [
   ['cs_get_context', { symbol_name: 'login' }, 'login('],
   ['cs_get_context', { symbol_name: 'UserRepository.find' }, 'src/auth.ts:10'],
   ['cs_blast_radius', { symbol_name: 'UserRepository.find' }, 'src/auth.ts:10'],
+  ['cs_grep', { pattern: 'const user' }, 'src/auth.ts:10'],
+  ['cs_grep', { pattern: 'const user', context: 2 }, 'AuthService.login'],
+  ['cs_grep', { pattern: 'const user', show: 'symbols' }, 'AuthService.login'],
   ['cs_search_symbols', { query: 'const user', kind: 'text' }, 'src/auth.ts:10'],
 ]) {
   test(`without a reason, ${tool} ${JSON.stringify(args)} shows no line of a body`, async () => {

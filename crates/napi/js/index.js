@@ -27,6 +27,7 @@ async function openIndex(root, { watch = true } = {}) {
     root: realRoot,
     call,
     task: (args) => call('cs_task', args),
+    grep: (args) => call('cs_grep', args),
     read: (args) => call('cs_read', args),
     getContext: (args) => call('cs_get_context', args),
     blastRadius: (args) => call('cs_blast_radius', args),

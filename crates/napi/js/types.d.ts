@@ -50,6 +50,17 @@ export interface ToolArgs {
     strategy?: 'Balanced' | 'GreedyByScore' | 'ValueOptimized';
     include_structure?: boolean;
   };
+  cs_grep: SessionArgs & {
+    /** Regular expressions with ripgrep's syntax and smart case. A line may match any of them. */
+    pattern: string | string[];
+    /** Folders, files or globs. One that starts with `!` excludes. */
+    path?: string | string[];
+    word?: boolean;
+    tests?: 'include' | 'skip' | 'only';
+    show?: 'lines' | 'symbols' | 'files';
+    /** How many lines to show before and after each hit. */
+    context?: number;
+  };
   cs_read: SessionArgs & { targets: string[]; level?: Level; if_none_match?: string };
   cs_get_context: SessionArgs & { symbol_name: string };
   cs_blast_radius: SessionArgs & {
@@ -78,6 +89,7 @@ export interface Index {
   readonly root: string;
   call<Tool extends keyof ToolArgs>(tool: Tool, args?: ToolArgs[Tool]): Promise<ToolReply<Tool>>;
   task(args: ToolArgs['cs_task']): Promise<SessionReply>;
+  grep(args: ToolArgs['cs_grep']): Promise<SessionReply>;
   read(args: ToolArgs['cs_read']): Promise<SessionReply>;
   getContext(args: ToolArgs['cs_get_context']): Promise<SessionReply>;
   blastRadius(args: ToolArgs['cs_blast_radius']): Promise<SessionReply>;

@@ -3,21 +3,27 @@
 //! | Question | Method of [`Retriever`] | Module |
 //! |---|---|---|
 //! | Which symbols are called something like this? | `find_symbols`, `nearest` | `names` |
+//! | Which lines match this pattern? | `grep` | `hits` |
 //! | Where is this text, or the template of this message? | `search_text` | `text` |
 //! | Which code does this task need? | `rank_passages`, `matching_files` | `ranking` |
 
+mod hits;
 mod message;
 mod names;
+mod path_filter;
 mod pattern;
 mod ranking;
+mod scan;
 mod text;
 
+pub use hits::{Hit, Hits, Rank};
 pub use names::{SymbolFilter, SymbolHits};
+pub use path_filter::PathFilter;
 pub use pattern::{Boundary, MatchedLine, Pattern};
 pub use ranking::{Ranked, RankedFile, TaskTarget};
 use sliver_graph::Graph;
 use sliver_store::Store;
-pub use text::{TextHit, TextHits};
+pub use text::TextHits;
 
 /// Searches one state of the index.
 pub struct Retriever<'a> {

@@ -28,8 +28,9 @@ pub struct MatchedLine {
     pub number: u32,
     /// Without its line end.
     pub text: String,
-    /// The byte of `text` at which the first match starts.
+    /// The bytes of `text` at which the first match starts and ends.
     pub match_start: usize,
+    pub match_end: usize,
 }
 
 impl Pattern {
@@ -58,6 +59,15 @@ impl Pattern {
         })
     }
 
+    /// Like [`Self::new`], but no character has a special meaning.
+    pub fn literal(texts: &[impl AsRef<str>], boundary: Boundary) -> Result<Self> {
+        let escaped: Vec<_> = texts
+            .iter()
+            .map(|text| regex::escape(text.as_ref()))
+            .collect();
+        Self::new(&escaped, boundary)
+    }
+
     /// The patterns that are no regular expressions. A reply should say so.
     pub fn taken_literally(&self) -> &[String] {
         &self.taken_literally
@@ -73,6 +83,7 @@ impl Pattern {
                 number: number as u32,
                 text: line.to_owned(),
                 match_start: found.map_or(0, |found| found.start()),
+                match_end: found.map_or(0, |found| found.end()),
             });
             Ok(true)
         });

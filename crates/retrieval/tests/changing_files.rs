@@ -4,7 +4,7 @@ use std::{fs, sync::Arc};
 
 use sliver_graph::Graph;
 use sliver_indexer::{Indexer, Refresh};
-use sliver_retrieval::Retriever;
+use sliver_retrieval::{PathFilter, Retriever};
 
 #[test]
 fn a_file_that_changes_during_a_text_search_is_skipped_and_named() {
@@ -17,9 +17,12 @@ fn a_file_that_changes_during_a_text_search_is_skipped_and_named() {
     write("output.txt", "listening\nstill listening\n");
 
     let graph = Graph::new(indexer.pinned().unwrap(), indexer.workspace());
-    let found = Retriever::new(&graph).search_text("listening", "").unwrap();
-    let hits: Vec<_> = found.hits.iter().map(|hit| hit.text.as_str()).collect();
+    let searched = Retriever::new(&graph)
+        .search_text("listening", &PathFilter::default())
+        .unwrap()
+        .hits;
+    let hits: Vec<_> = searched.found.iter().map(|hit| hit.text.as_str()).collect();
     assert_eq!(hits, ["export const state = 'listening';"]);
-    let skipped: Vec<_> = found.skipped.iter().map(|path| path.as_str()).collect();
+    let skipped: Vec<_> = searched.skipped.iter().map(|path| path.as_str()).collect();
     assert_eq!(skipped, ["output.txt"]);
 }

@@ -2,7 +2,7 @@
 
 use sliver_graph::{Graph, Refusal, Target};
 use sliver_model::{Lines, Result, Symbol, paths};
-use sliver_retrieval::Retriever;
+use sliver_retrieval::{PathFilter, Retriever};
 
 /// How many near names a miss suggests.
 const NEAREST: usize = 3;
@@ -89,6 +89,22 @@ pub fn folder(graph: &Graph, typed: Option<&str>) -> Lookup<String> {
         None => format!("Nothing is indexed under {typed:?}; paths start at the repository's root"),
     };
     Lookup::Missed(Miss::Refused(reason))
+}
+
+/// Why some entries of a `path` argument give no file, if there are such.
+pub fn unmatched_paths(graph: &Graph, filter: &PathFilter) -> Option<String> {
+    let (first, others) = filter.unmatched().split_first()?;
+    let reason = match graph.refusal(first) {
+        Some(refusal) => explain(&refusal),
+        None => format!("No indexed file matches {first:?}"),
+    };
+    if others.is_empty() {
+        return Some(reason);
+    }
+    Some(format!(
+        "{reason}; nor does any match {}",
+        others.join(", ")
+    ))
 }
 
 fn explain(refusal: &Refusal) -> String {

@@ -8,8 +8,9 @@ use sliver_workspace::{CONFIG_FILE, Config};
 use crate::definition::Tool;
 pub use crate::tools::{
     blast::TOOL as BLAST_RADIUS, context::TOOL as GET_CONTEXT, delta::TOOL as DELTA,
-    map::TOOL as MAP, memory::TOOL as MEMORY, read::TOOL as READ, reindex::TOOL as INDEX_REPO,
-    search::TOOL as SEARCH_SYMBOLS, status::TOOL as INDEX_STATUS, task::TOOL as TASK,
+    grep::TOOL as GREP, map::TOOL as MAP, memory::TOOL as MEMORY, read::TOOL as READ,
+    reindex::TOOL as INDEX_REPO, search::TOOL as SEARCH_SYMBOLS, status::TOOL as INDEX_STATUS,
+    task::TOOL as TASK,
 };
 
 pub const INSTRUCTIONS: &str = "\
@@ -23,6 +24,7 @@ pub const INSTRUCTIONS: &str = "\
 /// In the order in which clients list them.
 pub static TOOLS: &[Tool] = &[
     TASK,
+    GREP,
     READ,
     GET_CONTEXT,
     BLAST_RADIUS,

@@ -4,6 +4,7 @@ pub mod annotations;
 pub mod block;
 pub mod closing;
 pub mod dependencies;
+pub mod hits;
 pub mod lists;
 pub mod miss;
 pub mod notes;

@@ -3,6 +3,7 @@
 pub mod blast;
 pub mod context;
 pub mod delta;
+pub mod grep;
 pub mod map;
 pub mod memory;
 pub mod read;

@@ -3,18 +3,19 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sliver_graph::Graph;
-use sliver_model::{Error, FileId, Kind, Lines, Result, Symbol, paths, shorten};
-use sliver_retrieval::{Retriever, SymbolHits, TextHit, TextHits};
+use sliver_model::{Error, Kind, Result, Symbol, paths, pattern, shorten};
+use sliver_retrieval::{Hit, Hits, PathFilter, Retriever, SymbolHits, TextHits};
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
-    lookup::{self, Lookup},
+    lookup::{self, Lookup, Miss},
     render::{
         Render, Renderer,
+        hits::{self, HitList},
         lists::{self, Row},
     },
+    reply::{Item, Level},
     snapshot::Context,
-    wording::some_of,
 };
 
 pub const TOOL: Tool = Tool {
@@ -29,9 +30,9 @@ pub const TOOL: Tool = Tool {
 const DEFAULT_LIMIT: usize = 20;
 /// Names that are a typo away are guesses, so a page has only a few.
 const NEAREST_LIMIT: usize = 5;
-const SKIPPED_FILES_NAMED: usize = 3;
+/// Beside symbols, a few lines are enough to show that the query is text too.
+const EXACT_TEXT_LIMIT: usize = 5;
 const QUERY_CHARS: usize = 60;
-const TITLE_CHARS: usize = 60;
 
 #[derive(Deserialize, JsonSchema)]
 struct Args {
@@ -52,9 +53,11 @@ enum Wanted {
 
 struct Search {
     query: String,
-    /// The most hits on a page.
-    limit: usize,
+    /// The most hits on a page, if the call says.
+    limit: Option<usize>,
     found: Found,
+    /// Where the query is written just so, if the symbols that were found only resemble it.
+    exact_text: Hits,
 }
 
 /// Each list starts at its first hit, whatever the offset.
@@ -72,14 +75,24 @@ impl Run for Args {
 
     fn run(&self, context: &Context) -> Result<Lookup<Search>> {
         let wanted = Wanted::parse(self.kind.as_deref())?;
-        let folder = match lookup::folder(context.graph, self.path.as_deref()) {
-            Lookup::Found(folder) => folder,
-            Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
-        };
+        let filter = PathFilter::new(context.graph, self.path.as_slice());
+        if let Some(reason) = lookup::unmatched_paths(context.graph, &filter) {
+            return Ok(Lookup::Missed(Miss::Refused(reason)));
+        }
+        let found = self.find(context, wanted, &filter)?;
+        let mut exact_text = Hits::default();
+        if let Found::Symbols(hits) | Found::Nearest(hits) = &found
+            && wanted == Wanted::Anything
+            && context.offset == 0
+            && !hits.symbols.iter().any(|symbol| self.spells(symbol))
+        {
+            exact_text = Retriever::new(context.graph).search_exact_text(&self.query, &filter)?;
+        }
         Ok(Lookup::Found(Search {
             query: self.query.clone(),
-            limit: self.limit(),
-            found: self.find(context, wanted, &folder)?,
+            limit: self.limit,
+            found,
+            exact_text,
         }))
     }
 }
@@ -89,17 +102,25 @@ impl Args {
         self.limit.unwrap_or(DEFAULT_LIMIT)
     }
 
+    /// Whether the query is the symbol's name, or a plain word of it. Text is searched only
+    /// otherwise, since that reads every file.
+    fn spells(&self, symbol: &Symbol) -> bool {
+        let query = self.query.trim();
+        if query.chars().all(char::is_alphanumeric) {
+            return symbol.name.to_lowercase().contains(&query.to_lowercase());
+        }
+        symbol.title().ends_with(query)
+    }
+
     /// Tries looser and looser readings of the query, until one finds something.
-    fn find(&self, context: &Context, wanted: Wanted, folder: &str) -> Result<Found> {
+    fn find(&self, context: &Context, wanted: Wanted, filter: &PathFilter) -> Result<Found> {
         let query = self.query.as_str();
         let retriever = Retriever::new(context.graph);
-        let keep = |symbol: &Symbol| {
-            wanted.takes(symbol.kind) && paths::below(&symbol.path, folder).is_some()
-        };
+        let keep = |symbol: &Symbol| wanted.takes(symbol.kind) && filter.takes(&symbol.path);
         let page_end = context.offset.saturating_add(self.limit());
         let mut hits = match wanted {
-            Wanted::Text => return Ok(Found::Text(retriever.search_text(query, folder)?)),
-            Wanted::Kind(Kind::File) => files_by_path(context.graph, query, folder),
+            Wanted::Text => return Ok(Found::Text(retriever.search_text(query, filter)?)),
+            Wanted::Kind(Kind::File) => files_by_path(context.graph, query, filter),
             Wanted::Kind(_) | Wanted::Anything => retriever.find_symbols(query, page_end, &keep)?,
         };
         if hits.symbols.is_empty() && wanted == Wanted::Anything {
@@ -121,7 +142,7 @@ impl Args {
         if !nearest.is_empty() {
             return Ok(Found::Nearest(SymbolHits::first(page_end, nearest)));
         }
-        Ok(Found::TextInstead(retriever.search_text(query, folder)?))
+        Ok(Found::TextInstead(retriever.search_text(query, filter)?))
     }
 }
 
@@ -154,12 +175,21 @@ impl Wanted {
     }
 }
 
-/// The files whose paths hold `query`: those of that very name first, and product code before tests.
-fn files_by_path(graph: &Graph, query: &str, folder: &str) -> SymbolHits {
+/// The files whose paths hold `query`, or match it as a glob: those of that very name first, and
+/// product code before tests.
+fn files_by_path(graph: &Graph, query: &str, filter: &PathFilter) -> SymbolHits {
+    let mut glob = None;
+    if query.contains(['*', '?', '{']) {
+        glob = Some(PathFilter::new(graph, &[query]));
+    }
     let query = query.to_lowercase();
     let mut symbols = Vec::new();
-    for file in graph.catalog().under(folder) {
-        if file.status.is_readable() && file.path.to_lowercase().contains(&query) {
+    for file in graph.catalog().under("") {
+        let is_match = match &glob {
+            Some(glob) => glob.takes(&file.path),
+            None => file.path.to_lowercase().contains(&query),
+        };
+        if is_match && file.status.is_readable() && filter.takes(&file.path) {
             symbols.push(file.as_symbol());
         }
     }
@@ -179,14 +209,35 @@ impl Render for Search {
         if let Some(heading) = self.heading() {
             out.writer.note(&heading);
         }
+        if self.is_mistaken_regex() {
+            out.writer
+                .note("(query is no regular expression; cs_grep takes one)");
+        }
         match &self.found {
-            Found::Symbols(hits) | Found::Nearest(hits) => write_symbols(out, hits, self.limit),
-            Found::Text(hits) | Found::TextInstead(hits) => write_text(out, hits, self.limit),
+            Found::Symbols(hits) | Found::Nearest(hits) => {
+                write_symbols(out, hits, self.limit.unwrap_or(DEFAULT_LIMIT))?;
+                write_exact_text(out, &self.exact_text)
+            }
+            Found::Text(text) | Found::TextInstead(text) => {
+                write_text(out, &text.hits, self.limit.unwrap_or(usize::MAX))
+            }
         }
     }
 }
 
 impl Search {
+    /// Whether the query looks like a regular expression, and is nowhere to be found as it is.
+    fn is_mistaken_regex(&self) -> bool {
+        let is_found = match &self.found {
+            Found::Symbols(hits) if hits.symbols.iter().all(|hit| hit.id.is_file()) => true,
+            Found::Symbols(_) | Found::Nearest(_) => !self.exact_text.found.is_empty(),
+            Found::Text(text) | Found::TextInstead(text) => {
+                !text.are_templates && !text.hits.found.is_empty()
+            }
+        };
+        !is_found && pattern!(r"\S\|\S|\\[bdsw.(]|\.[*+]|^\^|\[\w-\w").is_match(&self.query)
+    }
+
     /// Says so if the hits are not what was asked for, or if there are none.
     fn heading(&self) -> Option<String> {
         let query = shorten(&self.query, QUERY_CHARS);
@@ -196,11 +247,11 @@ impl Search {
             Found::Text(text) | Found::TextInstead(text) if text.are_templates => {
                 "No exact match. Closest, as a template:".to_owned()
             }
-            Found::Text(text) if text.hits.is_empty() => {
+            Found::Text(text) if text.hits.found.is_empty() => {
                 format!("No indexed file holds {query:?}. cs_index_status lists what is skipped.")
             }
             Found::Text(_) => return None,
-            Found::TextInstead(text) if text.hits.is_empty() => {
+            Found::TextInstead(text) if text.hits.found.is_empty() => {
                 format!("No symbol matches {query:?}. Nor does any indexed text.")
             }
             Found::TextInstead(_) => format!("No symbol matches {query:?}. As text:"),
@@ -220,36 +271,38 @@ fn write_symbols(out: &mut Renderer, hits: &SymbolHits, limit: usize) -> Result<
     Ok(())
 }
 
-fn write_text(out: &mut Renderer, found: &TextHits, limit: usize) -> Result<()> {
-    // It comes first, so that the hits cannot take its room.
-    if !found.skipped.is_empty() {
-        let files = some_of(&found.skipped, SKIPPED_FILES_NAMED);
-        out.writer
-            .note(&format!("skipped, as changed during the search: {files}"));
-    }
-    let mut previous = None;
-    lists::write(out, &found.hits, out.offset, limit, |out, hit| {
-        let row = text_row(out, hit, previous);
-        previous = Some(hit.file);
-        row
-    })
+fn write_text(out: &mut Renderer, hits: &Hits, limit: usize) -> Result<()> {
+    hits::write_skipped(out, hits);
+    let list = HitList {
+        hits: &hits.found,
+        context: 0,
+        limit,
+    };
+    let shown = list.write(out)?;
+    out.writer.items.extend(shown.iter().map(item));
+    Ok(())
 }
 
-/// `path:12 Class.method: the line`. The path is left out if the previous row has it.
-fn text_row(out: &Renderer, hit: &TextHit, previous: Option<FileId>) -> Result<Row> {
-    let around = out
-        .graph
-        .enclosing(hit.file, Lines::new(hit.line, hit.line))?;
-    let mut text = if previous == Some(hit.file) {
-        format!("  {}", hit.line)
-    } else {
-        format!("{}:{}", around.path, hit.line)
-    };
-    if !around.id.is_file() {
-        text += &format!(" {}", shorten(around.title(), TITLE_CHARS));
+/// The offset belongs to the symbols, so more of the text takes another search.
+fn write_exact_text(out: &mut Renderer, hits: &Hits) -> Result<()> {
+    hits::write_skipped(out, hits);
+    let total = hits.found.len();
+    if total == 0 {
+        return Ok(());
     }
-    if out.may_show_source {
-        text += &format!(": {}", hit.text);
+    let shown = &hits.found[..total.min(EXACT_TEXT_LIMIT)];
+    let rows = hits::rows::format(out, shown, &[], 0)?;
+    if !out.writer.push(&format!("As exact text:\n{rows}")) {
+        out.writer.note("It is exact text too: cs_grep finds it");
+        return Ok(());
     }
-    Ok(Row::of(&around, text))
+    out.writer.items.extend(shown.iter().map(item));
+    if shown.len() < total {
+        out.writer.note(&format!("… cs_grep gives all {total}"));
+    }
+    Ok(())
+}
+
+fn item(hit: &Hit) -> Item {
+    Item::new(&hit.symbol, hit.symbol.lines, Level::Card)
 }

@@ -1,0 +1,208 @@
+//! Words hits under their file and their symbol, with nothing said twice.
+//!
+//! ```text
+//! src/auth.ts
+//!  AuthService.login 9-15
+//! 10: const user = this.users.find(email);
+//!  .logout 17-20
+//! 18: this.users.forget(user);
+//! 22-30: export function currentUser() {
+//! src/http.ts:4 handle 3-6: return auth.login(user);
+//! ```
+
+use rustc_hash::FxHashMap;
+use sliver_graph::Source;
+use sliver_model::{FileId, Kind, Lines, Result, Symbol, SymbolId, shorten};
+use sliver_retrieval::Hit;
+
+use super::{by_file, tally};
+use crate::{render::renderer::Renderer, wording::end_of};
+
+const TITLE_CHARS: usize = 60;
+const CONTEXT_LINE_CHARS: usize = 140;
+
+/// The rows of one file.
+struct FileRows<'a> {
+    out: &'a Renderer<'a>,
+    rows: Vec<String>,
+    /// The symbols that have had their heading.
+    named: Vec<SymbolId>,
+    /// The class, or other parent, of the symbol of the last heading.
+    owner: Option<SymbolId>,
+}
+
+/// The rows for `shown`. Each file ends with what it has of `rest`.
+pub fn format(out: &Renderer, shown: &[Hit], rest: &[Hit], context: u32) -> Result<String> {
+    let mut rest_by_file = FxHashMap::<FileId, Vec<&Hit>>::default();
+    for group in by_file(rest) {
+        rest_by_file.insert(group[0].file(), group);
+    }
+    let mut rows = Vec::new();
+    for hits in by_file(shown) {
+        let more = rest_by_file.get(&hits[0].file());
+        match hits[..] {
+            [hit] if context == 0 && more.is_none() => rows.push(lone_row(out, hit)?),
+            _ => rows.extend(file_rows(out, &hits, context)?),
+        }
+        if let Some(more) = more {
+            rows.push(tally::in_shown_file(more));
+        }
+    }
+    Ok(rows.join("\n"))
+}
+
+/// A symbol's name with that of its owner, which is enough for a target. Namespaces are left out.
+pub fn short_title(symbol: &Symbol) -> String {
+    let title = symbol.title();
+    let owners = title.strip_suffix(&symbol.name).unwrap_or_default();
+    let start = match owners.trim_end_matches('.').rfind('.') {
+        Some(dot) => dot + 1,
+        None => 0,
+    };
+    end_of(&title[start..], TITLE_CHARS)
+}
+
+fn lone_row(out: &Renderer, hit: &Hit) -> Result<String> {
+    let path = &hit.symbol.path;
+    let place = match heading_symbol(out, hit)? {
+        Some(symbol) if symbol.parent.is_none() && opens(out, hit, &symbol) => symbol.place(),
+        Some(symbol) => format!(
+            "{path}:{} {} {}",
+            hit.line,
+            short_title(&symbol),
+            symbol.lines
+        ),
+        None => format!("{path}:{}", hit.line),
+    };
+    if out.may_show_source {
+        return Ok(format!("{place}: {}", hit.text));
+    }
+    Ok(place)
+}
+
+fn file_rows(out: &Renderer, hits: &[&Hit], context: u32) -> Result<Vec<String>> {
+    let mut file = FileRows {
+        out,
+        rows: vec![hits[0].symbol.path.to_string()],
+        named: Vec::new(),
+        owner: None,
+    };
+    if context == 0 || !out.may_show_source {
+        for hit in hits {
+            file.push_hit(hit, "")?;
+        }
+        return Ok(file.rows);
+    }
+    let source = out.graph.source(hits[0].file())?;
+    for run in hits.chunk_by(|a, b| b.line - a.line <= 2 * context + 1) {
+        file.push_run(&source, run, context)?;
+    }
+    Ok(file.rows)
+}
+
+impl FileRows<'_> {
+    /// Adds hits whose context is all of a piece. Only the indentation that all of it shares is
+    /// dropped, since the rest tells which block a line is in.
+    fn push_run(&mut self, source: &Source, hits: &[&Hit], context: u32) -> Result<()> {
+        let first = hits[0].line.saturating_sub(context).max(1);
+        let last = source.line_count().min(hits[hits.len() - 1].line + context);
+        let lines = Lines::new(first, last);
+        let shared = shared_indentation(source, lines);
+        let mut hits = hits.iter().peekable();
+        for number in lines.iter() {
+            let text = source.line(number).get(shared..).unwrap_or_default();
+            if let Some(hit) = hits.next_if(|hit| hit.line == number) {
+                self.push_hit(hit, indentation(text))?;
+            } else if !text.trim().is_empty() {
+                if let Some(next) = hits.peek()
+                    && let Some(symbol) = self.unnamed_symbol(next)?
+                    && symbol.lines.contains(number)
+                {
+                    self.push_heading(&symbol);
+                }
+                let code = shorten(text.trim(), CONTEXT_LINE_CHARS);
+                self.rows
+                    .push(format!("{number}- {}{code}", indentation(text)));
+            }
+        }
+        Ok(())
+    }
+
+    fn push_hit(&mut self, hit: &Hit, indentation: &str) -> Result<()> {
+        let mut place = hit.line.to_string();
+        if let Some(symbol) = self.unnamed_symbol(hit)? {
+            let is_owner_known = symbol.parent.is_none() || symbol.parent == self.owner;
+            if is_owner_known && opens(self.out, hit, &symbol) {
+                place = symbol.lines.to_string();
+                self.note_named(&symbol);
+            } else {
+                self.push_heading(&symbol);
+            }
+        }
+        if self.out.may_show_source {
+            place = format!("{place}: {indentation}{}", hit.text);
+        }
+        self.rows.push(place);
+        Ok(())
+    }
+
+    fn push_heading(&mut self, symbol: &Symbol) {
+        let is_sibling = symbol.parent.is_some() && symbol.parent == self.owner;
+        let title = if is_sibling && symbol.kind != Kind::Heading {
+            format!(".{}", end_of(&symbol.name, TITLE_CHARS))
+        } else {
+            short_title(symbol)
+        };
+        self.rows.push(format!(" {title} {}", symbol.lines));
+        self.note_named(symbol);
+    }
+
+    fn note_named(&mut self, symbol: &Symbol) {
+        self.named.push(symbol.id);
+        self.owner = if symbol.kind.is_class_like() {
+            Some(symbol.id)
+        } else {
+            symbol.parent
+        };
+    }
+
+    fn unnamed_symbol(&self, hit: &Hit) -> Result<Option<Symbol>> {
+        let symbol = heading_symbol(self.out, hit)?;
+        Ok(symbol.filter(|symbol| !self.named.contains(&symbol.id)))
+    }
+}
+
+/// The symbol that a hit is listed under. A field of one line is all there in the hit, so it is its
+/// owner that is worth naming.
+fn heading_symbol(out: &Renderer, hit: &Hit) -> Result<Option<Symbol>> {
+    let symbol = &*hit.symbol;
+    if symbol.id.is_file() {
+        return Ok(None);
+    }
+    if let Some(parent) = symbol.parent
+        && !parent.is_file()
+        && parent.file() == hit.file()
+        && symbol.lines.count() == 1
+        && !symbol.kind.has_body()
+    {
+        return out.graph.symbol(parent).map(Some);
+    }
+    Ok(Some(symbol.clone()))
+}
+
+/// Whether the hit's text starts the symbol and shows its name, so that no heading is needed.
+fn opens(out: &Renderer, hit: &Hit, symbol: &Symbol) -> bool {
+    out.may_show_source && hit.line == symbol.lines.first && hit.text.contains(&symbol.name)
+}
+
+fn shared_indentation(source: &Source, lines: Lines) -> usize {
+    let written = source.slice(lines).lines();
+    let widths = written
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| indentation(line).len());
+    widths.min().unwrap_or(0)
+}
+
+fn indentation(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
