@@ -35,6 +35,6 @@ pub use remainder::{Caveat, LeftOut, Remainder};
 pub use site::UseSite;
 pub use snapshot::Graph;
 pub use source::{Source, read_indexed};
-pub use targets::{Refusal, Target, dotted};
+pub use targets::{Refusal, Target, dotted, likeliest};
 pub use test_cases::TestRun;
 pub use users::{Extent, UseList, Users};

@@ -14,6 +14,7 @@
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
 mod conventions;
+mod decorations;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(feature = "java")]
@@ -36,6 +37,7 @@ pub use conventions::{
     accepts_arguments, attaches_members, has_duck_typing, is_standard_name, is_structural,
     is_typed, is_universal_member, is_used_implicitly, marks_tests, test_selector,
 };
+pub use decorations::decorations;
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use roles::{is_document, is_test_named_after, role};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};

@@ -1,11 +1,13 @@
 //! Turns a typed target or folder into what it means, or into the reason why it means nothing.
 
-use sliver_graph::{Graph, Refusal, Target};
+use sliver_graph::{Graph, Refusal, Target, likeliest};
 use sliver_model::{Lines, Result, Symbol, paths};
 use sliver_retrieval::{PathFilter, Retriever};
 
 /// How many near names a miss suggests.
 const NEAREST: usize = 3;
+/// A name with up to this many meanings is answered for each, which costs less than asking again.
+const FEW_MEANINGS: usize = 4;
 
 /// A result that depends on something typed being found.
 pub enum Lookup<T> {
@@ -38,6 +40,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// Its range, or all of its symbol with the comment above it.
+    pub fn lines(&self) -> Lines {
+        self.range.unwrap_or(self.symbol.with_comment())
+    }
+
     /// The symbol itself, or the innermost one around the range.
     pub fn enclosing(&self, graph: &Graph) -> Result<Symbol> {
         match self.range {
@@ -53,6 +60,28 @@ pub fn symbol(graph: &Graph, typed: &str) -> Result<Lookup<Symbol>> {
         Lookup::Found(place) => Lookup::Found(place.enclosing(graph)?),
         Lookup::Missed(miss) => Lookup::Missed(miss),
     })
+}
+
+/// The place that a target means, or each of its meanings if they are few.
+pub fn places(graph: &Graph, typed: &str) -> Result<Lookup<Vec<Place>>> {
+    let miss = match place(graph, typed)? {
+        Lookup::Found(place) => return Ok(Lookup::Found(vec![place])),
+        Lookup::Missed(miss) => miss,
+    };
+    // Files that only share a name have nothing to do with each other, and are long.
+    if let Miss::Ambiguous { meanings, .. } = &miss
+        && !meanings[0].id.is_file()
+        && likeliest(meanings).len() <= FEW_MEANINGS
+    {
+        let whole = |symbol: &Symbol| Place {
+            symbol: symbol.clone(),
+            range: None,
+        };
+        return Ok(Lookup::Found(
+            likeliest(meanings).iter().map(whole).collect(),
+        ));
+    }
+    Ok(Lookup::Missed(miss))
 }
 
 pub fn place(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {

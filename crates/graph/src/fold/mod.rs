@@ -1,9 +1,12 @@
 //! Folding: chooses which lines of some code to show, by whole statements.
 //!
 //! [`parsing`] finds the statements around the wanted lines, and [`selection`] keeps the lines that
-//! have been chosen, with what they cost. This file spends the allowance.
+//! have been chosen, with what they cost. This file spends the allowance. [`preamble`] folds
+//! only long comments, and [`declarations`] finds what a skeleton keeps of a class's body.
 
+mod declarations;
 mod parsing;
+mod preamble;
 mod selection;
 
 use selection::{Selection, cost};
@@ -16,6 +19,10 @@ use crate::{Graph, Source};
 const SHORT_STATEMENT_LINES: u32 = 12;
 /// A wanted line that lies in no statement brings this many lines on each side.
 const PLAIN_CONTEXT_LINES: u32 = 2;
+/// Once this many wanted lines have not fitted, the rest are not tried.
+const MAX_MISFITS: usize = 8;
+/// A fold that would show this much of its lines shows them all, if they fit.
+const NEARLY_ALL_PERCENT: usize = 75;
 
 pub struct FoldRequest<'a> {
     /// The symbol or the file that the lines belong to. Nothing outside it is shown.
@@ -85,30 +92,17 @@ impl Graph<'_> {
             lines.last.max(subject.lines.last),
         );
         let mut selection = Selection::new(&source, &statements, bounds);
-        let mut frontiers = Vec::new();
-        for (rank, &line) in wanted.iter().enumerate() {
-            let mut needed = selection.with_heads(statement_of(&statements, line, lines));
-            for symbol in outline.iter().filter(|symbol| symbol.lines.contains(line)) {
-                if bounds.covers(symbol.lines) {
-                    needed.extend(selection.with_heads(signature(&source, symbol)));
-                }
-            }
-            let limit = if rank == 0 {
-                usize::MAX
-            } else {
-                request.tokens
-            };
-            let is_aside = statements.is_comment(line) && !statements.is_comment(wanted[0]);
-            if selection.add_within(&needed, limit) && !is_aside {
-                frontiers.extend(Frontier::around(line, reach(&outline, line, lines)));
-            }
-        }
+        let frontiers = add_wanted(&mut selection, request, &outline, &wanted);
         let limit = selection.tokens().saturating_add(request.context_tokens);
         add_neighbours(&mut selection, frontiers, limit.min(request.tokens));
         selection.close_gaps(lines);
+        if selection.tokens() * 100 >= whole.tokens * NEARLY_ALL_PERCENT {
+            selection.add_within(&[lines], request.tokens);
+        }
 
         wanted.retain(|&line| !selection.contains(line));
         wanted.sort_unstable();
+        wanted.dedup();
         Ok(Fold {
             lines,
             shown: selection.runs(),
@@ -116,6 +110,41 @@ impl Graph<'_> {
             tokens: selection.tokens(),
         })
     }
+}
+
+/// Adds each wanted line that fits, with its heads and signatures. Gives where to go on from them.
+fn add_wanted(
+    selection: &mut Selection,
+    request: &FoldRequest,
+    outline: &[Symbol],
+    wanted: &[u32],
+) -> Vec<Frontier> {
+    let statements = selection.statements;
+    let mut frontiers = Vec::new();
+    let mut misfits = 0;
+    for (rank, &line) in wanted.iter().enumerate() {
+        let mut needed = selection.with_heads(statement_of(statements, line, request.lines));
+        for symbol in outline {
+            if symbol.with_comment().contains(line) && selection.bounds.covers(symbol.lines) {
+                needed.extend(selection.with_heads(signature(selection.source, symbol)));
+            }
+        }
+        let limit = if rank == 0 {
+            usize::MAX
+        } else {
+            request.tokens
+        };
+        if !selection.add_within(&needed, limit) {
+            misfits += 1;
+            if misfits == MAX_MISFITS {
+                break;
+            }
+        } else if statements.is_comment(line) == statements.is_comment(wanted[0]) {
+            // Beside a match in code, one in a comment earns no neighbours.
+            frontiers.extend(Frontier::around(line, reach(outline, line, request.lines)));
+        }
+    }
+    frontiers
 }
 
 /// The lines that a wanted line is not shown without.

@@ -7,7 +7,7 @@ use crate::Source;
 
 /// A gap of up to this many lines is shown, since its mark would save little and a second read
 /// costs far more. Long lines are the exception.
-const SMALL_GAP_LINES: u32 = 4;
+pub const SMALL_GAP_LINES: u32 = 4;
 const SMALL_GAP_TOKENS: usize = 80;
 /// A fold's mark, and the number of the line after it.
 const MARK_TOKENS: usize = 8;
@@ -19,10 +19,10 @@ const NEAREST_HEADS: usize = 3;
 const MAX_CLAUSE_LINES: u32 = 80;
 
 pub struct Selection<'a> {
-    source: &'a Source,
+    pub source: &'a Source,
     pub statements: &'a Statements,
     /// No line outside these is chosen.
-    bounds: Lines,
+    pub bounds: Lines,
     /// By line number.
     is_chosen: Vec<bool>,
     tokens: usize,

@@ -5,7 +5,7 @@ mod places;
 
 pub use names::dotted;
 pub use places::Refusal;
-use sliver_model::{Kind, Lines, Result, Role, Symbol, pattern};
+use sliver_model::{Expr, Kind, Lines, Result, Role, Symbol, pattern};
 
 use crate::Graph;
 
@@ -37,7 +37,10 @@ impl Graph<'_> {
                 return Ok(target);
             }
         }
-        if let Some(target) = choose(self.named(typed)?) {
+        if let Some(refusal) = self.refusal_of_file(typed) {
+            return Ok(Target::Refused(refusal));
+        }
+        if let Some(target) = choose(self.without_bindings(self.named(typed)?)?) {
             return Ok(target);
         }
         // The colon of a drive letter belongs to the path.
@@ -46,6 +49,50 @@ impl Graph<'_> {
         };
         self.partial_place(&parts[1], &parts[2])
     }
+
+    /// `web/.env` is a file that we do not read, and must not pass for the member `env`. A bare
+    /// word such as `build` is still a name.
+    fn refusal_of_file(&self, typed: &str) -> Option<Refusal> {
+        if !typed.contains(['.', '/', '\\']) {
+            return None;
+        }
+        match self.refusal(typed)? {
+            // A name may look like a path that leaves the root, as a heading or a route does.
+            Refusal::OutsideRoot { .. } => None,
+            refusal => Some(refusal),
+        }
+    }
+
+    /// Drops the likes of `const { save } = store`, if a function of that name is among `found`.
+    fn without_bindings(&self, found: Vec<Symbol>) -> Result<Vec<Symbol>> {
+        if !found.iter().any(|symbol| symbol.kind.is_callable()) {
+            return Ok(found);
+        }
+        let mut kept = Vec::new();
+        for symbol in found {
+            if !self.takes_member_of_its_name(&symbol)? {
+                kept.push(symbol);
+            }
+        }
+        Ok(kept)
+    }
+
+    fn takes_member_of_its_name(&self, symbol: &Symbol) -> Result<bool> {
+        if !matches!(symbol.kind, Kind::Constant | Kind::Variable) {
+            return Ok(false);
+        }
+        let Some(definition) = self.definition(symbol)? else {
+            return Ok(false);
+        };
+        let value = definition.interface.expr(definition.def().value);
+        Ok(matches!(value, Expr::Member(_, name, _) if *name == symbol.name))
+    }
+}
+
+/// Those of an ambiguous target's meanings that are no more obscure than the first.
+pub fn likeliest(meanings: &[Symbol]) -> &[Symbol] {
+    let mut ranks = meanings.chunk_by(|a, b| Obscurity::of(a) == Obscurity::of(b));
+    ranks.next().unwrap_or_default()
 }
 
 /// How unlikely a symbol is to be meant when it has namesakes.

@@ -13,6 +13,10 @@ impl Graph<'_> {
     /// The symbols that a name may mean. Another letter case counts only if nothing has this one.
     pub fn named(&self, typed: &str) -> Result<Vec<Symbol>> {
         let dotted = dotted(typed);
+        // `.env` and `web/.env` are hidden files. Only a heading can have such a name.
+        if dotted.starts_with('.') || dotted.contains("/.") {
+            return self.store.symbols_named(typed, MAX_LITERAL_MATCHES);
+        }
         let (qualifier, last) = dotted.rsplit_once('.').unwrap_or(("", &dotted));
         let name = without_namesake_number(last);
         let mut found = self.store.symbols_qualified(name, &dotted)?;

@@ -79,7 +79,8 @@ impl Graph<'_> {
         }
         let dotted = dotted(within);
         let matching = outline.iter().filter(|symbol| is_called(symbol, &dotted));
-        Ok(choose(matching.cloned().collect()).unwrap_or(Target::Missing))
+        let matching = self.without_bindings(matching.cloned().collect())?;
+        Ok(choose(matching).unwrap_or(Target::Missing))
     }
 
     /// A path as the index keeps it, or `None` if it is outside the root.

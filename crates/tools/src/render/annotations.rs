@@ -7,8 +7,9 @@ use crate::wording::some_of;
 
 const LINES_PER_CALLEE: usize = 4;
 
-pub fn write(out: &mut Renderer, file: FileId, lines: Lines) -> Result<()> {
-    let mut edges = out.graph.calls_in(file, lines)?;
+pub fn write(out: &mut Renderer, file: FileId, shown: &[Lines]) -> Result<()> {
+    let mut edges = out.graph.calls_in(file, Lines::new(1, u32::MAX))?;
+    edges.retain(|edge| shown.iter().any(|lines| lines.contains(edge.line)));
     if edges.is_empty() {
         return Ok(());
     }

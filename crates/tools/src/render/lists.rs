@@ -3,7 +3,10 @@
 use sliver_model::{Kind, Result, Symbol, shorten};
 
 use super::renderer::Renderer;
-use crate::reply::{Item, Level};
+use crate::{
+    reply::{Item, Level},
+    wording::end_of,
+};
 
 const TITLE_CHARS: usize = 100;
 const PARAMETER_CHARS: usize = 80;
@@ -73,7 +76,7 @@ pub fn with_kind(symbol: &Symbol) -> String {
     if symbol.kind == Kind::File {
         return symbol.path.to_string();
     }
-    let title = shorten(symbol.title(), TITLE_CHARS);
+    let title = end_of(symbol.title(), TITLE_CHARS);
     format!("{} {} {title}", symbol.place(), symbol.kind)
 }
 

@@ -6,9 +6,13 @@ use super::{
     lists::{self, Row},
     renderer::{Render, Renderer},
 };
-use crate::lookup::{Lookup, Miss};
+use crate::{
+    lookup::{Lookup, Miss},
+    wording::{end_of, first_of},
+};
 
 const MEANINGS_SHOWN: usize = 20;
+const MEANINGS_IN_A_LINE: usize = 5;
 const TYPED_CHARS: usize = 60;
 const REASON_CHARS: usize = 200;
 
@@ -53,6 +57,35 @@ pub fn write(out: &mut Renderer, miss: &Miss, offset: usize) -> Result<()> {
     Ok(())
 }
 
+/// One line, for a miss among other targets.
+pub fn write_briefly(out: &mut Renderer, miss: &Miss) -> Result<()> {
+    let line = match miss {
+        Miss::Ambiguous { typed, meanings } => {
+            let first = meanings.iter().take(MEANINGS_IN_A_LINE);
+            let places = first_of(
+                &first.map(Symbol::place).collect::<Vec<_>>(),
+                meanings.len(),
+            );
+            format!(
+                "{} has {} meanings: {places}",
+                quoted(typed),
+                meanings.len()
+            )
+        }
+        Miss::Unknown { typed, nearest } => match nearest.first() {
+            Some(symbol) => format!(
+                "No {}. Nearest: {}",
+                quoted(typed),
+                lists::with_kind(symbol)
+            ),
+            None => format!("No symbol or file {}.", quoted(typed)),
+        },
+        Miss::Refused(_) | Miss::Folder { .. } => return write(out, miss, 0),
+    };
+    out.writer.note(&line);
+    Ok(())
+}
+
 /// Overloads share their file and their name, so only their signatures tell them apart.
 fn meaning_row(symbol: &Symbol, meanings: &[Symbol]) -> String {
     let is_overloaded = meanings.iter().any(|other| {
@@ -66,7 +99,7 @@ fn meaning_row(symbol: &Symbol, meanings: &[Symbol]) -> String {
 
 fn write_unknown(out: &mut Renderer, typed: &str, nearest: &[Symbol]) {
     let advice = if nearest.is_empty() {
-        "cs_search_symbols with kind \"text\" finds any string."
+        "cs_grep finds any text."
     } else {
         "Nearest:"
     };
@@ -78,5 +111,5 @@ fn write_unknown(out: &mut Renderer, typed: &str, nearest: &[Symbol]) {
 }
 
 fn quoted(typed: &str) -> String {
-    format!("{:?}", shorten(typed, TYPED_CHARS))
+    format!("{:?}", end_of(typed, TYPED_CHARS))
 }

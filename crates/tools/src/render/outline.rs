@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     reply::Level,
-    wording::{first_of, some_of},
+    wording::{end_of, first_of, some_of},
 };
 
 pub const SIGNATURE_CHARS: usize = 120;
@@ -37,7 +37,7 @@ pub fn head(symbol: &Symbol) -> String {
     if symbol.kind == Kind::File {
         return format!("file {}:{}", symbol.path, symbol.lines);
     }
-    let title = shorten(symbol.title(), TITLE_CHARS);
+    let title = end_of(symbol.title(), TITLE_CHARS);
     format!("{} {title} {}", symbol.kind, symbol.place())
 }
 

@@ -81,6 +81,16 @@ impl<'a> SiteList<'a> {
         Ok(count * MIN_TOKENS_WITHOUT_TEXT <= room && self.try_whole(out, Detail::Name)?)
     }
 
+    /// Writes every site with its text, however many they are, or else nothing. Gives whether it
+    /// did.
+    pub fn write_with_text(self, out: &mut Renderer) -> Result<bool> {
+        let may_fit = self.sites.len() * MIN_TOKENS_WITH_TEXT <= out.writer.room();
+        if self.sites.is_empty() || !may_fit || !out.may_show_source {
+            return Ok(false);
+        }
+        self.try_whole(out, Detail::Text)
+    }
+
     fn try_whole(self, out: &mut Renderer, detail: Detail) -> Result<bool> {
         let mut rows = vec![self.heading()];
         for group in by_file(self.sites) {
@@ -196,7 +206,8 @@ fn line_and_user(graph: &Graph, site: &UseSite) -> Result<String> {
         text = format!("{text} {}", end_of(user.title(), TITLE_CHARS));
     }
     if let Some(member) = site.via {
-        text = format!("{text} (via {})", graph.symbol(member)?.title());
+        let member = graph.symbol(member)?;
+        text = format!("{text} (via {})", end_of(member.title(), TITLE_CHARS));
     }
     Ok(text)
 }

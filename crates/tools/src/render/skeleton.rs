@@ -1,4 +1,5 @@
 //! Skeletons: the signatures in some lines, each with its range, and with the bodies folded away.
+//! Decorations stay, and so do the declarations in a class's body.
 
 use sliver_model::{Kind, Language, Lines, Result, Symbol, shorten};
 
@@ -7,15 +8,16 @@ use super::{
     outline::SIGNATURE_CHARS,
     renderer::Renderer,
 };
-use crate::reply::Level;
+use crate::{reply::Level, wording::on_one_line};
 
 const SUMMARY_CHARS: usize = 100;
+const DECORATION_CHARS: usize = 80;
 /// A body of this many lines or more shows the definitions inside it.
 const LONG_BODY_LINES: u32 = 150;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Detail {
-    /// Functions by name only, and no fields.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Detail {
+    /// Functions by name only, and no fields, declarations or decorations.
     Names,
     Signatures,
     SignaturesAndDocs,
@@ -26,16 +28,35 @@ struct Entry<'a> {
     depth: usize,
 }
 
-/// Writes the rows from `offset` on, in as much detail as fits. Says whether any of them did.
-pub fn write(out: &mut Renderer, symbol: &Symbol, lines: Lines, offset: usize) -> Result<bool> {
+/// What a skeleton is made of.
+struct Contents<'a> {
+    entries: Vec<Entry<'a>>,
+    declarations: Vec<Lines>,
+}
+
+/// Writes the rows from `offset` on, in as much detail as fits, up to `detail`. Says whether any of
+/// them did.
+pub fn write(
+    out: &mut Renderer,
+    symbol: &Symbol,
+    lines: Lines,
+    offset: usize,
+    detail: Detail,
+) -> Result<bool> {
     let outline = out.graph.outline(symbol.id.file())?;
-    let entries = entries(&outline, symbol, lines);
-    let path = &symbol.path;
-    let head = format!("{path}:{lines} skeleton; read path:from-to for a body");
+    let mut contents = Contents {
+        entries: entries(&outline, symbol, lines),
+        declarations: Vec::new(),
+    };
+    // Declarations and decorations quote the source.
+    if out.may_show_source {
+        contents.declarations = out.graph.class_declarations(symbol.id.file(), lines)?;
+    }
+    let head = format!("{}:{lines} skeleton", symbol.path);
     // A skeleton is only ever cut in its least detail, so an offset counts the rows of that.
     let rows = match offset {
-        0 => richest_rows(out, &head, &entries),
-        _ => rows(&entries, Detail::Names),
+        0 => richest_rows(out, &head, &contents, detail)?,
+        _ => rows(out, &contents, Detail::Names)?,
     };
     let rest = rows.get(offset..).unwrap_or_default();
     let key = format!("skeleton {offset}");
@@ -75,34 +96,68 @@ fn is_folded(symbol: &Symbol) -> bool {
     symbol.kind.has_body() && symbol.lines.count() < LONG_BODY_LINES
 }
 
-fn richest_rows(out: &Renderer, head: &str, entries: &[Entry]) -> Vec<Row> {
+fn richest_rows(out: &Renderer, head: &str, contents: &Contents, most: Detail) -> Result<Vec<Row>> {
     for detail in [Detail::SignaturesAndDocs, Detail::Signatures] {
-        let rows = rows(entries, detail);
+        if detail > most {
+            continue;
+        }
+        let rows = rows(out, contents, detail)?;
         let mut text = head.to_owned();
         for row in &rows {
             text.extend(["\n", &row.place, &row.text]);
         }
         if out.writer.price(&text).is_some() {
-            return rows;
+            return Ok(rows);
         }
     }
-    rows(entries, Detail::Names)
+    rows(out, contents, Detail::Names)
 }
 
-fn rows(entries: &[Entry], detail: Detail) -> Vec<Row> {
+fn rows(out: &Renderer, contents: &Contents, detail: Detail) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for &Entry { symbol, depth } in entries {
+    for &Entry { symbol, depth } in &contents.entries {
         let is_field = depth > 0 && matches!(symbol.kind, Kind::Field | Kind::Variant);
         if is_field && detail == Detail::Names {
             continue;
         }
-        rows.push(Row {
-            place: format!("{}{} ", " ".repeat(depth), symbol.lines),
-            lines: symbol.lines,
-            text: describe(symbol, detail),
-        });
+        let mut parts = Vec::new();
+        if detail > Detail::Names && out.may_show_source {
+            for decoration in out.graph.decorations(symbol)? {
+                parts.push(shorten(&on_one_line(&decoration), DECORATION_CHARS));
+            }
+        }
+        parts.push(describe(symbol, detail));
+        rows.push(row(symbol.lines, depth, parts.join(" ")));
     }
-    rows
+    if detail > Detail::Names {
+        rows.extend(declaration_rows(out, contents)?);
+        rows.sort_by_key(|row| row.lines.first);
+    }
+    Ok(rows)
+}
+
+fn declaration_rows(out: &Renderer, contents: &Contents) -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for &lines in &contents.declarations {
+        let mut entries = contents.entries.iter();
+        // A class inside a folded function is not listed, and neither are its declarations.
+        if let Some(class) = entries.rfind(|entry| entry.symbol.lines.covers(lines))
+            && class.symbol.kind.is_class_like()
+        {
+            let source = out.graph.source(class.symbol.id.file())?;
+            let text = shorten(&on_one_line(source.slice(lines)), SIGNATURE_CHARS);
+            rows.push(row(lines, class.depth + 1, text));
+        }
+    }
+    Ok(rows)
+}
+
+fn row(lines: Lines, depth: usize, text: String) -> Row {
+    Row {
+        place: format!("{}{lines} ", " ".repeat(depth)),
+        lines,
+        text,
+    }
 }
 
 fn describe(symbol: &Symbol, detail: Detail) -> String {

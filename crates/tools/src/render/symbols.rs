@@ -1,13 +1,13 @@
 //! Lists of symbols grouped by file, and of the tests and documents that bear on some code.
 
 use sliver_graph::{Graph, TestRun, UseSite};
-use sliver_model::{Kind, Result, Symbol, SymbolId, shorten};
+use sliver_model::{Kind, Result, Symbol, SymbolId};
 
 use super::{
     lists::{self, Row},
     renderer::Renderer,
 };
-use crate::wording::{counted, first_of};
+use crate::wording::{counted, end_of, first_of};
 
 /// A file's row names this many symbols, or one for each `ROOM_PER_NAME` tokens if that is more.
 const MIN_NAMES_PER_FILE: usize = 12;
@@ -62,7 +62,7 @@ fn file_row(graph: &Graph, ids: &[SymbolId], limit: usize) -> Result<String> {
         format!(
             "{} {}",
             symbol.lines.first,
-            shorten(symbol.title(), TITLE_CHARS)
+            end_of(symbol.title(), TITLE_CHARS)
         )
     };
     let names: Vec<_> = symbols.iter().map(name).collect();

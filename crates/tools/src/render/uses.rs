@@ -55,6 +55,11 @@ impl<'a> UseSections<'a> {
         }
     }
 
+    /// The offset that follows the last of its lists.
+    pub fn end(&self) -> usize {
+        self.unlikely.end()
+    }
+
     /// Goes on with the list that the reply's offset falls in.
     pub fn write_page(&self, out: &mut Renderer) -> Result<()> {
         let offset = out.offset;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sliver_graph::Graph;
-use sliver_model::{Result, shorten};
+use sliver_model::Result;
 use sliver_retrieval::{RankedFile, Retriever};
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
         tree,
     },
     snapshot::Context,
-    wording::rounded,
+    wording::{end_of, rounded},
 };
 
 pub const TOOL: Tool = Tool {
@@ -83,7 +83,7 @@ fn row(graph: &Graph, ranked: &RankedFile) -> Result<Row> {
         let name = if around.id.is_file() {
             lines.to_string()
         } else {
-            let title = shorten(around.title(), TITLE_CHARS);
+            let title = end_of(around.title(), TITLE_CHARS);
             format!("{} {title}", around.lines.first)
         };
         if !names.contains(&name) {
