@@ -30,8 +30,8 @@ describe('cs_get_context', () => {
     );
   });
 
-  test('gives the candidates for an ambiguous name, as places that can be asked for', async () => {
-    const places = (await repo.text('cs_get_context', { symbol_name: 'flush' })).match(/src\/\S+/g);
+  test('gives each meaning of an ambiguous name, with places that can be asked for', async () => {
+    const places = (await repo.text('cs_get_context', { symbol_name: 'flush' })).match(/^src\/\S+/gm);
     assert.deepEqual(places.toSorted(), ['src/disk.ts:2', 'src/socket.ts:2']);
     assertHas(await repo.text('cs_get_context', { symbol_name: 'src/socket.ts:2' }), 'Socket.flush');
   });
