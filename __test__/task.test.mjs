@@ -58,6 +58,15 @@ describe('with no budget', () => {
     assert.ok(reply.items[0].line <= 204 && reply.items[0].end_line >= 204, 'the best run is the first item');
     assertItemsAreShown(shop, reply);
   });
+
+  test('a long docstring is cut to its start', async () => {
+    const prose = numbers(30).map((n) => `    Remark ${n}.\n`);
+    const repo = new Repo({ 'sky.py': `def albedo(x):\n    """Reflected light.\n\n${prose.join('')}    """\n    return x / 2\n` });
+    const reply = await repo.call('cs_task', { task: 'albedo is halved' });
+    assertHas(reply.text, 'sky.py:1-35 albedo', 'Reflected light.', '…4-33', 'return x / 2');
+    assertLacks(reply.text, 'Remark');
+    assertItemsAreShown(repo, reply);
+  });
 });
 
 describe('with a budget', () => {
@@ -72,7 +81,8 @@ describe('with a budget', () => {
   test('pieces of one file come in order under one head, while the items stay best first', async () => {
     const { items, text } = await shop.call('cs_task', { task: 'redeemVoucher takes an expired voucher', budget: 1000 });
     assert.equal(items[0].id, 'src/coupon.ts#redeemVoucher');
-    assertHas(text, /^src\/coupon\.ts:1-3 parseVoucher, .*7-9 redeemVoucher\n1→export function parseVoucher/);
+    assertHas(text, /^src\/coupon\.ts\n1→export function parseVoucher[^]*7→export function redeemVoucher/);
+    assert.equal(text.split('src/coupon.ts\n').length, 2, text);
   });
 
   test('the runs of one fold come after the first item of every other function', async () => {
@@ -96,6 +106,7 @@ describe('with a budget', () => {
     const args = { task: 'redeemVoucher takes an expired voucher', budget: 1000 };
     const { items } = await shop.call('cs_task', args);
     assert.equal((await shop.call('cs_task', { ...args, offset: 1 })).items[0].id, items[1].id);
+    assertHas(await shop.text('cs_task', { ...args, offset: 500 }), 'nothing at offset 500');
   });
 });
 
@@ -116,6 +127,7 @@ describe('a task that asks for something like a sibling', () => {
     assertHas(reply.text, 'app/models.py:2 Site', 'web/site.ts:2 show', 'templates/site.html:2 <td', '2 translations');
     assertHas(reply.text, 'db/schema.sql:2 TIME_ZONE text');
     assertLacks(reply.text, 'clock.py', 'fr.po');
+    assert.deepEqual([reply.items[0].path, reply.items[0].level], ['app/models.py', 'source']);
     assertItemsAreShown(sites, reply);
   });
 

@@ -3,15 +3,18 @@
 //! A passage is offered whole, and a long one folded as well. Offers are taken in the order of
 //! their probability for their cost.
 
-use sliver_graph::{Fold, FoldRequest, Graph, Source};
-use sliver_model::{FileId, Lines, Result, estimated_tokens};
+use sliver_graph::{Fold, Graph, Source};
+use sliver_model::{FileId, Lines, Result};
 use sliver_retrieval::Ranked;
 
+use super::extent;
 use crate::tokens::count_tokens;
 
 /// What a reader spends on getting code that was only named, besides the code itself: a call, and
 /// the wrong places that it opens on the way.
 const FOLLOW_UP_TOKENS: f32 = 2500.0;
+/// However short it is, a less likely passage is only a distraction in a default reply.
+const MIN_SENT_PROBABILITY: f32 = 0.05;
 /// Below this share of the best probability, a passage is filler whatever the room.
 const MIN_SHARE_OF_BEST: f32 = 0.001;
 /// A passage is offered folded too if it is longer than this.
@@ -19,10 +22,8 @@ const LONG_PASSAGE_TOKENS: usize = 450;
 const FOLD_TOKENS: usize = 300;
 /// How often a fold shows what is needed of its passage.
 const FOLD_RECALL: f32 = 0.5;
-/// A longer comment above a function is left out.
-const LONG_COMMENT_LINES: u32 = 8;
-/// What a passage adds to its file's head, with the mark of the gap before it.
-const LABEL_TOKENS: usize = 14;
+/// What a run of lines adds to its file's head, with the mark of the gap before it.
+const LABEL_TOKENS: usize = 6;
 const NUMBER_TOKENS_PER_TEN_LINES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,12 +78,16 @@ pub fn choose(
         selection.consider(offer, &ranked[offer.rank])?;
     }
     let mut chosen = selection.chosen;
-    // Sooner than leave a budget unused, the best is sent and cut.
-    if chosen.is_empty() && spending == Spending::AllTheRoom {
+    // A reply shows at least the heart of its best passage, even if that has to be cut.
+    if chosen.is_empty() {
+        let tokens = match spending {
+            Spending::AllTheRoom => room,
+            Spending::WhatPays => room.min(FOLD_TOKENS),
+        };
         chosen.push(Chosen {
             rank: 0,
             file: ranked[0].symbol.id.file(),
-            fold: fold(graph, &ranked[0], room)?,
+            fold: extent::folded(graph, &ranked[0], tokens)?,
         });
     }
     chosen.sort_by_key(|choice| choice.rank);
@@ -105,9 +110,9 @@ fn offers(graph: &Graph, ranked: &[Ranked], spending: Spending) -> Result<Vec<Of
             continue;
         }
         let source = graph.source(passage.symbol.id.file())?;
-        let tokens = estimated_tokens(source.slice(extent(passage)).len());
+        let tokens = extent::without_long_docs(&source, passage).tokens;
         let is_long = tokens > LONG_PASSAGE_TOKENS;
-        if !(is_long && is_piece(passage) && spending == Spending::WhatPays) {
+        if !(is_long && extent::is_piece(passage) && spending == Spending::WhatPays) {
             offers.push(Offer {
                 rank,
                 form: Form::Whole,
@@ -134,7 +139,8 @@ impl Offer {
 
     fn pays(&self) -> bool {
         let tokens = self.tokens as f32;
-        self.probability * (FOLLOW_UP_TOKENS + tokens) > tokens
+        self.probability >= MIN_SENT_PROBABILITY
+            && self.probability * (FOLLOW_UP_TOKENS + tokens) > tokens
     }
 }
 
@@ -145,20 +151,20 @@ struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// Takes an offer if it shows anything new and there is room. A whole passage takes the place
-    /// of its fold.
+    /// Takes an offer if it shows anything new and there is room. A passage that is there folded may
+    /// still be made whole.
     fn consider(&mut self, offer: &Offer, passage: &Ranked) -> Result<()> {
-        let earlier = self.chosen.iter().position(|old| old.rank == offer.rank);
-        if offer.form == Form::Folded && earlier.is_some() {
+        let is_chosen = self.chosen.iter().any(|old| old.rank == offer.rank);
+        if offer.form == Form::Folded && is_chosen {
             return Ok(());
         }
         // The estimate is never out by half, and spares folding and counting what cannot fit.
-        if earlier.is_none() && offer.tokens >= 2 * self.room {
+        if !is_chosen && offer.tokens >= 2 * self.room {
             return Ok(());
         }
         let fold = match offer.form {
-            Form::Whole => whole(self.graph, passage)?,
-            Form::Folded => fold(self.graph, passage, FOLD_TOKENS)?,
+            Form::Whole => extent::whole(self.graph, passage)?,
+            Form::Folded => extent::folded(self.graph, passage, FOLD_TOKENS)?,
         };
         let Some(cost) = self.added_cost(passage, &fold)? else {
             return Ok(());
@@ -184,11 +190,7 @@ impl Selection<'_> {
             return Ok(None);
         }
         let source = self.graph.source(file)?;
-        let mut cost = LABEL_TOKENS;
-        cost += new_runs
-            .iter()
-            .map(|&run| run_cost(&source, run))
-            .sum::<usize>();
+        let mut cost: usize = new_runs.iter().map(|&run| run_cost(&source, run)).sum();
         if !self.chosen.iter().any(|choice| choice.file == file) {
             cost += count_tokens(&passage.symbol.path);
         }
@@ -198,58 +200,5 @@ impl Selection<'_> {
 
 fn run_cost(source: &Source, run: Lines) -> usize {
     let numbers = run.count().div_ceil(10) as usize * NUMBER_TOKENS_PER_TEN_LINES;
-    count_tokens(source.slice(run)) + numbers
-}
-
-/// A passage without a long comment above its function.
-fn extent(passage: &Ranked) -> Lines {
-    let Ranked { symbol, lines, .. } = passage;
-    let comment_lines = symbol.lines.first.saturating_sub(lines.first);
-    if comment_lines > LONG_COMMENT_LINES && lines.contains(symbol.lines.first) {
-        return Lines::new(symbol.lines.first, lines.last);
-    }
-    *lines
-}
-
-/// All of a passage. A piece of a function also gets the signature and the conditions around it.
-fn whole(graph: &Graph, passage: &Ranked) -> Result<Fold> {
-    if !is_piece(passage) {
-        let source = graph.source(passage.symbol.id.file())?;
-        return Ok(Fold::whole(&source, extent(passage)));
-    }
-    graph.fold(&FoldRequest {
-        subject: &passage.symbol,
-        lines: passage.symbol.lines,
-        wanted: &Vec::from_iter(passage.lines.iter()),
-        tokens: usize::MAX,
-        context_tokens: 0,
-    })
-}
-
-/// Whether a passage is one of several that a long function was cut into.
-fn is_piece(passage: &Ranked) -> bool {
-    passage.symbol.kind.has_body() && !passage.lines.covers(passage.symbol.lines)
-}
-
-/// The signature and the matching parts of a passage. A piece of a function is folded within the
-/// function, so that it has the conditions around it.
-fn fold(graph: &Graph, passage: &Ranked, tokens: usize) -> Result<Fold> {
-    let symbol = &passage.symbol;
-    let lines = if symbol.kind.has_body() {
-        symbol.lines
-    } else {
-        extent(passage)
-    };
-    let mut wanted = passage.lines_matched.clone();
-    wanted.retain(|&line| lines.contains(line));
-    if wanted.is_empty() {
-        wanted.push(passage.lines.first.max(lines.first));
-    }
-    graph.fold(&FoldRequest {
-        subject: symbol,
-        lines,
-        wanted: &wanted,
-        tokens,
-        context_tokens: usize::MAX,
-    })
+    count_tokens(source.slice(run)) + numbers + LABEL_TOKENS
 }

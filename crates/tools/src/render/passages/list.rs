@@ -10,10 +10,12 @@ use super::{
 use crate::{
     render::{lists, renderer::Renderer},
     reply::{Item, Level},
+    wording::end_of,
 };
 
-/// A row costs about 35 tokens and may spare a search of some 4,000.
-const MIN_PROBABILITY: f32 = 0.01;
+/// A row costs about 40 tokens, and opening its place may be 2,500 cheaper than a search.
+const MIN_PROBABILITY: f32 = 0.015;
+const TITLE_CHARS: usize = 60;
 /// Enough of a line to judge it by.
 const EVIDENCE_CHARS: usize = 70;
 
@@ -41,7 +43,7 @@ impl Style {
 
     fn max_rows(self) -> usize {
         match self {
-            Self::Evidence => 9,
+            Self::Evidence => 6,
             Self::Guesses => 5,
             Self::Names => 8,
             Self::Signatures => 24,
@@ -124,7 +126,7 @@ fn row(out: &Renderer, passage: &Ranked, style: Style) -> Result<String> {
     }
     let mut row = format!("  {}:{lines}", symbol.path);
     if !symbol.id.is_file() {
-        row += &format!(" {}", symbol.title());
+        row += &format!(" {}", end_of(symbol.title(), TITLE_CHARS));
     }
     if matches!(style, Style::Evidence | Style::Guesses)
         && let Some(line) = evidence(passage)

@@ -1,25 +1,24 @@
 //! Ranked passages: a short list of places, and the source of those that are worth their tokens.
 //!
-//! [`choice`] decides what is sent, [`sources`] writes it file by file, and [`list`] names the rest.
+//! [`choice`] decides which passages are sent, and [`extent`] which of their lines. [`sources`]
+//! writes them file by file, and [`list`] names the rest.
 
 mod choice;
+mod extent;
 mod list;
 mod sources;
 
 use sliver_model::Result;
 use sliver_retrieval::Ranked;
 
-use self::{
-    choice::{Chosen, Spending},
-    list::Style,
-};
+use self::{choice::Spending, list::Style};
 use super::renderer::Renderer;
 use crate::reply::Item;
 
 /// If even the best passage is less likely than this, the reply says that nothing stands out.
 const MIN_LEADING_PROBABILITY: f32 = 0.04;
 /// The share of a given budget that is kept for naming what is not sent.
-const NAMED_SHARE: f32 = 0.025;
+const NAMED_SHARE: f32 = 0.01;
 /// The room that a default reply keeps for its list, unless that is more than half.
 const LIST_TOKENS: usize = 400;
 
@@ -66,6 +65,11 @@ fn fill_budget(
     )?;
     let mut items = sources::write(out, ranked, &chosen)?;
     items.extend(list::write(out, ranked, &chosen, Style::Names)?);
+    let is_unsent = |rank: &usize| chosen.iter().all(|choice| choice.rank != *rank);
+    if let Some(rank) = (1..ranked.len()).find(is_unsent) {
+        out.writer
+            .note(&format!("more: offset={}", out.offset + rank));
+    }
     Ok(items)
 }
 
@@ -84,7 +88,7 @@ fn size_to_confidence(
     }
     let room = out.writer.room();
     let for_list = LIST_TOKENS.min(room / 2);
-    let chosen: Vec<Chosen> = choice::choose(
+    let chosen = choice::choose(
         out.graph,
         ranked,
         room - for_list,

@@ -45,7 +45,12 @@ fn write_file(out: &mut Renderer, ranked: &[Ranked], chosen: &[&Chosen]) -> Resu
 
     let items_before = out.writer.items.len();
     let saved_before = out.writer.saved;
-    let shown = source::show_pieces(out, &head(&pieces), &pieces)?;
+    let head = if out.is_budget_given {
+        short_head(&pieces)
+    } else {
+        head(&pieces)
+    };
+    let shown = source::show_pieces(out, &head, &pieces)?;
     out.writer.forgo(out.writer.saved - saved_before);
     let sent = out.writer.items.split_off(items_before);
     if let Shown::Before(line) = shown
@@ -77,6 +82,28 @@ fn head(pieces: &[Piece]) -> String {
         }
     }
     format!("{}:{}", pieces[0].subject.path, labels.join(", "))
+}
+
+/// `src/auth.ts AuthService`. Among many pieces, a head says only what their source does not: the
+/// classes that they are members of.
+fn short_head(pieces: &[Piece]) -> String {
+    let mut words = vec![pieces[0].subject.path.as_str()];
+    for Piece { subject, fold } in pieces {
+        let mut names = subject.title().rsplit('.');
+        let is_declared = fold.lines.contains(subject.lines.first);
+        let owner = if is_declared {
+            names.nth(1)
+        } else {
+            names.next()
+        };
+        if let Some(owner) = owner
+            && !subject.id.is_file()
+            && !words.contains(&owner)
+        {
+            words.push(owner);
+        }
+    }
+    words.join(" ")
 }
 
 /// An item for each run of the `sent` lines, with the passage that chose it. A passage's best run

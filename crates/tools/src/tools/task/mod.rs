@@ -28,6 +28,8 @@ pub const TOOL: Tool = Tool {
 
 /// A target is only a hint here, so an ambiguous one stands for its first few meanings.
 const MEANINGS_USED: usize = 5;
+/// A field is defined again in each form and serializer, and the ranking picks among those.
+const SIBLING_DEFINITIONS_USED: usize = 20;
 const MISS_TOKENS: usize = 100;
 /// The tree takes at most this, and at most a quarter of the room.
 const STRUCTURE_TOKENS: usize = 300;
@@ -69,6 +71,8 @@ impl Strategy {
 struct Findings {
     /// Best first, without those that the offset skips.
     passages: Vec<Ranked>,
+    /// How many there were before that.
+    total: usize,
     /// Where the thing appears that the task wants another of.
     layers: Option<Layers>,
     missed_targets: Vec<Miss>,
@@ -94,19 +98,37 @@ impl Run for Args {
                 Lookup::Missed(miss) => missed_targets.push(miss),
             }
         }
-        let mut passages = Retriever::new(context.graph).rank_passages(&self.task, &targets)?;
-        passages.drain(..context.offset.min(passages.len()));
         let layers = match sibling::find(&self.task) {
             Some(sibling) if context.offset == 0 => Layers::of(context.graph, &sibling)?,
             _ => None,
         };
+        if let Some(layers) = &layers {
+            let definitions = layers.definitions().into_iter();
+            targets.extend(definitions.take(SIBLING_DEFINITIONS_USED).map(all_of));
+        }
+        let mut passages = Retriever::new(context.graph).rank_passages(&self.task, &targets)?;
+        let total = passages.len();
+        skip(&mut passages, context.offset);
         Ok(Findings {
             passages,
+            total,
             layers,
             missed_targets,
             strategy: self.strategy,
             include_structure: self.include_structure,
         })
+    }
+}
+
+/// Leaves out the first passages. A reader who goes on has found them wanting, so the others take
+/// over their chances.
+fn skip(passages: &mut Vec<Ranked>, count: usize) {
+    let chances = |passages: &[Ranked]| passages.iter().map(|one| one.probability).sum::<f32>();
+    let before = chances(passages);
+    passages.drain(..count.min(passages.len()));
+    let factor = before / chances(passages).max(f32::MIN_POSITIVE);
+    for passage in passages {
+        passage.probability = (passage.probability * factor).min(1.0);
     }
 }
 
@@ -127,11 +149,17 @@ impl Render for Findings {
         if let Some(layers) = &self.layers {
             return self.render_with_layers(out, layers);
         }
-        if self.passages.is_empty() {
+        if self.total == 0 {
             out.writer.note(
                 "No indexed code shares a word with this task. \
                  Try cs_grep for a name that it would use, or cs_map.",
             );
+            return Ok(());
+        }
+        if self.passages.is_empty() {
+            let Self { total, .. } = self;
+            let note = format!("nothing at offset {}: the list has {total}", out.offset);
+            out.writer.note(&note);
             return Ok(());
         }
         passages::write(out, &self.passages, self.strategy.cost_exponent())
