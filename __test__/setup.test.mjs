@@ -120,7 +120,11 @@ describe('init', () => {
 
   test('does not let a new CLAUDE.md hide AGENTS.md', () => {
     const repo = new Repo({ 'AGENTS.md': '# Rules\n' });
-    roundTrip(repo, () => assertHas(repo.read('CLAUDE.md'), /^@AGENTS\.md$/m));
+    roundTrip(repo, () => {
+      assertHas(repo.read('CLAUDE.md'), /^@AGENTS\.md$/m);
+      assertHas(repo.read('AGENTS.md'), 'contextsliver tools');
+      assert.doesNotMatch(repo.read('CLAUDE.md'), /contextsliver tools/);
+    });
   });
 
   test('writes one block when CLAUDE.md is a link to AGENTS.md', POSIX_ONLY, () => {

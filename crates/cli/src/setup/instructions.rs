@@ -26,7 +26,7 @@ const IMPORT: &str = "@AGENTS.md\n";
 pub enum Block {
     Plain,
     /// Claude Code reads AGENTS.md only while there is no CLAUDE.md, so one that we create has to
-    /// bring it in.
+    /// bring it in. The text comes with it.
     ImportingAgents,
 }
 
@@ -34,7 +34,7 @@ impl Block {
     fn text(self) -> String {
         match self {
             Self::Plain => format!("{START}\n{TEXT}{END}\n"),
-            Self::ImportingAgents => format!("{START}\n{IMPORT}{TEXT}{END}\n"),
+            Self::ImportingAgents => format!("{START}\n{IMPORT}{END}\n"),
         }
     }
 }
