@@ -67,7 +67,7 @@ describe('init', () => {
     const untracked = repo.git('ls-files', '--others', '--exclude-standard').split('\n');
     assert.deepEqual(untracked.toSorted(), ['.mcp.json', ...INSTRUCTIONS].toSorted());
     for (const file of INSTRUCTIONS) {
-      assertHas(repo.read(file), 'cs_task', 'session_id');
+      assertHas(repo.read(file), 'contextsliver tools', 'ripgrep');
       assert.ok(repo.read(file).trimEnd().split('\n').length <= 12, file);
     }
   });
@@ -88,7 +88,7 @@ describe('init', () => {
         repo.read('.codex/config.toml'),
         /^\[mcp_servers\.contextsliver\]\ncommand = .*\nargs = \[.*"start"\]$/m,
       );
-      assertHas(repo.read('GEMINI.md'), 'cs_task');
+      assertHas(repo.read('GEMINI.md'), 'contextsliver tools');
     });
   });
 

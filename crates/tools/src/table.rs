@@ -14,11 +14,16 @@ pub use crate::tools::{
 };
 
 pub const INSTRUCTIONS: &str = "\
-    A live graph of this repository; use it before grep or reading whole files. \
-    Start with cs_task (a task) or cs_map (new repository). \
-    A target is a name, Class.method, path, or path:from-to. \
-    Pass the latest session_id so that code you hold is named, not resent; fresh:true resends. \
-    budget caps a reply's tokens; offset continues a list. \
+    Ask narrowly, and for all you need in one call. \
+    Know or can guess a name: cs_read it, not its file or a guessed range; add focus for a long \
+    function or a file. \
+    Know only words: cs_grep with a path and tests=skip. \
+    Can name nothing: cs_task. \
+    Who calls it: cs_get_context, whose list says if it is whole, so don't grep too. \
+    After editing: cs_delta. \
+    A target is a name, Class.method, path#name, path, or path:from-to. \
+    Pass the latest session_id so that code you hold is named, not resent; fresh resends. \
+    offset continues a list. \
     In source, `12→` marks line 12 and `-→` a removed line.";
 
 /// In the order in which clients list them.

@@ -20,8 +20,8 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_search_symbols",
-    description: "Find symbols by name or part of one. kind: function, class…, or text for any \
-                  string or error message.",
+    description: "Symbols by a name, a part of one or a misspelling. kind text: a pasted error \
+                  message.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

@@ -21,8 +21,8 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_delta",
-    description: "Symbols a git diff changes (default: uncommitted), their dependents, and \
-                  tests to run.",
+    description: "What a git diff changes (default: uncommitted), what uses it, and tests to \
+                  run.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

@@ -23,8 +23,8 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_grep",
-    description: "ripgrep in fewer tokens: regex, smart case; hits come under their symbol and its \
-                  range. path: folders, files, globs, !excluded. show:symbols gives the enclosing \
+    description: "Regex search (ripgrep syntax, smart case). Hits come under their definition \
+                  and its range. path: folders, files, globs, !excluded. show symbols: those \
                   definitions' source.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,

@@ -23,8 +23,8 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_read",
-    description: "Read symbols, line ranges or files, several at once. A big file comes as a \
-                  skeleton.",
+    description: "Source of several targets at once. focus: regexes; folds each target to the \
+                  statements that match. A big file or class comes as a skeleton.",
     default_budget: Some(4000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

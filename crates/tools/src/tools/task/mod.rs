@@ -20,7 +20,8 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_task",
-    description: "The code a task or bug report most likely needs, best first. Give its full text.",
+    description: "Likely places for a bug report or feature, with the best as source. Give its \
+                  full text.",
     default_budget: Some(4000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
