@@ -22,6 +22,8 @@ const repo = new Repo({
   'api.py': "import os\n\n@router.get(\n    '/orders')\ndef orders():\n    return hidden\n",
   'Api.cs': 'class Api {\n  [HttpGet("items")]\n  public void Items() { Hidden(); }\n  void Save(int a) { One(); }\n  void Save(string a) { Two(); }\n}\n',
   'story.rb': 'class Story < Record\n  # Votes.\n  has_many :votes,\n    dependent: :destroy\n  def score\n    hidden\n  end\nend\n',
+  'models.py': "class Rack(Model):\n    site = ForeignKey(\n        to='Site',\n        on_delete=hidden,\n    )\n",
+  'Directives.cs': `class Directives {\n#nullable enable\n  void Other() {\n${repeat(9, (n) => `    Unrelated(${n});\n`)}  }\n#nullable disable\n  void Wanted() {\n${repeat(200, (n) => `    Step(${n});\n`)}  }\n}\n`,
   'free.ts': 'export function mutate() {}\nexport function taken() {}\n',
   'scene.ts': 'export class Scene {\n  mutate() {}\n}\n',
   'use.ts': `import * as free from './free';\nimport { Scene } from './scene';\nconst { taken } = free;\nexport function one() {\n${repeat(40, (n) => `  free.mutate(${n});\n`)}}\nexport function two(scene: Scene) {\n  scene.mutate();\n}\n`,
@@ -52,6 +54,10 @@ describe('a focus', () => {
       assertHas(text, 'class Big', 'method7(', 'body_7_6', 'method21(', 'body_21_6');
       assertLacks(text, 'method9(', 'method8(');
     }
+  });
+
+  test('does not take the members between two directives for a head', async () => {
+    assertLacks((await read('Directives', { focus: 'Step.100' })).text, 'Unrelated');
   });
 
   test('gives the body of a function that it names', async () => {
@@ -134,6 +140,7 @@ describe('a skeleton', () => {
   for (const [target, kept] of [
     ['api.py', /@router\.get\( ?'\/orders'\) def orders/],
     ['Api.cs', '[HttpGet("items")]'],
+    ['models.py', "site = ForeignKey(to='Site'"],
     ['story.rb', ' 3-4 has_many :votes, dependent: :destroy'],
   ]) {
     test(`of ${target} keeps its decorations and declarations`, async () => {
@@ -155,6 +162,15 @@ describe('a name with a few meanings', () => {
   test('has the callers of each, with their text while there is room', async () => {
     assertHas(await context('mutate'), 'free.mutate(40)', 'two: scene.mutate()');
     assertHas(await context('mutate', { offset: 40 }), 'scene.mutate()');
+  });
+
+  test('does not repeat what its meanings share', async () => {
+    const twins = new Repo({
+      'a.py': 'class A:\n    def sync(self): ...\nclass B:\n    def sync(self): ...\ndef use(it):\n    it.sync()\n',
+      'notes.txt': 'sync\n',
+    });
+    const text = await twins.text('cs_get_context', { symbol_name: 'sync' });
+    assertHas(text, /it\.sync\(\)[^]*notes\.txt[^]*callers \(1\): as above\nmentions: as above/);
   });
 
   test('does not count a binding that only takes the function', async () => {

@@ -94,7 +94,8 @@ pub fn role(node: Node) -> NodeRole {
     }
     let is_entry = node.field_name().is_empty()
         && (BARE_BLOCKS.contains(&parent.kind()) || is_long_list(parent));
-    if is_entry || is_block(parent) {
+    let is_attribute = node.field_name() == "attribute" && parent.has("<") && is_long(parent);
+    if is_entry || is_attribute || is_block(parent) {
         NodeRole::Statement
     } else {
         NodeRole::Other
@@ -118,7 +119,11 @@ fn is_bare_sequence(node: Node) -> bool {
 }
 
 fn is_long_list(node: Node) -> bool {
-    node.lines().count() > LONG_LIST_LINES && (node.field("open_tag").is_some() || node.has(","))
+    is_long(node) && (node.has(",") || node.field("open_tag").is_some())
+}
+
+fn is_long(node: Node) -> bool {
+    node.lines().count() > LONG_LIST_LINES
 }
 
 fn is_doc_string(node: Node) -> bool {

@@ -100,7 +100,7 @@ impl Graph<'_> {
             selection.add_within(&[lines], request.tokens);
         }
 
-        wanted.retain(|&line| !selection.contains(line));
+        wanted.retain(|&line| !selection.contains(line) && !source.line(line).trim().is_empty());
         wanted.sort_unstable();
         wanted.dedup();
         Ok(Fold {
@@ -120,6 +120,10 @@ fn add_wanted(
     wanted: &[u32],
 ) -> Vec<Frontier> {
     let statements = selection.statements;
+    let is_in_definition = |line| {
+        !statements.is_comment(line) && outline.iter().any(|symbol| symbol.lines.contains(line))
+    };
+    let has_any_in_definition = wanted.iter().any(|&line| is_in_definition(line));
     let mut frontiers = Vec::new();
     let mut misfits = 0;
     for (rank, &line) in wanted.iter().enumerate() {
@@ -139,8 +143,8 @@ fn add_wanted(
             if misfits == MAX_MISFITS {
                 break;
             }
-        } else if statements.is_comment(line) == statements.is_comment(wanted[0]) {
-            // Beside a match in code, one in a comment earns no neighbours.
+        } else if is_in_definition(line) || !has_any_in_definition {
+            // Beside a line of a definition's code, a comment or an import earns no neighbours.
             frontiers.extend(Frontier::around(line, reach(outline, line, request.lines)));
         }
     }
@@ -201,6 +205,20 @@ fn add_neighbours(selection: &mut Selection, mut frontiers: Vec<Frontier>, limit
     }
 }
 
+/// A head says nothing without the first line below it, so lines that end in one take that too.
+fn with_start_of_block(statements: &Statements, lines: Lines) -> Lines {
+    let Some(statement) = statements.at(lines.last) else {
+        return lines;
+    };
+    let clauses = statements.clauses(statement);
+    match clauses.iter().find(|clause| clause.contains(lines.last)) {
+        Some(clause) if clause.last < statement.lines.last && !statements.is_blank(lines.last) => {
+            Lines::new(lines.first, clause.last + 1)
+        }
+        _ => lines,
+    }
+}
+
 impl Frontier {
     fn around(wanted: u32, reach: Lines) -> [Self; 2] {
         let after = Lines::new(wanted + 1, reach.last);
@@ -229,6 +247,7 @@ impl Frontier {
             next = statement.lines;
         }
         if is_forward {
+            next = with_start_of_block(selection.statements, next);
             self.rest.first = next.last + 1;
         } else {
             self.rest.last = next.first - 1;

@@ -5,8 +5,8 @@ use sliver_model::{Lines, estimated_tokens};
 
 use crate::Source;
 
-/// A gap of up to this many lines is shown, since its mark would save little and a second read
-/// costs far more. Long lines are the exception.
+/// A gap with up to this many lines of text is shown, since its mark would save little and a second
+/// read costs far more. Long lines are the exception.
 pub const SMALL_GAP_LINES: u32 = 4;
 const SMALL_GAP_TOKENS: usize = 80;
 /// A fold's mark, and the number of the line after it.
@@ -14,7 +14,7 @@ const MARK_TOKENS: usize = 8;
 /// Indentation and the line break, however deep the line lies.
 const LINE_TOKENS: usize = 2;
 /// In a long chain of `else if`, a line needs the first head and this many of the nearest.
-const NEAREST_HEADS: usize = 3;
+const NEAREST_HEADS: usize = 2;
 /// A clause longer than this, such as an embedded page or query, is folded as plain text is.
 const MAX_CLAUSE_LINES: u32 = 80;
 
@@ -80,6 +80,10 @@ impl<'a> Selection<'a> {
                 break;
             }
             let clause = self.trimmed(clause);
+            // Directives on both sides of a member that was not parsed look like one clause.
+            if !heads.is_empty() && !clause.contains(line) && self.has_unparsed_text(clause) {
+                continue;
+            }
             if clause.count() > MAX_CLAUSE_LINES {
                 heads.push(Lines::new(clause.first, clause.first));
             } else if clause.count() > 0 {
@@ -90,6 +94,15 @@ impl<'a> Selection<'a> {
             heads.drain(1..heads.len() - NEAREST_HEADS);
         }
         heads
+    }
+
+    fn has_unparsed_text(&self, lines: Lines) -> bool {
+        let is_unparsed = |line| self.statements.is_blank(line) && self.has_text(line);
+        lines.iter().any(is_unparsed)
+    }
+
+    fn has_text(&self, line: u32) -> bool {
+        !self.source.line(line).trim().is_empty()
     }
 
     /// Without the lines at either end that are blank, or were not parsed.
@@ -126,7 +139,8 @@ impl<'a> Selection<'a> {
         true
     }
 
-    /// Adds the small gaps between the chosen lines, and between them and the ends of `lines`.
+    /// Adds the small gaps between the chosen lines, and between them and the ends of `lines`. The
+    /// other gaps take in the blank lines beside them.
     pub fn close_gaps(&mut self, lines: Lines) {
         let runs = self.runs();
         let (Some(first), Some(last)) = (runs.first(), runs.last()) else {
@@ -134,9 +148,21 @@ impl<'a> Selection<'a> {
         };
         let span = Lines::new(lines.first.min(first.first), lines.last.max(last.last));
         for gap in Lines::runs(span.iter().filter(|&line| !self.contains(line))) {
-            if gap.count() <= SMALL_GAP_LINES && cost(self.source, gap) <= SMALL_GAP_TOKENS {
+            let with_text = gap.iter().filter(|&line| self.has_text(line)).count() as u32;
+            if with_text <= SMALL_GAP_LINES && cost(self.source, gap) <= SMALL_GAP_TOKENS {
                 self.add_within(&[gap], usize::MAX);
             }
+        }
+        for run in self.runs() {
+            let Some(first) = run.iter().find(|&line| self.has_text(line)) else {
+                continue;
+            };
+            let last = run
+                .iter()
+                .rfind(|&line| self.has_text(line))
+                .unwrap_or(first);
+            self.is_chosen[run.first as usize..first as usize].fill(false);
+            self.is_chosen[last as usize + 1..=run.last as usize].fill(false);
         }
     }
 }

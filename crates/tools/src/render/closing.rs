@@ -25,6 +25,17 @@ pub fn mentions_named(out: &Renderer) -> usize {
 /// What was left out, the mentions in up to `files_named` files, and what cannot be vouched for.
 /// With none of these, it says that the list is whole.
 pub fn lines(out: &Renderer, uses: &UseList, files_named: usize) -> Result<Vec<String>> {
+    let mentioned = mentions(out.graph, &uses.remainder.mentions, files_named)?;
+    lines_with(out, uses, mentioned)
+}
+
+/// Like [`lines`], where the reply has just given the same mentions for a namesake.
+pub fn lines_after_namesake(out: &Renderer, uses: &UseList) -> Result<Vec<String>> {
+    lines_with(out, uses, "mentions: as above".to_owned())
+}
+
+/// `mentioned` is the line for the mentions, if there are any.
+fn lines_with(out: &Renderer, uses: &UseList, mentioned: String) -> Result<Vec<String>> {
     let remainder = &uses.remainder;
     let mut lines = Vec::new();
     if remainder.left_out.total() > 0 {
@@ -34,7 +45,7 @@ pub fn lines(out: &Renderer, uses: &UseList, files_named: usize) -> Result<Vec<S
     if remainder.mentions.is_empty() {
         clauses.push(verdict(uses).to_owned());
     } else {
-        lines.push(mentions(out.graph, &remainder.mentions, files_named)?);
+        lines.push(mentioned);
     }
     for reason in &remainder.caveats {
         clauses.push(caveat(out.graph, reason)?);

@@ -120,20 +120,47 @@ fn rows(out: &Renderer, contents: &Contents, detail: Detail) -> Result<Vec<Row>>
         if is_field && detail == Detail::Names {
             continue;
         }
-        let mut parts = Vec::new();
+        let mut text = describe(symbol, detail);
         if detail > Detail::Names && out.may_show_source {
-            for decoration in out.graph.decorations(symbol)? {
-                parts.push(shorten(&on_one_line(&decoration), DECORATION_CHARS));
+            if is_field {
+                text = with_arguments(out, symbol, text)?;
             }
+            text = decorations(out, symbol)? + &text;
         }
-        parts.push(describe(symbol, detail));
-        rows.push(row(symbol.lines, depth, parts.join(" ")));
+        rows.push(row(symbol.lines, depth, text));
     }
     if detail > Detail::Names {
         rows.extend(declaration_rows(out, contents)?);
         rows.sort_by_key(|row| row.lines.first);
     }
     Ok(rows)
+}
+
+/// Each with a space after it. One that comes again counts only if it has a string, as a second
+/// route does.
+fn decorations(out: &Renderer, symbol: &Symbol) -> Result<String> {
+    let mut text = String::new();
+    for decoration in out.graph.decorations(symbol)? {
+        let name = decoration.split_inclusive('(').next().unwrap_or_default();
+        if !text.contains(name) || decoration.contains(['"', '\'']) {
+            text += &shorten(&on_one_line(&decoration), DECORATION_CHARS);
+            text.push(' ');
+        }
+    }
+    Ok(text)
+}
+
+/// A field's signature stops before a long list of arguments, whose start says what it holds, as
+/// in `ForeignKey(to="Site", …`.
+fn with_arguments(out: &Renderer, field: &Symbol, described: String) -> Result<String> {
+    let source = out.graph.source(field.id.file())?;
+    let text = source.slice(field.lines).trim_start();
+    let after = text.strip_prefix(described.as_str());
+    let Some(arguments) = after.and_then(|after| after.strip_prefix('(')) else {
+        return Ok(described);
+    };
+    let first = arguments.trim_start().lines().next().unwrap_or_default();
+    Ok(format!("{described}({}…", shorten(first, DECORATION_CHARS)))
 }
 
 fn declaration_rows(out: &Renderer, contents: &Contents) -> Result<Vec<Row>> {

@@ -23,6 +23,8 @@ pub struct UseSections<'a> {
     possible: SiteList<'a>,
     imports: SiteList<'a>,
     unlikely: SiteList<'a>,
+    /// The list of a namesake that the reply has just given.
+    previous: Option<&'a UseList>,
 }
 
 impl<'a> UseSections<'a> {
@@ -52,7 +54,13 @@ impl<'a> UseSections<'a> {
             possible,
             imports,
             unlikely,
+            previous: None,
         }
+    }
+
+    /// Namesakes share their mentions and often their possible uses, which are then not repeated.
+    pub fn after(self, previous: Option<&'a UseList>) -> Self {
+        Self { previous, ..self }
     }
 
     /// The offset that follows the last of its lists.
@@ -78,7 +86,7 @@ impl<'a> UseSections<'a> {
 
     /// Writes all that follows the sure sites. The closing lines take their room first.
     pub fn write_rest(&self, out: &mut Renderer) -> Result<()> {
-        let closing = closing::lines(out, self.uses, closing::mentions_named(out))?;
+        let closing = self.closing_lines(out)?;
         let pointer = self.pointer_to_unlikely();
         let reserved: usize = closing
             .iter()
@@ -103,6 +111,28 @@ impl<'a> UseSections<'a> {
         Ok(())
     }
 
+    fn closing_lines(&self, out: &Renderer) -> Result<Vec<String>> {
+        let mentions = &self.uses.remainder.mentions;
+        if self
+            .previous
+            .is_some_and(|uses| uses.remainder.mentions == *mentions)
+        {
+            return closing::lines_after_namesake(out, self.uses);
+        }
+        closing::lines(out, self.uses, closing::mentions_named(out))
+    }
+
+    fn are_possible_listed_above(&self) -> bool {
+        let places = |sites: &[UseSite]| -> FxHashSet<_> {
+            sites.iter().map(|site| (site.file, site.line)).collect()
+        };
+        let own = places(self.possible.sites);
+        !own.is_empty()
+            && self
+                .previous
+                .is_some_and(|uses| places(&uses.remainder.possible) == own)
+    }
+
     /// `same name, probably unrelated (25): offset=7`
     fn pointer_to_unlikely(&self) -> Option<String> {
         let SiteList {
@@ -118,6 +148,12 @@ impl<'a> UseSections<'a> {
 
     /// They are ranked, so the first few with their text say more than counts of them all would.
     fn write_possible(&self, out: &mut Renderer) -> Result<()> {
+        if self.are_possible_listed_above() {
+            let SiteList { title, sites, .. } = self.possible;
+            out.writer
+                .note(&format!("{title} ({}): as above", sites.len()));
+            return Ok(());
+        }
         if self.possible.write_whole(out)? {
             return Ok(());
         }

@@ -106,9 +106,11 @@ impl Render for Meanings {
             return only.write_in_full(out);
         }
         out.writer.note(&format!("{} meanings", meanings.len()));
+        let mut previous = None;
         for (index, meaning) in meanings.iter().enumerate() {
             let share = out.writer.room() / (meanings.len() - index);
-            out.within(share, |out| meaning.write_briefly(out))?;
+            out.within(share, |out| meaning.write_briefly(out, previous))?;
+            previous = Some(&meaning.uses);
         }
         Ok(())
     }
@@ -168,7 +170,7 @@ impl SymbolContext {
     }
 
     /// For one meaning among others: its signature and its uses.
-    fn write_briefly(&self, out: &mut Renderer) -> Result<()> {
+    fn write_briefly(&self, out: &mut Renderer, previous: Option<&UseList>) -> Result<()> {
         let symbol = &self.symbol;
         out.writer.note(&lists::with_signature(symbol));
         out.writer
@@ -176,7 +178,7 @@ impl SymbolContext {
             .push(Item::new(symbol, symbol.lines, Level::Card));
         notes::write(out, symbol)?;
         self.write_sure_uses(out)?;
-        self.sections().write_rest(out)?;
+        self.sections().after(previous).write_rest(out)?;
         self.write_problem(out)
     }
 

@@ -1,7 +1,9 @@
 //! Picks the few symbols that stand for a file or a folder in the tree.
 
 use sliver_graph::Graph;
-use sliver_model::{Kind, Result, Role, Symbol, shorten};
+use sliver_model::{Kind, Result, Role, Symbol};
+
+use crate::wording::end_of;
 use sliver_store::File;
 
 const FILES_PER_ROW: usize = 4;
@@ -27,7 +29,7 @@ pub fn central_symbols(graph: &Graph, files: &[&File]) -> Result<Vec<String>> {
             }
             let users = user_counts.get(&symbol.id).copied().unwrap_or(0);
             candidates.push(Candidate {
-                name: shorten(&symbol.name, NAME_CHARS),
+                name: end_of(&symbol.name, NAME_CHARS),
                 score: (users as f32 + BASE_USERS) * (symbol.lines.count() as f32).sqrt(),
             });
         }
