@@ -79,10 +79,15 @@ impl<'a> Selection<'a> {
             if clause.first > line {
                 break;
             }
-            let clause = self.trimmed(clause);
+            let mut clause = self.trimmed(clause);
             // Directives on both sides of a member that was not parsed look like one clause.
-            if !heads.is_empty() && !clause.contains(line) && self.has_unparsed_text(clause) {
-                continue;
+            if !clause.contains(line)
+                && let Some(unparsed) = self.first_unparsed(clause)
+            {
+                if !heads.is_empty() {
+                    continue;
+                }
+                clause.last = unparsed - 1;
             }
             if clause.count() > MAX_CLAUSE_LINES {
                 heads.push(Lines::new(clause.first, clause.first));
@@ -96,9 +101,9 @@ impl<'a> Selection<'a> {
         heads
     }
 
-    fn has_unparsed_text(&self, lines: Lines) -> bool {
-        let is_unparsed = |line| self.statements.is_blank(line) && self.has_text(line);
-        lines.iter().any(is_unparsed)
+    fn first_unparsed(&self, lines: Lines) -> Option<u32> {
+        let is_unparsed = |&line: &u32| self.statements.is_blank(line) && self.has_text(line);
+        lines.iter().find(is_unparsed)
     }
 
     fn has_text(&self, line: u32) -> bool {
