@@ -79,20 +79,18 @@ impl<'a> Selection<'a> {
             if clause.first > line {
                 break;
             }
-            let mut clause = self.trimmed(clause);
             // Directives on both sides of a member that was not parsed look like one clause.
-            if !clause.contains(line)
-                && let Some(unparsed) = self.first_unparsed(clause)
-            {
-                if !heads.is_empty() {
-                    continue;
+            let parts = Lines::runs(clause.iter().filter(|&line| self.is_parsed(line)));
+            let is_head = |part: &&Lines| {
+                parts.len() == 1 || part.contains(line) || part.first == statement.lines.first
+            };
+            for &part in parts.iter().filter(is_head) {
+                let part = self.trimmed(part);
+                if part.count() > MAX_CLAUSE_LINES {
+                    heads.push(Lines::new(part.first, part.first));
+                } else if part.count() > 0 {
+                    heads.push(part);
                 }
-                clause.last = unparsed - 1;
-            }
-            if clause.count() > MAX_CLAUSE_LINES {
-                heads.push(Lines::new(clause.first, clause.first));
-            } else if clause.count() > 0 {
-                heads.push(clause);
             }
         }
         if heads.len() > 1 + NEAREST_HEADS {
@@ -101,16 +99,15 @@ impl<'a> Selection<'a> {
         heads
     }
 
-    fn first_unparsed(&self, lines: Lines) -> Option<u32> {
-        let is_unparsed = |&line: &u32| self.statements.is_blank(line) && self.has_text(line);
-        lines.iter().find(is_unparsed)
+    fn is_parsed(&self, line: u32) -> bool {
+        !self.statements.is_blank(line) || !self.has_text(line)
     }
 
     fn has_text(&self, line: u32) -> bool {
         !self.source.line(line).trim().is_empty()
     }
 
-    /// Without the lines at either end that are blank, or were not parsed.
+    /// Without the lines at either end that are blank.
     fn trimmed(&self, mut lines: Lines) -> Lines {
         while lines.count() > 0 && self.statements.is_blank(lines.first) {
             lines.first += 1;
