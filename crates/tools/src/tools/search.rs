@@ -291,7 +291,7 @@ fn write_exact_text(out: &mut Renderer, hits: &Hits) -> Result<()> {
         return Ok(());
     }
     let shown = &hits.found[..total.min(EXACT_TEXT_LIMIT)];
-    let rows = hits::rows::format(out, shown, &[], 0)?;
+    let rows = hits::rows::format(out, shown, &[], &hits::Context::default())?;
     if !out.writer.push(&format!("As exact text:\n{rows}")) {
         out.writer.note("It is exact text too: cs_grep finds it");
         return Ok(());

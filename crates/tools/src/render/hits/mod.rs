@@ -1,11 +1,13 @@
 //! The lines that a search found: as many as fit with their text, and the rest by file.
 //!
-//! [`rows`] words the hits that are shown and [`tally`] those that are not. This file chooses where
-//! the one ends and the other begins.
+//! [`rows`] words the hits that are shown, with their [`context`], and [`tally`] those that are
+//! not. This file chooses where the one ends and the other begins.
 
+mod context;
 pub mod rows;
 pub mod tally;
 
+pub use context::Context;
 use rustc_hash::FxHashMap;
 use sliver_model::Result;
 use sliver_retrieval::{Hit, Hits};
@@ -46,24 +48,35 @@ impl<'a> HitList<'a> {
         };
         let page = self.choose_page(out, hits)?;
         let (shown, rest) = hits.split_at(page.count);
-        let text = rows::format(out, shown, rest, self.context)?;
+        // The page was chosen as if nothing were held, so that a saving is not filled with more.
+        let context = Context::less_held(out, shown, self.context)?;
+        let text = rows::format(out, shown, rest, &context)?;
         if !out.writer.push(&text) {
-            // Even one hit is too long. Its place is enough to read it by, and to get past it.
-            let (first, rest) = hits.split_at(1);
-            let place = format!("{}:{}", first[0].symbol.path, first[0].line);
-            if !out.writer.push(&place) {
-                out.writer.note("(cut: raise budget)");
-                return Ok(&[]);
-            }
-            write_continuation(out, rest.len(), self.hits.len());
-            return Ok(first);
+            return Ok(self.write_place(out, hits));
         }
         let tally = tally::of_other_files(shown, rest, page.tally_tokens);
         if !tally.is_empty() {
             out.writer.push(&tally);
         }
         write_continuation(out, rest.len(), self.hits.len());
+        context.name_held(out)?;
         Ok(shown)
+    }
+
+    /// For a first hit that is too long by itself. Its place is enough to read it by, and lets the
+    /// next page get past it.
+    fn write_place(&self, out: &mut Renderer, hits: &'a [Hit]) -> &'a [Hit] {
+        let (first, rest) = hits.split_at(1);
+        let place = format!("{}:{}", first[0].symbol.path, first[0].line);
+        if !out
+            .writer
+            .push(&format!("{place} (raise budget for its text)"))
+        {
+            out.writer.note("(cut: raise budget)");
+            return &[];
+        }
+        write_continuation(out, rest.len(), self.hits.len());
+        first
     }
 
     fn choose_page(&self, out: &Renderer, hits: &[Hit]) -> Result<Page> {
@@ -115,7 +128,7 @@ impl<'a> HitList<'a> {
             return Ok(false);
         }
         let (shown, rest) = hits.split_at(page.count);
-        let text = rows::format(out, shown, rest, self.context)?;
+        let text = rows::format(out, shown, rest, &Context::new(self.context))?;
         let tally = tally::of_other_files(shown, rest, page.tally_tokens);
         Ok(count_tokens(&format!("{text}\n")) + count_tokens(&format!("{tally}\n")) <= room)
     }
@@ -162,7 +175,7 @@ pub fn write_skipped(out: &mut Renderer, hits: &Hits) {
     }
 }
 
-/// Groups hits by file, in the order of each file's first hit. A group is in the order of its lines.
+/// Groups hits by file, in the order of each file's first hit, and sorts each group by line.
 pub fn by_file<'a>(hits: impl IntoIterator<Item = &'a Hit>) -> Vec<Vec<&'a Hit>> {
     let mut positions = FxHashMap::default();
     let mut groups: Vec<Vec<&Hit>> = Vec::new();

@@ -15,7 +15,11 @@ use sliver_graph::Source;
 use sliver_model::{FileId, Kind, Lines, Result, Symbol, SymbolId, shorten};
 use sliver_retrieval::Hit;
 
-use super::{by_file, tally};
+use super::{
+    by_file,
+    context::{Context, Run},
+    tally,
+};
 use crate::{render::renderer::Renderer, wording::end_of};
 
 const TITLE_CHARS: usize = 60;
@@ -32,7 +36,7 @@ struct FileRows<'a> {
 }
 
 /// The rows for `shown`. Each file ends with what it has of `rest`.
-pub fn format(out: &Renderer, shown: &[Hit], rest: &[Hit], context: u32) -> Result<String> {
+pub fn format(out: &Renderer, shown: &[Hit], rest: &[Hit], context: &Context) -> Result<String> {
     let mut rest_by_file = FxHashMap::<FileId, Vec<&Hit>>::default();
     for group in by_file(rest) {
         rest_by_file.insert(group[0].file(), group);
@@ -41,7 +45,7 @@ pub fn format(out: &Renderer, shown: &[Hit], rest: &[Hit], context: u32) -> Resu
     for hits in by_file(shown) {
         let more = rest_by_file.get(&hits[0].file());
         match hits[..] {
-            [hit] if context == 0 && more.is_none() => rows.push(lone_row(out, hit)?),
+            [hit] if context.reach == 0 => rows.push(lone_row(out, hit)?),
             _ => rows.extend(file_rows(out, &hits, context)?),
         }
         if let Some(more) = more {
@@ -80,40 +84,38 @@ fn lone_row(out: &Renderer, hit: &Hit) -> Result<String> {
     Ok(place)
 }
 
-fn file_rows(out: &Renderer, hits: &[&Hit], context: u32) -> Result<Vec<String>> {
+fn file_rows(out: &Renderer, hits: &[&Hit], context: &Context) -> Result<Vec<String>> {
     let mut file = FileRows {
         out,
         rows: vec![hits[0].symbol.path.to_string()],
         named: Vec::new(),
         owner: None,
     };
-    if context == 0 || !out.may_show_source {
+    if context.reach == 0 || !out.may_show_source {
         for hit in hits {
             file.push_hit(hit, "")?;
         }
         return Ok(file.rows);
     }
     let source = out.graph.source(hits[0].file())?;
-    for run in hits.chunk_by(|a, b| b.line - a.line <= 2 * context + 1) {
-        file.push_run(&source, run, context)?;
+    for run in context.runs(&source, hits) {
+        file.push_run(&source, &run, context)?;
     }
     Ok(file.rows)
 }
 
 impl FileRows<'_> {
-    /// Adds hits whose context is all of a piece. Only the indentation that all of it shares is
-    /// dropped, since the rest tells which block a line is in.
-    fn push_run(&mut self, source: &Source, hits: &[&Hit], context: u32) -> Result<()> {
-        let first = hits[0].line.saturating_sub(context).max(1);
-        let last = source.line_count().min(hits[hits.len() - 1].line + context);
-        let lines = Lines::new(first, last);
-        let shared = shared_indentation(source, lines);
-        let mut hits = hits.iter().peekable();
-        for number in lines.iter() {
+    /// Drops only the indentation that all of the run shares, since the rest tells which block a
+    /// line is in.
+    fn push_run(&mut self, source: &Source, run: &Run, context: &Context) -> Result<()> {
+        let file = run.hits[0].file();
+        let shared = shared_indentation(source, run.lines);
+        let mut hits = run.hits.iter().peekable();
+        for number in run.lines.iter() {
             let text = source.line(number).get(shared..).unwrap_or_default();
             if let Some(hit) = hits.next_if(|hit| hit.line == number) {
                 self.push_hit(hit, indentation(text))?;
-            } else if !text.trim().is_empty() {
+            } else if !text.trim().is_empty() && !context.is_held(file, number) {
                 if let Some(next) = hits.peek()
                     && let Some(symbol) = self.unnamed_symbol(next)?
                     && symbol.lines.contains(number)
