@@ -12,7 +12,7 @@ const places = (items) => items.map((item) => `${item.path}:${item.line}`);
 const paths = (items) => [...new Set(items.map((item) => item.path))].toSorted();
 
 const shop = new Repo({
-  ...SAMPLE,
+  'src/auth.ts': SAMPLE['src/auth.ts'],
   'web/cart.tsx': 'export function Cart() {\n  return total(items[0]);\n}\n',
   'web/deep/sum.ts': 'export function sum() {\n  return total(1) + subtotal;\n}\n',
   'web/[id]/page.tsx': 'export const page = total;\n',

@@ -160,7 +160,7 @@ test('a line that is not JSON does not end the server', async () => {
   server.send({ id: 1, method: 'tools/list' });
   let message = await server.receive();
   while (message.id !== 1) message = await server.receive();
-  assert.equal(message.result.tools.length, 9);
+  assert.equal(message.result.tools.length, 10);
 });
 
 for (const when of ['before', 'after']) {
