@@ -17,7 +17,7 @@ const shop = new Repo({
   'web/deep/sum.ts': 'export function sum() {\n  return total(1) + subtotal;\n}\n',
   'web/[id]/page.tsx': 'export const page = total;\n',
   'api/orders.py':
-    'class Orders:\n    def add(self):\n        if self.open:\n            self.total += 1\n        return self.Total\n\n' +
+    'class Basket:\n    def add(self):\n        if self.open:\n            self.total += 1\n        return self.Total\n\n' +
     '    def clear(self):\n        self.reset(total=0)\n',
   'lib/count.rs':
     'pub fn count() -> u32 {\n    total()\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn counts() {\n        total();\n    }\n}\n',
@@ -101,12 +101,19 @@ describe('a hit', () => {
   test('has its line, under its file and its symbol, each named once', async () => {
     assert.equal(
       await lines({ pattern: 'total', path: 'api' }),
-      'api/orders.py\n Orders.add 2-5\n4: self.total += 1\n5: return self.Total\n .clear 7-8\n8: self.reset(total=0)',
+      'api/orders.py\n Basket.add 2-5\n4: self.total += 1\n5: return self.Total\n .clear 7-8\n8: self.reset(total=0)',
     );
   });
 
   test('that opens a definition has its range', async () => {
     assert.equal(await lines({ pattern: 'function sum' }), 'web/deep/sum.ts:1-3: export function sum() {');
+  });
+
+  test('is listed without a namespace, or a class that the file is named after', async () => {
+    const code = (name) => `namespace Shop.Web {\nclass ${name} {\n  void Pay() {\n    Send();\n  }\n}\n}\n`;
+    const repo = new Repo({ 'Cart.cs': code('Cart'), 'Other.cs': code('Till') });
+    const text = body(await repo.text('cs_grep', { pattern: 'Send' }));
+    assert.equal(text, 'Cart.cs:4 Pay 3-5: Send();\nOther.cs:4 Till.Pay 3-5: Send();');
   });
 
   test('in a long line is cut around the match', async () => {
@@ -116,7 +123,7 @@ describe('a hit', () => {
   test('shares its context with its neighbour', async () => {
     assert.equal(
       await lines({ pattern: 'self\\.(open|total )', context: 1 }),
-      'api/orders.py\n Orders.add 2-5\n2- def add(self):\n3:     if self.open:\n4:         self.total += 1\n5-     return self.Total',
+      'api/orders.py\n Basket.add 2-5\n2- def add(self):\n3:     if self.open:\n4:         self.total += 1\n5-     return self.Total',
     );
   });
 

@@ -12,7 +12,7 @@
 
 use rustc_hash::FxHashMap;
 use sliver_graph::Source;
-use sliver_model::{FileId, Kind, Lines, Result, Symbol, SymbolId, shorten};
+use sliver_model::{FileId, Lines, Result, Symbol, SymbolId, paths, shorten};
 use sliver_retrieval::Hit;
 
 use super::{
@@ -55,21 +55,30 @@ pub fn format(out: &Renderer, shown: &[Hit], rest: &[Hit], context: &Context) ->
     Ok(rows.join("\n"))
 }
 
-/// A symbol's name with that of its owner, which is enough for a target. Namespaces are left out.
+/// A symbol's name with that of its owner, unless the file is named after the owner. Namespaces are
+/// left out.
 pub fn short_title(symbol: &Symbol) -> String {
-    let title = symbol.title();
-    let owners = title.strip_suffix(&symbol.name).unwrap_or_default();
-    let start = match owners.trim_end_matches('.').rfind('.') {
-        Some(dot) => dot + 1,
-        None => 0,
+    let Some(owners) = symbol.title().strip_suffix(&symbol.name) else {
+        return end_of(symbol.title(), TITLE_CHARS);
     };
-    end_of(&title[start..], TITLE_CHARS)
+    let owner = owners.trim_end_matches('.').rsplit('.').next();
+    match owner {
+        Some(owner) if !owner.is_empty() && !is_file_named_after(symbol, owner) => {
+            end_of(&format!("{owner}.{}", symbol.name), TITLE_CHARS)
+        }
+        _ => end_of(&symbol.name, TITLE_CHARS),
+    }
+}
+
+fn is_file_named_after(symbol: &Symbol, owner: &str) -> bool {
+    let stem = paths::stem(&symbol.path).replace(['_', '-'], "");
+    stem.eq_ignore_ascii_case(owner)
 }
 
 fn lone_row(out: &Renderer, hit: &Hit) -> Result<String> {
     let path = &hit.symbol.path;
     let place = match heading_symbol(out, hit)? {
-        Some(symbol) if symbol.parent.is_none() && opens(out, hit, &symbol) => symbol.place(),
+        Some(symbol) if !needs_owner(&symbol) && opens(out, hit, &symbol) => symbol.place(),
         Some(symbol) => format!(
             "{path}:{} {} {}",
             hit.line,
@@ -133,7 +142,7 @@ impl FileRows<'_> {
     fn push_hit(&mut self, hit: &Hit, indentation: &str) -> Result<()> {
         let mut place = hit.line.to_string();
         if let Some(symbol) = self.unnamed_symbol(hit)? {
-            let is_owner_known = symbol.parent.is_none() || symbol.parent == self.owner;
+            let is_owner_known = !needs_owner(&symbol) || symbol.parent == self.owner;
             if is_owner_known && opens(self.out, hit, &symbol) {
                 place = symbol.lines.to_string();
                 self.note_named(&symbol);
@@ -150,7 +159,7 @@ impl FileRows<'_> {
 
     fn push_heading(&mut self, symbol: &Symbol) {
         let is_sibling = symbol.parent.is_some() && symbol.parent == self.owner;
-        let title = if is_sibling && symbol.kind != Kind::Heading {
+        let title = if is_sibling && needs_owner(symbol) {
             format!(".{}", end_of(&symbol.name, TITLE_CHARS))
         } else {
             short_title(symbol)
@@ -190,6 +199,10 @@ fn heading_symbol(out: &Renderer, hit: &Hit) -> Result<Option<Symbol>> {
         return out.graph.symbol(parent).map(Some);
     }
     Ok(Some(symbol.clone()))
+}
+
+fn needs_owner(symbol: &Symbol) -> bool {
+    short_title(symbol) != end_of(&symbol.name, TITLE_CHARS)
 }
 
 /// Whether the hit's text starts the symbol and shows its name, so that no heading is needed.
