@@ -21,8 +21,8 @@ pub struct Statements {
     /// The index of the innermost statement on each line. Index 0 is line 1.
     innermost: Vec<Option<usize>>,
     is_blank: Vec<bool>,
-    /// Whether some of the text could not be parsed.
-    pub has_error: bool,
+    /// What the grammar could make no sense of.
+    errors: Vec<Lines>,
 }
 
 /// What a language takes a node for.
@@ -43,9 +43,12 @@ impl Statements {
             all: Vec::new(),
             innermost: vec![None; is_blank.len()],
             is_blank,
-            has_error: tree.problem.is_some(),
+            errors: Vec::new(),
         };
         for node in root.descendants() {
+            if node.is("ERROR") {
+                statements.errors.push(node.lines());
+            }
             if !node.is_named() || !starts_line(node, root.text()) {
                 continue;
             }
@@ -81,6 +84,10 @@ impl Statements {
 
     pub fn is_comment(&self, line: u32) -> bool {
         self.at(line).is_some_and(|statement| statement.is_comment)
+    }
+
+    pub fn is_in_error(&self, line: u32) -> bool {
+        self.errors.iter().any(|lines| lines.contains(line))
     }
 
     /// Whether the parser was given nothing on this line.

@@ -19,7 +19,7 @@ pub fn statements(
     let needed = needed_lines(outline, wanted, all);
     let statements = sliver_languages::statements(language, &source.text, &needed);
     // What was left out may have been half of something, such as one of two names in a `const`.
-    if statements.has_error && needed != [all] {
+    if wanted.iter().any(|&line| statements.is_in_error(line)) && needed != [all] {
         return sliver_languages::statements(language, &source.text, &[all]);
     }
     statements
@@ -43,18 +43,21 @@ fn needed_lines(outline: &[Symbol], wanted: &[u32], all: Lines) -> Vec<Lines> {
             true,
         );
     }
-    // A function that is needed is needed with all that it defines.
-    let mut function = Lines::default();
+    // Only a needed container loses members. Anything else stays or goes with all that it defines.
+    let mut settled = Lines::default();
     for symbol in outline {
         let lines = symbol.with_comment();
-        if function.covers(lines) {
+        if settled.covers(lines) {
             continue;
         }
         if wanted.iter().any(|&line| lines.contains(line)) {
             if symbol.kind.has_body() {
-                function = lines;
+                settled = lines;
             }
-        } else if is_separable(symbol) {
+            continue;
+        }
+        settled = lines;
+        if is_separable(symbol) {
             mark(lines, false);
         }
     }
