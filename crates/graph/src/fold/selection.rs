@@ -1,5 +1,8 @@
 //! The lines that a fold has chosen so far, and the heads that each line needs above it.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
 use sliver_languages::{Statement, Statements};
 use sliver_model::{Lines, estimated_tokens};
 
@@ -26,6 +29,15 @@ pub struct Selection<'a> {
     /// By line number.
     is_chosen: Vec<bool>,
     tokens: usize,
+    /// By the first line of their statement. Finding those of a large class takes a while.
+    clauses: RefCell<FxHashMap<u32, Vec<Clause>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Clause {
+    lines: Lines,
+    /// Whether the lines below it need it.
+    is_head: bool,
 }
 
 /// An estimate of the tokens of some lines.
@@ -42,6 +54,7 @@ impl<'a> Selection<'a> {
             bounds,
             is_chosen: vec![false; bounds.last as usize + 2],
             tokens: 0,
+            clauses: RefCell::default(),
         }
     }
 
@@ -74,29 +87,41 @@ impl<'a> Selection<'a> {
 
     /// The clauses of a statement that lead to a line in it.
     fn heads(&self, statement: Statement, line: u32) -> Vec<Lines> {
+        let mut known = self.clauses.borrow_mut();
+        let clauses = known
+            .entry(statement.lines.first)
+            .or_insert_with(|| self.clauses_of(statement));
         let mut heads = Vec::new();
-        for clause in self.statements.clauses(statement) {
-            if clause.first > line {
-                break;
+        for &Clause { lines, is_head } in clauses.iter() {
+            if lines.first > line || !(is_head || lines.contains(line)) {
+                continue;
             }
-            // Directives on both sides of a member that was not parsed look like one clause.
-            let parts = Lines::runs(clause.iter().filter(|&line| self.is_parsed(line)));
-            let is_head = |part: &&Lines| {
-                parts.len() == 1 || part.contains(line) || part.first == statement.lines.first
-            };
-            for &part in parts.iter().filter(is_head) {
-                let part = self.trimmed(part);
-                if part.count() > MAX_CLAUSE_LINES {
-                    heads.push(Lines::new(part.first, part.first));
-                } else if part.count() > 0 {
-                    heads.push(part);
-                }
+            if lines.count() > MAX_CLAUSE_LINES {
+                heads.push(Lines::new(lines.first, lines.first));
+            } else {
+                heads.push(lines);
             }
         }
         if heads.len() > 1 + NEAREST_HEADS {
             heads.drain(1..heads.len() - NEAREST_HEADS);
         }
         heads
+    }
+
+    fn clauses_of(&self, statement: Statement) -> Vec<Clause> {
+        let mut clauses = Vec::new();
+        for own in self.statements.clauses(statement) {
+            // Directives on both sides of a member that was not parsed look like one clause.
+            let parts = Lines::runs(own.iter().filter(|&line| self.is_parsed(line)));
+            for &part in &parts {
+                let lines = self.trimmed(part);
+                let is_head = parts.len() == 1 || part.first == statement.lines.first;
+                if lines.count() > 0 {
+                    clauses.push(Clause { lines, is_head });
+                }
+            }
+        }
+        clauses
     }
 
     fn is_parsed(&self, line: u32) -> bool {
