@@ -20,7 +20,7 @@ pub use hits::{Hit, Hits, Rank};
 pub use names::{SymbolFilter, SymbolHits};
 pub use path_filter::PathFilter;
 pub use pattern::{Boundary, MatchedLine, Pattern};
-pub use ranking::{Ranked, RankedFile, TaskTarget};
+pub use ranking::{Column, Measurements, Ranked, RankedFile, TaskTarget};
 use sliver_graph::Graph;
 use sliver_store::Store;
 pub use text::TextHits;

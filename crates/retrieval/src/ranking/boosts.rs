@@ -27,26 +27,45 @@ pub struct Boost {
     pub lines: Lines,
     /// As a share of the best score.
     pub strength: f32,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reason {
+    /// The caller gave it as a target, or it uses one or is called by one.
+    Target,
+    Name,
+    Path,
+    Frame,
+    Message,
+    Callee,
+    Caller,
+}
+
+impl Reason {
+    pub const COUNT: usize = Self::Caller as usize + 1;
 }
 
 impl Boost {
-    pub fn of_symbol(symbol: &Symbol, strength: f32) -> Self {
+    pub fn of_symbol(symbol: &Symbol, strength: f32, reason: Reason) -> Self {
         Self {
             file: symbol.id.file(),
             lines: symbol.lines,
             strength,
+            reason,
         }
     }
 
-    fn of_line(file: FileId, line: u32, strength: f32) -> Self {
+    pub fn of_line(file: FileId, line: u32, strength: f32, reason: Reason) -> Self {
         Self {
             file,
             lines: Lines::new(line, line),
             strength,
+            reason,
         }
     }
 
-    pub fn touches(&self, candidate: &Candidate) -> bool {
+    fn touches(&self, candidate: &Candidate) -> bool {
         self.file == candidate.file
             && self.lines.first <= candidate.lines.last
             && candidate.lines.first <= self.lines.last
@@ -63,9 +82,12 @@ pub fn apply(candidates: &mut [Candidate], boosts: &[Boost], best: f32) {
         let Some(in_file) = by_file.get(&candidate.file) else {
             continue;
         };
-        let touching = in_file.iter().filter(|boost| boost.touches(candidate));
-        let strength: f32 = touching.map(|boost| boost.strength).sum();
-        candidate.score += best * strength;
+        for boost in in_file {
+            if boost.touches(candidate) {
+                candidate.score += best * boost.strength;
+                candidate.boosts[boost.reason as usize] += boost.strength;
+            }
+        }
     }
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
 }
@@ -84,11 +106,17 @@ impl Retriever<'_> {
                 file: symbol.id.file(),
                 lines: *lines,
                 strength,
+                reason: Reason::Target,
             });
             for site in self.graph.users(symbol)?.sites.iter().take(MAX_TARGET_USES) {
-                boosts.push(Boost::of_line(site.file, site.line, weights::NEAR_TARGET));
+                boosts.push(Boost::of_line(
+                    site.file,
+                    site.line,
+                    weights::NEAR_TARGET,
+                    Reason::Target,
+                ));
             }
-            boosts.extend(self.callee_boosts(symbol, weights::NEAR_TARGET)?);
+            boosts.extend(self.callee_boosts(symbol, weights::NEAR_TARGET, Reason::Target)?);
         }
         Ok(boosts)
     }
@@ -102,20 +130,26 @@ impl Retriever<'_> {
             if !function.kind.has_body() {
                 continue;
             }
-            boosts.extend(self.callee_boosts(&function, weights::CALLEE * seed.score / best)?);
+            let strength = weights::CALLEE * seed.score / best;
+            boosts.extend(self.callee_boosts(&function, strength, Reason::Callee)?);
             if self.store.use_count(function.id, MANY_USES)? >= MANY_USES {
                 continue;
             }
             for edge in self.store.edges_to(function.id)? {
                 if edge.kind != EdgeKind::ImportsName {
-                    boosts.push(Boost::of_line(edge.file, edge.line, weights::CALLER));
+                    boosts.push(Boost::of_line(
+                        edge.file,
+                        edge.line,
+                        weights::CALLER,
+                        Reason::Caller,
+                    ));
                 }
             }
         }
         Ok(boosts)
     }
 
-    fn callee_boosts(&self, caller: &Symbol, strength: f32) -> Result<Vec<Boost>> {
+    fn callee_boosts(&self, caller: &Symbol, strength: f32, reason: Reason) -> Result<Vec<Boost>> {
         let edges = self.graph.uses(caller)?;
         let calls = edges.iter().filter(|edge| edge.kind == EdgeKind::Calls);
         let mut callees: Vec<_> = calls.map(|edge| edge.to).collect();
@@ -124,7 +158,7 @@ impl Retriever<'_> {
         let mut boosts = Vec::new();
         for id in callees.into_iter().take(MAX_CALLEES) {
             let callee = self.graph.symbol(id)?;
-            let mut boost = Boost::of_symbol(&callee, strength);
+            let mut boost = Boost::of_symbol(&callee, strength, reason);
             if !callee.kind.has_body() {
                 boost.strength *= weights::CONSTRUCTED_CLASS;
             }
@@ -155,6 +189,7 @@ impl Retriever<'_> {
                     file: candidate.file,
                     lines: candidate.lines,
                     strength: weights::MESSAGE,
+                    reason: Reason::Message,
                 });
             }
         }

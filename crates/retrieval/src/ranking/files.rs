@@ -14,6 +14,23 @@ use super::{
 pub const SHORTLISTED: usize = 80;
 /// Only this many files, the best by their words alone, are weighed by their prior.
 const LONGLISTED: usize = 20 * SHORTLISTED;
+/// Deeper than this, a folder named `example` or `demo` is more likely a package of the product.
+const OUTER_FOLDERS: usize = 2;
+const SIDE_FOLDERS: [&str; 12] = [
+    "bench",
+    "benchmark",
+    "demo",
+    "demos",
+    "deps",
+    "doc",
+    "docs",
+    "example",
+    "fuzz",
+    "sample",
+    "samples",
+    "website",
+];
+const GENERATED_MARKS: [&str; 5] = [".min.", ".pb.", "_pb2.", ".generated.", ".Designer."];
 
 pub struct Shortlist {
     /// The query's most telling terms, each weighted by its rarity too.
@@ -59,13 +76,22 @@ pub fn prior(file: &File) -> f32 {
 /// It is 1 for product code, and less for a file that a task is seldom about.
 pub fn role_prior(file: &File) -> f32 {
     let mut prior = 1.0;
-    if file.role != Role::Source {
+    if file.role != Role::Source || is_peripheral(file) {
         prior *= weights::NOT_PRODUCT;
     }
     if file.language.is_prose() || file.path.ends_with(".d.ts") {
         prior *= weights::NOT_CODE;
     }
     prior
+}
+
+/// Whether a file is an example, a site's, or vendored or generated code.
+pub fn is_peripheral(file: &File) -> bool {
+    let mut outer_folders = paths::parent(&file.path).split('/').take(OUTER_FOLDERS);
+    let name = paths::file_name(&file.path);
+    file.role == Role::Peripheral
+        || outer_folders.any(|folder| SIDE_FOLDERS.contains(&folder))
+        || GENERATED_MARKS.iter().any(|mark| name.contains(mark))
 }
 
 fn most_telling_terms(store: &Store, query: &Query) -> Result<Vec<IndexedTerm>> {

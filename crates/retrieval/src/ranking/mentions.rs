@@ -5,7 +5,8 @@ use sliver_model::{Kind, Lines, Result, Role, Symbol, paths};
 use sliver_store::{Catalog, File};
 
 use super::{
-    boosts::Boost,
+    boosts::{Boost, Reason},
+    frames::Frame,
     query::{CodeName, Query},
     weights,
 };
@@ -38,26 +39,47 @@ impl Retriever<'_> {
                     file: file.id,
                     lines: WHOLE_FILE,
                     strength,
+                    reason: Reason::Path,
                 });
             }
         }
-        for (depth, frame) in query.frames.iter().enumerate() {
-            let strength = weights::FRAME / (1.0 + depth as f32).sqrt();
+        // Frames in libraries and in the reporter's own code do not count towards the depth.
+        let mut depth = 1.0_f32;
+        for frame in &query.frames {
+            let before = boosts.len();
             for file in named_files.meant_by(&frame.path) {
-                let outline = self.graph.outline(file.id)?;
-                for symbol in outline
-                    .iter()
-                    .filter(|symbol| symbol.name == frame.function)
-                {
-                    boosts.push(Boost::of_symbol(symbol, strength));
-                }
+                boosts.extend(self.frame_boosts(frame, file, weights::FRAME / depth.sqrt())?);
+            }
+            if boosts.len() > before {
+                depth += 1.0;
             }
         }
         Ok(boosts)
     }
 
+    /// A name outlasts the edits that move a line, so the line only picks among namesakes, or
+    /// stands in where no function has the name.
+    fn frame_boosts(&self, frame: &Frame, file: &File, strength: f32) -> Result<Vec<Boost>> {
+        let mut boosts = Vec::new();
+        for symbol in self.graph.outline(file.id)?.iter() {
+            if frame.function == Some(&symbol.name) {
+                boosts.push(Boost::of_symbol(symbol, strength, Reason::Frame));
+            }
+        }
+        let Some(line) = frame.line else {
+            return Ok(boosts);
+        };
+        if boosts.is_empty() {
+            let strength = strength * weights::FRAME_LINE;
+            boosts.push(Boost::of_line(file.id, line, strength, Reason::Frame));
+        } else if boosts.iter().any(|boost| boost.lines.contains(line)) {
+            boosts.retain(|boost| boost.lines.contains(line));
+        }
+        Ok(boosts)
+    }
+
     fn name_boosts(&self, name: &CodeName) -> Result<Vec<Boost>> {
-        let meanings = self.meanings(name.text)?;
+        let meanings = self.meanings(&name.text)?;
         let mut boosts = Vec::new();
         if meanings.len() > MAX_MEANINGS {
             return Ok(boosts);
@@ -69,14 +91,15 @@ impl Retriever<'_> {
         strength /= (meanings.len() as f32).sqrt();
         for symbol in &meanings {
             if !symbol.kind.is_class_like() {
-                boosts.push(Boost::of_symbol(symbol, strength));
+                boosts.push(Boost::of_symbol(symbol, strength, Reason::Name));
                 continue;
             }
             let for_members = strength * weights::CLASS_MENTION;
-            boosts.push(Boost::of_symbol(symbol, for_members));
+            boosts.push(Boost::of_symbol(symbol, for_members, Reason::Name));
             // What a class does is often written in its base.
             for base in self.graph.supertypes(symbol)? {
-                boosts.push(Boost::of_symbol(&base, for_members * weights::BASE_MENTION));
+                let strength = for_members * weights::BASE_MENTION;
+                boosts.push(Boost::of_symbol(&base, strength, Reason::Name));
             }
         }
         Ok(boosts)
@@ -143,6 +166,13 @@ impl<'a> NamedFiles<'a> {
             if best > 0 || segments.len() == 1 {
                 let agreeing = files.iter().copied().filter(|file| agreement(file) == best);
                 return agreeing.take(MAX_MEANINGS).collect();
+            }
+            // A file at the root has no folder that could agree.
+            let at_root = files.iter().find(|file| !file.path.contains('/'));
+            if let Some(file) = at_root
+                && index + 1 == segments.len()
+            {
+                return vec![file];
             }
         }
         Vec::new()

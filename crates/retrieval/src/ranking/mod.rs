@@ -5,41 +5,41 @@
 //! 3. [`passages`] scores their passages by BM25 over body, name, owner and path.
 //! 4. [`mentions`] and [`boosts`] raise the passages that the task names, and their neighbours in
 //!    the graph.
-//! 5. [`rerank`] scores the best again, as a weighted sum of their [`features`].
+//! 5. [`rerank`] reads the best, drops the [`filler`], and has the [`model`] weigh their
+//!    [`features`].
 //!
-//! Every number that was tuned or fitted is in [`weights`].
+//! The numbers of the first four steps were tuned, and are in [`weights`]. The model's are fitted.
 
 mod boosts;
 mod candidates;
-mod evidence;
 mod features;
 mod files;
+mod filler;
+mod frames;
 mod mentions;
+mod model;
 mod passages;
 mod query;
+mod reading;
 mod rerank;
 mod terms;
 mod weights;
 mod wording;
 
 use boosts::Boost;
-use candidates::{Candidate, Quota};
-use evidence::LineMatcher;
+use candidates::Candidate;
+pub use features::Column;
 use query::Query;
+pub use rerank::Measurements;
 use rustc_hash::FxHashSet;
 use sliver_model::{FileId, Lines, Result, Symbol, paths};
 use terms::WeightedTerm;
 
 use crate::Retriever;
 
-const RERANKED: Quota = Quota {
-    passages: 120,
-    files: 16,
-};
-const RETURNED: Quota = Quota {
-    passages: 60,
-    files: 8,
-};
+const RETURNED_PASSAGES: usize = 60;
+/// The best passage of this many files is returned too, whatever its rank.
+const RETURNED_FILES: usize = 8;
 /// A passage is listed with its file if it has more than this share of the best score.
 const MIN_LISTED_SHARE: f32 = 0.4;
 
@@ -73,44 +73,36 @@ pub struct RankedFile {
 struct FirstStage {
     /// The terms that the candidates were scored by.
     terms: Vec<WeightedTerm>,
-    /// Best first.
+    /// Best first, until those worth reading are chosen.
     candidates: Vec<Candidate>,
 }
 
 impl Retriever<'_> {
     /// The passages that `task` most likely needs, best first.
     pub fn rank_passages(&self, task: &str, targets: &[TaskTarget]) -> Result<Vec<Ranked>> {
+        let mut passages = self.measure_passages(task, targets)?.passages;
+        passages.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let best = passages.first().map_or(1.0, |best| best.score);
+        let mut files = FxHashSet::default();
+        let mut ranked = Vec::new();
+        for (rank, mut passage) in passages.into_iter().enumerate() {
+            let is_best_of_file = files.insert(passage.symbol.id.file());
+            if rank < RETURNED_PASSAGES || is_best_of_file && files.len() <= RETURNED_FILES {
+                passage.score /= best;
+                ranked.push(passage);
+            }
+        }
+        Ok(ranked)
+    }
+
+    /// Every passage that the model is asked about, with its features. A fit starts from these.
+    pub fn measure_passages(&self, task: &str, targets: &[TaskTarget]) -> Result<Measurements> {
         let query = Query::parse(task);
         let given = self.target_boosts(targets)?;
         let mut stage = self.first_stage(&query, &given, "")?;
         self.expand(&query, &mut stage)?;
-        stage
-            .candidates
-            .retain(|candidate| is_informative(candidate, &given));
-
-        let mut candidates = candidates::best_of(stage.candidates, RERANKED);
-        let features = features::measure(self, &query, &stage.terms, &candidates)?;
-        rerank::score(&mut candidates, &features);
-        // What the caller has named outweighs whatever the closer look found.
-        boosts::apply(&mut candidates, &given, 1.0);
-        let best = candidates::best_score(&candidates);
-        rerank::sort_for_output(&mut candidates);
-
-        let odds = |candidate: &Candidate| (candidate.score / best).powf(weights::TEMPERATURE);
-        let all_odds: f32 = candidates.iter().map(odds).sum();
-        let matcher = LineMatcher::new(&query.plain, &stage.terms);
-        let mut ranked = Vec::new();
-        for candidate in candidates::best_of(candidates, RETURNED) {
-            let source = self.graph.source(candidate.file)?;
-            ranked.push(Ranked {
-                symbol: self.graph.enclosing(candidate.file, candidate.lines)?,
-                lines: candidate.lines,
-                score: candidate.score / best,
-                probability: odds(&candidate) / all_odds,
-                lines_matched: matcher.best_lines(source.slice(candidate.lines), candidate.lines),
-            });
-        }
-        Ok(ranked)
+        stage.candidates = candidates::worth_reading(self.graph, &query, stage.candidates)?;
+        self.rerank(&query, &stage)
     }
 
     /// The files under `folder` that hold the words of `text`, best first.
@@ -182,14 +174,4 @@ impl Retriever<'_> {
         boosts::apply(&mut stage.candidates, &boosts, best);
         Ok(())
     }
-}
-
-/// Imports and closing braces score through their file, and tell nothing.
-fn is_informative(candidate: &Candidate, given: &[Boost]) -> bool {
-    if candidate.score <= 0.0 {
-        return false;
-    }
-    candidate.is_function
-        || !candidate.terms.in_text.is_empty()
-        || given.iter().any(|boost| boost.touches(candidate))
 }

@@ -4,7 +4,8 @@ use sliver_model::{Result, words};
 use sliver_store::{File, Passage, PassageIndex, Store, terms_of};
 
 use super::{
-    candidates::{Candidate, MatchedTerms},
+    boosts::Reason,
+    candidates::{Candidate, MatchedTerms, ScoreParts},
     files,
     terms::{TermSet, WeightedTerm},
     weights,
@@ -43,6 +44,8 @@ pub fn score(store: &Store, file: &File, terms: &[WeightedTerm]) -> Result<Vec<C
     let prior = files::prior(file);
     for (candidate, passage) in candidates.iter_mut().zip(passages) {
         candidate.terms.in_path = in_path;
+        candidate.parts.file = file_score;
+        candidate.parts.share_of_best = candidate.score / best.max(f32::MIN_POSITIVE);
         candidate.score += file_score;
         candidate.score *=
             (passage.length as f32 + weights::LENGTH_OFFSET).powf(weights::LENGTH_EXPONENT);
@@ -60,7 +63,9 @@ fn unscored(file: &File, passage: &Passage) -> Candidate {
         lines: passage.lines,
         is_function: passage.is_function,
         score: 0.0,
+        parts: ScoreParts::default(),
         terms: MatchedTerms::default(),
+        boosts: [0.0; Reason::COUNT],
     }
 }
 
@@ -72,6 +77,7 @@ fn add_term(
     position: usize,
 ) -> f32 {
     let mut count_in_file = 0.0;
+    let holders = index.postings(term.term).count() as f32;
     for posting in index.postings(term.term) {
         let number = usize::from(posting.passage);
         let Some(candidate) = candidates.get_mut(number) else {
@@ -82,6 +88,7 @@ fn add_term(
         }
         let mut for_names = 0.0;
         if posting.in_name {
+            candidate.terms.in_name.insert(position);
             for_names += weights::IN_NAME;
         }
         if posting.in_owner {
@@ -92,6 +99,8 @@ fn add_term(
         let length = index.passages()[number].length;
         let for_text = bm25(count, length, weights::AVERAGE_PASSAGE_TERMS);
         candidate.score += term.weight * (for_text + for_names);
+        candidate.parts.text += term.weight * for_text;
+        candidate.parts.rare_in_file += term.weight / holders;
         count_in_file += count;
     }
     count_in_file

@@ -2,19 +2,39 @@
 
 use sliver_model::{Language, pattern, words};
 
-use super::terms::{WeightedTerm, weighted_terms};
+use super::{
+    frames::{Frame, stack_frames, without_extension},
+    terms::{WeightedTerm, weighted_terms},
+};
 use crate::message::Message;
 
-/// How many names, how many paths and how many frames are looked up.
+/// How many names and how many paths are looked up.
 const MAX_MENTIONS: usize = 60;
 const MAX_MESSAGES: usize = 4;
+/// A first line with more words is a paragraph, of which only the start counts as the title.
+const MAX_TITLE_WORDS: usize = 40;
+/// A title with one of these asks for more than the product's code.
+const TEST_WORDS: [&str; 5] = ["fixture", "flaky", "spec", "test", "tests"];
+const DOCUMENT_WORDS: [&str; 8] = [
+    "changelog",
+    "docs",
+    "documentation",
+    "licence",
+    "license",
+    "readme",
+    "translation",
+    "translations",
+];
 
 pub struct Query<'t> {
     pub text: &'t str,
+    pub title: &'t str,
+    pub is_about_tests: bool,
+    pub is_about_documents: bool,
     /// The text without its boilerplate.
     pub plain: String,
     pub terms: Vec<WeightedTerm>,
-    pub names: Vec<CodeName<'t>>,
+    pub names: Vec<CodeName>,
     /// Paths and dotted modules, with forward slashes and without an extension.
     pub paths: Vec<String>,
     /// Innermost first.
@@ -23,25 +43,22 @@ pub struct Query<'t> {
 }
 
 /// A name that is written as code, such as `Class.method` or `snake_case`.
-pub struct CodeName<'t> {
-    pub text: &'t str,
+pub struct CodeName {
+    /// With dots for `::`, `#`, `->` and backslashes.
+    pub text: String,
     pub is_in_title: bool,
-}
-
-/// A frame of a stack trace.
-pub struct Frame<'t> {
-    /// Without its extension.
-    pub path: String,
-    pub function: &'t str,
 }
 
 impl<'t> Query<'t> {
     pub fn parse(text: &'t str) -> Self {
         let text = text.trim();
-        let title = text.lines().next().unwrap_or_default();
+        let title = title_of(text);
         let plain = without_boilerplate(text, title);
         let mut query = Self {
             text,
+            title,
+            is_about_tests: has_any(title, &TEST_WORDS),
+            is_about_documents: has_any(title, &DOCUMENT_WORDS),
             terms: weighted_terms(&plain, title),
             plain,
             names: Vec::new(),
@@ -49,44 +66,65 @@ impl<'t> Query<'t> {
             frames: stack_frames(text),
             messages: quoted_messages(text),
         };
-        query.find_names_and_paths(title);
+        query.find_names_and_paths();
         query
     }
 
-    fn find_names_and_paths(&mut self, title: &str) {
-        for found in pattern!(r"[A-Za-z_$][-./\\0-9A-Za-z_$]*[0-9A-Za-z_]").find_iter(self.text) {
+    fn find_names_and_paths(&mut self) {
+        let words = pattern!(r"[A-Za-z_$](?:(?:::|->|[-#./\\0-9A-Za-z_$])*[0-9A-Za-z_])");
+        for found in words.find_iter(self.text) {
             let word = found.as_str();
-            if is_source_file(word) {
-                self.paths.push(without_extension(word));
+            let (before_anchor, _) = word.split_once('#').unwrap_or((word, ""));
+            if is_source_file(before_anchor) {
+                self.paths.push(without_extension(before_anchor));
             } else if word.contains('/') {
                 self.paths.push(word.to_owned());
             } else if is_written_as_code(self.text, found) {
-                if word.contains('.') {
-                    self.paths.push(word.replace('.', "/"));
-                }
-                if self.names.len() < MAX_MENTIONS
-                    && self.names.iter().all(|name| name.text != word)
-                {
-                    self.names.push(CodeName {
-                        text: word,
-                        is_in_title: found.start() < title.len(),
-                    });
-                }
+                self.add_name(CodeName {
+                    text: pattern!(r"::|->|[#\\]").replace_all(word, ".").into_owned(),
+                    is_in_title: found.start() < self.title.len(),
+                });
             }
         }
         self.paths.sort();
         self.paths.dedup();
         self.paths.truncate(MAX_MENTIONS);
     }
+
+    fn add_name(&mut self, name: CodeName) {
+        if name.text.contains('.') {
+            self.paths.push(name.text.replace('.', "/"));
+        }
+        let is_new = self.names.iter().all(|known| known.text != name.text);
+        if is_new && self.names.len() < MAX_MENTIONS {
+            self.names.push(name);
+        }
+    }
 }
 
-/// What a report's template adds says nothing of its subject: comments, links, headings, labels
-/// and lists of versions.
+fn title_of(text: &str) -> &str {
+    let first_line = text.lines().next().unwrap_or_default();
+    match first_line.match_indices(' ').nth(MAX_TITLE_WORDS) {
+        Some((end, _)) => &first_line[..end],
+        None => first_line,
+    }
+}
+
+fn has_any(title: &str, wanted: &[&str]) -> bool {
+    words::each_part(title).any(|word| wanted.iter().any(|other| word.eq_ignore_ascii_case(other)))
+}
+
+/// What a report's template adds says nothing of its subject: comments, links, headings, labels,
+/// checklists and lists of versions.
 fn without_boilerplate(text: &str, title: &str) -> String {
     let boilerplate = pattern!(concat!(
-        r"(?m)<!--(?s:.*?)-->",
+        r"(?mR)<!--(?s:.*?)-->",
         r"|https?://[^ )\n]+",
-        r"|^#+ .{0,40}$",
+        r"|^#+ .{0,60}$",
+        r"|^ *[-*] \[[ xX]\] .*$",
+        r"|^(?:[-*] )?\**(?i-u:os|platform|browser|environment|operating system)\**:.*$",
+        r"|^(?i-u:steps to reproduce|(?:expected|actual|current) (?:behaviou?r|results?)):?",
+        r"|_No response_",
         r"|^\*\*.{0,40}\*\*:? *$",
         r"|^.{0,40}[:= ] *v?[0-9]+\.[0-9]+.{0,20}$",
     ));
@@ -103,7 +141,7 @@ fn is_source_file(word: &str) -> bool {
 
 fn is_written_as_code(text: &str, found: regex::Match) -> bool {
     let word = found.as_str();
-    if word.contains('-') {
+    if word.contains('-') && !word.contains("->") {
         return false;
     }
     let is_compound = words::parts(word).len() > 1;
@@ -111,34 +149,6 @@ fn is_written_as_code(text: &str, found: regex::Match) -> bool {
     let is_called = text[found.end()..].starts_with('(');
     let is_capitalised = word.starts_with(char::is_uppercase) && found.start() > 0;
     is_compound || is_quoted || is_called || is_capitalised
-}
-
-fn stack_frames(text: &str) -> Vec<Frame<'_>> {
-    let python = pattern!(r#"File "([^"]+)", line [0-9]+, in ([0-9A-Za-z_]+)"#);
-    let notebook = pattern!(r"([^ \n]+\.py)(?::[0-9]+,)? in (?:[0-9A-Za-z_]+\.)?([0-9A-Za-z_]+)");
-    let node_or_java = pattern!(r"at (?:[^ (]*\.)?([0-9A-Za-z_$]+) ?\(([^):]+):[0-9]+");
-    let mut frames = Vec::new();
-    for found in python
-        .captures_iter(text)
-        .chain(notebook.captures_iter(text))
-    {
-        let (_, [path, function]) = found.extract();
-        frames.push(Frame {
-            path: without_extension(path),
-            function,
-        });
-    }
-    // Python prints the innermost frame last, and the others print it first.
-    frames.reverse();
-    for found in node_or_java.captures_iter(text) {
-        let (_, [function, path]) = found.extract();
-        frames.push(Frame {
-            path: without_extension(path),
-            function,
-        });
-    }
-    frames.truncate(MAX_MENTIONS);
-    frames
 }
 
 /// The sentences that follow a label such as `Error:`, or stand in double quotes.
@@ -155,11 +165,6 @@ fn quoted_messages(text: &str) -> Vec<Message> {
     messages
 }
 
-fn without_extension(path: &str) -> String {
-    let base = path.rsplit_once('.').map_or(path, |(base, _)| base);
-    base.replace('\\', "/")
-}
-
 #[test]
 fn finds_names_paths_frames_and_messages() {
     let query = Query::parse(
@@ -170,9 +175,36 @@ fn finds_names_paths_frames_and_messages() {
          ValueError: the outbox has been closed",
     );
     let in_title = query.names.iter().filter(|name| name.is_in_title);
-    assert_eq!(in_title.map(|name| name.text).collect::<Vec<_>>(), ["send"]);
+    assert_eq!(
+        in_title.map(|name| &name.text).collect::<Vec<_>>(),
+        ["send"]
+    );
     assert_eq!(query.paths, ["shop/mail", "shop/mail/Outbox", "shop/views"]);
-    let functions: Vec<_> = query.frames.iter().map(|frame| frame.function).collect();
+    let functions: Vec<_> = query
+        .frames
+        .iter()
+        .flat_map(|frame| frame.function)
+        .collect();
     assert_eq!(functions, ["send", "order"]);
     assert_eq!(query.messages.len(), 1);
+}
+
+#[test]
+fn reads_a_qualified_name_in_every_notation() {
+    let query = Query::parse("see Shop::Outbox#send, mail::retry_all and Shop\\Cart->add");
+    let names: Vec<_> = query.names.iter().map(|name| &name.text).collect();
+    assert_eq!(
+        names,
+        ["Shop.Outbox.send", "mail.retry_all", "Shop.Cart.add"]
+    );
+}
+
+#[test]
+fn leaves_out_what_a_template_adds() {
+    let query = Query::parse(
+        "Mail is lost\r\n### Checklist\r\n- [x] I have searched the issues\r\n\
+         Expected behavior: it arrives\r\n- OS: Windows\r\nnode: v20.1.0\r\n",
+    );
+    let words: Vec<_> = words::identifiers(&query.plain).collect();
+    assert_eq!(words, ["Mail", "is", "lost", "it", "arrives"]);
 }

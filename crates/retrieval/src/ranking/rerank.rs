@@ -1,53 +1,70 @@
-//! Scores the best passages again: a weighted sum of a passage's features is its log-odds.
+//! Reads the best candidates, measures them, and gives each the chance that the fix touches it.
 
-use rustc_hash::FxHashMap;
-use sliver_model::{FileId, Lines};
+use sliver_model::Result;
 
-use super::{candidates::Candidate, features::Column, weights};
+use super::{
+    FirstStage, Ranked,
+    boosts::Reason,
+    features::{Column, context, own},
+    filler, model,
+    query::Query,
+    reading::Reading,
+    weights,
+    wording::Wording,
+};
+use crate::Retriever;
 
-/// Replaces the scores of `candidates`, whose features are `columns`. The best gets 1.
-pub fn score(candidates: &mut [Candidate], columns: &[Column]) {
-    let mut log_odds = vec![0.0; candidates.len()];
-    for column in columns {
-        let weight = weights::of_feature(column.feature);
-        for (sum, value) in log_odds.iter_mut().zip(&column.values) {
-            *sum += weight * value;
+/// The passages that were read, in no useful order, and all that the model sees.
+pub struct Measurements {
+    pub passages: Vec<Ranked>,
+    pub features: Vec<Column>,
+    /// How many of `features`, which come first, do not depend on the model.
+    pub own_features: usize,
+}
+
+impl Retriever<'_> {
+    pub(super) fn rerank(&self, query: &Query, stage: &FirstStage) -> Result<Measurements> {
+        let mut sources = Vec::new();
+        for candidate in &stage.candidates {
+            sources.push(self.graph.source(candidate.file)?);
         }
-    }
-    let best = log_odds.iter().copied().fold(f32::MIN, f32::max);
-    for (candidate, log_odds) in candidates.iter_mut().zip(log_odds) {
-        candidate.score = ((log_odds - best) / weights::TEMPERATURE).exp();
+        let wording = Wording::new(query, &stage.terms);
+        let mut readings = Vec::new();
+        for (candidate, source) in stage.candidates.iter().zip(&sources) {
+            let reading = Reading::new(self, &wording, candidate, source.slice(candidate.lines))?;
+            if !filler::is_filler(&reading) {
+                readings.push(reading);
+            }
+        }
+
+        let mut features = own::measure(&readings, query, &stage.terms);
+        let own_features = features.len();
+        let leading_shares = model::LEADING.shares(&features);
+        features.extend(context::measure(self.store, &readings, &leading_shares)?);
+        let shares = model::FINAL.shares(&features);
+        Ok(Measurements {
+            passages: rank(readings, &shares),
+            features,
+            own_features,
+        })
     }
 }
 
-struct FileOdds {
-    best_passage: Lines,
-    /// The sum over its passages.
-    odds: f32,
-}
-
-/// Sorts `candidates`, which come best first, so that the best passage of a file also speaks for
-/// the others there: many fair passages make a file likelier than one good one does.
-pub fn sort_for_output(candidates: &mut [Candidate]) {
-    let mut files = FxHashMap::<FileId, FileOdds>::default();
-    for candidate in candidates.iter() {
-        let file = files.entry(candidate.file).or_insert(FileOdds {
-            best_passage: candidate.lines,
-            odds: 0.0,
+/// What the caller has named outweighs whatever the model found.
+fn rank(readings: Vec<Reading>, shares: &[f32]) -> Vec<Ranked> {
+    let best_share = shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    let mut passages = Vec::new();
+    for (reading, &share) in readings.into_iter().zip(shares) {
+        let given = reading.candidate.boost(Reason::Target);
+        // Squared, the boost makes a target nearly certain and each of its many callees barely so.
+        let doubt = (1.0 - model::probability(share)) * (-given * given).exp();
+        passages.push(Ranked {
+            lines: reading.candidate.lines,
+            score: (share / best_share).powf(weights::TEMPERATURE.recip()) + given,
+            probability: 1.0 - doubt,
+            lines_matched: reading.overlap.best_lines(),
+            symbol: reading.symbol,
         });
-        file.odds += candidate.score.powf(weights::TEMPERATURE);
     }
-    let worth = |candidate: &Candidate| files[&candidate.file].worth_of(candidate);
-    candidates.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
-}
-
-impl FileOdds {
-    /// For the best passage, the geometric mean of its score and the file's.
-    fn worth_of(&self, candidate: &Candidate) -> f32 {
-        if candidate.lines != self.best_passage {
-            return candidate.score;
-        }
-        let file_score = self.odds.powf(weights::TEMPERATURE.recip());
-        (candidate.score * file_score).sqrt()
-    }
+    passages
 }

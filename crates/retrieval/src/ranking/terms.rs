@@ -7,8 +7,6 @@ use sliver_store::{Term, terms_of};
 use super::weights;
 
 const MAX_TERMS: usize = 300;
-/// A first line with more words is a paragraph, of which only the start counts as the title.
-const MAX_TITLE_WORDS: usize = 40;
 /// A word of this many bytes is a hash or encoded data, which the index leaves out.
 const DATA_BYTES: usize = 80;
 
@@ -16,6 +14,7 @@ const DATA_BYTES: usize = 80;
 pub struct WeightedTerm {
     pub term: Term,
     pub weight: f32,
+    pub is_in_title: bool,
 }
 
 /// Some of a list of terms, by their positions in it.
@@ -27,25 +26,43 @@ pub struct TermSet(u64);
 pub fn weighted_terms(text: &str, title: &str) -> Vec<WeightedTerm> {
     let mut in_order = Vec::new();
     let mut counts = FxHashMap::<Term, f32>::default();
-    let words = words::identifiers(text).filter(|word| word.len() < DATA_BYTES);
-    for term in words.flat_map(terms_of) {
+    for term in terms_in(text) {
         if !counts.contains_key(&term) {
             in_order.push(term);
         }
         *counts.entry(term).or_default() += 1.0;
     }
-    let title_words = words::identifiers(title).take(MAX_TITLE_WORDS);
-    let in_title: Vec<_> = title_words.flat_map(terms_of).collect();
+    let in_title = terms_in(title);
 
     let mut terms = Vec::new();
     for (position, term) in in_order.into_iter().take(MAX_TERMS).enumerate() {
         let count = counts[&term];
         let mut weight = count * (weights::SATURATION + 1.0) / (count + weights::SATURATION);
-        if in_title.contains(&term) {
+        let is_in_title = in_title.contains(&term);
+        if is_in_title {
             weight += weights::IN_TITLE;
         }
         weight /= 1.0 + weights::LATENESS * position as f32 / weights::LATENESS_TERMS;
-        terms.push(WeightedTerm { term, weight });
+        terms.push(WeightedTerm {
+            term,
+            weight,
+            is_in_title,
+        });
+    }
+    terms
+}
+
+/// An option or a rule such as `max-depth` is also one word, since code spells it `maxDepth`.
+fn terms_in(text: &str) -> Vec<Term> {
+    let mut terms = Vec::new();
+    for word in text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-') {
+        if word.len() >= DATA_BYTES {
+            continue;
+        }
+        terms.extend(words::identifiers(word).flat_map(terms_of));
+        if word.trim_matches('-').contains('-') {
+            terms.extend(terms_of(word).last());
+        }
     }
     terms
 }
@@ -53,6 +70,17 @@ pub fn weighted_terms(text: &str, title: &str) -> Vec<WeightedTerm> {
 impl TermSet {
     /// The most terms that the list may have.
     pub const CAPACITY: usize = u64::BITS as usize;
+
+    /// Those of the first [`Self::CAPACITY`] of `terms` that pass a test.
+    pub fn matching(terms: &[WeightedTerm], passes: impl Fn(&WeightedTerm) -> bool) -> Self {
+        let mut set = Self::default();
+        for (position, term) in terms.iter().take(Self::CAPACITY).enumerate() {
+            if passes(term) {
+                set.insert(position);
+            }
+        }
+        set
+    }
 
     pub fn insert(&mut self, position: usize) {
         self.0 |= 1 << position;
@@ -66,13 +94,22 @@ impl TermSet {
         Self(self.0 | other.0)
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// Its member with the lowest position, if it has any.
+    pub fn first_only(self) -> Self {
+        Self(self.0 & self.0.wrapping_neg())
+    }
+
     /// The total weight of its members, which are among `terms`.
     pub fn weight(self, terms: &[WeightedTerm]) -> f32 {
         let mut total = 0.0;
-        for (position, term) in terms.iter().enumerate() {
-            if self.0 & (1 << position) != 0 {
-                total += term.weight;
-            }
+        let mut rest = self.0;
+        while rest != 0 {
+            total += terms[rest.trailing_zeros() as usize].weight;
+            rest &= rest - 1;
         }
         total
     }

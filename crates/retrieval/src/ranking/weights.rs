@@ -1,7 +1,5 @@
-//! The weights of the ranking. They were chosen on the task benchmark, so change them only with
-//! its figures in hand.
-
-use super::features::Feature;
+//! The weights of the first stage, which finds the candidates. They were tuned by hand, and the
+//! model was fitted on what they find, so fit it again after changing one.
 
 // The task's terms
 
@@ -66,6 +64,8 @@ pub const BASE_MENTION: f32 = 0.5;
 pub const PATH_MENTION: f32 = 0.25;
 /// For the innermost frame of a stack trace. The others get less.
 pub const FRAME: f32 = 0.15;
+/// A factor on that, for a line, which may have moved since the report was written.
+pub const FRAME_LINE: f32 = 0.7;
 /// For the template of a quoted message.
 pub const MESSAGE: f32 = 0.25;
 /// For what one of the best passages calls.
@@ -79,31 +79,3 @@ pub const CALLER: f32 = 0.05;
 
 /// A score is this root of the odds, which keeps it on the scale of the first stage's scores.
 pub const TEMPERATURE: f32 = 3.5;
-
-/// These were fitted together, as a softmax regression over each task's candidates, so none can be
-/// changed alone.
-pub fn of_feature(feature: Feature) -> f32 {
-    match feature {
-        Feature::FirstScore => 0.85,
-        Feature::BestInFile => 2.7,
-        Feature::BestInFolder => 1.05,
-        Feature::RankInFile => -0.66,
-        Feature::BestNeighbour => 0.8,
-        Feature::RolePrior => 1.37,
-        Feature::UsedByLeaders => 0.17,
-        Feature::SharedPhrases => 1.15,
-        Feature::SharedCodeNames => 0.96,
-        Feature::QuotedLines => 0.98,
-        Feature::NameInTask => 1.03,
-        // Faults lie in logic, and less in prose or in what everything calls.
-        Feature::Branches => 0.3,
-        Feature::CodeLines => 0.5,
-        Feature::Words => -0.52,
-        Feature::Uses => -0.24,
-        Feature::IsClassBody => -0.69,
-        // Together these favour a passage whose place supplies the words that its text lacks.
-        Feature::TermsInPath => 0.87,
-        Feature::TermsInText => -1.78,
-        Feature::TermsAnywhere => 2.76,
-    }
-}
