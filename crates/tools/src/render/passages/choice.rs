@@ -112,7 +112,9 @@ fn offers(graph: &Graph, ranked: &[Ranked], spending: Spending) -> Result<Vec<Of
         let source = graph.source(passage.symbol.id.file())?;
         let tokens = extent::without_long_docs(&source, passage).tokens;
         let is_long = tokens > LONG_PASSAGE_TOKENS;
-        if !(is_long && extent::is_piece(passage) && spending == Spending::WhatPays) {
+        // A piece is cut by its length and not by its meaning, so its fold loses little.
+        let is_folded_only = is_long && extent::is_piece(passage) && spending == Spending::WhatPays;
+        if !is_folded_only {
             offers.push(Offer {
                 rank,
                 form: Form::Whole,
@@ -158,8 +160,8 @@ impl Selection<'_> {
         if offer.form == Form::Folded && is_chosen {
             return Ok(());
         }
-        // The estimate is never out by half, and spares folding and counting what cannot fit.
-        if !is_chosen && offer.tokens >= 2 * self.room {
+        // The estimate spares folding and counting what is unlikely to fit.
+        if !is_chosen && offer.tokens > self.room {
             return Ok(());
         }
         let fold = match offer.form {

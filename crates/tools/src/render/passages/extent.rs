@@ -81,7 +81,10 @@ fn docstring(source: &Source, passage: &Ranked) -> Option<Lines> {
     };
     let mut quoted = (symbol.lines.first..=lines.last).filter(|&line| quotes_in(line) > 0);
     let first = quoted.next()?;
-    if quotes_in(first) > 1 {
+    // The quotes may open some other string, or close again on the same line.
+    let opening = source.slice(Lines::new(first, first + 1));
+    let first_word = symbol.doc.split_whitespace().next()?;
+    if !opening.contains(first_word) || quotes_in(first) > 1 {
         return None;
     }
     Some(Lines::new(first, quoted.next()?))

@@ -168,11 +168,12 @@ impl Render for Findings {
 }
 
 impl Findings {
-    /// The layers answer the task, so a default reply adds at most one passage as an example.
+    /// The layers of something that the project defines answer the task, so a default reply adds
+    /// only one passage, as an example. Any other name may have been just a manner of speaking.
     fn render_with_layers(&self, out: &mut Renderer, layers: &Layers) -> Result<()> {
         let items = out.within(out.writer.room() / 2, |out| layers.write(out))?;
         let mut passages = self.passages.as_slice();
-        if !out.is_budget_given {
+        if !out.is_budget_given && !layers.definitions().is_empty() {
             let is_in_layer = |passage: &&Ranked| layers.includes(passage.symbol.id.file());
             passages = passages
                 .iter()

@@ -71,6 +71,9 @@ fn name_among<'t>(following: &[&'t str]) -> Option<Sibling<'t>> {
             continue;
         }
         let name = words::identifiers(word).last()?;
+        if !name.contains(char::is_alphabetic) {
+            return None;
+        }
         if word.contains(['`', '"', '\'']) || name != bare(word) || words::parts(name).len() > 1 {
             let is_hyphenated = bare(word).contains('-');
             return Some(Sibling::Code(if is_hyphenated { bare(word) } else { name }));
@@ -112,6 +115,7 @@ fn finds_the_name_after_a_comparison_in_a_request_to_add() {
         ("Saving fails for names like `a_b`", None),
         ("Add retries. It looks like `send` gives up", None),
         ("Add a field like", None),
+        ("Add a wildcard like `_`", None),
     ] {
         assert_eq!(find(task), sibling, "{task}");
     }
