@@ -14,15 +14,18 @@ pub use crate::tools::{
 };
 
 pub const INSTRUCTIONS: &str = "\
-    Ask narrowly, and for all you need in one call. \
-    Know or can guess a name: cs_read it, not its file or a guessed range; add focus for a long \
-    function or a file. \
-    Know only words: cs_grep with a path and tests=skip. \
+    Every round trip rereads the conversation: send all the calls you can foresee together, \
+    several targets and patterns in each, and keep each narrow. \
+    Know or can guess a name: cs_read it, not its file or a guessed range; add focus unless you \
+    need all of a long function. \
+    Know only words: cs_grep with a path and tests=skip; show=symbols saves the read that would \
+    follow. \
     Can name nothing: cs_task. \
     Who calls it: cs_get_context, whose list says if it is whole, so don't grep too. \
     After editing: cs_delta. \
     A target is a name, Class.method, path#name, path, or path:from-to. \
-    Pass the latest session_id so that code you hold is named, not resent; fresh resends. \
+    Pass the latest session_id (calls sent together share it) so that code you hold is named, \
+    not resent; fresh resends. \
     offset continues a list. \
     In source, `12→` marks line 12 and `-→` a removed line.";
 

@@ -24,8 +24,7 @@ use crate::{
 pub const TOOL: Tool = Tool {
     name: "cs_grep",
     description: "Regex search (ripgrep syntax, smart case). Hits come under their definition \
-                  and its range. path: folders, files, globs, !excluded. show symbols: those \
-                  definitions' source.",
+                  and its range. path: folders, files, globs, !excluded.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
