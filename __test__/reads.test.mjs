@@ -273,3 +273,20 @@ describe('any fold', () => {
     });
   }
 });
+
+describe('long comments', () => {
+  const reason = ['The first line says why.', ...Array.from({ length: 6 }, (_, index) => `Then comes detail number ${index}, at some length.`)];
+  const files = { 'a.go': `package a\n\nfunc Run() {\n\tbefore()\n${reason.map((line) => `\t// ${line}\n`).join('')}\tafter() // short\n}\n` };
+
+  test('are folded to their first line when a function is read by name, and sent when asked for', async () => {
+    const repo = new Repo(files);
+    const { text, session_id } = await repo.call('cs_read', { targets: ['Run'] });
+    assertHas(text, 'before()', 'The first line says why.', '…6-11', '12→\tafter() // short');
+    assertLacks(text, 'detail');
+    assertHas(await repo.text('cs_read', { targets: ['Run'], level: 'source', session_id }), 'detail number 0', 'detail number 5');
+  });
+
+  test('come whole in a range', async () => {
+    assertHas(await new Repo(files).text('cs_read', { targets: ['a.go:3-13'] }), 'detail number 3');
+  });
+});

@@ -71,14 +71,14 @@ class Root extends Unit { stop() {} }
 
   test('imports take one line, which names the files that no other list does', async () => {
     const text = await context(BOUND, 'isBound');
-    assertHas(text, 'callers (5)', 'imports (6): index.ts:1 +5: offset=5', WHOLE);
+    assertHas(text, 'callers (5)', 'imports (6): index.ts:1 +5 in the files above', WHOLE);
     assertHas(await context(BOUND, 'isBound', { offset: 5 }), 'imports (6)', 'use4.ts:1');
     assertLacks(await blast(BOUND, 'isBound'), 'hop 2');
   });
 
-  test('imports that are not named are counted by file', async () => {
+  test('imports in the callers\' files are only counted', async () => {
     const files = { 'a.py': 'def run(): ...\n', ...many(4, (n) => [`u${n}.py`, 'from a import run\nrun()\n']) };
-    assertHas(await context(files, 'run'), 'imports (4): in 4 files; for the lines, offset=4');
+    assertHas(await context(files, 'run'), 'imports (4): all in the files above');
   });
 
   test('overloads are told apart by their signatures', async () => {
@@ -364,4 +364,14 @@ describe('uses that do not name the class', () => {
     const files = { 'routes.js': 'module.exports = function mount(app) {};\n', 'app.js': "function start(app) { require('./routes')(app); }\n" };
     assertHas(list(await context(files, 'mount'), 'callers'), 'start');
   });
+});
+
+test('many callers in tests are counted by file, and their lines are at an offset', async () => {
+  const files = {
+    'a.py': 'def run(): ...\ndef main():\n    run()\n',
+    'tests/test_a.py': `from a import run\ndef test_often():\n${'    run()\n'.repeat(8)}`,
+  };
+  const text = await context(files, 'run');
+  assertHas(text, "callers (9); the tests' lines are at offset=1", 'a.py:3 main: run()', 'tests/test_a.py ×8');
+  assertHas(await context(files, 'run', { offset: 1 }), '10 test_often: run()');
 });

@@ -1,9 +1,11 @@
 //! Folding: chooses which lines of some code to show, by whole statements.
 //!
 //! [`parsing`] finds the statements around the wanted lines, and [`selection`] keeps the lines that
-//! have been chosen, with what they cost. This file spends the allowance. [`preamble`] folds
-//! only long comments, and [`declarations`] finds what a skeleton keeps of a class's body.
+//! have been chosen, with what they cost. This file spends the allowance. [`preamble`] and
+//! [`comments`] fold only long comments, and [`declarations`] finds what a skeleton keeps of a
+//! class's body.
 
+mod comments;
 mod declarations;
 mod parsing;
 mod preamble;

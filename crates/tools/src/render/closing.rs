@@ -8,7 +8,7 @@ use super::renderer::Renderer;
 use crate::wording::{counted, first_of};
 
 /// How many files with mentions a default reply names.
-const USUAL_MENTIONS_NAMED: usize = 6;
+const USUAL_MENTIONS_NAMED: usize = 4;
 /// A file costs about 12 tokens, so the mentions take up to a quarter of the room.
 const ROOM_PER_MENTION: usize = 50;
 

@@ -2,7 +2,7 @@
 //! file.
 
 use sliver_graph::{Graph, UseSite};
-use sliver_model::{Result, estimated_tokens, shorten};
+use sliver_model::{Result, Role, estimated_tokens, shorten};
 
 use super::renderer::Renderer;
 use crate::wording::{counted, end_of};
@@ -14,6 +14,8 @@ const MIN_TOKENS_WITH_TEXT: usize = 12;
 const MIN_TOKENS_WITHOUT_TEXT: usize = 4;
 /// Among counts per file, a file with this few sites is given with its lines, for about the same.
 const MAX_SITES_NOT_COUNTED: usize = 2;
+/// Who asks for callers mostly means the product's, so more tests than this are only counted.
+const MAX_TESTS_NOT_COUNTED: usize = 5;
 const TEXT_CHARS: usize = 80;
 const TITLE_CHARS: usize = 60;
 
@@ -91,6 +93,36 @@ impl<'a> SiteList<'a> {
         self.try_whole(out, Detail::Text)
     }
 
+    /// Writes the product's sites with their text and the tests' as counts per file, if there are
+    /// many of the latter and all of that fits. Gives whether it did.
+    pub fn write_counting_tests(self, out: &mut Renderer) -> Result<bool> {
+        let mut in_product = 0;
+        for site in self.sites {
+            if out.graph.role(site.from)? >= Role::Test {
+                break;
+            }
+            in_product += 1;
+        }
+        let (product, tests) = self.sites.split_at(in_product);
+        let may_fit = product.len() * MIN_TOKENS_WITH_TEXT <= out.writer.room();
+        if tests.len() <= MAX_TESTS_NOT_COUNTED || !may_fit || !out.may_show_source {
+            return Ok(false);
+        }
+        let offset = self.start + product.len();
+        let mut rows = vec![format!(
+            "{}; the tests' lines are at offset={offset}",
+            self.heading()
+        )];
+        for group in by_file(product) {
+            rows.push(file_rows(out.graph, group, Detail::Text)?);
+        }
+        for group in by_file(tests) {
+            rows.push(count_row(out.graph, group)?);
+        }
+        // With no product code before them there is no offset to give.
+        Ok(offset > 0 && out.writer.push(&rows.join("\n")))
+    }
+
     fn try_whole(self, out: &mut Renderer, detail: Detail) -> Result<bool> {
         let mut rows = vec![self.heading()];
         for group in by_file(self.sites) {
@@ -134,7 +166,7 @@ impl<'a> SiteList<'a> {
             let row = if group.len() <= MAX_SITES_NOT_COUNTED {
                 file_rows(out.graph, group, Detail::Name)?
             } else {
-                format!("  {} ×{}", out.graph.file(group[0].file)?.path, group.len())
+                count_row(out.graph, group)?
             };
             if !out.writer.push(&row) {
                 self.write_continuation(out, &counted(groups.len() - index, "more file"), next);
@@ -157,6 +189,15 @@ impl<'a> SiteList<'a> {
     fn heading(self) -> String {
         format!("{} ({})", self.title, self.sites.len())
     }
+}
+
+/// The sites of one file, as their number.
+fn count_row(graph: &Graph, sites: &[UseSite]) -> Result<String> {
+    Ok(format!(
+        "  {} ×{}",
+        graph.file(sites[0].file)?.path,
+        sites.len()
+    ))
 }
 
 fn by_file(sites: &[UseSite]) -> impl Iterator<Item = &[UseSite]> {

@@ -207,12 +207,21 @@ impl<'a> UseSections<'a> {
             start => format!("offset={start}"),
         };
         Ok(match places.len() {
+            0 if self.imports_in_other_files().is_empty() && !out.is_budget_given => {
+                format!("imports ({total}): all in the files above")
+            }
             0 => {
                 let files = self.imports.sites.chunk_by(|a, b| a.file == b.file);
                 let files = counted(files.count(), "file");
                 format!("imports ({total}): in {files}; for the lines, {rest}")
             }
             count if count == total => format!("imports ({total}): {}", places.join(", ")),
+            count if count == self.imports_in_other_files().len() && !out.is_budget_given => {
+                format!(
+                    "imports ({total}): {} in the files above",
+                    first_of(&places, total)
+                )
+            }
             _ => format!("imports ({total}): {}: {rest}", first_of(&places, total)),
         })
     }

@@ -204,6 +204,12 @@ impl SymbolContext {
         let room = out.writer.room();
         let spare = room - CLOSING_SHARE.min(room / 3);
         let is_text_kept = !self.symbol.kind.is_class_like() && !self.symbol.id.is_file();
+        if is_text_kept
+            && !out.is_budget_given
+            && out.within(spare, |out| sites.write_counting_tests(out))?
+        {
+            return Ok(());
+        }
         if is_text_kept && out.within(spare, |out| sites.write_with_text(out))? {
             return Ok(());
         }

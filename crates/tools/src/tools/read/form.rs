@@ -17,12 +17,14 @@ use crate::{
 const SMALL_FILE_TOKENS: usize = 2500;
 /// Who names a class mostly wants one or two of its members, so less of it comes whole.
 const SMALL_CLASS_TOKENS: usize = 1200;
+/// Even if most of it is comment, a file or a class of this many times the limit is not small.
+const MAX_COMMENT_FACTOR: usize = 3;
 /// A focus would save less of a target this short than a second read costs.
-const SHORT_TOKENS: usize = 400;
+const SHORT_TOKENS: usize = 250;
 /// The neighbouring statements get this much, and some more for each further match.
-const CONTEXT_TOKENS: usize = 140;
-const CONTEXT_TOKENS_PER_MATCH: usize = 60;
-const MAX_CONTEXT_TOKENS: usize = 500;
+const CONTEXT_TOKENS: usize = 110;
+const CONTEXT_TOKENS_PER_MATCH: usize = 30;
+const MAX_CONTEXT_TOKENS: usize = 260;
 /// A focus that names up to this many functions of up to this length asks for their bodies.
 const FEW_NAMED_FUNCTIONS: usize = 4;
 const NAMED_FUNCTION_LINES: u32 = 80;
@@ -77,10 +79,8 @@ impl Reading {
             (Some(Level::Card), _) => return Ok(Summary::Card(subject).into()),
             (Some(Level::Skeleton), _) => return skeleton(out, symbol, lines),
             (_, Some(pattern)) => return focused(out, place, lines, pattern, room),
-            (None, None) if is_skeleton_better(out, place, lines)? => {
-                return skeleton(out, symbol, lines);
-            }
-            (None, None) if place.range.is_none() => out.graph.fold_preamble(symbol)?,
+            (None, None) if !out.may_show_source => return skeleton(out, symbol, lines),
+            (None, None) if place.range.is_none() => return by_size(out, symbol, lines),
             _ => Fold::whole(&source, lines),
         };
         Ok(Form::Source { fold, remark: None })
@@ -98,23 +98,27 @@ fn skeleton(out: &Renderer, symbol: &Symbol, lines: Lines) -> Result<Form> {
     Ok(Summary::Skeleton(lines).into())
 }
 
-/// Whether the policy forbids source, or the place is large and has a skeleton to stand for it.
-fn is_skeleton_better(out: &mut Renderer, place: &Place, lines: Lines) -> Result<bool> {
-    if !out.may_show_source {
-        return Ok(true);
-    }
-    let symbol = &place.symbol;
-    if place.range.is_some() || symbol.kind.has_body() {
-        return Ok(false);
-    }
+/// Source with its long comments folded, or the skeleton of a file or a class that is large even so.
+fn by_size(out: &mut Renderer, symbol: &Symbol, lines: Lines) -> Result<Form> {
     let small = if symbol.kind.is_class_like() {
         SMALL_CLASS_TOKENS
     } else {
         SMALL_FILE_TOKENS
     };
+    let small = small.min(out.writer.room());
+    let has_skeleton = !symbol.kind.has_body()
+        && has_outline(out, symbol, lines)?
+        && !source::is_held(out, symbol)?;
     let bytes = out.graph.source(symbol.id.file())?.slice(lines).len();
-    let is_large = estimated_tokens(bytes) > small.min(out.writer.room());
-    Ok(is_large && has_outline(out, symbol, lines)? && !source::is_held(out, symbol)?)
+    if has_skeleton && estimated_tokens(bytes) > small * MAX_COMMENT_FACTOR {
+        return skeleton(out, symbol, lines);
+    }
+    let fold = out.graph.fold_preamble(symbol)?;
+    let fold = out.graph.fold_comments(symbol, fold, &[])?;
+    if has_skeleton && fold.tokens > small {
+        return skeleton(out, symbol, lines);
+    }
+    Ok(Form::Source { fold, remark: None })
 }
 
 fn has_outline(out: &Renderer, symbol: &Symbol, lines: Lines) -> Result<bool> {
@@ -169,6 +173,7 @@ fn focused(
     fold.left_out
         .retain(|line| matches.binary_search(line).is_ok());
     let remark = left_out_remark(subject, &fold.left_out);
+    let fold = out.graph.fold_comments(subject, fold, &matches)?;
     Ok(Form::Source { fold, remark })
 }
 

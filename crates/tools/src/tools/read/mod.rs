@@ -24,7 +24,8 @@ use crate::{
 pub const TOOL: Tool = Tool {
     name: "cs_read",
     description: "Source of several targets at once. focus: regexes; folds each target to the \
-                  statements that match. A big file or class comes as a skeleton.",
+                  statements that match. A big file or class comes as a skeleton, and long \
+                  comments folded (`…12-40`).",
     default_budget: Some(4000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
