@@ -28,7 +28,7 @@ const shop = new Repo({
   'private/key.ts': 'export const total = "hunter2";\n',
   '.env': 'total=hunter2\n',
 });
-const grep = (args) => shop.call('cs_grep', args);
+const grep = (args) => shop.call('cs_grep', { show: 'lines', ...args });
 const lines = async (args) => body((await grep(args)).text);
 
 describe('a pattern', () => {
@@ -112,7 +112,7 @@ describe('a hit', () => {
   test('is listed without a namespace, or a class that the file is named after', async () => {
     const code = (name) => `namespace Shop.Web {\nclass ${name} {\n  void Pay() {\n    Send();\n  }\n}\n}\n`;
     const repo = new Repo({ 'Cart.cs': code('Cart'), 'Other.cs': code('Till') });
-    const text = body(await repo.text('cs_grep', { pattern: 'Send' }));
+    const text = body(await repo.text('cs_grep', { pattern: 'Send', show: 'lines' }));
     assert.equal(text, 'Cart.cs:4 Pay 3-5: Send();\nOther.cs:4 Till.Pay 3-5: Send();');
   });
 
@@ -123,7 +123,7 @@ describe('a hit', () => {
   test('shares its context with its neighbour', async () => {
     assert.equal(
       await lines({ pattern: 'self\\.(open|total )', context: 1 }),
-      'api/orders.py\n Basket.add 2-5\n2- def add(self):\n3:     if self.open:\n4:         self.total += 1\n5-     return self.Total',
+      'api/orders.py\n Basket.add 2-5\n2- def add(self):\n3:     if self.open:\n4:         self.total += 1\n      return self.Total',
     );
   });
 
@@ -154,6 +154,17 @@ describe('show: symbols', () => {
     const { text, session_id } = await grep({ pattern: 'throw new', show: 'symbols' });
     assertHas(text, 'src/auth.ts:9-15 AuthService.login', LOGIN_BODY, 'this.tokens.issue');
     assertLacks(await shop.text('cs_read', { targets: ['login'], session_id }), LOGIN_BODY);
+  });
+
+  test('is the default for hits in one or two short functions', async () => {
+    assertHas(await shop.text('cs_grep', { pattern: 'throw new' }), 'this.tokens.issue');
+    assertLacks(await shop.text('cs_grep', { pattern: 'total' }), 'self.open');
+  });
+
+  test('gives a longer function whole if its name is what matched', async () => {
+    const calls = times(100, (n) => `  step(${n});\n`).join('');
+    const repo = new Repo({ 'a.ts': times(6, (n) => `function run${n}() {\n${n ? '' : calls}}\n`).join('') });
+    assertHas(await repo.text('cs_grep', { pattern: 'function run', show: 'symbols' }), 'step(50)', 'step(99)');
   });
 
   test('folds a long one around its hits', async () => {

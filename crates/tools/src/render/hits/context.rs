@@ -76,7 +76,12 @@ impl Context {
     pub fn runs<'a>(&self, source: &Source, hits: &'a [&'a Hit]) -> Vec<Run<'a>> {
         let mut runs = Vec::new();
         for hits in hits.chunk_by(|a, b| b.line - a.line <= 2 * self.reach + 1) {
-            let first = hits[0].line.saturating_sub(self.reach);
+            let mut first = hits[0].line.saturating_sub(self.reach);
+            // What stands above a function says nothing of a line in it.
+            let symbol = &hits[0].symbol;
+            if symbol.kind.has_body() && hits[0].line > symbol.lines.first {
+                first = first.max(symbol.lines.first);
+            }
             let last = hits[hits.len() - 1].line + self.reach;
             let lines = Lines::new(first.max(1), last.min(source.line_count()));
             runs.push(Run { hits, lines });

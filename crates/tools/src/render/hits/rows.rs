@@ -120,10 +120,12 @@ impl FileRows<'_> {
         let file = run.hits[0].file();
         let shared = shared_indentation(source, run.lines);
         let mut hits = run.hits.iter().peekable();
+        let mut previous = None;
         for number in run.lines.iter() {
             let text = source.line(number).get(shared..).unwrap_or_default();
             if let Some(hit) = hits.next_if(|hit| hit.line == number) {
                 self.push_hit(hit, indentation(text))?;
+                previous = Some(number);
             } else if !text.trim().is_empty() && !context.is_held(file, number) {
                 if let Some(next) = hits.peek()
                     && let Some(symbol) = self.unnamed_symbol(next)?
@@ -132,8 +134,15 @@ impl FileRows<'_> {
                     self.push_heading(&symbol);
                 }
                 let code = shorten(text.trim(), CONTEXT_LINE_CHARS);
+                // A number costs several tokens, so a line that follows the last has none.
+                let mark = if previous == Some(number - 1) {
+                    " ".to_owned()
+                } else {
+                    format!("{number}-")
+                };
                 self.rows
-                    .push(format!("{number}- {}{code}", indentation(text)));
+                    .push(format!("{mark} {}{code}", indentation(text)));
+                previous = Some(number);
             }
         }
         Ok(())

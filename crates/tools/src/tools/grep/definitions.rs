@@ -15,6 +15,11 @@ use crate::render::{
 
 /// Up to this length, what a fold saves is less than the risk of having to read again.
 const MAX_WHOLE_LINES: u32 = 60;
+/// A function that is found by its name is wanted for its body, so it comes whole up to this length.
+const MAX_SOUGHT_LINES: u32 = 120;
+/// So few definitions of so few lines cost less than the read that would follow their hits.
+const MAX_UNASKED_DEFINITIONS: usize = 2;
+const MAX_UNASKED_LINES: u32 = 25;
 /// A long definition gets this much however many others there are, if there is room.
 const MIN_FOLD_TOKENS: usize = 300;
 /// What is spent by default on the statements next to the hits in a long definition.
@@ -53,6 +58,13 @@ pub fn write(out: &mut Renderer, hits: &[Hit]) -> Result<()> {
     }
     hits::write_continuation(out, rest.len(), all.len());
     Ok(())
+}
+
+/// Whether all the hits lie in a few short functions, which are then worth sending unasked.
+pub fn are_few_and_short(hits: &[Hit]) -> bool {
+    let is_short =
+        |hit: &Hit| hit.symbol.kind.has_body() && hit.symbol.lines.count() <= MAX_UNASKED_LINES;
+    hits.iter().all(is_short) && group(hits).len() <= MAX_UNASKED_DEFINITIONS
 }
 
 /// By rank, and within a rank by file and line.
@@ -137,12 +149,16 @@ impl Definition<'_> {
         if matches!(self.symbol.kind, Kind::File | Kind::Heading) {
             return self.fold_within(out, share, 0);
         }
-        if self.extent().count() <= MAX_WHOLE_LINES {
+        let is_sought = self.rank == Rank::Definition && self.symbol.kind.has_body();
+        let max_lines = if is_sought {
+            MAX_SOUGHT_LINES
+        } else {
+            MAX_WHOLE_LINES
+        };
+        if self.extent().count() <= max_lines {
             let source = out.graph.source(self.symbol.id.file())?;
             return Ok(Fold::whole(&source, self.extent()));
         }
-        // Whoever searches for a function by its name wants its body.
-        let is_sought = self.rank == Rank::Definition && self.symbol.kind.has_body();
         if is_sought || out.is_budget_given {
             return self.fold_within(out, share, share);
         }

@@ -55,10 +55,9 @@ enum Tests {
     Only,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Show {
-    #[default]
     Lines,
     Symbols,
     Files,
@@ -105,11 +104,12 @@ impl Run for Args {
         if hits.found.is_empty() {
             absence = Some(Absence::explain(graph, &pattern, &filter, unwanted)?);
         }
+        let show = self.show(&hits.found);
         Ok(Lookup::Found(Grep {
             notices,
             hits,
             absence,
-            show: self.show.unwrap_or_default(),
+            show,
             context: self.context.unwrap_or(0),
         }))
     }
@@ -121,6 +121,14 @@ impl Args {
             Boundary::Word
         } else {
             Boundary::Anywhere
+        }
+    }
+
+    fn show(&self, hits: &[Hit]) -> Show {
+        match self.show {
+            Some(show) => show,
+            None if self.context.is_none() && definitions::are_few_and_short(hits) => Show::Symbols,
+            None => Show::Lines,
         }
     }
 
