@@ -11,8 +11,8 @@ use super::extent;
 use crate::tokens::count_tokens;
 
 /// What a reader spends on getting code that was only named, besides the code itself: a call, and
-/// the wrong places that it opens on the way.
-const FOLLOW_UP_TOKENS: f32 = 2500.0;
+/// the two or so wrong places that it opens on the way.
+const FOLLOW_UP_TOKENS: f32 = 1500.0;
 /// However short it is, a less likely passage is only a distraction in a default reply.
 const MIN_SENT_PROBABILITY: f32 = 0.05;
 /// Below this share of the best probability, a passage is filler whatever the room.
@@ -21,7 +21,7 @@ const MIN_SHARE_OF_BEST: f32 = 0.001;
 const LONG_PASSAGE_TOKENS: usize = 450;
 const FOLD_TOKENS: usize = 300;
 /// How often a fold shows what is needed of its passage.
-const FOLD_RECALL: f32 = 0.5;
+const FOLD_RECALL: f32 = 0.4;
 /// What a run of lines adds to its file's head, with the mark of the gap before it.
 const LABEL_TOKENS: usize = 6;
 const NUMBER_TOKENS_PER_TEN_LINES: usize = 3;

@@ -13,8 +13,8 @@ use crate::{
     wording::end_of,
 };
 
-/// A row costs about 40 tokens, and opening its place may be 2,500 cheaper than a search.
-const MIN_PROBABILITY: f32 = 0.015;
+/// A row costs about 40 tokens, and opening its place may be 1,600 cheaper than a search.
+const MIN_PROBABILITY: f32 = 0.025;
 const TITLE_CHARS: usize = 60;
 /// Enough of a line to judge it by.
 const EVIDENCE_CHARS: usize = 70;

@@ -16,7 +16,7 @@ use super::renderer::Renderer;
 use crate::reply::Item;
 
 /// If even the best passage is less likely than this, the reply says that nothing stands out.
-const MIN_LEADING_PROBABILITY: f32 = 0.04;
+const MIN_LEADING_PROBABILITY: f32 = 0.1;
 /// The share of a given budget that is kept for naming what is not sent.
 const NAMED_SHARE: f32 = 0.01;
 /// The room that a default reply keeps for its list, unless that is more than half.

@@ -62,7 +62,7 @@ enum Strategy {
 impl Strategy {
     fn cost_exponent(self) -> f32 {
         match self {
-            Self::Balanced => 0.5,
+            Self::Balanced => 0.75,
             Self::GreedyByScore => 0.0,
             Self::ValueOptimized => 1.0,
         }
