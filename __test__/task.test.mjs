@@ -63,7 +63,7 @@ describe('with no budget', () => {
     const prose = numbers(30).map((n) => `    Remark ${n}.\n`);
     const repo = new Repo({ 'sky.py': `def albedo(x):\n    """Reflected light.\n\n${prose.join('')}    """\n    return x / 2\n` });
     const reply = await repo.call('cs_task', { task: 'albedo is halved' });
-    assertHas(reply.text, 'sky.py:1-35 albedo', 'Reflected light.', '…4-33', 'return x / 2');
+    assertHas(reply.text, 'sky.py:1-35 albedo', 'Reflected light.', '…3-33', 'return x / 2');
     assertLacks(reply.text, 'Remark');
     assertItemsAreShown(repo, reply);
   });

@@ -109,8 +109,7 @@ fn offers(graph: &Graph, ranked: &[Ranked], spending: Spending) -> Result<Vec<Of
         if passage.probability < floor {
             continue;
         }
-        let source = graph.source(passage.symbol.id.file())?;
-        let tokens = extent::without_long_docs(&source, passage).tokens;
+        let tokens = extent::estimated_cost(graph, passage)?;
         let is_long = tokens > LONG_PASSAGE_TOKENS;
         // A piece is cut by its length and not by its meaning, so its fold loses little.
         let is_folded_only = is_long && extent::is_piece(passage) && spending == Spending::WhatPays;

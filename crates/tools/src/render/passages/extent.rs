@@ -1,19 +1,24 @@
 //! The lines that are sent for a passage: all of its code, or a fold around what matches.
 
-use sliver_graph::{Fold, FoldRequest, Graph, Source};
+use sliver_graph::{Fold, FoldRequest, Graph};
 use sliver_model::{Lines, Result};
 use sliver_retrieval::Ranked;
 
 /// A longer comment above a function is left out.
 const LONG_COMMENT_LINES: u32 = 3;
-const LONG_DOCSTRING_LINES: u32 = 10;
-const DOCSTRING_QUOTES: [&str; 2] = ["\"\"\"", "'''"];
+/// A docstring in a passage this short is not worth a parse.
+const SHORT_PASSAGE_LINES: u32 = 25;
+const MIN_PARSED_PROBABILITY: f32 = 0.05;
 
 /// All of a passage. A piece of a function also gets the signature and the conditions around it.
 pub fn whole(graph: &Graph, passage: &Ranked) -> Result<Fold> {
     if !is_piece(passage) {
         let source = graph.source(passage.symbol.id.file())?;
-        return Ok(without_long_docs(&source, passage));
+        let fold = Fold::whole(&source, without_long_comment(passage));
+        if has_docstring(passage) {
+            return graph.fold_comments(&passage.symbol, fold, &[]);
+        }
+        return Ok(fold);
     }
     graph.fold(&FoldRequest {
         subject: &passage.symbol,
@@ -52,42 +57,21 @@ pub fn is_piece(passage: &Ranked) -> bool {
     passage.symbol.kind.has_body() && !passage.lines.covers(passage.symbol.lines)
 }
 
-/// A passage without the long comment above its function, and with only the start of a long
-/// docstring. It needs no parsing, so it also serves to estimate what a passage costs.
-pub fn without_long_docs(source: &Source, passage: &Ranked) -> Fold {
-    let mut fold = Fold::whole(source, without_long_comment(passage));
-    if let Some(docstring) = docstring(source, passage)
-        && docstring.count() > LONG_DOCSTRING_LINES
-    {
-        fold.tokens -= Fold::whole(source, docstring).tokens;
-        fold.shown = vec![
-            Lines::new(fold.lines.first, docstring.first + 1),
-            Lines::new(docstring.last, fold.lines.last),
-        ];
+/// About what [`whole`] would cost. Finding a docstring takes a parse, which only a likely passage
+/// is worth.
+pub fn estimated_cost(graph: &Graph, passage: &Ranked) -> Result<usize> {
+    if has_docstring(passage) && passage.probability >= MIN_PARSED_PROBABILITY {
+        return Ok(whole(graph, passage)?.tokens);
     }
-    fold
+    let source = graph.source(passage.symbol.id.file())?;
+    Ok(Fold::whole(&source, without_long_comment(passage)).tokens)
 }
 
-/// The lines of a docstring that lies within a passage, quotes included.
-fn docstring(source: &Source, passage: &Ranked) -> Option<Lines> {
+/// Whether a passage starts a definition whose documentation lies inside it, and may be long.
+fn has_docstring(passage: &Ranked) -> bool {
     let Ranked { symbol, lines, .. } = passage;
     let is_doc_inside = !symbol.doc.is_empty() && symbol.comment_line == symbol.lines.first;
-    if !is_doc_inside || !lines.contains(symbol.lines.first) {
-        return None;
-    }
-    let quotes_in = |line| {
-        let count = |quotes: &&str| source.line(line).matches(quotes).count();
-        DOCSTRING_QUOTES.iter().map(count).sum::<usize>()
-    };
-    let mut quoted = (symbol.lines.first..=lines.last).filter(|&line| quotes_in(line) > 0);
-    let first = quoted.next()?;
-    // The quotes may open some other string, or close again on the same line.
-    let opening = source.slice(Lines::new(first, first + 1));
-    let first_word = symbol.doc.split_whitespace().next()?;
-    if !opening.contains(first_word) || quotes_in(first) > 1 {
-        return None;
-    }
-    Some(Lines::new(first, quoted.next()?))
+    is_doc_inside && lines.contains(symbol.lines.first) && lines.count() > SHORT_PASSAGE_LINES
 }
 
 /// A passage without a long comment above its function.
