@@ -9,7 +9,7 @@ import { dot, fitLogistic, fitSoftmax, softmax } from './regression.mjs';
 const MODEL = new URL('../../../crates/retrieval/src/ranking/model.tsv', import.meta.url);
 // A commit's message is written by someone who knows the fix, so a real report teaches more.
 const WEIGHT_OF_KIND = { commit: 1, report: 4 };
-const PENALTY = 3;
+const PENALTY = 8;
 const CALIBRATION_PENALTY = 0.01;
 // These two mirror `probability` in model.rs.
 const CALIBRATION_FEATURES = ['bias', 'log_share', 'log_rest'];

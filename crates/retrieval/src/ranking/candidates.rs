@@ -10,6 +10,7 @@ use super::{boosts::Reason, files, filler, query::Query, terms::TermSet};
 const READ_PASSAGES: usize = 130;
 /// The best passage of this many files is read too, whatever its rank.
 const READ_FILES: usize = 24;
+const READ_IN_ONE_FILE: f32 = 50.0;
 /// Tests and documents repeat a task's words, and would crowd out the code that it is about.
 const READ_OUTSIDE_PRODUCT: usize = 12;
 /// A passage's claim to be read falls with this power of its rank in its file. Otherwise one large
@@ -116,6 +117,9 @@ fn strongest_first(candidates: Vec<Candidate>) -> Vec<Claim> {
         }
         let rank = ranks.entry(candidate.file).or_default();
         *rank += 1.0;
+        if !is_given && *rank > READ_IN_ONE_FILE {
+            continue;
+        }
         let strength = candidate.score / rank.powf(CROWDING_EXPONENT);
         claims.push(Claim {
             candidate,

@@ -109,7 +109,7 @@ const SANITIZER_OR_GDB: Format = Format {
     pattern: || {
         pattern!(concat!(
             r"(?-u)#[0-9]+ +(?:0x[0-9a-f]+ in )?(?:[\w<>, *]+::)*(?<function>~?\w+)",
-            r"(?:[ <(][ -~]*)? (?<path>[!-~]+):(?<line>[1-9][0-9]*?)(?::[0-9]+)?(?:\s|$)",
+            r"(?:[ <(][ -~]*)? (?<path>(?:[A-Z]:)?[!-9;-~]+):(?<line>[0-9]+)",
         ))
     },
     innermost: Innermost::First,

@@ -1,11 +1,12 @@
 //! The terms of a task, and how much each counts.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::words;
 use sliver_store::{Term, terms_of};
 
 use super::weights;
 
+const CODE_FENCE: &str = "```";
 const MAX_TERMS: usize = 300;
 /// A word of this many bytes is a hash or encoded data, which the index leaves out.
 const DATA_BYTES: usize = 80;
@@ -15,6 +16,8 @@ pub struct WeightedTerm {
     pub term: Term,
     pub weight: f32,
     pub is_in_title: bool,
+    /// Whether it occurs outside the blocks of code.
+    pub is_in_prose: bool,
 }
 
 /// Some of a list of terms, by their positions in it.
@@ -26,11 +29,17 @@ pub struct TermSet(u64);
 pub fn weighted_terms(text: &str, title: &str) -> Vec<WeightedTerm> {
     let mut in_order = Vec::new();
     let mut counts = FxHashMap::<Term, f32>::default();
-    for term in terms_in(text) {
-        if !counts.contains_key(&term) {
-            in_order.push(term);
+    let mut in_prose = FxHashSet::default();
+    for (position, stretch) in text.split(CODE_FENCE).enumerate() {
+        for term in terms_in(stretch) {
+            if !counts.contains_key(&term) {
+                in_order.push(term);
+            }
+            *counts.entry(term).or_default() += 1.0;
+            if position % 2 == 0 {
+                in_prose.insert(term);
+            }
         }
-        *counts.entry(term).or_default() += 1.0;
     }
     let in_title = terms_in(title);
 
@@ -47,6 +56,7 @@ pub fn weighted_terms(text: &str, title: &str) -> Vec<WeightedTerm> {
             term,
             weight,
             is_in_title,
+            is_in_prose: in_prose.contains(&term),
         });
     }
     terms

@@ -29,6 +29,8 @@ const CONSTRUCTOR_NAMES: [&str; 5] = [
     "initialize",
     "new",
 ];
+/// Boosts are counted in this unit, so that the fit penalises their weights as it does the others.
+const USUAL_BOOST: f32 = 0.1;
 const BOOST_FEATURES: [(&str, Reason); 6] = [
     ("named_by_task", Reason::Name),
     ("in_named_file", Reason::Path),
@@ -64,7 +66,7 @@ fn add_scores(table: &mut Table) {
     table.add_relative("rare_in_file", |p| p.candidate.parts.rare_in_file);
     table.add("share_of_file_best", |p| p.candidate.parts.share_of_best);
     for (name, reason) in BOOST_FEATURES {
-        table.add(name, |p| p.candidate.boost(reason).sqrt());
+        table.add(name, |p| (p.candidate.boost(reason) / USUAL_BOOST).sqrt());
     }
 }
 
@@ -89,6 +91,11 @@ fn add_terms(table: &mut Table, terms: &[WeightedTerm]) {
     table.add_relative("title_in_name", |p| of_title(p.candidate.terms.in_name));
     table.add_relative("title_in_text", |p| of_title(p.candidate.terms.in_text));
     table.add_relative("title_anywhere", |p| of_title(p.candidate.terms.anywhere()));
+
+    let prose = TermSet::matching(terms, |term| term.is_in_prose);
+    table.add_relative("prose_anywhere", |p| {
+        weight(p.candidate.terms.anywhere().intersection(prose))
+    });
 }
 
 fn add_wording(table: &mut Table) {
