@@ -14,14 +14,14 @@ pub use crate::tools::{
 };
 
 pub const INSTRUCTIONS: &str = "\
-    Every round trip rereads the conversation: send all the calls you can foresee together, \
-    several targets and patterns in each, and keep each narrow. \
-    Know or can guess a name: cs_read it, not its file or a guessed range; add focus unless you \
-    need all of a long function. \
-    Know only words: cs_grep with a path and tests=skip; show=symbols saves the read that would \
-    follow. \
+    Read little, in few steps: send a question's independent calls together, with several \
+    targets or patterns in each. \
+    Know or can guess a function's name: cs_read it, not its file, class or a guessed range. \
+    Unless you will edit most of it, give focus: the words that matter. \
+    Know only words: cs_grep with a specific pattern, a path and tests=skip; show=symbols, not \
+    context, saves the read that would follow. \
     Can name nothing: cs_task. \
-    Who calls it: cs_get_context, whose list says if it is whole, so don't grep too. \
+    Who calls it: cs_get_context; it says what is unsure, so don't grep too. \
     After editing: cs_delta. \
     A target is a name, Class.method, path#name, path, or path:from-to. \
     Pass the latest session_id (calls sent together share it) so that code you hold is named, \

@@ -46,6 +46,13 @@ fn lines_with(out: &Renderer, uses: &UseList, mentioned: String) -> Result<Vec<S
         clauses.push(verdict(uses).to_owned());
     } else {
         lines.push(mentioned);
+        // An agent that is not told so checks the list with a search of its own.
+        if remainder.unlikely.is_empty()
+            && remainder.left_out.total() == 0
+            && remainder.caveats.is_empty()
+        {
+            clauses.push("the list is whole but for those mentions".to_owned());
+        }
     }
     for reason in &remainder.caveats {
         clauses.push(caveat(out.graph, reason)?);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use sliver_graph::{UseList, UseSite};
-use sliver_model::{Result, Symbol};
+use sliver_model::{Result, Role, Symbol};
 
 use super::{closing, renderer::Renderer, sites::SiteList};
 use crate::wording::{counted, first_of};
@@ -87,7 +87,7 @@ impl<'a> UseSections<'a> {
     /// Writes all that follows the sure sites. The closing lines take their room first.
     pub fn write_rest(&self, out: &mut Renderer) -> Result<()> {
         let closing = self.closing_lines(out)?;
-        let pointer = self.pointer_to_unlikely();
+        let pointer = self.pointer_to_unlikely(out)?;
         let reserved: usize = closing
             .iter()
             .chain(&pointer)
@@ -134,16 +134,25 @@ impl<'a> UseSections<'a> {
     }
 
     /// `same name, probably unrelated (25): offset=7`
-    fn pointer_to_unlikely(&self) -> Option<String> {
+    fn pointer_to_unlikely(&self, out: &Renderer) -> Result<Option<String>> {
         let SiteList {
             title,
             sites,
             start,
         } = self.unlikely;
         if sites.is_empty() {
-            return None;
+            return Ok(None);
         }
-        Some(format!("{title} ({}): offset={start}", sites.len()))
+        // Product code comes first, so a list that starts in a test has none.
+        let place = if out.graph.role(sites[0].from)? >= Role::Test {
+            ", all in tests"
+        } else {
+            ""
+        };
+        Ok(Some(format!(
+            "{title} ({}){place}: offset={start}",
+            sites.len()
+        )))
     }
 
     /// They are ranked, so the first few with their text say more than counts of them all would.
