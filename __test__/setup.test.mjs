@@ -67,7 +67,7 @@ describe('init', () => {
     const untracked = repo.git('ls-files', '--others', '--exclude-standard').split('\n');
     assert.deepEqual(untracked.toSorted(), ['.mcp.json', ...INSTRUCTIONS].toSorted());
     for (const file of INSTRUCTIONS) {
-      assertHas(repo.read(file), 'contextsliver tools', 'ripgrep');
+      assertHas(repo.read(file), file === 'CLAUDE.md' ? '@AGENTS.md' : 'contextsliver tools');
       assert.ok(repo.read(file).trimEnd().split('\n').length <= 12, file);
     }
   });

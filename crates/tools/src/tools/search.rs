@@ -20,8 +20,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_search_symbols",
-    description: "Symbols by a name, a part of one or a misspelling. kind text: a pasted error \
-                  message.",
+    description: "Symbols by part of a name. kind text: a pasted error message.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

@@ -18,8 +18,8 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_blast_radius",
-    description: "What changing a symbol or file reaches, with tests and docs. With `to`: call \
-                  paths to that symbol.",
+    description: "What changing a symbol or file reaches, with tests. With to: call paths to \
+                  that symbol.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
