@@ -7,12 +7,12 @@ use sliver_model::{FileId, Lines, Result};
 use super::{boosts::Reason, files, filler, query::Query, terms::TermSet};
 
 /// This many passages are read, which takes most of the time of a ranking.
-const READ_PASSAGES: usize = 130;
+const READ_PASSAGES: usize = 100;
 /// The best passage of this many files is read too, whatever its rank.
-const READ_FILES: usize = 24;
+const READ_FILES: usize = 16;
 const READ_IN_ONE_FILE: f32 = 50.0;
 /// Tests and documents repeat a task's words, and would crowd out the code that it is about.
-const READ_OUTSIDE_PRODUCT: usize = 12;
+const READ_OUTSIDE_PRODUCT: usize = 10;
 /// A passage's claim to be read falls with this power of its rank in its file. Otherwise one large
 /// file, all of whose passages share its score, would take most of the places.
 const CROWDING_EXPONENT: f32 = 0.17;
