@@ -133,7 +133,7 @@ fn probabilities_fall_with_the_rank_and_lines_lie_in_their_passage() {
     let ranked = rank(ABOUT_MAIL);
     assert!(ranked.is_sorted_by(|a, b| a.probability >= b.probability));
     assert!((0.3..1.0).contains(&ranked[0].probability));
-    assert_eq!(ranked[0].lines_matched[0], 7);
+    assert_eq!(ranked[0].lines_matched[..2], [12, 7]);
     for passage in &ranked {
         let mut matched = passage.lines_matched.iter();
         assert!(matched.all(|&line| passage.lines.contains(line)));
