@@ -59,6 +59,14 @@ describe('with no budget', () => {
     assertItemsAreShown(shop, reply);
   });
 
+  test('the first place has its source, though its rivals are cheaper', async () => {
+    const body = (count) => numbers(count).map((n) => `  tally(ledger, entry, ${n});\n`).join('');
+    const settle = (n) => [`src/s${n}.ts`, `export function settle(entry) {\n${body(n % 2 ? 45 : 2)}}\n`];
+    const repo = new Repo(Object.fromEntries(numbers(6).map(settle)));
+    const { items, text } = await repo.call('cs_task', { task: 'settle does not tally the ledger' });
+    assert.equal(items[0].level, 'source', text);
+  });
+
   test('a long docstring is cut to its start', async () => {
     const prose = numbers(30).map((n) => `    Remark ${n}.\n`);
     const repo = new Repo({ 'sky.py': `def albedo(x):\n    """Reflected light.\n\n${prose.join('')}    """\n    return x / 2\n` });

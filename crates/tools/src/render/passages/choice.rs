@@ -65,7 +65,7 @@ pub fn choose(
 ) -> Result<Vec<Chosen>> {
     let mut offers = offers(graph, ranked, spending)?;
     if spending == Spending::WhatPays {
-        offers.retain(Offer::pays);
+        offers.retain(|offer| offer.pays() || offer.is_short_form_of_best());
     }
     offers.sort_by(|a, b| b.value(cost_exponent).total_cmp(&a.value(cost_exponent)));
 
@@ -136,6 +136,11 @@ fn offers(graph: &Graph, ranked: &[Ranked], spending: Spending) -> Result<Vec<Of
 impl Offer {
     fn value(&self, cost_exponent: f32) -> f32 {
         self.probability / (self.tokens as f32).powf(cost_exponent)
+    }
+
+    /// A reader opens the first place whatever else is sent, so it always comes, whole or folded.
+    fn is_short_form_of_best(&self) -> bool {
+        self.rank == 0 && self.tokens <= LONG_PASSAGE_TOKENS + LABEL_TOKENS
     }
 
     fn pays(&self) -> bool {
