@@ -8,8 +8,9 @@ use super::{boosts::Reason, files, filler, query::Query, terms::TermSet};
 
 /// This many passages are read, which takes most of the time of a ranking.
 const READ_PASSAGES: usize = 100;
-/// The best passage of this many files is read too, whatever its rank.
-const READ_FILES: usize = 16;
+/// They come from this many files, since each costs its text and its outline. The best passage of
+/// each is read whatever its rank.
+const READ_FILES: usize = 18;
 const READ_IN_ONE_FILE: f32 = 50.0;
 /// Tests and documents repeat a task's words, and would crowd out the code that it is about.
 const READ_OUTSIDE_PRODUCT: usize = 10;
@@ -80,11 +81,16 @@ pub fn worth_reading(
     let mut outside_product = 0;
     let mut kept = Vec::new();
     for Claim { candidate, .. } in strongest_first(candidates) {
-        let is_new_file = seen_files.len() < READ_FILES && !seen_files.contains(&candidate.file);
-        if kept.len() >= READ_PASSAGES && !is_new_file {
+        let is_given = candidate.boost(Reason::Target) > 0.0;
+        let has_room = if seen_files.contains(&candidate.file) {
+            kept.len() < READ_PASSAGES
+        } else {
+            seen_files.len() < READ_FILES || is_given && kept.len() < READ_PASSAGES
+        };
+        if !has_room {
             continue;
         }
-        if candidate.boost(Reason::Target) == 0.0 {
+        if !is_given {
             let file = graph.file(candidate.file)?;
             if !query.is_about_documents && filler::is_paperwork(file) {
                 continue;

@@ -30,7 +30,8 @@ const SIDE_FOLDERS: [&str; 12] = [
     "samples",
     "website",
 ];
-const GENERATED_MARKS: [&str; 5] = [".min.", ".pb.", "_pb2.", ".generated.", ".Designer."];
+/// These stand before the extension.
+const GENERATED_MARKS: [&str; 5] = [".min", ".pb", "_pb2", ".generated", ".Designer"];
 
 pub struct Shortlist {
     /// The query's most telling terms, each weighted by its rarity too.
@@ -88,10 +89,10 @@ pub fn role_prior(file: &File) -> f32 {
 /// Whether a file is an example, a site's, or vendored or generated code.
 pub fn is_peripheral(file: &File) -> bool {
     let mut outer_folders = paths::parent(&file.path).split('/').take(OUTER_FOLDERS);
-    let name = paths::file_name(&file.path);
+    let (base, _) = file.path.rsplit_once('.').unwrap_or_default();
     file.role == Role::Peripheral
         || outer_folders.any(|folder| SIDE_FOLDERS.contains(&folder))
-        || GENERATED_MARKS.iter().any(|mark| name.contains(mark))
+        || GENERATED_MARKS.iter().any(|mark| base.ends_with(mark))
 }
 
 fn most_telling_terms(store: &Store, query: &Query) -> Result<Vec<IndexedTerm>> {
