@@ -94,7 +94,7 @@ fn a_larger_budget_gives_every_site_and_every_dependency() {
         )
         .contains("251 user249")
     );
-    assert!(ask(&repo, "cs_get_context", json!({"symbol_name": "all"})).contains("user11 +1"));
+    assert!(ask(&repo, "cs_get_context", json!({"symbol_name": "all"})).contains("user7 +5"));
     assert!(
         ask(
             &repo,

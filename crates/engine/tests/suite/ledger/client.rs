@@ -85,6 +85,11 @@ impl Parsed {
                 path = head.path;
                 continue;
             }
+            // Several targets of one file come under its path alone.
+            if row.ends_with(".ts") {
+                path = row.to_owned();
+                continue;
+            }
             let mut text = row;
             number += 1;
             if let Some((mark, code)) = row.split_once('→') {
@@ -115,6 +120,8 @@ impl Parsed {
             self.cut.push(Place::parse(place).unwrap());
         } else if let Some(note) = row.strip_prefix("… ") {
             self.unread_targets = first_word(note).parse().unwrap();
+        } else if row.strip_prefix('…').and_then(parse_lines).is_some() {
+            // The gap between two targets holds nothing, and the next line has its number.
         } else if row == "(cut: raise budget)" {
             self.unread_targets = usize::MAX;
         } else {

@@ -218,7 +218,7 @@ impl Model {
         }
         self.branch.client.receive(&reply);
         self.check_told(&reply, &context);
-        self.check_nothing_lost(&places, &reply, &context);
+        self.check_nothing_lost(&in_reply_order(&places), &reply, &context);
 
         self.branch.calls.push(targets);
         self.earlier.push(self.branch.clone());
@@ -300,6 +300,16 @@ impl Model {
             "{path}:{number}; {context}"
         );
     }
+}
+
+/// A reply keeps the targets of one file together, by line.
+fn in_reply_order(places: &[Place]) -> Vec<Place> {
+    let mut ordered = places.to_vec();
+    ordered.sort_by_key(|place| {
+        let file_rank = places.iter().position(|other| other.path == place.path);
+        (file_rank, place.lines.first)
+    });
+    ordered
 }
 
 impl Tally {
