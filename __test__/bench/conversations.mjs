@@ -7,7 +7,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { corpus } from './corpus.mjs';
-import { countTokens, readTasks } from './tasks.mjs';
+import { countTokens, readTasks } from './tasks/text.mjs';
 
 function csRead(dir, target, session) {
   const command = process.env.SLIVER ?? 'node bin/contextsliver.js';
