@@ -11,6 +11,8 @@ const READ_PASSAGES: usize = 100;
 /// They come from this many files, since each costs its text and its outline. The best passage of
 /// each is read whatever its rank.
 const READ_FILES: usize = 18;
+/// A file below this size costs so little that it is read beyond that number.
+const SMALL_FILE_BYTES: u32 = 2000;
 const READ_IN_ONE_FILE: f32 = 50.0;
 /// Tests and documents repeat a task's words, and would crowd out the code that it is about.
 const READ_OUTSIDE_PRODUCT: usize = 10;
@@ -82,16 +84,17 @@ pub fn worth_reading(
     let mut kept = Vec::new();
     for Claim { candidate, .. } in strongest_first(candidates) {
         let is_given = candidate.boost(Reason::Target) > 0.0;
+        let file = graph.file(candidate.file)?;
+        let is_exempt = is_given || file.bytes < SMALL_FILE_BYTES;
         let has_room = if seen_files.contains(&candidate.file) {
             kept.len() < READ_PASSAGES
         } else {
-            seen_files.len() < READ_FILES || is_given && kept.len() < READ_PASSAGES
+            seen_files.len() < READ_FILES || is_exempt && kept.len() < READ_PASSAGES
         };
         if !has_room {
             continue;
         }
         if !is_given {
-            let file = graph.file(candidate.file)?;
             if !query.is_about_documents && filler::is_paperwork(file) {
                 continue;
             }
