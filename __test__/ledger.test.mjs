@@ -93,7 +93,7 @@ test('a deleted line is not passed over as unchanged', async () => {
   const first = await read('src/steps.ts', null, { repo, level: 'source' });
   repo.edit('src/steps.ts', '  return sign(marked9);\n', '');
   for (const target of ['step9', 'src/steps.ts']) {
-    const { text } = await read(target, { session_id: `${first.session_id}.1` }, { repo });
+    const { text } = await read(target, { session_id: `${first.session_id}.1` }, { repo, level: 'source' });
     assertHas(text, /^-.*return sign\(marked9\)|stage 9 of the pipeline';\n}/m);
   }
 });
