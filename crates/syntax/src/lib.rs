@@ -7,6 +7,7 @@
 mod brackets;
 mod builder;
 pub mod comments;
+mod nesting;
 mod parser;
 mod places;
 mod recovery;
@@ -14,11 +15,14 @@ mod scopes;
 mod statements;
 mod tags;
 mod tree;
+mod truth;
 
 pub use brackets::split_outside_brackets;
 pub use builder::{AssignedField, Builder, SiteMark, Typing};
+pub use nesting::Nesting;
 pub use parser::Grammar;
 pub use scopes::ScopeKind;
 pub use statements::{NodeRole, Statement, Statements};
 pub use tags::Tags;
 pub use tree::{Node, Tree};
+pub use truth::Truth;

@@ -1,7 +1,7 @@
 //! Declarations of types with their members, and of a package's variables and constants.
 
 use sliver_model::{DefId, EdgeKind, Kind, Space};
-use sliver_syntax::Node;
+use sliver_syntax::{Nesting, Node};
 
 use super::Extractor;
 

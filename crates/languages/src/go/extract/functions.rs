@@ -1,7 +1,7 @@
 //! Functions, methods and their signatures.
 
 use sliver_model::{Attachment, Expr, ExprId, Kind, Param, Signature, Space};
-use sliver_syntax::{Node, ScopeKind, Typing};
+use sliver_syntax::{Nesting, Node, ScopeKind, Typing};
 
 use super::Extractor;
 

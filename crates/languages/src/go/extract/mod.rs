@@ -8,8 +8,8 @@ mod literals;
 mod statements;
 mod types;
 
-use sliver_model::{DefId, Facts, ModulePath};
-use sliver_syntax::{Builder, Grammar, Node, ScopeKind};
+use sliver_model::{Facts, ModulePath};
+use sliver_syntax::{Builder, Grammar, Nesting, Node};
 
 static GRAMMAR: Grammar = Grammar::with_openers(
     || tree_sitter_go::LANGUAGE.into(),
@@ -66,20 +66,10 @@ impl Extractor {
             self.visit(child);
         }
     }
+}
 
-    /// Runs `read` in a scope of its own.
-    fn in_block<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
-        self.out.enter(ScopeKind::Block);
-        let result = read(self);
-        self.out.leave();
-        result
-    }
-
-    /// Runs `read` with `def` as the owner of the sites and definitions that it makes.
-    fn owned_by<T>(&mut self, def: DefId, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.out.own(def);
-        let result = read(self);
-        self.out.owner = outer;
-        result
+impl Nesting for Extractor {
+    fn builder(&mut self) -> &mut Builder {
+        &mut self.out
     }
 }

@@ -3,25 +3,9 @@
 use std::ops::Range;
 
 use sliver_model::{ExprId, Space, UNKNOWN};
-use sliver_syntax::Node;
+use sliver_syntax::{Node, Truth};
 
 use super::{Extractor, annotations::is_dotted_name};
-
-/// What a condition is known to have given.
-#[derive(Clone, Copy, PartialEq)]
-enum Truth {
-    Holds,
-    Fails,
-}
-
-impl Truth {
-    fn negated(self) -> Self {
-        match self {
-            Self::Holds => Self::Fails,
-            Self::Fails => Self::Holds,
-        }
-    }
-}
 
 impl<'t> Extractor<'t> {
     /// Narrows for an `if` or an `elif`.

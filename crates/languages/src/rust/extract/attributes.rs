@@ -1,7 +1,7 @@
 //! Attributes: their arguments, the sites in them, and what they say about tests.
 
 use sliver_model::{Attribute, DefId, Expr, ExprId, Kind, Space, UNKNOWN};
-use sliver_syntax::Node;
+use sliver_syntax::{Nesting, Node};
 
 use super::{Extractor, paths::last_segment, tokens::split_at_commas};
 

@@ -1,7 +1,7 @@
 //! Blocks, `let`, branches and loops: the expressions that open scopes and bind names.
 
 use sliver_model::{Expr, ExprId, NOTHING};
-use sliver_syntax::Node;
+use sliver_syntax::{Nesting, Node};
 
 use super::{Extractor, generics::has_placeholder};
 

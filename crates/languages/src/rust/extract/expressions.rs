@@ -1,7 +1,7 @@
 //! Expressions: what each evaluates to, and the sites in it.
 
 use sliver_model::{Expr, ExprId, NOTHING, Space, UNKNOWN};
-use sliver_syntax::Node;
+use sliver_syntax::{Nesting, Node};
 
 use super::{Extractor, ITEM};
 

@@ -1,7 +1,7 @@
 //! `impl` blocks, which attach members and a trait to a type that may be in another file.
 
 use sliver_model::{Attachment, DefId, EdgeKind, Expr, ExprId, Space, Span};
-use sliver_syntax::{Node, ScopeKind};
+use sliver_syntax::{Nesting, Node, ScopeKind};
 
 use super::{Extractor, generics::first_bound, types::head_name};
 

@@ -1,7 +1,7 @@
 //! Named items: functions, types, aliases and constants.
 
 use sliver_model::{DefId, ExprId, Kind, NOTHING, Name, Param, Signature, Space, UNKNOWN};
-use sliver_syntax::Node;
+use sliver_syntax::{Nesting, Node};
 
 use super::{
     Extractor, ITEM,

@@ -2,7 +2,7 @@
 //! or items, so they are parsed a second time.
 
 use sliver_model::{EdgeKind, Expr, ExprId, Kind, NOTHING, Signature, Space, UNKNOWN};
-use sliver_syntax::{Node, Tree};
+use sliver_syntax::{Nesting, Node, Tree};
 
 use super::{Extractor, GRAMMAR, ITEM, items::unnamed_param, paths::last_segment, tokens::is_word};
 

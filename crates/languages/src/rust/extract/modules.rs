@@ -1,7 +1,7 @@
 //! `mod`, `use` and `extern crate`.
 
 use sliver_model::{EdgeKind, Expr, ExprId, Kind, ModulePath, Space};
-use sliver_syntax::{Node, ScopeKind};
+use sliver_syntax::{Nesting, Node, ScopeKind};
 
 use super::{
     Extractor, ITEM,

@@ -4,7 +4,7 @@
 //! Each word is judged by its neighbours, which is enough to follow chains such as `a::b(c).d()`.
 
 use sliver_model::{EdgeKind, Expr, ExprId, Space, UNKNOWN};
-use sliver_syntax::{Node, Typing};
+use sliver_syntax::{Nesting, Node, Typing};
 
 use super::{Extractor, ITEM};
 

@@ -1,7 +1,7 @@
 //! What structs, enums and traits hold: fields, variants, supertraits and members.
 
 use sliver_model::{DefId, EdgeKind, ExprId, Kind, Record, Signature, Space};
-use sliver_syntax::Node;
+use sliver_syntax::{Nesting, Node};
 
 use super::{Extractor, ITEM, items::unnamed_param};
 

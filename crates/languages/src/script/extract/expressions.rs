@@ -1,11 +1,10 @@
 //! Expressions: each gives its value, and records the sites inside it.
 
 use sliver_model::{Expr, ExprId, NOTHING, UNKNOWN};
-use sliver_syntax::Node;
+use sliver_syntax::{Node, Truth};
 
 use super::{
     Receiver, Script,
-    narrowing::Truth,
     nodes::{is_plain_string, string_content, unwrapped},
     variables::Naming,
 };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sliver_model::{Expr, ExprId, Space};
-use sliver_syntax::Node;
+use sliver_syntax::{Node, Truth};
 
 use super::{
     Script,
@@ -12,22 +12,6 @@ use super::{
 
 /// The member of a type guard's result that holds the type it guards for.
 pub const GUARDED: &str = "__guarded__";
-
-/// How a condition came out.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Truth {
-    Holds,
-    Fails,
-}
-
-impl Truth {
-    fn negated(self) -> Self {
-        match self {
-            Self::Holds => Self::Fails,
-            Self::Fails => Self::Holds,
-        }
-    }
-}
 
 impl<'t> Script<'t> {
     /// Applies to the given bytes of the file what follows from `condition` coming out as `truth`.

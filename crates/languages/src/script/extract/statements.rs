@@ -1,9 +1,9 @@
 //! Statements, and the scopes that they open.
 
 use sliver_model::{NOTHING, UNKNOWN};
-use sliver_syntax::{Node, ScopeKind, Typing};
+use sliver_syntax::{Node, ScopeKind, Truth, Typing};
 
-use super::{Script, narrowing::Truth, patterns::Declare};
+use super::{Script, patterns::Declare};
 
 impl<'t> Script<'t> {
     /// Reads the statements of a block, or of the file.
