@@ -72,7 +72,7 @@ impl Graph<'_> {
         for site in self.unresolved_within(symbol)? {
             if site.kind == EdgeKind::Calls
                 && site.is_unknown()
-                && !self.store.symbols_named(&site.name, 1)?.is_empty()
+                && self.store.has_symbol_named(&site.name)?
             {
                 count += 1;
             }
@@ -81,8 +81,8 @@ impl Graph<'_> {
     }
 
     pub(crate) fn unresolved_within(&self, symbol: &Symbol) -> Result<Vec<UnresolvedSite>> {
-        let mut sites = self.store.unresolved_in(symbol.id.file())?;
-        sites.retain(|site| symbol.lines.contains(site.line));
-        Ok(sites)
+        let sites = self.unresolved_in(symbol.id.file())?;
+        let within = sites.iter().filter(|site| symbol.lines.contains(site.line));
+        Ok(within.cloned().collect())
     }
 }

@@ -47,7 +47,7 @@ impl Graph<'_> {
         edges.extend(self.code_span_edges(file)?);
         for id in edges.iter().flat_map(|edge| [edge.from, edge.to]) {
             if let Entry::Vacant(entry) = public_ids.entry(id) {
-                entry.insert(self.symbol(id)?.public_id());
+                entry.insert(self.load_symbol(id)?.public_id());
             }
         }
         edges.sort_by_cached_key(|edge| {

@@ -11,7 +11,7 @@ use crate::Graph;
 const MAX_TYPES_SEARCHED: usize = 50;
 
 /// A way to follow inheritance: up to supertypes and overridden methods, or down from them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Towards {
     Base,
     Derived,
@@ -109,20 +109,17 @@ impl Graph<'_> {
         id: SymbolId,
         towards: Towards,
     ) -> Result<Vec<SymbolId>> {
-        Ok(match towards {
-            Towards::Base => self
-                .store
-                .inheritance_from(id)?
-                .iter()
-                .map(|edge| edge.to)
-                .collect(),
-            Towards::Derived => self
-                .store
-                .inheritance_to(id)?
-                .iter()
-                .map(|edge| edge.from)
-                .collect(),
-        })
+        self.inheritance
+            .get_or_load((id, towards), || match towards {
+                Towards::Base => {
+                    let edges = self.store.inheritance_from(id)?;
+                    Ok(edges.iter().map(|edge| edge.to).collect())
+                }
+                Towards::Derived => {
+                    let edges = self.store.inheritance_to(id)?;
+                    Ok(edges.iter().map(|edge| edge.from).collect())
+                }
+            })
     }
 
     /// All that [`Self::next_in_hierarchy`] leads to from `starts`, nearest first and without them.
@@ -185,16 +182,7 @@ impl Graph<'_> {
 
     /// Whether it is an interface or a protocol that a type can satisfy without saying so.
     pub(crate) fn is_structural(&self, id: SymbolId) -> Result<bool> {
-        self.structural_types.get_or_load(id, || {
-            let symbol = self.symbol(id)?;
-            Ok(self.definition(&symbol)?.is_some_and(|definition| {
-                sliver_languages::is_structural(
-                    symbol.language,
-                    &definition.interface,
-                    definition.id,
-                )
-            }))
-        })
+        Ok(sliver_languages::is_structural(&self.symbol(id)?))
     }
 }
 

@@ -88,6 +88,6 @@ impl Graph<'_> {
         if role == Role::Test || id.is_file() {
             return Ok(role);
         }
-        self.roles.get_or_load(id, || Ok(self.symbol(id)?.role))
+        Ok(self.symbol(id)?.role)
     }
 }

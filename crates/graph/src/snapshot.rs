@@ -4,26 +4,34 @@ use std::{cell::OnceCell, rc::Rc};
 
 use rustc_hash::FxHashMap;
 use sliver_model::{
-    Def, DefId, Edge, EdgeKind, Error, FileId, Interface, Kind, Lines, Result, Role, Symbol,
-    SymbolId, UnresolvedSite,
+    Def, DefId, Edge, EdgeKind, Error, FileId, Interface, Kind, Lines, Result, Symbol, SymbolId,
+    UnresolvedSite,
 };
-use sliver_store::{Catalog, File, FileLink, IndexCounter, Store, Totals};
+use sliver_store::{Catalog, File, FileLink, IndexCounter, Member, Store, Totals};
 use sliver_workspace::Workspace;
 
-use crate::{Source, cache::Cache, hierarchy::InstanceTypes, read_indexed};
+use crate::{
+    Source,
+    cache::Cache,
+    hierarchy::{InstanceTypes, Towards},
+    read_indexed,
+};
 
 /// One state of the index, for the length of one call. It keeps what it has loaded.
 pub struct Graph<'a> {
     pub(crate) store: &'a Store,
     pub workspace: &'a Workspace,
+    symbols: Cache<SymbolId, Symbol>,
+    incoming: Cache<SymbolId, Rc<[Edge]>>,
+    unresolved_by_file: Cache<FileId, Rc<[UnresolvedSite]>>,
     sources: Cache<FileId, Rc<Source>>,
     outlines: Cache<FileId, Rc<[Symbol]>>,
     interfaces: Cache<FileId, Rc<Interface>>,
     unresolved: Cache<String, Rc<[UnresolvedSite]>>,
     not_wholly_indexed: OnceCell<Vec<FileId>>,
-    pub(crate) roles: Cache<SymbolId, Role>,
     pub(crate) instance_types: Cache<SymbolId, Rc<InstanceTypes>>,
-    pub(crate) structural_types: Cache<SymbolId, bool>,
+    pub(crate) inheritance: Cache<(SymbolId, Towards), Vec<SymbolId>>,
+    pub(crate) used_members: Cache<String, Rc<[Member]>>,
 }
 
 /// A symbol as the facts of its file have it.
@@ -43,14 +51,17 @@ impl<'a> Graph<'a> {
         Self {
             store,
             workspace,
+            symbols: Cache::default(),
+            incoming: Cache::default(),
+            unresolved_by_file: Cache::default(),
             sources: Cache::default(),
             outlines: Cache::default(),
             interfaces: Cache::default(),
             unresolved: Cache::default(),
             not_wholly_indexed: OnceCell::new(),
-            roles: Cache::default(),
             instance_types: Cache::default(),
-            structural_types: Cache::default(),
+            inheritance: Cache::default(),
+            used_members: Cache::default(),
         }
     }
 
@@ -84,6 +95,11 @@ impl<'a> Graph<'a> {
     }
 
     pub fn symbol(&self, id: SymbolId) -> Result<Symbol> {
+        self.symbols.get_or_load(id, || self.load_symbol(id))
+    }
+
+    /// For a caller that goes through the whole index, and must not keep it.
+    pub(crate) fn load_symbol(&self, id: SymbolId) -> Result<Symbol> {
         self.store
             .symbol(id)?
             .ok_or_else(|| Error::Unexpected(format!("symbol {} is missing", id.0)))
@@ -133,6 +149,16 @@ impl<'a> Graph<'a> {
             .def_ids()
             .find(|&id| interface.def(id).qualified == symbol.qualified);
         Ok(id.map(|id| Definition { interface, id }))
+    }
+
+    pub(crate) fn edges_to(&self, target: SymbolId) -> Result<Rc<[Edge]>> {
+        self.incoming
+            .get_or_load(target, || Ok(self.store.edges_to(target)?.into()))
+    }
+
+    pub(crate) fn unresolved_in(&self, file: FileId) -> Result<Rc<[UnresolvedSite]>> {
+        self.unresolved_by_file
+            .get_or_load(file, || Ok(self.store.unresolved_in(file)?.into()))
     }
 
     pub(crate) fn unresolved_named(&self, name: &str) -> Result<Rc<[UnresolvedSite]>> {

@@ -15,10 +15,9 @@ pub struct Source {
 impl Source {
     pub fn new(text: String) -> Self {
         let mut starts = vec![0];
-        let mut end = 0;
-        for line in text.split_inclusive('\n') {
-            end += line.len();
-            starts.push(end);
+        starts.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1));
+        if starts.last() != Some(&text.len()) {
+            starts.push(text.len());
         }
         Self {
             hash: sliver_model::hash(&text),

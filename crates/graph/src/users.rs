@@ -86,19 +86,19 @@ impl Graph<'_> {
     /// A symbol's sure users, in no particular order.
     pub fn users(&self, symbol: &Symbol) -> Result<Users> {
         let mut users = Users::default();
-        for edge in &self.store.edges_to(symbol.id)? {
+        for edge in self.edges_to(symbol.id)?.iter() {
             users.add(edge);
         }
         if symbol.kind == Kind::Constructor
             && let Some(class) = symbol.parent
         {
-            let edges = self.store.edges_to(class)?;
+            let edges = self.edges_to(class)?;
             for edge in edges.iter().filter(|edge| edge.kind == EdgeKind::Calls) {
                 users.add(edge);
             }
         }
         for declaration in self.declarations(symbol)? {
-            for edge in &self.store.edges_to(declaration.id)? {
+            for edge in self.edges_to(declaration.id)?.iter() {
                 users.add(edge);
             }
         }
@@ -127,7 +127,7 @@ impl Graph<'_> {
         for base in self.hierarchy(&[method.id], Towards::Base)? {
             let base = self.symbol(base)?;
             let mut verdicts = FxHashMap::default();
-            for edge in &self.store.edges_to(base.id)? {
+            for edge in self.edges_to(base.id)?.iter() {
                 if !is_call_or_read(edge.kind) {
                     continue;
                 }
@@ -151,7 +151,7 @@ impl Graph<'_> {
         users: &mut Users,
     ) -> Result<()> {
         for &member in inside.iter().filter(|&&id| id != symbol.id) {
-            for edge in &self.store.edges_to(member)? {
+            for edge in self.edges_to(member)?.iter() {
                 let is_subtype = matches!(edge.kind, EdgeKind::Extends | EdgeKind::Implements);
                 if (is_call_or_read(edge.kind) || is_subtype) && !inside.contains(&edge.from) {
                     users.add(edge);

@@ -30,7 +30,7 @@ pub trait Conventions: Sync {
     }
 
     /// Whether a type can be of this one without saying so.
-    fn is_structural(&self, _declared: &Def) -> bool {
+    fn is_structural(&self, _declared: &Symbol) -> bool {
         false
     }
 
@@ -93,9 +93,9 @@ pub fn accepts_arguments(
     })
 }
 
-/// Whether `def` is a type that another can satisfy without saying so.
-pub fn is_structural(language: Language, interface: &Interface, def: DefId) -> bool {
-    of(language).is_structural(interface.def(def))
+/// Whether it is a type that another can satisfy without saying so.
+pub fn is_structural(symbol: &Symbol) -> bool {
+    of(symbol.language).is_structural(symbol)
 }
 
 pub fn has_duck_typing(language: Language) -> bool {

@@ -73,6 +73,8 @@ pub struct Symbol {
     pub is_test_case: bool,
     /// Whether it only announces something that is defined elsewhere, as a C prototype does.
     pub is_declaration: bool,
+    /// Whether it declares that any type with its members is one of it.
+    pub is_protocol: bool,
 }
 
 impl Symbol {
@@ -98,6 +100,7 @@ impl Symbol {
             role,
             is_test_case: false,
             is_declaration: false,
+            is_protocol: false,
         }
     }
 

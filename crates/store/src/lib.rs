@@ -20,6 +20,7 @@ pub use index::{
     files::FileRecord,
     resolutions::Totals,
     scip::{ScipDocument, ScipSite, ScipTarget},
+    symbols::Member,
     text::{
         TextIndex,
         mentions::{MentionCounter, Mentions},

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use sliver_model::{Dispatch, EdgeKind, Kind, Result, Symbol, SymbolId};
+use sliver_store::Member;
 
 use super::{Subject, subject::Scope};
 use crate::{Graph, UseSite, Users, hierarchy::Towards, users::is_call_or_read};
@@ -16,22 +17,23 @@ impl Graph<'_> {
         if !self.can_stand_in(subject, sure)? {
             return Ok(sites);
         }
-        for namesake in self.store.symbols_named(&symbol.name, MAX_NAMESAKES)? {
-            let is_comparable = namesake.name == symbol.name
-                && namesake.id != symbol.id
-                && namesake.language.can_call(symbol.language);
-            let Some(holder) = namesake.parent else {
-                continue;
-            };
-            if !is_comparable || self.store.use_count(namesake.id, 1)? == 0 {
+        let namesakes = self.used_members.get_or_load(symbol.name.clone(), || {
+            Ok(self
+                .store
+                .used_members_named(&symbol.name, MAX_NAMESAKES)?
+                .into())
+        })?;
+        for &namesake in namesakes.iter() {
+            let language = self.file(namesake.id.file())?.language;
+            if namesake.id == symbol.id || !language.can_call(symbol.language) {
                 continue;
             }
-            if self.could_satisfy(subject, holder)? {
-                let edges = self.store.edges_to(namesake.id)?;
+            if self.could_satisfy(subject, namesake.holder)? {
+                let edges = self.edges_to(namesake.id)?;
                 let uses = edges.iter().filter(|edge| is_call_or_read(edge.kind));
                 sites.extend(uses.map(|edge| UseSite::through(namesake.id, edge)));
             } else {
-                sites.extend(self.mixin_sites(subject, &namesake, holder)?);
+                sites.extend(self.mixin_sites(subject, namesake)?);
             }
         }
         Ok(sites)
@@ -52,7 +54,7 @@ impl Graph<'_> {
                 && twin.parent == symbol.parent
                 && twin.name == symbol.name
             {
-                let edges = self.store.edges_to(twin.id)?;
+                let edges = self.edges_to(twin.id)?;
                 let uses = edges.iter().filter(|edge| is_call_or_read(edge.kind));
                 sites.extend(uses.map(UseSite::from));
             }
@@ -87,15 +89,12 @@ impl Graph<'_> {
         if holder.kind.has_body() || sliver_languages::attaches_members(holder.language) {
             return Ok(false);
         }
-        // A class that extends one of ours is seldom a protocol, and asking loads its file's facts.
-        let is_subclass = holder.kind == Kind::Class
-            && !self.next_in_hierarchy(holder.id, Towards::Base)?.is_empty();
-        if is_subclass || !self.is_structural(holder.id)? {
+        if !sliver_languages::is_structural(&holder) {
             return Ok(false);
         }
         let (Scope::Member, Some(owner)) = (subject.scope, &subject.owner) else {
             // A function can be put into an object of any type that its file names.
-            let users = self.store.edges_to(holder.id)?;
+            let users = self.edges_to(holder.id)?;
             return Ok(users
                 .iter()
                 .any(|edge| edge.file == subject.symbol.id.file()));
@@ -123,21 +122,16 @@ impl Graph<'_> {
 
     /// A class that inherits from both the subject's class and `holder` has one of the two members,
     /// so a call of the namesake may run the subject.
-    fn mixin_sites(
-        &self,
-        subject: &Subject,
-        namesake: &Symbol,
-        holder: SymbolId,
-    ) -> Result<Vec<UseSite>> {
+    fn mixin_sites(&self, subject: &Subject, namesake: Member) -> Result<Vec<UseSite>> {
         let mut sites = Vec::new();
         let Some(owner) = &subject.owner else {
             return Ok(sites);
         };
         let types = self.instance_types(owner.id)?;
-        if !types.supertypes.contains(&holder) {
+        if !types.supertypes.contains(&namesake.holder) {
             return Ok(sites);
         }
-        for edge in &self.store.edges_to(namesake.id)? {
+        for edge in self.edges_to(namesake.id)?.iter() {
             let can_reach = match edge.dispatch {
                 Dispatch::Any => true,
                 // In a subtype, the resolver has already chosen between the two.

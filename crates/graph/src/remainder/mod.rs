@@ -60,7 +60,6 @@ impl Graph<'_> {
     /// Whether something may use a symbol that is not among its sure users.
     pub fn has_possible_users(&self, symbol: &Symbol) -> Result<bool> {
         let subject = Subject::current(self, symbol)?;
-        let possible = Possible::find(self, &subject, &self.users(symbol)?)?;
-        Ok(possible.is_some_and(|possible| !possible.sites.is_empty()))
+        Possible::exists(self, &subject, &self.users(symbol)?)
     }
 }

@@ -31,19 +31,9 @@ struct Rank<'g> {
 impl<'g> Possible<'g> {
     /// Gives `None` if no site is in doubt, which is the usual case and costs little.
     pub fn find(graph: &'g Graph, subject: &'g Subject, sure: &Users) -> Result<Option<Self>> {
-        let listed = sure.places();
         let named = graph.unresolved_named(subject.name())?;
-        let mut open = Vec::new();
-        for site in named.iter() {
-            if !listed.contains(&UseSite::from(site).place())
-                && is_open(graph, site, subject)?
-                && !is_part_of_definition(graph, site, subject)?
-            {
-                open.push(site);
-            }
-        }
-        let mut sites = graph.lookalike_sites(subject, sure)?;
-        sites.retain(|site| !listed.contains(&site.place()));
+        let open = open_sites(graph, subject, sure, &named)?;
+        let mut sites = unlisted_lookalikes(graph, subject, sure)?;
         if open.is_empty() && sites.is_empty() {
             return Ok(None);
         }
@@ -64,6 +54,21 @@ impl<'g> Possible<'g> {
             unlikely,
             sieve,
         }))
+    }
+
+    /// Whether [`Self::find`] would give any site. It stops at the first.
+    pub fn exists(graph: &Graph, subject: &Subject, sure: &Users) -> Result<bool> {
+        let named = graph.unresolved_named(subject.name())?;
+        let open = open_sites(graph, subject, sure, &named)?;
+        if !open.is_empty() {
+            let sieve = Sieve::new(graph, subject, sure, &open)?;
+            for site in open {
+                if sieve.objection(site)?.is_none() {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(!unlisted_lookalikes(graph, subject, sure)?.is_empty())
     }
 
     /// One site for each line. There may be thousands, so no symbol is loaded to order them.
@@ -102,6 +107,33 @@ impl<'g> Possible<'g> {
         ranked.sort_by_key(|&(rank, site)| (rank, site.line));
         Ok(ranked.into_iter().map(|(_, site)| site).collect())
     }
+}
+
+/// Those of the `named` sites that are in doubt, on lines that are not listed as sure.
+fn open_sites<'s>(
+    graph: &Graph,
+    subject: &Subject,
+    sure: &Users,
+    named: &'s [UnresolvedSite],
+) -> Result<Vec<&'s UnresolvedSite>> {
+    let listed = sure.places();
+    let mut open = Vec::new();
+    for site in named {
+        if !listed.contains(&UseSite::from(site).place())
+            && is_open(graph, site, subject)?
+            && !is_part_of_definition(graph, site, subject)?
+        {
+            open.push(site);
+        }
+    }
+    Ok(open)
+}
+
+fn unlisted_lookalikes(graph: &Graph, subject: &Subject, sure: &Users) -> Result<Vec<UseSite>> {
+    let listed = sure.places();
+    let mut sites = graph.lookalike_sites(subject, sure)?;
+    sites.retain(|site| !listed.contains(&site.place()));
+    Ok(sites)
 }
 
 /// Whether a site's meaning is in doubt, as far as the subject goes.

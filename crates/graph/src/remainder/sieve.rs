@@ -62,8 +62,6 @@ pub(super) struct Sieve<'g> {
     subject: &'g Subject,
     pub vicinity: Vicinity,
     pub receivers: Receivers<'g>,
-    /// What a call's arguments have to fit, if they have to.
-    definition: Option<Definition>,
     rarity: Rarity,
     /// Whether the symbol or its module is used as a value, and so may be a member of anything.
     is_handed_out: bool,
@@ -81,17 +79,12 @@ impl<'g> Sieve<'g> {
         let far = sites
             .iter()
             .filter(|site| vicinity.distance(site.from.file()) == Distance::Far);
-        let definition = match subject.state {
-            State::Current => graph.definition(&subject.symbol)?,
-            State::Changed | State::Gone => None,
-        };
         Ok(Self {
             graph,
             subject,
             has_many_far_sites: far.count() > MAX_FAR_SITES,
             vicinity,
             receivers: Receivers::new(graph, subject),
-            definition,
             rarity: rarity(graph, subject)?,
             is_handed_out: is_handed_out(graph, subject, sure)?,
         })
@@ -121,15 +114,17 @@ impl<'g> Sieve<'g> {
 
     /// JavaScript may call TypeScript with any arguments, so either language's rules will do.
     fn fits_arguments(&self, site: &UnresolvedSite) -> Result<bool> {
-        let (Some(count), Some(Definition { interface, id })) =
-            (site.argument_count, &self.definition)
-        else {
+        let symbol = &self.subject.symbol;
+        let Some(count) = site.argument_count else {
             return Ok(true);
         };
-        let languages = [
-            self.subject.symbol.language,
-            self.graph.file(site.from.file())?.language,
-        ];
+        if self.subject.state != State::Current || !symbol.kind.is_callable() {
+            return Ok(true);
+        }
+        let Some(Definition { interface, id }) = &self.graph.definition(symbol)? else {
+            return Ok(true);
+        };
+        let languages = [symbol.language, self.graph.file(site.from.file())?.language];
         let accepts =
             |language| sliver_languages::accepts_arguments(language, interface, *id, count.into());
         Ok(languages.into_iter().any(accepts))

@@ -86,7 +86,7 @@ impl Subject {
     /// Whether its module is passed around as a whole, which gives away all that it exports.
     pub fn is_in_module_used_as_value(&self, graph: &Graph) -> Result<bool> {
         let module = SymbolId::of_file(self.symbol.id.file());
-        let edges = graph.store.edges_to(module)?;
+        let edges = graph.edges_to(module)?;
         Ok(edges.iter().any(|edge| edge.kind == EdgeKind::References))
     }
 

@@ -35,13 +35,13 @@ impl Vicinity {
             }
         }
         for anchor in anchors {
-            for edge in graph.store.edges_to(anchor)? {
+            for edge in graph.edges_to(anchor)?.iter() {
                 vicinity.add(edge.file, Distance::Uses);
             }
         }
         if let Some(home) = graph.catalog().by_path(&subject.symbol.path) {
             vicinity.add(home.id, Distance::SameFile);
-            for edge in graph.store.edges_to(SymbolId::of_file(home.id))? {
+            for edge in graph.edges_to(SymbolId::of_file(home.id))?.iter() {
                 if edge.kind != EdgeKind::Documents {
                     vicinity.add(edge.file, Distance::Imports);
                 }

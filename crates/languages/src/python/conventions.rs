@@ -45,7 +45,7 @@ impl Conventions for Python {
         is_wrapped || signature.takes(count) || may_include_receiver
     }
 
-    fn is_structural(&self, declared: &Def) -> bool {
+    fn is_structural(&self, declared: &Symbol) -> bool {
         declared.is_protocol
     }
 

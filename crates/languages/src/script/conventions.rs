@@ -1,6 +1,6 @@
 //! The tests of TypeScript and JavaScript, and the uses that cannot be seen.
 
-use sliver_model::{Def, Kind, paths};
+use sliver_model::{Kind, Symbol, paths};
 
 use super::Script;
 use crate::{conventions::Conventions, roles::TestNaming};
@@ -21,7 +21,7 @@ impl Conventions for Script {
         TestNaming::by_affix(path)
     }
 
-    fn is_structural(&self, declared: &Def) -> bool {
+    fn is_structural(&self, declared: &Symbol) -> bool {
         matches!(declared.kind, Kind::Interface | Kind::Type)
     }
 

@@ -1,6 +1,7 @@
 -- Built after the first load, which is several times faster than keeping them up during it.
 CREATE INDEX symbols_by_name ON symbols (name);
-CREATE INDEX edges_by_target ON edges (target, confidence);
+-- It holds every column of an edge, so that listing uses never reads the table.
+CREATE INDEX edges_by_target ON edges (target, confidence, dispatch);
 CREATE INDEX unresolved_by_name ON unresolved (name);
 CREATE INDEX dependencies_by_key ON dependencies (key, names);
 

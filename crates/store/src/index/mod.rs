@@ -10,7 +10,7 @@ pub mod facts;
 pub mod files;
 pub mod resolutions;
 pub mod scip;
-mod symbols;
+pub mod symbols;
 pub mod text;
 mod unresolved;
 

@@ -42,7 +42,8 @@ CREATE TABLE symbols (
   doc TEXT NOT NULL,
   is_test_case INTEGER NOT NULL,
   is_in_test INTEGER NOT NULL,
-  is_declaration INTEGER NOT NULL
+  is_declaration INTEGER NOT NULL,
+  is_protocol INTEGER NOT NULL
 );
 -- Each distinct name once: small enough to scan for parts and typos.
 CREATE TABLE names (name TEXT PRIMARY KEY) WITHOUT ROWID;

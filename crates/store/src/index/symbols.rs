@@ -1,7 +1,7 @@
 //! Symbols, and the list of their distinct names.
 
 use rusqlite::{Params, Row, params};
-use sliver_model::{Def, FileId, Kind, Lines, Result, Role, Symbol, SymbolId};
+use sliver_model::{Def, EdgeKind, FileId, Kind, Lines, Result, Role, Symbol, SymbolId};
 
 use crate::{
     File, Store,
@@ -22,7 +22,15 @@ columns!(column {
     is_test_case,
     is_in_test,
     is_declaration,
+    is_protocol,
 });
+
+/// A symbol that is declared inside another.
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub id: SymbolId,
+    pub holder: SymbolId,
+}
 
 impl Store {
     pub fn symbol(&self, id: SymbolId) -> Result<Option<Symbol>> {
@@ -43,6 +51,26 @@ impl Store {
     /// Those with this name in any letter case.
     pub fn symbols_named(&self, name: &str, limit: u32) -> Result<Vec<Symbol>> {
         self.symbols_where("name = ? LIMIT ?", (name, limit))
+    }
+
+    /// The members of exactly this name that something calls or reads, each with its holder.
+    pub fn used_members_named(&self, name: &str, limit: u32) -> Result<Vec<Member>> {
+        let sql = "SELECT id, parent_slot FROM symbols
+                   WHERE name = ?1 AND name = ?1 COLLATE BINARY AND parent_slot IS NOT NULL
+                     AND EXISTS (SELECT 1 FROM edges WHERE target = id AND edges.kind IN (?2, ?3))
+                   LIMIT ?4";
+        let (calls, reads) = (EdgeKind::Calls as u8, EdgeKind::References as u8);
+        self.db.rows(sql, (name, calls, reads, limit), |row| {
+            let id = SymbolId(row.get(0)?);
+            let holder = SymbolId::new(id.file(), row.get(1)?);
+            Ok(Member { id, holder })
+        })
+    }
+
+    /// Whether any symbol has this name, in any letter case.
+    pub fn has_symbol_named(&self, name: &str) -> Result<bool> {
+        let sql = "SELECT id FROM symbols WHERE name = ?";
+        Ok(self.db.value::<i64>(sql, [name])?.is_some())
     }
 
     /// Those with this name whose qualified name is, or ends in, `qualified`.
@@ -68,7 +96,7 @@ impl Store {
     /// Stores each definition as the symbol in its slot.
     pub fn put_symbols(&self, file: FileId, defs: &[Def], slots: &[u32]) -> Result<()> {
         let mut insert = self.db.prepare(&format!(
-            "INSERT INTO symbols ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO symbols ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             column::LIST
         ))?;
         for (def, &slot) in defs.iter().zip(slots) {
@@ -86,6 +114,7 @@ impl Store {
                 def.is_test,
                 is_in_test(def, defs),
                 def.is_declaration,
+                def.is_protocol,
             ])?;
         }
         Ok(())
@@ -125,6 +154,7 @@ impl Store {
             role: if is_in_test { Role::Test } else { file.role },
             is_test_case: row.get(column::is_test_case)?,
             is_declaration: row.get(column::is_declaration)?,
+            is_protocol: row.get(column::is_protocol)?,
         })
     }
 }
