@@ -17,6 +17,7 @@ mod conventions;
 mod decorations;
 #[cfg(feature = "go")]
 mod go;
+mod html;
 #[cfg(feature = "java")]
 mod java;
 #[cfg(feature = "markdown")]

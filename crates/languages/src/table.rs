@@ -117,6 +117,14 @@ pub static ROWS: &[Row] = &[
         statements: |_| Statements::default(),
         support: &crate::name_level::SUPPORT,
     },
+    Row {
+        language: Language::Html,
+        extensions: &["html", "htm", "djhtml", "jinja", "jinja2", "j2", "njk"],
+        known_as: &[],
+        extract: crate::html::extract,
+        statements: |_| Statements::default(),
+        support: &crate::html::SUPPORT,
+    },
     #[cfg(feature = "go")]
     Row {
         language: Language::Go,

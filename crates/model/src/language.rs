@@ -20,6 +20,7 @@ crate::labelled! {
         Kotlin = "kotlin",
         Bash = "bash",
         Markdown = "markdown",
+        Html = "html",
         Text = "text",
     }
 }
@@ -43,6 +44,11 @@ impl Language {
         self.family() == Family::Prose
     }
 
+    /// Whether it has no grammar, and so is searched and ranked as plain text.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Html | Self::Text)
+    }
+
     pub fn family(self) -> Family {
         match self {
             Self::TypeScript
@@ -55,7 +61,7 @@ impl Language {
             Self::Go => Family::Go,
             Self::Rust => Family::Rust,
             Self::Java => Family::Java,
-            Self::Markdown | Self::Text => Family::Prose,
+            Self::Markdown | Self::Html | Self::Text => Family::Prose,
             _ => Family::NameLevel,
         }
     }

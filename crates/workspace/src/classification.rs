@@ -33,7 +33,7 @@ pub fn index_status(path: &str, language: Language, text: &str) -> IndexStatus {
     if BULK_EXTENSIONS.contains(&paths::extension(path)) || LOCK_FILES.contains(&name) {
         return IndexStatus::Bulk;
     }
-    if language == Language::Text && (text.len() > BULK_BYTES || has_long_lines(text)) {
+    if language.is_text() && (text.len() > BULK_BYTES || has_long_lines(text)) {
         return IndexStatus::Bulk;
     }
     if is_code && text.lines().take(HEADER_LINES).any(is_generator_notice) {
@@ -84,6 +84,7 @@ mod tests {
         let status = |path, language| index_status(path, language, &line);
         assert_eq!(status("a.js", Language::JavaScript), IndexStatus::Minified);
         assert_eq!(status("a.json", Language::Text), IndexStatus::Bulk);
+        assert_eq!(status("a.html", Language::Html), IndexStatus::Bulk);
         assert_eq!(status("a.md", Language::Markdown), IndexStatus::Full);
     }
 

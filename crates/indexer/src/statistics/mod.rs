@@ -4,7 +4,7 @@
 mod communities;
 mod page_rank;
 
-use sliver_model::{Language, Result};
+use sliver_model::Result;
 use sliver_store::{File, IndexCounter, Store};
 
 use self::{communities::communities, page_rank::page_rank};
@@ -33,7 +33,7 @@ pub fn update(store: &mut Store) -> Result<()> {
     }
     let graph = load_graph(store)?;
     let all = store.catalog().under("");
-    let code = all.filter(|file| file.language != Language::Text);
+    let code = all.filter(|file| !file.language.is_text());
     let mut files: Vec<File> = code.cloned().collect();
 
     let ranks = page_rank(&graph, &files);

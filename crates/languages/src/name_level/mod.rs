@@ -13,4 +13,4 @@ pub static SUPPORT: Support = Support {
     conventions: &NameLevel,
 };
 
-struct NameLevel;
+pub struct NameLevel;

@@ -1,6 +1,6 @@
 //! Reads a task for what points at code: words, names, paths, stack frames and quoted messages.
 
-use sliver_model::{Language, pattern, words};
+use sliver_model::{pattern, words};
 
 use super::{
     frames::{Frame, stack_frames, without_extension},
@@ -136,7 +136,7 @@ fn is_source_file(word: &str) -> bool {
     let Some((_, extension)) = word.rsplit_once('.') else {
         return false;
     };
-    extension.len() > 1 && sliver_languages::detect(word, "") != Language::Text
+    extension.len() > 1 && !sliver_languages::detect(word, "").is_text()
 }
 
 fn is_written_as_code(text: &str, found: regex::Match) -> bool {

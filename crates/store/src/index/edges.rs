@@ -1,7 +1,7 @@
 //! Edges, which are the resolved sites, and counts over them.
 
 use rusqlite::{Params, Row};
-use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, FileId, Language, Result, SymbolId};
+use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, FileId, Result, SymbolId};
 
 use super::symbols::id_range;
 use crate::{
@@ -121,7 +121,7 @@ impl Store {
     pub fn links(&self) -> Result<Vec<FileLink>> {
         let mut links = Vec::new();
         for file in self.catalog.iter() {
-            if file.language != Language::Text {
+            if !file.language.is_text() {
                 links.extend(self.links_from(file.id)?);
             }
         }
