@@ -64,6 +64,17 @@ pub enum Expr {
     ParamOf(ExprId, u32),
     /// A short string as it is written, without its quotes, and its type.
     Literal(Name, ExprId),
+    /// A string that is put together from parts, as a template or a sum is, and its type.
+    Joined(Vec<ExprId>, ExprId),
+    /// A list that is written out, with its items and its type.
+    Listed(Vec<ExprId>, ExprId),
+    /// The value of a parameter of `function`, which is an [`Self::Def`]. It lets a rule follow a
+    /// router into the function that it is passed to.
+    Parameter {
+        value: ExprId,
+        function: ExprId,
+        index: u32,
+    },
     /// An argument that is passed by name: `timeout=3`.
     Labelled(Name, ExprId),
     /// Any number of arguments: `...rest`, `*args`, `**options`.
@@ -212,6 +223,15 @@ impl Expr {
             } => {
                 visit(value);
                 visit(interface);
+            }
+            Self::Parameter {
+                value, function, ..
+            } => {
+                visit(value);
+                visit(function);
+            }
+            Self::Joined(parts, of_type) | Self::Listed(parts, of_type) => {
+                parts.iter_mut().chain([of_type]).for_each(visit);
             }
             Self::FirstFound(ids)
             | Self::Either(ids)

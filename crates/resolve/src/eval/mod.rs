@@ -156,6 +156,9 @@ impl<'w> Evaluator<'w> {
             Expr::Alias(id) | Expr::Literal(_, id) | Expr::Labelled(_, id) => {
                 self.eval(expr.at(*id))
             }
+            Expr::Joined(_, value) | Expr::Listed(_, value) | Expr::Parameter { value, .. } => {
+                self.eval(expr.at(*value))
+            }
             // The arguments that it stands for are its items, not the collection itself.
             Expr::Spread(_) => Found::default(),
             Expr::Borrowed { value, .. } => self.eval(expr.at(*value)),

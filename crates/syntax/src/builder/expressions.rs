@@ -8,6 +8,8 @@ use crate::{Builder, Node};
 /// More alternatives than this say nothing useful about a value.
 const MAX_ALTERNATIVES: usize = 8;
 const MAX_LITERAL_BYTES: usize = 80;
+/// A string without spaces is no sentence, and may be a route with patterns in it.
+const MAX_PATH_BYTES: usize = 200;
 
 impl Builder {
     pub fn add(&mut self, expr: Expr) -> ExprId {
@@ -69,10 +71,35 @@ impl Builder {
     /// A string of the given type that keeps its text, if that is short enough to be a name, a key
     /// or a route. Meant for the arguments of calls and attributes, and the values of constants.
     pub fn literal(&mut self, text: &str, of_type: ExprId) -> ExprId {
-        if text.is_empty() || text.len() > MAX_LITERAL_BYTES || text.contains('\n') {
+        let limit = if text.contains(' ') {
+            MAX_LITERAL_BYTES
+        } else {
+            MAX_PATH_BYTES
+        };
+        if text.len() > limit || text.contains('\n') {
             return of_type;
         }
         self.add(Expr::Literal(text.into(), of_type))
+    }
+
+    /// A string of the given type that is put together from literals and other values.
+    pub fn joined(&mut self, parts: Vec<ExprId>, of_type: ExprId) -> ExprId {
+        self.add(Expr::Joined(parts, of_type))
+    }
+
+    /// A list of the given type that keeps its items.
+    pub fn listed(&mut self, items: Vec<ExprId>, of_type: ExprId) -> ExprId {
+        self.add(Expr::Listed(items, of_type))
+    }
+
+    /// Marks `value` as that of a function's parameter. The receiver is not counted in `index`.
+    pub fn parameter(&mut self, value: ExprId, function: DefId, index: usize) -> ExprId {
+        let function = self.shared(Expr::Def(function));
+        self.add(Expr::Parameter {
+            value,
+            function,
+            index: index as u32,
+        })
     }
 
     pub fn labelled(&mut self, label: &str, value: ExprId) -> ExprId {
