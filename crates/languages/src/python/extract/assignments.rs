@@ -37,8 +37,7 @@ impl<'t> Extractor<'t> {
             self.star_names(node);
         }
         if node.is("augmented_assignment") {
-            self.visit_field(node, "right");
-            return self.value(target);
+            return self.augmented_assignment(target, node);
         }
         if self.type_variable(target, node) {
             return UNKNOWN;
@@ -51,13 +50,28 @@ impl<'t> Extractor<'t> {
         }
         let written = self.written_type(node);
         let value = match node.field("right") {
-            Some(right) => self.value(right),
+            Some(_) => self.new_value(target, node),
             None => NOTHING,
         };
         let mut assigned = Assigned::new(value, node);
         assigned.written = written;
         self.assign(target, assigned);
         value
+    }
+
+    fn augmented_assignment(&mut self, target: Node<'t>, node: Node<'t>) -> ExprId {
+        let is_sum = node.field_text("operator") == "+=" && target.is("identifier");
+        let adds_text = node.field("right").is_some_and(|right| right.is("string"));
+        if is_sum && adds_text {
+            let longer = self.append_to_string(target, node);
+            self.assign_again(target.text(), Assigned::new(longer, node));
+            return longer;
+        }
+        let added = self.kept_value_of(node, "right");
+        if is_sum {
+            self.extend_list(target, added);
+        }
+        self.value(target)
     }
 
     /// Defines a variable of a module or a class. It owns the sites in its value, but its name is
@@ -68,7 +82,7 @@ impl<'t> Extractor<'t> {
         let written = self.written_type(node);
         let right = node.field("right");
         let value = match right {
-            Some(right) => self.value(right),
+            Some(right) => self.kept_value(right),
             None => NOTHING,
         };
         self.out.owner = outer;
@@ -76,14 +90,29 @@ impl<'t> Extractor<'t> {
             self.untyped_variables
                 .insert((self.frame.class, name.text()), def);
         }
-        let held = written.unwrap_or(value);
-        self.out.def(def).value = match right {
-            Some(right) if held.is_known() => self.with_literal_text(right, held),
-            _ => held,
+        self.out.def(def).value = match written {
+            Some(written) => self.with_written_type(value, written, node),
+            None => value,
         };
         let named = self.out.shared(Expr::Def(def));
         self.out.bind_from(name.text(), named, node.end());
         value
+    }
+
+    /// The written type, with what rules need of the value: its text, its items, or the arguments
+    /// in `router: Router = Router(prefix)`.
+    fn with_written_type(&mut self, value: ExprId, written: ExprId, node: Node<'t>) -> ExprId {
+        if let Some(string) = self.string_as(value, written) {
+            return string;
+        }
+        if let Expr::Listed(items, _) = self.out.interface.expr(value).clone() {
+            return self.out.listed(items, written);
+        }
+        let callee = node.field("right").and_then(|call| call.field("function"));
+        if callee.is_some_and(|callee| callee.text() == node.field_text("type")) {
+            return value;
+        }
+        written
     }
 
     fn written_type(&mut self, assignment: Node<'t>) -> Option<ExprId> {
@@ -173,6 +202,10 @@ impl<'t> Extractor<'t> {
             // Writing to a symbol is a use of it.
             self.visit(target);
         }
+        self.assign_again(name, assigned);
+    }
+
+    fn assign_again(&mut self, name: &'t str, assigned: Assigned<'t>) {
         if let Some(def) = self.out.bound_def(name, Space::ANY) {
             let class = self.out.interface.def(def).parent;
             self.widen_variable(class, name, assigned.value);

@@ -26,6 +26,7 @@ impl<'t> Extractor<'t> {
         };
         let call = self.out.reserve();
         let args = self.arguments(node, call);
+        self.grow_list_by_call(function, &args);
         let result = match (function.text(), &args[..]) {
             ("type", &[instance]) => self.out.add(Expr::ClassOf(instance)),
             (name, &[written, _]) if is_cast(name) => written,
@@ -80,22 +81,8 @@ impl<'t> Extractor<'t> {
                 let expected = self.out.expected(call, index);
                 self.lambda(node, expected)
             }
-            _ => {
-                let value = self.value(node);
-                self.with_literal_text(node, value)
-            }
+            _ => self.kept_value(node),
         }
-    }
-
-    /// Makes `value` keep the text of `node`, if that is a plain string.
-    pub(super) fn with_literal_text(&mut self, node: Node<'t>, value: ExprId) -> ExprId {
-        if node.is("string")
-            && !node.has("interpolation")
-            && let Some(content) = node.child("string_content")
-        {
-            return self.out.literal(content.text(), value);
-        }
-        value
     }
 }
 

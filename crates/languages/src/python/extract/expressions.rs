@@ -116,20 +116,16 @@ impl<'t> Extractor<'t> {
         last
     }
 
-    fn string(&mut self, node: Node<'t>) -> ExprId {
-        for part in node.children() {
-            if matches!(part.kind(), "interpolation" | "string") {
-                self.visit(part);
-            }
-        }
-        self.out.builtin("str", Vec::new())
-    }
-
     /// `[a, b]`, `{a, b}` or `{key: a}`.
     fn display(&mut self, node: Node<'t>) -> ExprId {
+        let values = self.values_in(node);
+        self.display_of(node, &values)
+    }
+
+    /// The type of a display whose children have these values.
+    pub(super) fn display_of(&mut self, node: Node<'t>, values: &[ExprId]) -> ExprId {
         let mut items = Vec::new();
-        for child in node.children() {
-            let item = self.value(child);
+        for (child, &item) in node.children().zip(values) {
             // Most displays are tables of strings and numbers, which lead to no symbol.
             let written = child.field("value").unwrap_or(child);
             if !matches!(
@@ -256,7 +252,11 @@ impl<'t> Extractor<'t> {
     fn binary_operator(&mut self, node: Node<'t>) -> ExprId {
         let left = self.value_of(node, "left");
         let right = self.value_of(node, "right");
-        let method = match node.field_text("operator") {
+        self.operation(node.field_text("operator"), left, right)
+    }
+
+    pub(super) fn operation(&mut self, operator: &str, left: ExprId, right: ExprId) -> ExprId {
+        let method = match operator {
             "+" => "__add__",
             "-" => "__sub__",
             "/" => "__truediv__",

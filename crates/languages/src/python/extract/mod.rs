@@ -9,12 +9,14 @@ mod expressions;
 mod functions;
 mod generics;
 mod imports;
+mod lists;
 mod narrowing;
 mod parameters;
 mod patterns;
 mod statements;
+mod strings;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use sliver_model::{DefId, ExprId, Facts, Kind, NOTHING, UNKNOWN, pattern};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node};
@@ -36,6 +38,8 @@ pub fn extract(text: &str) -> Facts {
         frame: Frame::default(),
         assigned_fields: Vec::new(),
         untyped_variables: HashMap::new(),
+        grown_lists: BTreeMap::new(),
+        replaced_list: None,
     };
     extractor.out.problem = tree.problem.clone();
     extractor.visit_children(tree.root());
@@ -49,6 +53,9 @@ struct Extractor<'t> {
     assigned_fields: Vec<AssignedField<'t>>,
     /// The variables of the module and of its classes that have no annotation, by class and name.
     untyped_variables: HashMap<(Option<DefId>, &'t str), DefId>,
+    /// The items so far of the module's lists that are built in steps.
+    grown_lists: BTreeMap<DefId, ExprId>,
+    replaced_list: Option<lists::ReplacedList>,
 }
 
 /// The module, class body or function being read.
@@ -90,6 +97,7 @@ impl<'t> Extractor<'t> {
                 def.value = UNKNOWN;
             }
         }
+        self.finish_lists();
         self.out.interface.exports = self.out.scope_as_record();
         self.out.finish()
     }

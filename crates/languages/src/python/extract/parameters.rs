@@ -3,7 +3,7 @@
 use sliver_model::{Expr, ExprId, Param, Signature, Space, UNKNOWN};
 use sliver_syntax::{Node, Typing};
 
-use super::Extractor;
+use super::{Extractor, last_name};
 
 /// What is known of a function's parameters besides their annotations.
 #[derive(Clone, Copy)]
@@ -83,7 +83,7 @@ impl<'t> Extractor<'t> {
                     typing,
                 });
             } else {
-                let value = match (written, context) {
+                let mut value = match (written, context) {
                     (Some(written), _) => written,
                     (None, Context::Callback(expected)) if !param.is_optional => {
                         self.out.param_of(expected, index)
@@ -91,6 +91,12 @@ impl<'t> Extractor<'t> {
                     // A default is only one of the values that callers may pass.
                     (None, _) => self.out.inferred([default, UNKNOWN]),
                 };
+                if may_be_router(name, node.field_text("type"))
+                    && !matches!(context, Context::Callback(_))
+                    && let Some(function) = self.out.owner
+                {
+                    value = self.out.parameter(value, function, all.single.len());
+                }
                 all.variables.push(Variable {
                     name,
                     value,
@@ -142,6 +148,14 @@ impl<'t> Extractor<'t> {
             self.out.builtin("list", vec![item])
         }
     }
+}
+
+/// Rules follow only these parameters back to their arguments, which keeps the facts small.
+fn may_be_router(name: &str, written_type: &str) -> bool {
+    const NAME_ENDINGS: [&str; 6] = ["app", "application", "router", "blueprint", "bp", "api"];
+    const TYPES: [&str; 5] = ["FastAPI", "APIRouter", "Starlette", "Flask", "Blueprint"];
+    let last_word = name.rsplit('_').next().unwrap_or(name);
+    NAME_ENDINGS.contains(&last_word) || TYPES.contains(&last_name(written_type))
 }
 
 /// Gives `None` for the separators `*` and `/`.
