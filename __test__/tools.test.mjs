@@ -286,7 +286,7 @@ describe('the index', () => {
     assertHas(await mixed.text('cs_index_status'), ...reasons, 'broken.ts');
     assert.deepEqual(
       ids(mixed.exported('symbol')).filter((id) => id !== 'broken.ts#half'),
-      ['broken.ts#whole'],
+      ['api.ts#generated', 'broken.ts#whole'],
     );
   });
 

@@ -70,10 +70,10 @@ fn mentions_are_the_whole_words_that_are_not_explained() {
 }
 
 #[test]
-fn every_word_of_a_generated_file_is_a_mention() {
-    let mut tree = Tree::of(&[("stub.py", "# @generated\nsave()\n")]);
+fn a_generated_file_has_mentions_besides_its_sites() {
+    let mut tree = Tree::of(&[("stub.py", "# @generated\nsave()  # save\n")]);
     assert_eq!(tree.mentions("save"), ["stub.py 1"]);
-    tree.write("stub.py", "# @generated\nsave()\nsave()\n");
+    tree.write("stub.py", "# @generated\nsave()  # save\n# save\n");
     tree.refresh();
     assert_eq!(tree.mentions("save"), ["stub.py 2"]);
 }

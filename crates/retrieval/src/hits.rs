@@ -46,6 +46,7 @@ pub enum Rank {
     Document,
     Test,
     Import,
+    Generated,
     Data,
 }
 
@@ -118,7 +119,7 @@ impl Retriever<'_> {
 
     fn mark_imports(&self, file: &File, hits: &mut [Hit]) -> Result<()> {
         // The facts are loaded only for a file with a hit where imports usually are.
-        let could_import = |hit: &Hit| hit.symbol.id.is_file() && hit.rank != Rank::Data;
+        let could_import = |hit: &Hit| hit.symbol.id.is_file() && hit.rank < Rank::Import;
         if file.language.is_prose() || !hits.iter().any(could_import) {
             return Ok(());
         }
@@ -141,6 +142,8 @@ impl Rank {
     fn of(file: &File, symbol: &Symbol) -> Self {
         if file.status == IndexStatus::Bulk {
             Self::Data
+        } else if file.status == IndexStatus::Generated {
+            Self::Generated
         } else if symbol.role >= Role::Test {
             Self::Test
         } else if sliver_languages::is_document(&file.path) {

@@ -64,15 +64,58 @@ fn no_callers_is_never_said_of_what_may_have_some() {
             "main.ts",
             "import { rate } from '@bundled/tax';\nimport { A, B } from './lib/tax';\nrate();\nfunction go(job: A | B) { job.run(); }\n",
         ),
-        ("made.ts", "// @generated\nidle();\n"),
+        ("made.min.ts", "idle();\n"),
     ]);
     for (symbol, expected) in [
         ("rate", "3: rate()"),
         ("B.run", "main.ts:4"),
-        ("idle", "skipped or indexed in part: made.ts"),
+        ("idle", "skipped or indexed in part: made.min.ts"),
     ] {
         let reply = ask(&repo, "cs_get_context", json!({"symbol_name": symbol}));
         assert!(reply.contains(expected), "{reply}");
+    }
+}
+
+#[test]
+fn generated_code_is_resolved_and_read_but_never_ranked() {
+    let repo = Repo::of(&[
+        (
+            "api.ts",
+            "// @generated\nexport function fetchInvoice() { return 'overdue invoice'; }\n",
+        ),
+        (
+            "pay.ts",
+            "import { fetchInvoice } from './api';\nexport function fetchInvoiceTotal() { fetchInvoice(); }\n",
+        ),
+    ]);
+    let context = ask(
+        &repo,
+        "cs_get_context",
+        json!({"symbol_name": "fetchInvoice"}),
+    );
+    assert!(
+        context.contains("overdue") && context.contains("fetchInvoiceTotal"),
+        "{context}"
+    );
+    let task = ask(
+        &repo,
+        "cs_task",
+        json!({"task": "fetch an overdue invoice"}),
+    );
+    assert!(
+        task.contains("pay.ts") && !task.contains("api.ts"),
+        "{task}"
+    );
+    for (tool, arguments) in [
+        ("cs_search_symbols", json!({"query": "fetchInv"})),
+        (
+            "cs_grep",
+            json!({"pattern": "function fetch", "show": "files"}),
+        ),
+    ] {
+        let reply = ask(&repo, tool, arguments);
+        let (written, generated) = (reply.find("pay.ts"), reply.find("api.ts"));
+        assert!(written.is_some() && written < generated, "{reply}");
     }
 }
 

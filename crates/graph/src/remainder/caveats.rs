@@ -1,6 +1,6 @@
 //! The reasons why a list of uses cannot be vouched for.
 
-use sliver_model::{EdgeKind, FileId, IndexStatus, Kind, Result, Symbol};
+use sliver_model::{EdgeKind, FileId, Kind, Result, Symbol};
 
 use super::{Subject, lookalikes::MAX_NAMESAKES, subject::Scope};
 use crate::{Graph, Users, hierarchy::Towards, read_indexed, snapshot::Definition};
@@ -178,7 +178,7 @@ impl Graph<'_> {
             if !file.language.can_call(language) {
                 continue;
             }
-            if file.status == IndexStatus::Full && files_read < MAX_PROBLEM_FILES_READ {
+            if file.status.is_parsed() && files_read < MAX_PROBLEM_FILES_READ {
                 files_read += 1;
                 if !read_indexed(self.workspace, file)?.contains(subject.name()) {
                     continue;

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use scip::types::{
     Document, Index, Occurrence, PositionEncoding, SymbolRole, occurrence::Typed_range,
 };
-use sliver_model::{Error, IndexStatus, Name, Result, hash, paths};
+use sliver_model::{Error, Name, Result, hash, paths};
 use sliver_resolve::Unit;
 use sliver_store::{Catalog, File, Store};
 use sliver_workspace::read_text;
@@ -85,7 +85,7 @@ fn indexed_folder(index: &Index, catalog: &Catalog) -> String {
 fn file_of<'c>(document: &Document, folder: &str, catalog: &'c Catalog) -> Option<&'c File> {
     let path = paths::join(folder, &document.relative_path.replace('\\', "/"))?;
     let file = catalog.by_path(&path);
-    file.filter(|file| file.status == IndexStatus::Full)
+    file.filter(|file| file.status.is_parsed())
 }
 
 /// Gives `None` if the document is of another text. SCIP keeps no hash of the text, but a symbol's

@@ -1,6 +1,6 @@
 //! Reads and parses one file. This runs on the workers, and never touches the store.
 
-use sliver_model::{Error, FileId, IndexStatus, Interface, Language, RelPath, Result, hash};
+use sliver_model::{Error, FileId, IndexStatus, Interface, Language, RelPath, Result, Role, hash};
 use sliver_store::{EncodedFacts, File, FileRecord, TextIndex};
 use sliver_workspace::{
     Entry, EntryKind, Workspace, index_status, is_secret, line_count, read_source,
@@ -59,11 +59,8 @@ pub fn load(workspace: &Workspace, entry: &Entry, old: Option<&File>) -> Result<
         text_index: None,
         manifest_summary: None,
     };
-    if source.status == IndexStatus::Full {
+    if source.status.is_parsed() {
         parse(&mut file, &source);
-    } else if source.status == IndexStatus::Generated {
-        // It has no sites, but may use anything.
-        file.text_index = Some(text::index_mentions(source.language, &source.text));
     }
     if source.status.is_readable() {
         file.manifest_summary = sliver_languages::manifest_summary(&entry.path, &source.text);
@@ -91,7 +88,7 @@ fn read(workspace: &Workspace, entry: &Entry) -> Source {
         Err(skipped) => *skipped,
     };
     let text = match outcome {
-        Ok(text) if status.is_readable() || status == IndexStatus::Generated => text,
+        Ok(text) if status.is_readable() => text,
         _ => String::new(),
     };
     Source {
@@ -140,7 +137,12 @@ fn parse(file: &mut LoadedFile, source: &Source) {
             def.is_test = false;
         }
     }
-    file.text_index = Some(text::index(path, source.language, &source.text, &facts));
+    if source.status == IndexStatus::Generated {
+        file.record.role = file.record.role.max(Role::Peripheral);
+        file.text_index = Some(text::index_mentions(source.language, &source.text, &facts));
+    } else {
+        file.text_index = Some(text::index(path, source.language, &source.text, &facts));
+    }
     if source.language != Language::Text {
         file.facts = Some(EncodedFacts::new(&facts));
     }

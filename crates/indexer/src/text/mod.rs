@@ -24,9 +24,9 @@ pub fn index(path: &str, language: Language, text: &str, facts: &Facts) -> TextI
     TextIndex::new(&mentions, passages, &path_terms)
 }
 
-/// For a file that is not parsed, so that each of its words is a mention.
-pub fn index_mentions(language: Language, text: &str) -> TextIndex {
-    TextIndex::of_mentions(&count_mentions(language, text, &[]))
+/// For a file that is never ranked, and so needs no passages.
+pub fn index_mentions(language: Language, text: &str, facts: &Facts) -> TextIndex {
+    TextIndex::of_mentions(&count_mentions(language, text, &facts.explained_words))
 }
 
 /// Blanks the block that init writes, keeping every line and byte in its place. It is about these

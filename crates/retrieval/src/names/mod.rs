@@ -142,7 +142,8 @@ impl Retriever<'_> {
             for symbol in self.store.symbols_named(&next.name, u32::MAX)? {
                 // The store ignores letter case, and each spelling has its own entry in `names`.
                 if symbol.name == next.name && keep(&symbol) {
-                    batch.extend(Hit::new(query, next.quality, symbol));
+                    let status = self.graph.file(symbol.id.file())?.status;
+                    batch.extend(Hit::new(query, next.quality, symbol, status));
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use sliver_model::{Kind, Result, Role, Symbol};
+use sliver_model::{IndexStatus, Kind, Result, Role, Symbol};
 use sliver_store::Store;
 
 use super::query::{NameMatch, NameQuery, OwnerMatch};
@@ -21,6 +21,7 @@ pub struct Hit {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     tier: Tier,
+    is_generated: bool,
     is_test: bool,
     name: NameMatch,
     owner: OwnerMatch,
@@ -41,7 +42,12 @@ enum Tier {
 
 impl Hit {
     /// Gives `None` if the symbol does not have the query's owner.
-    pub fn new(query: &NameQuery, name: NameMatch, symbol: Symbol) -> Option<Self> {
+    pub fn new(
+        query: &NameQuery,
+        name: NameMatch,
+        symbol: Symbol,
+        status: IndexStatus,
+    ) -> Option<Self> {
         let owner = query.match_owner(&symbol)?;
         let tier = if name > NameMatch::SameWords || owner == OwnerMatch::Inside {
             Tier::Partial
@@ -53,6 +59,7 @@ impl Hit {
         };
         let rank = Rank {
             tier,
+            is_generated: status == IndexStatus::Generated,
             is_test: matches!(symbol.role, Role::Test | Role::Fixture),
             name,
             owner,
@@ -67,7 +74,7 @@ impl Hit {
     }
 
     pub fn follows_all_product_code(&self) -> bool {
-        self.rank.tier == Tier::Partial && self.rank.is_test
+        self.rank.tier == Tier::Partial && (self.rank.is_test || self.rank.is_generated)
     }
 }
 

@@ -45,6 +45,7 @@ struct Status {
 pub struct Contents {
     languages: BTreeMap<Language, usize>,
     skipped: BTreeMap<IndexStatus, Vec<RelPath>>,
+    generated: Vec<RelPath>,
     /// Each file that is only partly in the index, with the reason.
     problems: Vec<String>,
 }
@@ -116,6 +117,9 @@ impl Contents {
                 let skipped = contents.skipped.entry(file.status).or_default();
                 skipped.push(file.path.clone());
             }
+            if file.status == IndexStatus::Generated {
+                contents.generated.push(file.path.clone());
+            }
             if let Some(problem) = &file.problem {
                 contents.problems.push(format!("{} ({problem})", file.path));
             }
@@ -145,6 +149,11 @@ impl Contents {
         for (reason, paths) in &self.skipped {
             let shown = some_of(paths, PATHS_SHOWN);
             lines.push(format!("skipped {} ({reason}): {shown}", paths.len()));
+        }
+        if !self.generated.is_empty() {
+            let shown = some_of(&self.generated, PATHS_SHOWN);
+            let count = self.generated.len();
+            lines.push(format!("not ranked {count} (generated): {shown}"));
         }
         if !self.problems.is_empty() {
             let shown = some_of(&self.problems, PATHS_SHOWN);

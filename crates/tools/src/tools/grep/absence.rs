@@ -62,8 +62,8 @@ impl Absence {
 }
 
 fn could_hold_code(status: IndexStatus) -> bool {
-    use IndexStatus::{Generated, Minified, Oversized, Unreadable};
-    matches!(status, Generated | Minified | Oversized | Unreadable)
+    use IndexStatus::{Minified, Oversized, Unreadable};
+    matches!(status, Minified | Oversized | Unreadable)
 }
 
 impl Render for Absence {

@@ -60,7 +60,7 @@ impl Layers {
             let first = &layer.hits[0];
             if is_translation(&first.symbol) {
                 layers.translations.push(first.symbol.path.clone());
-            } else if first.rank == Rank::Data {
+            } else if first.rank >= Rank::Generated {
                 layers.data_files += 1;
             } else {
                 layers.files.push(layer);
