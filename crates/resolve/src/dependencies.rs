@@ -116,6 +116,9 @@ pub fn all_members_of(owner: &str) -> String {
     format!("{owner}.*")
 }
 
+/// The name under which the list of a file's interfaces that have supertypes is read.
+pub const DERIVED_INTERFACES: &str = "*interfaces";
+
 /// A name that a file offers to others without their importing it by its path.
 #[derive(PartialEq, Eq, Hash)]
 pub struct ProvidedName {
@@ -128,6 +131,7 @@ enum Scope {
     TopLevel(Package),
     Attachments(Package),
     InterfaceMethods,
+    CompositeInterfaces,
 }
 
 impl ProvidedName {
@@ -189,6 +193,14 @@ impl ProvidedName {
         Self {
             scope: Scope::InterfaceMethods,
             name: name.into(),
+        }
+    }
+
+    /// Provided by a file with an interface whose first supertype has this name.
+    pub fn composite_interface(first_part: &str) -> Self {
+        Self {
+            scope: Scope::CompositeInterfaces,
+            name: first_part.into(),
         }
     }
 

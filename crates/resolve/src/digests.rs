@@ -3,10 +3,10 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
-use sliver_model::{DefId, Expr, ExprId, Interface, Name};
+use sliver_model::{DefId, Expr, ExprId, Interface, Kind, Name};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::dependencies::{WHOLE_MODULE, all_members_of};
+use crate::dependencies::{DERIVED_INTERFACES, WHOLE_MODULE, all_members_of};
 
 pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
     let mut digests = Digests {
@@ -26,6 +26,9 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
         );
         let roots = [&def.type_params[..], &def.supertypes, &[def.value]].concat();
         digests.add(&def.name, plain, roots);
+        if def.kind == Kind::Interface && !def.supertypes.is_empty() {
+            digests.add(DERIVED_INTERFACES, plain, def.supertypes.clone());
+        }
         if let Some(parent) = def.parent {
             digests.add(
                 &all_members_of(&interface.def(parent).name),

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sliver_model::{EdgeKind, Kind, Language, paths};
+use sliver_model::{EdgeKind, Expr, ExprId, Interface, Kind, Language, paths};
 use sliver_resolve::{Conformance, LibraryMembers, Package, ProvidedName, Semantics, Unit};
 
 use super::Go;
@@ -95,6 +95,14 @@ impl Semantics for Go {
             &unit.interface,
             Kind::Interface,
         ));
+        for def in &unit.interface.defs {
+            if def.kind == Kind::Interface
+                && let Some(&first) = def.supertypes.first()
+                && let Some(part) = written_name(&unit.interface, first)
+            {
+                names.push(ProvidedName::composite_interface(part));
+            }
+        }
         names
     }
 
@@ -117,6 +125,17 @@ impl Semantics for Go {
 
     fn edge_for_call_of_type(&self) -> EdgeKind {
         EdgeKind::References
+    }
+}
+
+/// The `Dock` of `Dock`, `dock.Dock` or `Dock[T]`.
+fn written_name(interface: &Interface, written: ExprId) -> Option<&str> {
+    match interface.expr(written) {
+        Expr::Type(named, _) | Expr::Alias(named) => written_name(interface, *named),
+        Expr::FirstFound(meanings) => written_name(interface, *meanings.first()?),
+        Expr::Member(_, name, _) => Some(name),
+        Expr::Def(def) => Some(&interface.def(*def).name),
+        _ => None,
     }
 }
 

@@ -248,6 +248,15 @@ impl<'w> Evaluator<'w> {
         attached
     }
 
+    /// Every member that is declared for a type away from it.
+    pub fn all_attached_members(&mut self, def: DefRef<'w>) -> Vec<DefRef<'w>> {
+        let mut members = Vec::new();
+        for &Attached { unit, block, .. } in self.attachments(def).iter() {
+            members.extend(block.members.iter().map(|&id| DefRef { unit, id }));
+        }
+        members
+    }
+
     /// Every member written inside a type.
     pub fn all_members(&mut self, def: DefRef<'w>) -> impl Iterator<Item = DefRef<'w>> + use<'w> {
         self.log_name(def.unit, &all_members_of(&def.get().name));

@@ -1,34 +1,34 @@
 //! The edges that have no site: what a method overrides, and what a type implements from afar.
 
-use sliver_model::{Attachment, Confidence, Dispatch, Edge, EdgeKind, Expr, Kind, Space, SymbolId};
+use sliver_model::{Attachment, Confidence, Dispatch, Edge, EdgeKind, Expr, Kind, SymbolId};
 
 use crate::{
-    Conformance, DefRef, MethodChoice, ProvidedName,
+    Conformance, DefRef, MethodChoice,
     eval::{Evaluator, Value},
     unit::ExprRef,
 };
-
-/// A method with a name that more interfaces than this share is checked against the nearest only.
-const MAX_INTERFACE_FILES: usize = 40;
 
 pub(super) fn add_edges(evaluator: &mut Evaluator, edges: &mut Vec<Edge>) {
     let unit = evaluator.unit;
     let mut hierarchy = Hierarchy { evaluator, edges };
     for id in unit.interface.def_ids() {
         hierarchy.overrides(DefRef { unit, id });
+        if unit.semantics.conformance() == Conformance::ByMethods {
+            hierarchy.interfaces_through_embedding(DefRef { unit, id });
+        }
     }
     for block in &unit.interface.attachments {
         hierarchy.attachment(block);
     }
 }
 
-struct Hierarchy<'e, 'w> {
-    evaluator: &'e mut Evaluator<'w>,
+pub(super) struct Hierarchy<'e, 'w> {
+    pub evaluator: &'e mut Evaluator<'w>,
     edges: &'e mut Vec<Edge>,
 }
 
 impl<'w> Hierarchy<'_, 'w> {
-    fn add(
+    pub fn add(
         &mut self,
         kind: EdgeKind,
         from: SymbolId,
@@ -52,7 +52,7 @@ impl<'w> Hierarchy<'_, 'w> {
         }
     }
 
-    fn add_override(&mut self, method: DefRef, overridden: DefRef, confidence: Confidence) {
+    pub fn add_override(&mut self, method: DefRef, overridden: DefRef, confidence: Confidence) {
         let from = method.unit.symbol(Some(method.id));
         self.add(
             EdgeKind::Overrides,
@@ -149,74 +149,5 @@ impl<'w> Hierarchy<'_, 'w> {
                 Confidence::Written,
             );
         }
-    }
-
-    /// Links a method to each interface that declares it, if its type has all the methods of that
-    /// interface.
-    fn implicit_interfaces(&mut self, method: DefRef<'w>, owner: &Value<'w>) {
-        let Some(implementer) = owner.class() else {
-            return;
-        };
-        let name = &method.get().name;
-        let units = self
-            .evaluator
-            .providers(&ProvidedName::interface_method(name), method.unit);
-        for unit in units.into_iter().take(MAX_INTERFACE_FILES) {
-            self.evaluator.log_name(unit, name);
-            for interface in unit
-                .children(None)
-                .filter(|def| def.get().kind == Kind::Interface)
-            {
-                let Some(declared) = unit.children_named(Some(interface.id), name).next() else {
-                    continue;
-                };
-                if !self.satisfies(owner, interface) {
-                    continue;
-                }
-                self.add_override(method, declared, Confidence::Inferred);
-                // The type needs one edge, so only the interface's first method makes it.
-                let is_first = self.evaluator.all_members(interface).next() == Some(declared);
-                if is_first && let Some(from) = implementer.symbol() {
-                    self.add(
-                        EdgeKind::Implements,
-                        from,
-                        interface,
-                        method.get().lines.first,
-                        Confidence::Inferred,
-                    );
-                }
-            }
-        }
-    }
-
-    fn satisfies(&mut self, owner: &Value<'w>, interface: DefRef<'w>) -> bool {
-        self.evaluator.refuel();
-        self.evaluator
-            .log_name(interface.unit, &interface.get().name);
-        for ancestor in &self.evaluator.lineage(interface).ancestors {
-            for wanted in self.evaluator.all_members(ancestor.def) {
-                if !self.has_method(owner, wanted) {
-                    return false;
-                }
-            }
-        }
-        true
-    }
-
-    fn has_method(&mut self, owner: &Value<'w>, wanted: DefRef<'w>) -> bool {
-        let evaluator = &mut *self.evaluator;
-        let given = evaluator
-            .member(owner, &wanted.get().name, Space::ANY)
-            .value;
-        let given = evaluator.callables(&given);
-        let wanted = evaluator.definition(wanted).value;
-        let wanted = evaluator.callables(&wanted);
-        let (Some(given), Some(wanted)) = (given.first(), wanted.first()) else {
-            return false;
-        };
-        let params: Vec<_> = (0..given.signature.params.len())
-            .map(|index| evaluator.param(given, index))
-            .collect();
-        evaluator.matches_params(&params, wanted)
     }
 }

@@ -1,6 +1,7 @@
 //! Gives each site of a file its one outcome, and turns the outcomes into what is stored.
 
 mod access;
+mod conformance;
 mod hierarchy;
 mod judge;
 mod name_use;
