@@ -18,12 +18,24 @@ pub fn cases() -> Vec<Case> {
     let grammars = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../grammars");
     let mut cases = Vec::new();
     for language in sorted_entries(&grammars) {
-        for suite in sorted_entries(&language.join("cases")) {
+        for suite in files_under(&language.join("cases")) {
             let name = suite.strip_prefix(&grammars).unwrap().display().to_string();
             cases.extend(parse(&name, &fs::read_to_string(&suite).unwrap()));
         }
     }
     cases
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for entry in sorted_entries(folder) {
+        if entry.is_dir() {
+            files.extend(files_under(&entry));
+        } else {
+            files.push(entry);
+        }
+    }
+    files
 }
 
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {

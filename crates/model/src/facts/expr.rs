@@ -84,6 +84,11 @@ pub enum Expr {
         value: ExprId,
         is_mutable: bool,
     },
+    /// A function that is written nowhere, and whose calls count as uses of `field`.
+    Accessor {
+        field: ExprId,
+        function: ExprId,
+    },
     /// The member that the type of `value` declares in order to implement `interface`.
     Implementation {
         value: ExprId,
@@ -218,6 +223,10 @@ impl Expr {
             | Self::Labelled(_, id)
             | Self::Borrowed { value: id, .. }
             | Self::Spread(id) => visit(id),
+            Self::Accessor { field, function } => {
+                visit(field);
+                visit(function);
+            }
             Self::Implementation {
                 value, interface, ..
             } => {

@@ -162,6 +162,10 @@ impl<'w> Evaluator<'w> {
             // The arguments that it stands for are its items, not the collection itself.
             Expr::Spread(_) => Found::default(),
             Expr::Borrowed { value, .. } => self.eval(expr.at(*value)),
+            Expr::Accessor { field, function } => Found {
+                symbol: self.eval(expr.at(*field)).symbol,
+                ..self.eval(expr.at(*function))
+            },
             Expr::Implementation {
                 value,
                 interface,

@@ -34,7 +34,13 @@ impl Extractor {
             let base = self.out.builtin("Enum", vec![instance]);
             self.out.def(class).supertypes.push(base);
         }
+        if self.may_use_lombok {
+            self.declare_lombok_logger(node);
+        }
         self.class_body(class, node.items("parameters").chain(node.items("body")));
+        if self.may_use_lombok {
+            self.add_lombok_members(class, node);
+        }
         self.out.leave();
         self.out.owner = outer;
     }

@@ -30,6 +30,10 @@ impl Extractor {
         let takes_all = node.has("asterisk");
         let takes_member = node.has("static") && !takes_all;
 
+        if dotted.split('.').next() == Some("lombok") {
+            let imported = if takes_all { "*" } else { name };
+            self.lombok_imports.push(imported.into());
+        }
         let path = if takes_member { owner } else { dotted };
         let imported = self.qualified_name(path, EdgeKind::ImportsName);
         self.out.site(EdgeKind::Imports, imported, specifier.span());

@@ -150,7 +150,7 @@ impl Extractor {
     }
 }
 
-fn required(name: &str, value: ExprId) -> Param {
+pub(super) fn required(name: &str, value: ExprId) -> Param {
     Param {
         name: name.into(),
         value,

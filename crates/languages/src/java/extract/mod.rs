@@ -5,11 +5,12 @@ mod calls;
 mod classes;
 mod expressions;
 mod imports;
+mod lombok;
 mod methods;
 mod statements;
 mod types;
 
-use sliver_model::{ExprId, Facts, ModulePath, UNKNOWN};
+use sliver_model::{ExprId, Facts, ModulePath, Name, UNKNOWN};
 use sliver_syntax::{Builder, Grammar, Node, Typing};
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
@@ -20,6 +21,8 @@ pub fn extract(text: &str) -> Facts {
         out: Builder::new(text),
         this: UNKNOWN,
         frame: Frame::default(),
+        may_use_lombok: text.contains("lombok"),
+        lombok_imports: Vec::new(),
     };
     extractor.out.problem = tree.problem.clone();
     let package = extractor.out.module(ModulePath::Own);
@@ -33,6 +36,9 @@ struct Extractor {
     /// The instance of the nearest class around the code being read.
     this: ExprId,
     frame: Frame,
+    may_use_lombok: bool,
+    /// The simple names that are imported from Lombok, with `*` for a whole package.
+    lombok_imports: Vec<Name>,
 }
 
 /// The method or lambda being read.

@@ -79,7 +79,7 @@ impl Extractor {
 
     fn local_variable(&mut self, node: Node, declarator: Node) {
         self.visit_modifiers(node);
-        let value = if node.field_text("type") == "var" {
+        let value = if self.has_inferred_type(node) {
             self.value_of(declarator, "value")
         } else {
             let written = self.declared_type(node, declarator);
@@ -89,6 +89,14 @@ impl Extractor {
             written
         };
         self.declare(declarator.field_text("name"), value, declarator);
+    }
+
+    fn has_inferred_type(&self, declaration: Node) -> bool {
+        match declaration.field_text("type") {
+            "var" => true,
+            "val" => self.is_from_lombok("val"),
+            _ => false,
+        }
     }
 
     /// A type and then a name, as in a `catch` or a pattern.
@@ -103,7 +111,7 @@ impl Extractor {
     fn for_each_loop(&mut self, node: Node) {
         self.visit_modifiers(node);
         let items = self.value_of(node, "value");
-        let item = if node.field_text("type") == "var" {
+        let item = if self.has_inferred_type(node) {
             self.out.through(items, &["iterator", "next"])
         } else {
             self.declared_type(node, node)
