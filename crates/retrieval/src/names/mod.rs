@@ -168,7 +168,8 @@ impl Retriever<'_> {
                 for symbol in self.store.symbols_named(&name, u32::MAX)? {
                     let qualified = symbol.qualified.to_lowercase();
                     if owner_words.iter().all(|word| qualified.contains(word)) && keep(&symbol) {
-                        hits.extend(Hit::new(query, NameMatch::Parts, symbol));
+                        let status = self.graph.file(symbol.id.file())?.status;
+                        hits.extend(Hit::new(query, NameMatch::Parts, symbol, status));
                     }
                 }
             }
