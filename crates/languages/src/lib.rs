@@ -20,6 +20,7 @@ mod go;
 mod html;
 #[cfg(feature = "java")]
 mod java;
+mod libraries;
 #[cfg(feature = "markdown")]
 mod markdown;
 mod modules;

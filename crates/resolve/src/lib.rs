@@ -8,6 +8,7 @@
 mod dependencies;
 mod digests;
 mod eval;
+mod library;
 mod modules;
 mod semantics;
 mod sites;
@@ -15,6 +16,7 @@ mod unit;
 mod world;
 
 pub use dependencies::{ProvidedName, changed_keys, path_key, provided_keys};
+pub use library::Library;
 pub use modules::{Module, ModuleFinder, Modules, Package, Probe};
 pub use semantics::{Conformance, LibraryMembers, MethodChoice, Semantics, Side, SpecialMember};
 pub use sites::{Outcome, Target, outcomes, resolve, unresolved_after_fault};

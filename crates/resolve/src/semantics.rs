@@ -2,7 +2,7 @@
 
 use sliver_model::{Def, EdgeKind, Interface};
 
-use crate::{DefRef, Module, Package, Probe, ProvidedName, Unit};
+use crate::{DefRef, Library, Module, Package, Probe, ProvidedName, Unit};
 
 pub trait Semantics: Sync {
     // The language's own library
@@ -33,6 +33,11 @@ pub trait Semantics: Sync {
     /// Whether a name that no scope binds is known to be the language's own.
     fn is_builtin(&self, _name: &str) -> bool {
         false
+    }
+
+    /// The libraries that we have declarations for.
+    fn libraries(&self) -> &'static [&'static Library] {
+        &[]
     }
 
     fn library_members(&self) -> LibraryMembers {

@@ -1,12 +1,15 @@
 //! A file as the evaluator sees it, and references into one.
 
-use std::cmp::Ordering;
-
-use sliver_model::{
-    Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Language, RelPath, SymbolId,
+use std::{
+    cmp::Ordering,
+    sync::atomic::{self, AtomicU32},
 };
 
-use crate::{Semantics, dependencies::file_key};
+use sliver_model::{
+    Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Language, RelPath, Space, SymbolId,
+};
+
+use crate::{Semantics, SpecialMember, dependencies::file_key};
 
 /// A file with its facts, ready for lookups.
 pub struct Unit {
@@ -21,6 +24,8 @@ pub struct Unit {
     pub(crate) semantics: &'static dyn Semantics,
     /// The key under which reads of its names are logged.
     pub(crate) key: i64,
+    /// The path of the module that it declares, if it is the declarations of a library.
+    pub(crate) library: Option<&'static str>,
     by_parent_and_name: Vec<DefId>,
 }
 
@@ -47,6 +52,7 @@ impl Unit {
             bodies: Bodies::default(),
             slots,
             semantics,
+            library: None,
             by_parent_and_name,
         }
     }
@@ -60,6 +66,25 @@ impl Unit {
             interface,
             Vec::new(),
         )
+    }
+
+    pub(crate) fn library(
+        module: &'static str,
+        semantics: &'static dyn Semantics,
+        interface: Interface,
+    ) -> Self {
+        // These ids count down from the top, where those of files never get. None is stored.
+        static NEXT_ID: AtomicU32 = AtomicU32::new(u32::MAX);
+        Self {
+            id: FileId(NEXT_ID.fetch_sub(1, atomic::Ordering::Relaxed)),
+            library: Some(module),
+            ..Self::prelude(semantics, interface)
+        }
+    }
+
+    /// Whether it is neither the prelude nor the declarations of a library.
+    pub(crate) fn is_in_repository(&self) -> bool {
+        !self.is_prelude() && self.library.is_none()
     }
 
     pub(crate) fn is_prelude(&self) -> bool {
@@ -146,13 +171,35 @@ impl<'w> DefRef<'w> {
         self.expr(self.get().value)
     }
 
-    /// Its id in the index. What the prelude declares has none.
+    /// Its id in the index. What the prelude or a library declares has none.
     pub(crate) fn symbol(self) -> Option<SymbolId> {
-        if self.unit.is_prelude() {
-            None
-        } else {
+        if self.unit.is_in_repository() {
             Some(self.unit.symbol(Some(self.id)))
+        } else {
+            None
         }
+    }
+
+    /// Its dotted path, if it is in the declarations of a library: `react.useState`.
+    pub fn library_path(self) -> Option<String> {
+        let module = self.unit.library?;
+        let owner = match self.parent() {
+            Some(parent) => parent.library_path()?,
+            None if self.is_default_export() => return Some(module.to_owned()),
+            None => module.to_owned(),
+        };
+        Some(format!("{owner}.{}", self.get().name))
+    }
+
+    /// Whether its module exports it as the default, and by no name.
+    pub(crate) fn is_default_export(self) -> bool {
+        let exports = &self.unit.interface.exports;
+        !exports.has(&self.get().name, Space::ANY)
+            && exports.fields.iter().any(|export| {
+                self.unit.semantics.special_member(&export.name)
+                    == Some(SpecialMember::DefaultExport)
+                    && self.expr(export.value).names(self.id)
+            })
     }
 }
 
@@ -178,6 +225,13 @@ impl<'w> ExprRef<'w> {
 
     pub fn key(self) -> ExprKey {
         (self.unit.id, self.id)
+    }
+
+    fn names(self, def: DefId) -> bool {
+        match *self.get() {
+            Expr::Alias(inner) => *self.at(inner).get() == Expr::Def(def),
+            ref expr => *expr == Expr::Def(def),
+        }
     }
 
     /// Another expression of the same file.

@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use sliver_model::{Def, Kind, Language};
-use sliver_resolve::{LibraryMembers, MethodChoice, Package, ProvidedName, Semantics, Unit};
+use sliver_resolve::{
+    Library, LibraryMembers, MethodChoice, Package, ProvidedName, Semantics, Unit,
+};
 
 use super::Java;
 
@@ -67,6 +69,10 @@ impl Semantics for Java {
             )
         });
         &PRELUDE
+    }
+
+    fn libraries(&self) -> &'static [&'static Library] {
+        super::libraries::LIBRARIES
     }
 
     fn sequence_type(&self) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use sliver_model::{Interface, Language, paths};
-use sliver_resolve::{Module, Probe, Semantics, SpecialMember, Unit};
+use sliver_resolve::{Library, Module, Probe, Semantics, SpecialMember, Unit};
 
 use super::{Python, modules::module_at};
 
@@ -231,6 +231,10 @@ impl Semantics for Python {
             )
         });
         &PRELUDE
+    }
+
+    fn libraries(&self) -> &'static [&'static Library] {
+        super::libraries::LIBRARIES
     }
 
     fn sequence_type(&self) -> Option<&'static str> {

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use sliver_model::{Def, Interface, Kind, Language};
-use sliver_resolve::{DefRef, Semantics, Side, SpecialMember, Unit};
+use sliver_resolve::{DefRef, Library, Semantics, Side, SpecialMember, Unit};
 
 use super::Script;
 
@@ -155,6 +155,10 @@ impl Semantics for Script {
             )
         });
         &PRELUDE
+    }
+
+    fn libraries(&self) -> &'static [&'static Library] {
+        super::libraries::LIBRARIES
     }
 
     fn sequence_type(&self) -> Option<&'static str> {

@@ -66,6 +66,14 @@ impl External {
         }
     }
 
+    /// The same, for something that a declaration shows to be the library's.
+    pub fn proven(mut self) -> Self {
+        if !self.is_proven() {
+            self.nature = Nature::Holder;
+        }
+        self
+    }
+
     pub fn is_proven(&self) -> bool {
         self.nature != Nature::Unproven
     }

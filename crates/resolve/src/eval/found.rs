@@ -27,7 +27,7 @@ impl<'w> Found<'w> {
     /// Any of several. The first that names a symbol of the repository names the whole.
     pub fn either(alternatives: Vec<Self>) -> Self {
         let symbols = alternatives.iter().filter_map(|found| found.symbol);
-        let symbol = symbols.min_by_key(|symbol| symbol.unit.is_prelude());
+        let symbol = symbols.min_by_key(|symbol| !symbol.unit.is_in_repository());
         let is_inferred = alternatives.iter().any(|found| found.is_inferred);
         let has_unknown = alternatives
             .iter()

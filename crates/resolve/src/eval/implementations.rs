@@ -207,7 +207,7 @@ fn interface_name<'v>(value: &'v Value) -> Option<&'v str> {
 }
 
 fn attachment_of<'w>(callable: &Callable<'w>) -> Option<&'w Attachment> {
-    let def = callable.def.filter(|def| !def.unit.is_prelude())?;
+    let def = callable.def.filter(|def| def.unit.is_in_repository())?;
     let mut blocks = def.unit.interface.attachments.iter();
     blocks.find(|block| block.members.contains(&def.id))
 }

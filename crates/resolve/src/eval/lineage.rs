@@ -142,6 +142,14 @@ impl<'w> Evaluator<'w> {
             }
         }
         path.pop();
+        // A library's declarations leave out members and supertypes.
+        if path
+            .last()
+            .is_none_or(|subtype| subtype.unit.is_in_repository())
+            && let Some(external) = self.undeclared_instance(ancestor.def, &ancestor.args)
+        {
+            lineage.others.push(Value::External(external));
+        }
     }
 
     /// A type's direct supertypes, in terms of its own parameters.
@@ -198,7 +206,7 @@ impl<'w> Evaluator<'w> {
         let mut attached = self.find_attachments(def);
         attached.sort_by_key(|attached| {
             (
-                !attached.unit.is_prelude(),
+                attached.unit.is_in_repository(),
                 attached.block.supertype.is_some(),
             )
         });
@@ -213,16 +221,16 @@ impl<'w> Evaluator<'w> {
 
     fn find_attachments(&mut self, def: DefRef<'w>) -> Vec<Attached<'w>> {
         let name = &def.get().name;
-        let home = if def.unit.is_prelude() {
-            self.unit
-        } else {
+        let home = if def.unit.is_in_repository() {
             def.unit
+        } else {
+            self.unit
         };
         let mut units = match self.semantics.package_of(home) {
             Some(package) => self.providers(&ProvidedName::attachment(&package, name), home),
             None => Vec::new(),
         };
-        if def.unit.is_prelude() {
+        if !def.unit.is_in_repository() {
             units.push(def.unit);
         }
         let mut attached = Vec::new();

@@ -53,7 +53,15 @@ impl<'w> Evaluator<'w> {
                 return self.definition(member);
             }
         }
-        self.member(&of.value, name, space)
+        let member = self.member(&of.value, name, space);
+        // A declared function or variable has more members than its declaration gives it.
+        if !member.is_found()
+            && let Some(holder) = of.symbol.filter(|def| def.parent().is_none())
+            && let Some(external) = self.undeclared(holder)
+        {
+            return self.external_member(&external, name, space);
+        }
+        member
     }
 
     pub fn member(&mut self, of: &Value<'w>, name: &str, space: Space) -> Found<'w> {

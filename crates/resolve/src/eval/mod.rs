@@ -6,6 +6,7 @@ mod external;
 mod found;
 mod generics;
 mod implementations;
+mod libraries;
 mod lineage;
 mod members;
 mod modules;
@@ -110,7 +111,7 @@ impl<'w> Evaluator<'w> {
     }
 
     pub fn log_name(&mut self, unit: &Unit, name: &str) {
-        if unit.id != self.unit.id && !unit.is_prelude() {
+        if unit.id != self.unit.id && unit.is_in_repository() {
             self.log(name_key(unit, name));
         }
     }

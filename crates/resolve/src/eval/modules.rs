@@ -19,9 +19,12 @@ pub struct ExportKey {
 
 impl<'w> Evaluator<'w> {
     pub(super) fn import(&mut self, from: &'w Unit, path: &ModulePath) -> Found<'w> {
-        if from.is_prelude() {
+        if !from.is_in_repository() {
             return match path {
                 ModulePath::Own => Value::File(from).into(),
+                ModulePath::Written(module) if from.library.is_some() && !module.is_empty() => {
+                    Value::External(External::module(module)).into()
+                }
                 _ => Found::default(),
             };
         }
@@ -129,6 +132,9 @@ impl<'w> Evaluator<'w> {
                 return declared;
             }
         }
+        if let Some(declared) = self.declared_in(of, name, space) {
+            return declared;
+        }
         Value::External(of.member(name, self.semantics)).into()
     }
 
@@ -167,7 +173,7 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    fn export(&mut self, unit: &'w Unit, name: &str, space: Space) -> Found<'w> {
+    pub(super) fn export(&mut self, unit: &'w Unit, name: &str, space: Space) -> Found<'w> {
         self.log_name(unit, name);
         let exports = &unit.interface.exports;
         if exports.spreads.is_empty() || exports.has(name, space) {

@@ -142,7 +142,7 @@ impl<'w> Evaluator<'w> {
                 }
             }
             (Value::External(given), Value::Instance(wanted, _)) if given.path.is_some() => {
-                if wanted.unit.is_prelude() {
+                if !wanted.unit.is_in_repository() {
                     LIBRARY_FOR_STANDARD_TYPE
                 } else {
                     MISFIT
@@ -182,7 +182,8 @@ impl<'w> Evaluator<'w> {
     ) -> u32 {
         let lineage = self.lineage(given);
         let Some(ancestor) = lineage.ancestor(wanted) else {
-            return if lineage.is_open() && is_standard_interface(wanted) {
+            let may_be_unseen = is_standard_interface(wanted) || wanted.unit.library.is_some();
+            return if lineage.is_open() && may_be_unseen {
                 UNSURE
             } else {
                 MISFIT

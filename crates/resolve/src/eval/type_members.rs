@@ -43,6 +43,13 @@ impl<'w> Evaluator<'w> {
         if let Some(member) = self.root_member(query) {
             return member;
         }
+        let given: &[Value] = match query.side {
+            Side::Static => &[],
+            Side::Instance => args,
+        };
+        if let Some(external) = self.undeclared_instance(def, given) {
+            return Value::External(external.member(query.name, self.semantics)).into();
+        }
         if !def.unit.is_prelude() {
             return inherited;
         }

@@ -111,9 +111,9 @@ impl<'w> Value<'w> {
         match self {
             Self::Unknown | Self::Nothing => false,
             Self::External(external) => !external.is_proven(),
-            Self::Static(def) => !def.unit.is_prelude(),
+            Self::Static(def) => def.unit.is_in_repository(),
             Self::Instance(def, args) => {
-                !def.unit.is_prelude() || args.iter().any(Self::involves_repository)
+                def.unit.is_in_repository() || args.iter().any(Self::involves_repository)
             }
             Self::Tuple(values) | Self::Union(values) => {
                 values.iter().any(Self::involves_repository)

@@ -71,7 +71,7 @@ impl<'w> Judge<'w> {
         let receivers = self.receivers.get_or_init(|| receivers_in(expr.unit));
         // All imports of one module are one expression, so another may be the receiver.
         let is_receiver = receivers.contains(&expr.id) && !matches!(expr.get(), Expr::Import(_));
-        if is_receiver || module.is_prelude() {
+        if is_receiver || !module.is_in_repository() {
             None
         } else {
             Some(module.symbol(None))
@@ -91,6 +91,9 @@ fn receivers_in(unit: &Unit) -> FxHashSet<ExprId> {
 
 fn import<'w>(evaluator: &mut Evaluator<'w>, expr: ExprRef<'w>) -> Outcome {
     let found = evaluator.eval(expr);
+    if let Some(library) = evaluator.external_at_site(&found, None, None) {
+        return external(evaluator, &library);
+    }
     let mut files = Vec::new();
     match (&found.value, found.symbol.and_then(DefRef::symbol)) {
         (Value::File(unit), _) => files.push(unit.id),

@@ -47,6 +47,12 @@ impl<'w> NameUse<'w> {
                 access.form = NameForm::Bare;
             }
         }
+        let name = access
+            .filter(|access| !access.is_whole_module)
+            .map(|access| access.name);
+        if let Some(library) = evaluator.external_at_site(&found, receiver.as_ref(), name) {
+            found = Value::External(library).into();
+        }
         Self {
             kind: site.kind,
             call: call_at(evaluator.unit, site),
@@ -171,7 +177,7 @@ impl<'w> NameUse<'w> {
         types
             .iter()
             .any(|other| match evaluator.member(other, name, *space).symbol {
-                Some(other) => Some(other) != self.found.symbol && !other.unit.is_prelude(),
+                Some(other) => Some(other) != self.found.symbol && other.unit.is_in_repository(),
                 None => false,
             })
     }

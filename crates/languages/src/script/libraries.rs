@@ -1,0 +1,5 @@
+//! The JavaScript and TypeScript libraries that we have declarations for.
+
+use sliver_resolve::Library;
+
+pub static LIBRARIES: &[&Library] = &[];
