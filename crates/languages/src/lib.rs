@@ -34,6 +34,7 @@ mod rust;
 mod script;
 mod statements;
 mod table;
+mod toolchains;
 
 pub use conventions::{
     accepts_arguments, attaches_members, has_duck_typing, is_standard_name, is_structural,
@@ -41,12 +42,16 @@ pub use conventions::{
 };
 pub use decorations::decorations;
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
-pub use roles::{is_document, is_test_named_after, role};
+pub use roles::{is_boilerplate, is_document, is_test_named_after, role};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
 use sliver_resolve::Unit;
 pub use sliver_syntax::{Statement, Statements};
 pub use statements::statements;
 pub use table::detect;
+pub use toolchains::{
+    Overview, ProjectFile, ProjectFiles, TestCommand, TestRun, is_manifest, overviews,
+    test_commands,
+};
 
 /// Never fails: what could not be parsed is named in [`Facts::problem`].
 pub fn extract(language: Language, text: &str) -> Facts {

@@ -31,6 +31,15 @@ const PERIPHERAL_FOLDERS: &[&str] = &[
     "benchmarks",
     "dist",
 ];
+/// Where generators and component kits put code that an application uses much but is not about.
+const BOILERPLATE_FOLDERS: &[&str] = &[
+    "generated",
+    "__generated__",
+    "migrations",
+    "icons",
+    "shadcn",
+];
+const BOILERPLATE_MARKS: &[&str] = &["/components/ui/", ".gen.", ".generated."];
 const DOCUMENT_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "rst", "txt", "adoc"];
 /// What test files put before and after the name of the file that they test.
 const TEST_PREFIX: &str = "test_";
@@ -119,6 +128,13 @@ pub fn is_document(path: &str) -> bool {
         .chars()
         .all(|c| c.is_ascii_uppercase());
     DOCUMENT_EXTENSIONS.contains(&extension.as_str()) || is_in_capitals
+}
+
+/// Whether a path is, by its name alone, that of a UI kit or of code that a tool wrote.
+pub fn is_boilerplate(path: &str) -> bool {
+    is_in_folder(path, BOILERPLATE_FOLDERS)
+        || path.starts_with("components/ui/")
+        || BOILERPLATE_MARKS.iter().any(|mark| path.contains(mark))
 }
 
 pub fn is_in_fixtures(path: &str) -> bool {

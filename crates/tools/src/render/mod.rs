@@ -8,6 +8,7 @@ pub mod hits;
 pub mod lists;
 pub mod miss;
 pub mod notes;
+pub mod opening;
 pub mod outline;
 pub mod passages;
 mod renderer;

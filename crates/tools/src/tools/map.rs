@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_graph::Graph;
+use sliver_graph::{Graph, Overview};
 use sliver_model::Result;
 use sliver_retrieval::{RankedFile, Retriever};
 
@@ -12,7 +12,7 @@ use crate::{
     render::{
         Render, Renderer,
         lists::{self, Row},
-        tree,
+        opening, tree,
     },
     snapshot::Context,
     wording::{end_of, rounded},
@@ -20,7 +20,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_map",
-    description: "The tree with sizes and central symbols. query ranks files.",
+    description: "Stack, commands, and the tree with central symbols. query ranks files.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
@@ -39,6 +39,7 @@ struct Args {
 enum Map {
     Tree {
         folder: String,
+        overviews: Vec<Overview>,
     },
     /// The best file first.
     Ranked(Vec<RankedFile>),
@@ -53,7 +54,11 @@ impl Run for Args {
             Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
         };
         let Some(query) = &self.query else {
-            return Ok(Lookup::Found(Map::Tree { folder }));
+            let mut overviews = Vec::new();
+            if folder.is_empty() || context.graph.is_package(&folder) {
+                overviews = context.graph.overviews(&folder)?;
+            }
+            return Ok(Lookup::Found(Map::Tree { folder, overviews }));
         };
         let files = Retriever::new(context.graph).matching_files(query, &folder)?;
         Ok(Lookup::Found(Map::Ranked(files)))
@@ -63,7 +68,12 @@ impl Run for Args {
 impl Render for Map {
     fn render(&self, out: &mut Renderer) -> Result<()> {
         let files = match self {
-            Self::Tree { folder } => return tree::write(out, folder, tree::Style::Map),
+            Self::Tree { folder, overviews } => {
+                if out.offset == 0 {
+                    opening::write(out, folder, overviews);
+                }
+                return tree::write(out, folder, tree::Style::Map);
+            }
             Self::Ranked(files) => files,
         };
         if files.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use sliver_graph::is_boilerplate;
 use sliver_model::{Family, Role, paths};
 use sliver_store::File;
 
@@ -102,6 +103,10 @@ pub fn shown_count(nodes: &[Node], mut min_weight: f32, depth: usize) -> usize {
 }
 
 fn weight(file: &File) -> f32 {
+    if is_boilerplate(&file.path) {
+        // Everything uses a UI kit, so its rank says nothing.
+        return NON_SOURCE_FACTOR * BASE_RANK.powf(RANK_EXPONENT) * (file.bytes as f32).sqrt();
+    }
     let factor = match (file.role, file.language.family()) {
         (Role::Source, Family::Prose) => PROSE_FACTOR,
         (Role::Source, _) => 1.0,

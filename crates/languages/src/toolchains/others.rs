@@ -1,0 +1,189 @@
+//! The toolchains of the languages that are indexed by name only.
+
+use sliver_model::{Language, Result, paths};
+
+use super::{
+    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, libraries_among,
+    test_commands::{Invocation, Style},
+};
+
+const GEMS: &[Library] = &[
+    ("rails", "Rails"),
+    ("sinatra", "Sinatra"),
+    ("sidekiq", "Sidekiq"),
+];
+const PHP_PACKAGES: &[Library] = &[
+    ("laravel/framework", "Laravel"),
+    ("symfony/framework-bundle", "Symfony"),
+];
+const DOTNET_PACKAGES: &[Library] = &[
+    ("Sdk.Web", "ASP.NET Core"),
+    ("EntityFrameworkCore", "Entity Framework"),
+];
+
+pub struct Bundler;
+
+impl Toolchain for Bundler {
+    fn builds(&self, language: Language) -> bool {
+        language == Language::Ruby
+    }
+
+    fn is_manifest(&self, name: &str) -> bool {
+        name == "Gemfile"
+    }
+
+    fn describe(&self, package: &Package) -> Result<Description> {
+        let folder = package.folder;
+        let gems = folder.text("Gemfile")?.replace('\'', "\"");
+        let runner = package.test.and_then(|test| ruby_runner(folder, test));
+        Ok(Description {
+            libraries: libraries_among(GEMS, |name| gems.contains(&format!("gem \"{name}\""))),
+            entry_points: Vec::from_iter(folder.first_of(&["config/routes.rb", "config.ru"])),
+            commands: Vec::from_iter(runner.map(str::to_owned)),
+        })
+    }
+
+    fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {
+        let Some(folder) = Folder::of(files, &run.path).nearest_with(&["Gemfile"]) else {
+            return Ok(None);
+        };
+        let runner = ruby_runner(folder, &run.path);
+        Ok(runner.map(|runner| Invocation::of_file(folder, runner, &run.path)))
+    }
+}
+
+fn ruby_runner(folder: Folder, test: &str) -> Option<&'static str> {
+    if folder.way_to(test).starts_with("spec/") {
+        Some("bundle exec rspec")
+    } else if folder.has("bin/rails") {
+        Some("bin/rails test")
+    } else {
+        None
+    }
+}
+
+pub struct Composer;
+
+impl Toolchain for Composer {
+    fn builds(&self, language: Language) -> bool {
+        language == Language::Php
+    }
+
+    fn is_manifest(&self, name: &str) -> bool {
+        name == "composer.json"
+    }
+
+    fn describe(&self, package: &Package) -> Result<Description> {
+        let folder = package.folder;
+        let manifest = folder.text("composer.json")?;
+        Ok(Description {
+            libraries: libraries_among(PHP_PACKAGES, |name| manifest.contains(name)),
+            entry_points: Vec::from_iter(folder.first_of(&["public/index.php", "index.php"])),
+            commands: Vec::from_iter(php_runner(&manifest).map(str::to_owned)),
+        })
+    }
+
+    fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {
+        let Some(folder) = Folder::of(files, &run.path).nearest_with(&["composer.json"]) else {
+            return Ok(None);
+        };
+        let runner = php_runner(&folder.text("composer.json")?);
+        Ok(runner.map(|runner| Invocation::of_file(folder, runner, &run.path)))
+    }
+}
+
+fn php_runner(manifest: &str) -> Option<&'static str> {
+    if manifest.contains("\"pestphp/pest\"") {
+        Some("vendor/bin/pest")
+    } else if manifest.contains("\"phpunit/phpunit\"") {
+        Some("vendor/bin/phpunit")
+    } else {
+        None
+    }
+}
+
+pub struct DotNet;
+
+impl Toolchain for DotNet {
+    fn builds(&self, language: Language) -> bool {
+        language == Language::CSharp
+    }
+
+    fn is_manifest(&self, name: &str) -> bool {
+        matches!(paths::extension(name), "sln" | "slnx" | "csproj")
+    }
+
+    fn describe(&self, package: &Package) -> Result<Description> {
+        let folder = package.folder;
+        let project = folder.text(&project_file(folder))?;
+        Ok(Description {
+            libraries: libraries_among(DOTNET_PACKAGES, |name| project.contains(name)),
+            entry_points: Vec::from_iter(folder.first_of(&["Program.cs"])),
+            commands: vec!["dotnet build".to_owned(), "dotnet test".to_owned()],
+        })
+    }
+
+    fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {
+        let mut folders = Folder::of(files, &run.path).upwards();
+        let Some(project) = folders.find(|&folder| folder.has(&project_file(folder))) else {
+            return Ok(None);
+        };
+        let style = Style::Joined {
+            before: "--filter=",
+            between: "|",
+            after: "",
+        };
+        let class = paths::stem(&run.path).to_owned();
+        Ok(Some(Invocation::new(
+            project,
+            "dotnet test",
+            style,
+            vec![class],
+        )))
+    }
+}
+
+/// A project is nearly always named after its folder.
+fn project_file(folder: Folder) -> String {
+    format!("{}.csproj", paths::file_name(folder.path))
+}
+
+pub struct Native;
+
+impl Toolchain for Native {
+    fn builds(&self, language: Language) -> bool {
+        matches!(language, Language::C | Language::Cpp)
+    }
+
+    fn is_manifest(&self, name: &str) -> bool {
+        matches!(name, "CMakeLists.txt" | "meson.build" | "configure.ac")
+    }
+
+    fn describe(&self, package: &Package) -> Result<Description> {
+        let folder = package.folder;
+        let commands: &[&str] = if folder.has("CMakeLists.txt") {
+            &[
+                "cmake -B build && cmake --build build",
+                "ctest --test-dir build",
+            ]
+        } else if folder.has("meson.build") {
+            &["meson setup build", "meson test -C build"]
+        } else if folder.has("configure.ac") {
+            &["autoreconf -i && ./configure && make"]
+        } else if folder.has("Makefile") {
+            &["make"]
+        } else {
+            &[]
+        };
+        Ok(Description {
+            libraries: Vec::new(),
+            entry_points: package.mains(),
+            commands: commands.iter().map(|&command| command.to_owned()).collect(),
+        })
+    }
+
+    /// Only the build knows which program a file of tests ends up in.
+    fn invocation(&self, _: &dyn ProjectFiles, _: &TestRun) -> Result<Option<Invocation>> {
+        Ok(None)
+    }
+}
