@@ -53,6 +53,8 @@ enum Line<'a> {
         path: &'a str,
         line: u32,
         confidence: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rule: Option<&'a str>,
     },
 }
 
@@ -78,6 +80,7 @@ impl<'a> Line<'a> {
                 path,
                 line,
                 confidence,
+                rule,
             } => Self::Edge {
                 kind: kind.label(),
                 from,
@@ -85,6 +88,7 @@ impl<'a> Line<'a> {
                 path,
                 line,
                 confidence: confidence.label().parse().unwrap_or_default(),
+                rule,
             },
         }
     }

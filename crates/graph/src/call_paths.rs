@@ -3,7 +3,7 @@
 use std::collections::{VecDeque, hash_map::Entry};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Dispatch, EdgeKind, Kind, Result, Symbol, SymbolId};
+use sliver_model::{Confidence, Dispatch, EdgeKind, Kind, Result, Symbol, SymbolId};
 
 use crate::{Graph, hierarchy::Towards};
 
@@ -23,6 +23,8 @@ pub struct Hop {
 pub enum HopKind {
     /// `from` calls `to`, or passes it on as a value.
     Call { line: u32 },
+    /// A framework runs `to` on behalf of `from`.
+    Wired { line: u32 },
     /// `to` is the constructor of `from`.
     Constructor,
     /// `to` overrides `from`.
@@ -142,11 +144,12 @@ impl Graph<'_> {
                 edge.kind == EdgeKind::References && self.symbol(edge.to)?.kind.has_body();
             if edge.kind == EdgeKind::Calls || is_passed {
                 let callee = self.defining_symbol(edge.to)?;
-                steps.push(step(
-                    HopKind::Call { line: edge.line },
-                    callee,
-                    edge.dispatch,
-                ));
+                let line = edge.line;
+                let kind = match edge.confidence {
+                    Confidence::Rule => HopKind::Wired { line },
+                    _ => HopKind::Call { line },
+                };
+                steps.push(step(kind, callee, edge.dispatch));
             }
         }
         Ok(steps)

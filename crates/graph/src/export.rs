@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, Result, Symbol};
+use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, Result, Symbol, wiring::HANDLER_RULE};
 use sliver_store::File;
 
 use crate::Graph;
@@ -19,6 +19,8 @@ pub enum Exported<'a> {
         path: &'a str,
         line: u32,
         confidence: Confidence,
+        /// The rule of a framework that made it.
+        rule: Option<&'a str>,
     },
 }
 
@@ -38,7 +40,11 @@ impl Graph<'_> {
         emit(Exported::File(file))?;
         let mut public_ids = FxHashMap::default();
         // Not through `outline`, which would keep the symbols of every file.
-        for symbol in self.store.symbols_in(file.id)? {
+        let definitions = self.store.symbols_in(file.id)?;
+        for symbol in definitions
+            .into_iter()
+            .chain(self.store.routes_in(file.id)?)
+        {
             emit(Exported::Symbol(&symbol))?;
             public_ids.insert(symbol.id, symbol.public_id());
         }
@@ -55,13 +61,15 @@ impl Graph<'_> {
             (edge.line, edge.kind, ends, edge.confidence)
         });
         for edge in edges {
+            let rule = self.store.rule_of(&edge)?;
             emit(Exported::Edge {
-                kind: edge.kind,
+                kind: exported_kind(&edge, rule.as_deref()),
                 from: &public_ids[&edge.from],
                 to: &public_ids[&edge.to],
                 path: &file.path,
                 line: edge.line,
                 confidence: edge.confidence,
+                rule: rule.as_deref(),
             })?;
         }
         Ok(())
@@ -89,11 +97,19 @@ impl Graph<'_> {
     }
 }
 
+/// In the export a call is one that is written at its line, or that of a handler by its route.
+fn exported_kind(edge: &Edge, rule: Option<&str>) -> EdgeKind {
+    match rule {
+        None | Some(HANDLER_RULE) => edge.kind,
+        Some(_) => EdgeKind::References,
+    }
+}
+
 /// The export shows the use of a module as the import of its file, and in no other way.
 fn is_exported(edge: &Edge) -> bool {
     match edge.kind {
         EdgeKind::ImportsName => false,
-        EdgeKind::References => !edge.to.is_file(),
+        EdgeKind::References => !edge.to.is_file() || edge.confidence == Confidence::Rule,
         _ => true,
     }
 }

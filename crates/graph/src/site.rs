@@ -1,7 +1,7 @@
 //! A place where a symbol is used, and the order in which such places are read.
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Edge, EdgeKind, FileId, Result, Role, SymbolId, UnresolvedSite};
+use sliver_model::{Confidence, Edge, EdgeKind, FileId, Result, Role, SymbolId, UnresolvedSite};
 
 use crate::Graph;
 
@@ -14,6 +14,8 @@ pub struct UseSite {
     pub kind: EdgeKind,
     /// The other member that the site names, when it reaches the symbol only by dispatch.
     pub via: Option<SymbolId>,
+    /// Its target, if the rule of a framework made it.
+    pub wired_to: Option<SymbolId>,
 }
 
 impl UseSite {
@@ -38,6 +40,7 @@ impl From<&Edge> for UseSite {
             line: edge.line,
             kind: edge.kind,
             via: None,
+            wired_to: (edge.confidence == Confidence::Rule).then_some(edge.to),
         }
     }
 }
@@ -50,6 +53,7 @@ impl From<&UnresolvedSite> for UseSite {
             line: site.line,
             kind: site.kind,
             via: None,
+            wired_to: None,
         }
     }
 }

@@ -133,10 +133,11 @@ impl<'a> Graph<'a> {
             return Ok(Some(file.as_symbol()));
         }
         let outline = self.outline(file.id)?;
-        Ok(outline
-            .iter()
-            .find(|symbol| symbol.qualified == qualified)
-            .cloned())
+        if let Some(found) = outline.iter().find(|symbol| symbol.qualified == qualified) {
+            return Ok(Some(found.clone()));
+        }
+        let mut routes = self.store.routes_in(file.id)?.into_iter();
+        Ok(routes.find(|route| route.qualified == qualified))
     }
 
     /// A file has none.

@@ -5,7 +5,8 @@
 //!
 //! 1. `sync` reads the files that changed, stores their facts and their text, and marks as dirty
 //!    each file that depends on something that changed.
-//! 2. `resolving` turns the sites of the dirty files into edges.
+//! 2. `resolving` turns the sites of the dirty files into edges, and `wiring` joins what the rules
+//!    of frameworks found in them.
 
 mod indexer;
 mod progress;
@@ -15,6 +16,7 @@ mod slots;
 pub mod statistics;
 mod sync;
 mod text;
+mod wiring;
 mod world;
 
 pub use indexer::{Indexer, Refresh};

@@ -6,7 +6,7 @@ use sliver_store::Store;
 use sliver_workspace::pipeline;
 
 use crate::{
-    Phase, Progress, scip,
+    Phase, Progress, scip, wiring,
     world::{StoredWorld, decode_unit},
 };
 
@@ -34,6 +34,7 @@ pub fn resolve_dirty(store: &mut Store, progress: &Progress) -> Result<usize> {
         }
         resolve_batch(store, batch, progress, resolve)?;
     }
+    wiring::join_pending(store)?;
     Ok(dirty.len())
 }
 

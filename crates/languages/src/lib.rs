@@ -44,7 +44,7 @@ pub use decorations::decorations;
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use roles::{is_boilerplate, is_document, is_test_named_after, role};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
-use sliver_resolve::Unit;
+use sliver_resolve::{Unit, imported_libraries};
 pub use sliver_syntax::{Statement, Statements};
 pub use statements::statements;
 pub use table::detect;
@@ -55,10 +55,12 @@ pub use toolchains::{
 
 /// Never fails: what could not be parsed is named in [`Facts::problem`].
 pub fn extract(language: Language, text: &str) -> Facts {
-    match table::row(language) {
-        Some(row) => contained(|| (row.extract)(text)),
-        None => Facts::default(),
-    }
+    let Some(row) = table::row(language) else {
+        return Facts::default();
+    };
+    let mut facts = contained(|| (row.extract)(text));
+    facts.interface.libraries = imported_libraries(row.support.semantics.rules(), &facts);
+    facts
 }
 
 /// A file's interface, joined with its language's semantics for the resolver.

@@ -73,15 +73,27 @@ struct EveryFinder {
 
 impl ModuleFinder for EveryFinder {
     fn find(&self, probe: &mut Probe, from: &Unit, path: &ModulePath) -> Module {
-        let Some(finder) = self.finders.get(&from.language.family()) else {
-            return Module::Missing;
-        };
+        match self.finder_for(from) {
+            Some(finder) => finder.find(probe, from, path),
+            None => Module::Missing,
+        }
+    }
+
+    fn is_declared(&self, from: &Unit, library: &str) -> bool {
+        self.finder_for(from)
+            .is_some_and(|finder| finder.is_declared(from, library))
+    }
+}
+
+impl EveryFinder {
+    fn finder_for(&self, from: &Unit) -> Option<&dyn ModuleFinder> {
+        let finder = self.finders.get(&from.language.family())?;
         let finder = finder.get_or_init(|| {
             let rules = table::support(from.language).modules;
             let mut manifests = self.manifests.clone();
             manifests.retain(|path, _| rules.may_be_manifest(path));
             rules.finder(manifests, self.is_file.clone())
         });
-        finder.find(probe, from, path)
+        Some(finder.as_ref())
     }
 }

@@ -22,6 +22,8 @@ crate::labelled! {
     Confidence {
         /// A name in a document that only one symbol has. Matched when asked, never stored.
         Named = "0.5",
+        /// By the rule of a framework, and not by a name that is written at the site.
+        Rule = "0.7",
         Inferred = "0.7",
         /// Through scopes, imports and written types.
         Written = "0.9",
@@ -56,7 +58,7 @@ impl Confidence {
     pub fn as_number(self) -> f64 {
         match self {
             Self::Named => 0.5,
-            Self::Inferred => 0.7,
+            Self::Rule | Self::Inferred => 0.7,
             Self::Written => 0.9,
             Self::Compiler => 0.95,
         }

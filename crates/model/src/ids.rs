@@ -14,12 +14,14 @@ impl FileId {
 }
 
 /// A file's id and a slot within it. A symbol keeps its slot across edits, so edges into it stay
-/// valid, and one file's symbols form one range of ids. Slot 0 is the file itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// valid, and one file's symbols form one range of ids. Slot 0 is the file itself. Its routes,
+/// which depend on other files too, come after the slots of its definitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SymbolId(pub i64);
 
 impl SymbolId {
-    pub const SLOT_BITS: u32 = 16;
+    pub const SLOT_BITS: u32 = 17;
+    pub const LAST_DEFINITION_SLOT: u32 = Self::LAST_SLOT / 2;
     pub const LAST_SLOT: u32 = (1 << Self::SLOT_BITS) - 1;
 
     pub fn new(file: FileId, slot: u32) -> Self {
@@ -28,6 +30,16 @@ impl SymbolId {
 
     pub fn of_file(file: FileId) -> Self {
         Self::new(file, 0)
+    }
+
+    /// Gives `None` if the file has too many routes.
+    pub fn of_route(file: FileId, position: usize) -> Option<Self> {
+        let slot = Self::LAST_DEFINITION_SLOT as usize + 1 + position;
+        (slot <= Self::LAST_SLOT as usize).then(|| Self::new(file, slot as u32))
+    }
+
+    pub fn is_route(self) -> bool {
+        self.slot() > Self::LAST_DEFINITION_SLOT
     }
 
     pub fn file(self) -> FileId {

@@ -11,8 +11,10 @@ mod outcome;
 pub mod paths;
 mod rel_path;
 mod role;
+pub mod route_path;
 mod span;
 mod symbol;
+pub mod wiring;
 pub mod words;
 
 pub use edge::{Confidence, Dispatch, Edge, EdgeKind};

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use crate::{Dispatch, Edge, EdgeKind, Name, SymbolId};
+use crate::{Dispatch, Edge, EdgeKind, Name, SymbolId, wiring::Wiring};
 
 /// Everything that resolving one file gives, sorted.
 #[derive(Debug, Default, Hash)]
@@ -11,6 +11,7 @@ pub struct Resolution {
     pub edges: Vec<Edge>,
     pub unresolved: Vec<UnresolvedSite>,
     pub dependencies: Vec<Dependency>,
+    pub wiring: Wiring,
 }
 
 /// A site that is stored by name, because an edge would be a guess or would leave the repository.

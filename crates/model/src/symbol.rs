@@ -24,6 +24,8 @@ crate::labelled! {
         Property = "property",
         Field = "field",
         Variant = "variant",
+        /// Named `METHOD /full/path`. It calls its handler.
+        Route = "route",
         Heading = "heading",
         File = "file",
     }

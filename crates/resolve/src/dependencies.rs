@@ -65,10 +65,17 @@ fn changed_names(old: &Unit, new: &Unit) -> FxHashSet<i64> {
 
 /// The keys under which [`World::providers`](crate::World::providers) must list this file.
 pub fn provided_keys(unit: &Unit) -> Vec<i64> {
-    provided_names(Some(unit))
-        .iter()
-        .map(ProvidedName::key)
-        .collect()
+    let names = provided_names(Some(unit));
+    let mut keys: Vec<_> = names.iter().map(ProvidedName::key).collect();
+    let libraries = unit.interface.libraries.iter();
+    keys.extend(libraries.map(|library| library_key(library)));
+    keys
+}
+
+/// Provided by each file that imports a library for which there is a rule. Reading it is not logged:
+/// when its first provider comes or its last one goes, every file is to be resolved again.
+pub fn library_key(library: &str) -> i64 {
+    hash(format!("library {library}"))
 }
 
 fn provided_names(unit: Option<&Unit>) -> FxHashSet<ProvidedName> {

@@ -29,6 +29,10 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
         if def.kind == Kind::Interface && !def.supertypes.is_empty() {
             digests.add(DERIVED_INTERFACES, plain, def.supertypes.clone());
         }
+        for attribute in &def.attributes {
+            let roots = [&attribute.args[..], &[attribute.target]].concat();
+            digests.add(&def.name, &attribute.name, roots);
+        }
         if let Some(parent) = def.parent {
             digests.add(
                 &all_members_of(&interface.def(parent).name),

@@ -7,12 +7,17 @@ use sliver_model::{Dependency, FileId, ModulePath, Name, Space, locked};
 
 use crate::{
     Unit, World,
-    dependencies::{name_key, path_key},
+    dependencies::{library_key, name_key, path_key},
 };
 
 /// A language's rules for finding modules.
 pub trait ModuleFinder: Send + Sync {
     fn find(&self, probe: &mut Probe, from: &Unit, path: &ModulePath) -> Module;
+
+    /// Whether the manifest above a file names a library. It is asked only of those that rules list.
+    fn is_declared(&self, _from: &Unit, _library: &str) -> bool {
+        false
+    }
 }
 
 pub enum Module {
@@ -107,6 +112,8 @@ impl Probe<'_> {
 pub struct Modules {
     finder: Box<dyn ModuleFinder>,
     cache: Mutex<FxHashMap<(FileId, ModulePath), Arc<Lookup>>>,
+    /// Whether any file imports each library that was asked about.
+    imported: Mutex<FxHashMap<&'static str, bool>>,
 }
 
 impl Modules {
@@ -114,7 +121,15 @@ impl Modules {
         Self {
             finder: Box::new(finder),
             cache: Mutex::default(),
+            imported: Mutex::default(),
         }
+    }
+
+    pub(crate) fn uses_library(&self, world: &dyn World, from: &Unit, name: &'static str) -> bool {
+        let is_imported = *locked(&self.imported)
+            .entry(name)
+            .or_insert_with(|| !world.providers(library_key(name)).is_empty());
+        is_imported || self.finder.is_declared(from, name)
     }
 
     pub(crate) fn look_up(&self, world: &dyn World, from: &Unit, path: &ModulePath) -> Arc<Lookup> {

@@ -2,7 +2,7 @@
 
 use sliver_model::{Def, EdgeKind, Interface};
 
-use crate::{DefRef, Library, Module, Package, Probe, ProvidedName, Unit};
+use crate::{DefRef, Library, Module, Package, Probe, ProvidedName, Rule, Unit};
 
 pub trait Semantics: Sync {
     // The language's own library
@@ -114,6 +114,12 @@ pub trait Semantics: Sync {
 
     fn conformance(&self) -> Conformance {
         Conformance::Declared
+    }
+
+    // Frameworks
+
+    fn rules(&self) -> &'static [Rule] {
+        &[]
     }
 
     // Calls

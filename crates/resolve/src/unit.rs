@@ -151,7 +151,7 @@ impl<'w> DefRef<'w> {
         self.unit.interface.def(self.id)
     }
 
-    pub(crate) fn parent(self) -> Option<Self> {
+    pub fn parent(self) -> Option<Self> {
         self.get().parent.map(|id| Self { id, ..self })
     }
 
@@ -160,19 +160,19 @@ impl<'w> DefRef<'w> {
     }
 
     /// An expression of the same file.
-    pub(crate) fn expr(self, id: ExprId) -> ExprRef<'w> {
+    pub fn expr(self, id: ExprId) -> ExprRef<'w> {
         ExprRef {
             unit: self.unit,
             id,
         }
     }
 
-    pub(crate) fn value(self) -> ExprRef<'w> {
+    pub fn value(self) -> ExprRef<'w> {
         self.expr(self.get().value)
     }
 
     /// Its id in the index. What the prelude or a library declares has none.
-    pub(crate) fn symbol(self) -> Option<SymbolId> {
+    pub fn symbol(self) -> Option<SymbolId> {
         if self.unit.is_in_repository() {
             Some(self.unit.symbol(Some(self.id)))
         } else {
@@ -211,7 +211,7 @@ impl PartialEq for DefRef<'_> {
 
 /// An expression in some file.
 #[derive(Clone, Copy)]
-pub(crate) struct ExprRef<'w> {
+pub struct ExprRef<'w> {
     pub unit: &'w Unit,
     pub id: ExprId,
 }
@@ -223,7 +223,7 @@ impl<'w> ExprRef<'w> {
         self.unit.expr(self.id)
     }
 
-    pub fn key(self) -> ExprKey {
+    pub(crate) fn key(self) -> ExprKey {
         (self.unit.id, self.id)
     }
 

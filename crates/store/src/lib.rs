@@ -27,6 +27,7 @@ pub use index::{
         passages::{Passage, PassageIndex, PassageIndexBuilder, Posting},
         terms::{Term, as_name, terms_of},
     },
+    wiring::{StoredWiring, UnknownRoutes},
 };
 pub use state::{
     State,

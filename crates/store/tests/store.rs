@@ -74,6 +74,7 @@ fn varied_resolution(file: FileId) -> Resolution {
         ..unknown.clone()
     };
     Resolution {
+        wiring: Default::default(),
         edges: vec![
             edge(1, Dispatch::Any),
             edge(2, Dispatch::Direct),

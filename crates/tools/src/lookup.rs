@@ -1,8 +1,10 @@
 //! Turns a typed target or folder into what it means, or into the reason why it means nothing.
 
-use sliver_graph::{Graph, Refusal, Target, likeliest};
+use sliver_graph::{Graph, Refusal, Target, TypedRequest, likeliest};
 use sliver_model::{Lines, Result, Symbol, paths};
 use sliver_retrieval::{PathFilter, Retriever};
+
+use crate::wording::some_of;
 
 /// How many near names a miss suggests.
 const NEAREST: usize = 3;
@@ -93,9 +95,12 @@ pub fn place(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
         Target::Refused(refusal) => Miss::Refused(explain(&refusal)),
         Target::Folder(_) => Miss::Folder { typed },
         Target::Ambiguous(meanings) => Miss::Ambiguous { typed, meanings },
-        Target::Missing => Miss::Unknown {
-            nearest: nearest(graph, &typed)?,
-            typed,
+        Target::Missing => match TypedRequest::parse(&typed) {
+            Some(request) => Miss::Refused(no_route(graph, &typed, request)?),
+            None => Miss::Unknown {
+                nearest: nearest(graph, &typed)?,
+                typed,
+            },
         },
     };
     Ok(Lookup::Missed(miss))
@@ -142,6 +147,27 @@ fn explain(refusal: &Refusal) -> String {
         Refusal::Skipped { path, status } => format!("{path} is not indexed ({status})"),
         Refusal::LeftOut { path, reason } => format!("{path} is not indexed ({reason})"),
     }
+}
+
+fn no_route(graph: &Graph, typed: &str, request: TypedRequest) -> Result<String> {
+    let others = graph.routes_for(&request.with_any_method())?;
+    let names: Vec<_> = others.iter().map(|route| &route.name).collect();
+    if !names.is_empty() {
+        let names = some_of(&names, NEAREST);
+        return Ok(format!("No route takes {typed}. Nearest: {names}"));
+    }
+    let unknown: usize = graph
+        .unknown_routes()?
+        .iter()
+        .map(|one| one.lines.len())
+        .sum();
+    let caveat = match unknown {
+        0 => String::new(),
+        _ => format!(", and the {unknown} whose paths are made at run time"),
+    };
+    Ok(format!(
+        "No known route takes {typed}. cs_map show=routes lists them{caveat}"
+    ))
 }
 
 fn holds_readable_file(graph: &Graph, folder: &str) -> bool {

@@ -12,6 +12,8 @@ const MAX_PROBLEM_FILES_READ: usize = 12;
 pub enum Caveat {
     /// Its language is indexed by name only, so a use may be bound to a namesake.
     NameLevel,
+    /// It is a route, and a request is seen only if its URL or name is written out.
+    Requested,
     /// The language, a runner or an importer can use it without writing its name.
     Implicit,
     /// Its class extends a library's type, whose code may call it.

@@ -44,6 +44,12 @@ impl Graph<'_> {
         if subject.symbol.kind == Kind::Heading {
             return Ok(Remainder::default());
         }
+        if subject.symbol.kind == Kind::Route {
+            return Ok(Remainder {
+                caveats: vec![Caveat::Requested],
+                ..Remainder::default()
+            });
+        }
         let mut remainder = Remainder {
             mentions: self.mentions(subject, code_spans)?,
             caveats: self.caveats(subject, sure)?,

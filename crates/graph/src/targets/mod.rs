@@ -1,10 +1,13 @@
-//! Understands a target as people and agents type it: a name, an id, a path, or a path with lines.
+//! Understands a target as people and agents type it: a name, an id, a path, a path with lines, or a
+//! request.
 
 mod names;
 mod places;
+mod requests;
 
 pub use names::dotted;
 pub use places::Refusal;
+pub use requests::TypedRequest;
 use sliver_model::{Expr, Kind, Lines, Result, Role, Symbol, pattern};
 
 use crate::Graph;
@@ -39,6 +42,14 @@ impl Graph<'_> {
         }
         if let Some(refusal) = self.refusal_of_file(typed) {
             return Ok(Target::Refused(refusal));
+        }
+        if let Some(request) = TypedRequest::parse(typed)
+            && self
+                .relative_path(typed)
+                .is_none_or(|path| !self.catalog().has_folder(&path))
+            && let Some(target) = choose(self.routes_for(&request)?)
+        {
+            return Ok(target);
         }
         if let Some(target) = choose(self.without_bindings(self.named(typed)?)?) {
             return Ok(target);

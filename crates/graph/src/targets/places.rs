@@ -77,6 +77,10 @@ impl Graph<'_> {
         if let Some(exact) = outline.iter().find(|symbol| symbol.qualified == within) {
             return Ok(Target::Symbol(exact.clone()));
         }
+        let mut routes = self.store.routes_in(file.id)?.into_iter();
+        if let Some(route) = routes.find(|route| route.qualified == within) {
+            return Ok(Target::Symbol(route));
+        }
         let dotted = dotted(within);
         let matching = outline.iter().filter(|symbol| is_called(symbol, &dotted));
         let matching = self.without_bindings(matching.cloned().collect())?;

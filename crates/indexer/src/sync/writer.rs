@@ -1,9 +1,9 @@
 //! Writes loaded files into the store, and marks the files that depend on what changed.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{Dependency, Family, Result, paths};
-use sliver_resolve::{Unit, changed_keys, path_key, provided_keys};
-use sliver_store::{File, Store};
+use sliver_resolve::{Unit, changed_keys, library_key, path_key, provided_keys};
+use sliver_store::{File, IndexCounter, Store};
 
 use super::loading::{Loaded, LoadedFile};
 use crate::{Changes, scip::content_key, slots::assign_slots, world::decode_unit};
@@ -17,6 +17,9 @@ pub struct Writer<'s> {
     changed_keys: FxHashSet<Dependency>,
     /// The families whose manifests have changed since the last commit.
     changed_families: FxHashSet<Family>,
+    /// For the key of each library that a changed file imports or imported: whether any file did at
+    /// the last commit.
+    libraries_before: FxHashMap<i64, bool>,
 }
 
 impl<'s> Writer<'s> {
@@ -33,6 +36,7 @@ impl<'s> Writer<'s> {
             is_first_load,
             changed_keys: FxHashSet::default(),
             changed_families: FxHashSet::default(),
+            libraries_before: FxHashMap::default(),
         })
     }
 
@@ -70,7 +74,13 @@ impl<'s> Writer<'s> {
     fn replace(&mut self, file: LoadedFile) -> Result<()> {
         let record = &file.record;
         let old = match self.store.catalog().by_path(&record.path).cloned() {
-            Some(stored) => self.remove_content(&stored)?,
+            Some(stored) => {
+                if stored.role != record.role {
+                    // What a test offers is joined differently.
+                    self.store.increase(IndexCounter::ChangedOffers, 1)?;
+                }
+                self.remove_content(&stored)?
+            }
             None => None,
         };
         if old.is_none() {
@@ -88,6 +98,7 @@ impl<'s> Writer<'s> {
             self.store.put_facts(id, facts, &unit.slots)?;
             self.store
                 .put_symbols(id, &unit.interface.defs, &unit.slots)?;
+            self.note_libraries(&unit)?;
             self.store.put_provided_keys(id, &provided_keys(&unit))?;
         } else if old.is_some() {
             self.store.remove_resolution(id)?;
@@ -115,9 +126,23 @@ impl<'s> Writer<'s> {
         let unit = decode_unit(file, &self.store.facts_without_bodies(file.id)?)?;
         self.store.remove_facts(file.id)?;
         self.store.remove_symbols(file.id)?;
+        self.note_libraries(&unit)?;
         self.store
             .remove_provided_keys(file.id, &provided_keys(&unit))?;
         Ok(Some(unit))
+    }
+
+    /// To be called before the keys that the file provides are added or removed.
+    fn note_libraries(&mut self, unit: &Unit) -> Result<()> {
+        if self.is_first_load {
+            return Ok(());
+        }
+        for library in &unit.interface.libraries {
+            let key = library_key(library);
+            let is_imported = self.store.is_provided(key)?;
+            self.libraries_before.entry(key).or_insert(is_imported);
+        }
+        Ok(())
     }
 
     /// Notes a path that is about to appear or has just vanished, and the folders that do so too.
@@ -162,13 +187,18 @@ impl<'s> Writer<'s> {
         for changed in self.changed_keys.drain() {
             self.store.mark_dependents(changed)?;
         }
-        for family in self.changed_families.drain() {
+        let mut rules_changed = false;
+        for (key, was_imported) in self.libraries_before.drain() {
+            rules_changed |= self.store.is_provided(key)? != was_imported;
+        }
+        if rules_changed || !self.changed_families.is_empty() {
             for file in self.store.catalog().iter() {
-                if file.language.family() == family {
+                if rules_changed || self.changed_families.contains(&file.language.family()) {
                     self.store.mark_dirty(file.id)?;
                 }
             }
         }
+        self.changed_families.clear();
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use sliver_model::{EdgeKind, Expr, ExprId, Interface, Kind, Language, paths};
-use sliver_resolve::{Conformance, LibraryMembers, Package, ProvidedName, Semantics, Unit};
+use sliver_resolve::{Conformance, LibraryMembers, Package, ProvidedName, Rule, Semantics, Unit};
 
 use super::Go;
 
@@ -60,6 +60,10 @@ const STANDARD_MODULES: &[&str] = &[
 ];
 
 impl Semantics for Go {
+    fn rules(&self) -> &'static [Rule] {
+        super::frameworks::RULES
+    }
+
     fn prelude(&self) -> &Unit {
         static PRELUDE: LazyLock<Unit> = LazyLock::new(|| {
             Unit::prelude(&Go, crate::extract(Language::Go, PRELUDE_TEXT).interface)

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use sliver_model::{Def, Kind, Language};
 use sliver_resolve::{
-    Library, LibraryMembers, MethodChoice, Package, ProvidedName, Semantics, Unit,
+    Library, LibraryMembers, MethodChoice, Package, ProvidedName, Rule, Semantics, Unit,
 };
 
 use super::Java;
@@ -61,6 +61,10 @@ const BUILTINS: &[&str] = &[
 ];
 
 impl Semantics for Java {
+    fn rules(&self) -> &'static [Rule] {
+        super::frameworks::RULES
+    }
+
     fn prelude(&self) -> &Unit {
         static PRELUDE: LazyLock<Unit> = LazyLock::new(|| {
             Unit::prelude(

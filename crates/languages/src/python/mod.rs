@@ -2,6 +2,7 @@
 
 mod conventions;
 pub mod extract;
+mod frameworks;
 mod libraries;
 mod modules;
 mod semantics;

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use sliver_model::{Interface, Language, paths};
-use sliver_resolve::{Library, Module, Probe, Semantics, SpecialMember, Unit};
+use sliver_resolve::{Library, Module, Probe, Rule, Semantics, SpecialMember, Unit};
 
 use super::{Python, modules::module_at};
 
@@ -223,6 +223,10 @@ const ERRORS: &[&str] = &[
 ];
 
 impl Semantics for Python {
+    fn rules(&self) -> &'static [Rule] {
+        super::frameworks::RULES
+    }
+
     fn prelude(&self) -> &Unit {
         static PRELUDE: LazyLock<Unit> = LazyLock::new(|| {
             Unit::prelude(

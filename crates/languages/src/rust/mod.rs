@@ -2,6 +2,7 @@
 
 mod conventions;
 pub mod extract;
+mod frameworks;
 mod modules;
 mod semantics;
 

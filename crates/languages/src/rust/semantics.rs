@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use sliver_model::{EdgeKind, Expr, Kind, Language, Space};
-use sliver_resolve::{LibraryMembers, MethodChoice, Package, ProvidedName, Semantics, Unit};
+use sliver_resolve::{LibraryMembers, MethodChoice, Package, ProvidedName, Rule, Semantics, Unit};
 
 use super::Rust;
 
@@ -95,6 +95,10 @@ const BUILTINS: &[&str] = &[
 ];
 
 impl Semantics for Rust {
+    fn rules(&self) -> &'static [Rule] {
+        super::frameworks::RULES
+    }
+
     fn prelude(&self) -> &Unit {
         static PRELUDE: LazyLock<Unit> = LazyLock::new(|| {
             Unit::prelude(

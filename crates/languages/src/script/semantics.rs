@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use sliver_model::{Def, Interface, Kind, Language};
-use sliver_resolve::{DefRef, Library, Semantics, Side, SpecialMember, Unit};
+use sliver_resolve::{DefRef, Library, Rule, Semantics, Side, SpecialMember, Unit};
 
 use super::Script;
 
@@ -147,6 +147,10 @@ const NODE_MODULES: &[&str] = &[
 ];
 
 impl Semantics for Script {
+    fn rules(&self) -> &'static [Rule] {
+        super::frameworks::RULES
+    }
+
     fn prelude(&self) -> &Unit {
         static PRELUDE: LazyLock<Unit> = LazyLock::new(|| {
             Unit::prelude(

@@ -3,10 +3,13 @@
 use sliver_model::{Def, EdgeKind, Expr, ExprId, Resolution, Site, Unresolved};
 use sliver_resolve::Outcome;
 
-use crate::world::{File, MemoryWorld};
+use crate::{
+    wiring::Wired,
+    world::{File, MemoryWorld},
+};
 
 const COMMENT_MARKS: [&str; 3] = [" // ", " # ", "<!-- "];
-const TOPICS: [&str; 9] = [
+const TOPICS: [&str; 11] = [
     "symbol",
     "test",
     "attributes",
@@ -16,6 +19,8 @@ const TOPICS: [&str; 9] = [
     "external",
     "mention",
     "explained",
+    "route",
+    "wired",
 ];
 
 /// `calls: a.ts#open, b.ts#shut`
@@ -55,15 +60,17 @@ impl<'t> Claim<'t> {
 /// All that was found in one file.
 pub struct Observed<'w> {
     world: &'w MemoryWorld,
+    wired: &'w Wired<'w>,
     file: &'w File,
     resolution: Resolution,
     outcomes: Vec<Outcome>,
 }
 
 impl<'w> Observed<'w> {
-    pub fn in_file(world: &'w MemoryWorld, file: &'w File) -> Self {
+    pub fn in_file(world: &'w MemoryWorld, wired: &'w Wired<'w>, file: &'w File) -> Self {
         Self {
             world,
+            wired,
             file,
             resolution: sliver_resolve::resolve(world, &world.modules, &file.unit),
             outcomes: sliver_resolve::outcomes(world, &world.modules, &file.unit),
@@ -86,6 +93,8 @@ impl<'w> Observed<'w> {
                 .flat_map(|def| &def.attributes)
                 .map(|attribute| attribute.name.to_string())
                 .collect(),
+            "route" => self.wired.routes(self.file.unit.id, line),
+            "wired" => self.wired.targets(self.file.unit.id, line, &claim.entries),
             "params" => self.params(line),
             "literals" => self.literals(line),
             "possible" => self.possible(line),

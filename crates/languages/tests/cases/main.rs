@@ -4,9 +4,11 @@
 mod claims;
 mod outcomes;
 mod suite;
+mod wiring;
 mod world;
 
 use claims::{Claim, Observed};
+use wiring::Wired;
 use world::MemoryWorld;
 
 #[test]
@@ -18,9 +20,10 @@ fn every_claim_holds() {
         .filter(|case| case.title.contains(&wanted))
     {
         let world = MemoryWorld::of(&case.files);
+        let wired = Wired::of(&world);
         let mut claim_count = 0;
         for file in &world.files {
-            let observed = Observed::in_file(&world, file);
+            let observed = Observed::in_file(&world, &wired, file);
             for (line, text) in (1..).zip(file.text.lines()) {
                 for claim in Claim::all_in(text) {
                     claim_count += 1;

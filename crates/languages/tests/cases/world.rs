@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sliver_languages::Manifests;
-use sliver_model::{FileId, RelPath, SymbolId, paths};
+use sliver_model::{FileId, RelPath, Role, SymbolId, paths};
 use sliver_resolve::{Modules, Unit, World};
 
 use crate::suite::Files;
@@ -16,6 +16,7 @@ pub struct MemoryWorld {
 pub struct File {
     pub text: String,
     pub unit: Unit,
+    pub role: Role,
     pub explained_words: Vec<u32>,
     provided_keys: Vec<i64>,
 }
@@ -67,6 +68,7 @@ impl File {
             text: text.to_owned(),
             provided_keys: sliver_resolve::provided_keys(&unit),
             unit,
+            role: sliver_languages::role(path, language, facts.has_tests),
             explained_words: facts.explained_words,
         }
     }

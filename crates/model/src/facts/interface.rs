@@ -18,6 +18,8 @@ pub struct Interface {
     /// The declared package, where a module is a set of files.
     pub package: Name,
     pub attachments: Vec<Attachment>,
+    /// The libraries that it imports, of those that turn a framework's rule on.
+    pub libraries: Vec<Name>,
 }
 
 impl Default for Interface {
@@ -30,6 +32,7 @@ impl Default for Interface {
             star_names: None,
             package: Name::default(),
             attachments: Vec::new(),
+            libraries: Vec::new(),
         }
     }
 }

@@ -91,7 +91,6 @@ impl<'w> Evaluator<'w> {
 
     /// The dotted path of something from a library, whether or not it is declared. An instance has
     /// the path of its class.
-    #[allow(dead_code)]
     pub fn library_path(&self, found: &Found<'w>) -> Option<Rc<str>> {
         if let Some(declared) = found.symbol.and_then(|def| self.undeclared(def)) {
             return declared.path;
@@ -104,7 +103,6 @@ impl<'w> Evaluator<'w> {
     }
 
     /// The dotted paths of the classes from libraries that a class is, or derives from.
-    #[allow(dead_code)]
     pub fn library_ancestors(&mut self, class: DefRef<'w>) -> Vec<Rc<str>> {
         let lineage = self.lineage(class);
         let mut paths = Vec::new();

@@ -7,7 +7,7 @@ use sliver_model::{FileId, ModulePath, Name, Space, paths};
 use super::{Evaluator, External, Found, Value};
 use crate::{
     Module, Package, Probe, ProvidedName, SpecialMember, Unit, dependencies::WHOLE_MODULE,
-    modules::Lookup, unit::ExprRef,
+    modules::Lookup, path_key, unit::ExprRef,
 };
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub struct ExportKey {
 }
 
 impl<'w> Evaluator<'w> {
-    pub(super) fn import(&mut self, from: &'w Unit, path: &ModulePath) -> Found<'w> {
+    pub fn import(&mut self, from: &'w Unit, path: &ModulePath) -> Found<'w> {
         if !from.is_in_repository() {
             return match path {
                 ModulePath::Own => Value::File(from).into(),
@@ -30,6 +30,17 @@ impl<'w> Evaluator<'w> {
         }
         let lookup = self.modules.look_up(self.world, from, path);
         self.module(&lookup, from)
+    }
+
+    pub fn file_at(&mut self, path: &str) -> Option<&'w Unit> {
+        self.log(path_key(path));
+        let unit = self.world.unit(self.world.file(path)?)?;
+        self.log_name(unit, WHOLE_MODULE);
+        Some(unit)
+    }
+
+    pub fn uses_library(&self, library: &'static str) -> bool {
+        self.modules.uses_library(self.world, self.unit, library)
     }
 
     pub(super) fn submodule(&mut self, folder: &str, name: &str) -> Found<'w> {

@@ -6,7 +6,7 @@ mod hierarchy;
 mod judge;
 mod name_use;
 
-use access::Access;
+pub(crate) use access::Access;
 use judge::Judge;
 use sliver_model::{
     Confidence, Dispatch, Edge, EdgeKind, Name, Reason, Resolution, Site, SymbolId, Unresolved,
@@ -16,6 +16,7 @@ use sliver_model::{
 use crate::{
     Modules, Unit, World,
     eval::{Call, Evaluator},
+    rules,
     unit::ExprRef,
 };
 
@@ -53,6 +54,7 @@ pub fn resolve(world: &dyn World, modules: &Modules, unit: &Unit) -> Resolution 
     }
     let mut evaluator = judge.evaluator;
     hierarchy::add_edges(&mut evaluator, &mut resolution.edges);
+    resolution.wiring = rules::wiring(&mut evaluator);
     resolution.dependencies = evaluator.into_dependencies();
     resolution.tidy();
     resolution

@@ -12,6 +12,8 @@ pub enum IndexCounter {
     ChangesWhenRanked,
     /// Syncs that began to write since the last one that finished.
     UnfinishedSyncs,
+    /// Files whose routers or provided keys have changed since all wiring was last joined.
+    ChangedOffers,
     IndexesCreated,
     /// How many damaged indexes the process that built this one had thrown away.
     Rebuilds,
@@ -23,6 +25,7 @@ impl IndexCounter {
             Self::Changes => "changes",
             Self::ChangesWhenRanked => "changes when ranked",
             Self::UnfinishedSyncs => "unfinished syncs",
+            Self::ChangedOffers => "changed offers",
             Self::IndexesCreated => "indexes created",
             Self::Rebuilds => "rebuilds",
         }

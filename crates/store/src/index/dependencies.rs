@@ -11,6 +11,11 @@ impl Store {
         self.db.rows(sql, [key], |row| row.get(0).map(FileId))
     }
 
+    pub fn is_provided(&self, key: i64) -> Result<bool> {
+        let sql = "SELECT file FROM providers WHERE key = ? LIMIT 1";
+        Ok(self.db.value::<u32>(sql, [key])?.is_some())
+    }
+
     pub fn put_provided_keys(&self, file: FileId, keys: &[i64]) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO providers (key, file) VALUES (?, ?)";
         for key in keys {

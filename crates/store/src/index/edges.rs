@@ -1,7 +1,7 @@
 //! Edges, which are the resolved sites, and counts over them.
 
 use rusqlite::{Params, Row};
-use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, FileId, Result, SymbolId};
+use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, FileId, Result, SymbolId, wiring::Link};
 
 use super::symbols::id_range;
 use crate::{
@@ -147,6 +147,29 @@ impl Store {
                 edge.kind as u8,
                 edge.confidence as u8,
                 dispatch,
+            ))?;
+        }
+        Ok(())
+    }
+
+    /// Replaces the edges that rules made in a file. An edge that a site makes too stays as it is.
+    pub(super) fn replace_links(&self, file: FileId, links: &[Link]) -> Result<()> {
+        let sql = "DELETE FROM edges WHERE file = ? AND rule IS NOT NULL";
+        self.db.run(sql, [file.0])?;
+        let mut insert = self.db.prepare(&format!(
+            "INSERT OR IGNORE INTO edges ({}, rule) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            column::LIST
+        ))?;
+        for link in links {
+            insert.run((
+                file.0,
+                link.place.from.0,
+                link.place.line,
+                link.to.0,
+                link.kind as u8,
+                Confidence::Rule as u8,
+                DIRECT_DISPATCH,
+                link.rule.as_str(),
             ))?;
         }
         Ok(())

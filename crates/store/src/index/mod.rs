@@ -13,6 +13,7 @@ pub mod scip;
 pub mod symbols;
 pub mod text;
 mod unresolved;
+pub mod wiring;
 
 use std::{fs, io, path::Path, sync::Arc};
 
@@ -36,6 +37,7 @@ const TABLES: &[&str] = &[
     "resolutions",
     "edges",
     "unresolved",
+    "wiring",
     "dependencies",
     "providers",
     "dirty",

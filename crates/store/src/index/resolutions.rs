@@ -3,7 +3,9 @@
 use std::hash::BuildHasher;
 
 use rusqlite::Row;
-use sliver_model::{Confidence, EdgeKind, FileId, NameForm, Resolution, Result, UnresolvedSite};
+use sliver_model::{
+    Confidence, EdgeKind, FileId, NameForm, Resolution, Result, UnresolvedSite, wiring::Wiring,
+};
 use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 
 use crate::Store;
@@ -28,9 +30,10 @@ impl Store {
         let sql = "SELECT digest FROM resolutions WHERE file = ?";
         match self.db.value::<i64>(sql, [file.0])? {
             Some(stored) if stored == digest => return Ok(()),
-            Some(_) => self.remove_resolution(file)?,
+            Some(_) => self.remove_outcomes(file)?,
             None => {}
         }
+        self.put_wiring(file, &resolution.wiring)?;
         self.put_edges(file, &resolution.edges)?;
         self.put_unresolved(file, &resolution.unresolved)?;
         self.put_dependencies(file, &resolution.dependencies)?;
@@ -43,11 +46,17 @@ impl Store {
     }
 
     pub fn remove_resolution(&self, file: FileId) -> Result<()> {
+        self.remove_outcomes(file)?;
+        self.put_wiring(file, &Wiring::default())?;
+        self.clear_dirty(file)
+    }
+
+    fn remove_outcomes(&self, file: FileId) -> Result<()> {
         for table in ["edges", "unresolved", "dependencies", "resolutions"] {
             let sql = format!("DELETE FROM {table} WHERE file = ?");
             self.db.run(&sql, [file.0])?;
         }
-        self.clear_dirty(file)
+        Ok(())
     }
 
     pub fn totals(&self) -> Result<Totals> {

@@ -63,6 +63,8 @@ CREATE TABLE edges (
   confidence INTEGER NOT NULL,
   -- 0 for any override, 1 for none, else the class of the receiver.
   dispatch INTEGER NOT NULL,
+  -- The rule of a framework that made it, if one did.
+  rule TEXT,
   PRIMARY KEY (file, source, line, target, kind)
 ) WITHOUT ROWID;
 -- All the unresolved sites of one name in one file are one row.
@@ -72,6 +74,18 @@ CREATE TABLE unresolved (
   sites BLOB NOT NULL,
   PRIMARY KEY (file, name)
 ) WITHOUT ROWID;
+
+-- What the rules of frameworks found in a file.
+CREATE TABLE wiring (
+  file INTEGER PRIMARY KEY,
+  -- A hash of the part that other files see.
+  offers INTEGER NOT NULL,
+  -- A hash of the routes and edges that it came to, or null while it has yet to be joined.
+  joined INTEGER,
+  route_count INTEGER NOT NULL DEFAULT 0,
+  unknown_routes BLOB,
+  data BLOB NOT NULL
+);
 
 CREATE TABLE dependencies (
   file INTEGER,

@@ -40,11 +40,16 @@ impl Store {
         Ok(self.symbols_where("id = ?", [id.0])?.pop())
     }
 
-    /// In the order of the text, an outer symbol before those inside it.
+    /// A file's routes, in the order of the text.
+    pub fn routes_in(&self, file: FileId) -> Result<Vec<Symbol>> {
+        self.symbols_where("id BETWEEN ? AND ? ORDER BY line, id", route_id_range(file))
+    }
+
+    /// A file's definitions in the order of the text, an outer one before those inside it.
     pub fn symbols_in(&self, file: FileId) -> Result<Vec<Symbol>> {
         self.symbols_where(
             "id BETWEEN ? AND ? ORDER BY line, end_line DESC, length(qualified), qualified",
-            id_range(file),
+            definition_id_range(file),
         )
     }
 
@@ -123,7 +128,7 @@ impl Store {
     /// Edges into them stay: those that no longer hold belong to files that are resolved again.
     pub fn remove_symbols(&self, file: FileId) -> Result<()> {
         let sql = "DELETE FROM symbols WHERE id BETWEEN ? AND ?";
-        self.db.run(sql, id_range(file))?;
+        self.db.run(sql, definition_id_range(file))?;
         Ok(())
     }
 
@@ -164,6 +169,15 @@ pub(super) fn id_range(file: FileId) -> [i64; 2] {
     let first = SymbolId::of_file(file);
     let last = SymbolId::new(file, SymbolId::LAST_SLOT);
     [first.0, last.0]
+}
+
+fn definition_id_range(file: FileId) -> [i64; 2] {
+    [0, SymbolId::LAST_DEFINITION_SLOT].map(|slot| SymbolId::new(file, slot).0)
+}
+
+pub(super) fn route_id_range(file: FileId) -> [i64; 2] {
+    let slots = [SymbolId::LAST_DEFINITION_SLOT + 1, SymbolId::LAST_SLOT];
+    slots.map(|slot| SymbolId::new(file, slot).0)
 }
 
 /// Whether a definition is a test, or lies inside one.

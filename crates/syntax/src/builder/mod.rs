@@ -68,8 +68,11 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Facts {
-        if self.interface.defs.len() > SymbolId::LAST_SLOT as usize {
-            let problem = format!("more symbols than the limit of {}", SymbolId::LAST_SLOT);
+        if self.interface.defs.len() > SymbolId::LAST_DEFINITION_SLOT as usize {
+            let problem = format!(
+                "more symbols than the limit of {}",
+                SymbolId::LAST_DEFINITION_SLOT
+            );
             return Facts {
                 problem: Some(problem),
                 ..Facts::default()

@@ -121,6 +121,7 @@ fn mentions(graph: &Graph, mentions: &[Mentions], files_named: usize) -> Result<
 fn caveat(graph: &Graph, caveat: &Caveat) -> Result<String> {
     let text = match caveat {
         Caveat::NameLevel => "this language is indexed by name only, so uses may be missed",
+        Caveat::Requested => "requests whose URL is made at run time are not seen",
         Caveat::Implicit => "it can be used without being named",
         Caveat::LibraryBase => "a library may use it through a base type",
         Caveat::OtherType => "it may be called through another type that has this method",

@@ -12,6 +12,8 @@ pub mod opening;
 pub mod outline;
 pub mod passages;
 mod renderer;
+pub mod route_list;
+pub mod routes;
 pub mod sites;
 pub mod skeleton;
 pub mod source;

@@ -6,6 +6,7 @@ use sliver_model::{EdgeKind, Kind, Lines, Result, Role, Symbol, SymbolId, shorte
 use super::{
     block::{self, Row},
     renderer::Renderer,
+    routes,
 };
 use crate::{
     reply::Level,
@@ -24,6 +25,7 @@ const USES_NAMED: usize = 5;
 /// Writes the card with what the graph and git know as well, and says whether all of it fitted.
 pub fn full_card(out: &mut Renderer, symbol: &Symbol) -> Result<bool> {
     let mut rows = card_rows(out, symbol)?;
+    rows.extend(routes::line(out, &out.graph.routes_of(symbol.id)?).map(Row::plain));
     let used = used_symbols(out.graph, symbol)?;
     rows.extend(uses_row(out.graph, symbol, &used)?);
     rows.push(metrics_row(out.graph, symbol, used.len())?);

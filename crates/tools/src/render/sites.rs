@@ -4,7 +4,7 @@
 use sliver_graph::{Graph, UseSite};
 use sliver_model::{Result, Role, estimated_tokens, shorten};
 
-use super::renderer::Renderer;
+use super::{renderer::Renderer, routes};
 use crate::wording::{counted, end_of};
 
 /// With more sites than this their text is left out, unless a budget was asked for.
@@ -250,7 +250,7 @@ fn line_and_user(graph: &Graph, site: &UseSite) -> Result<String> {
         let member = graph.symbol(member)?;
         text = format!("{text} (via {})", end_of(member.title(), TITLE_CHARS));
     }
-    Ok(text)
+    Ok(text + &routes::via(graph.rule_at(site)?))
 }
 
 /// Sites for a list on one line: `src/auth.ts:14 AuthService.login`.

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_graph::{Dependencies, Extent, Graph, UseList, UseSite};
+use sliver_graph::{Dependencies, Extent, Graph, Handlers, UseList, UseSite};
 use sliver_model::{EdgeKind, Lines, Result, Symbol};
 
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
     render::{
         Render, Renderer, block, dependencies, lists, notes,
         outline::{self, head},
+        routes,
         sites::SiteList,
         source::{self, Excerpt, Overflow, Shown},
         symbols::{self, Rest},
@@ -18,6 +19,7 @@ use crate::{
     },
     reply::{Item, Level},
     snapshot::Context,
+    wording::some_of,
 };
 
 pub const TOOL: Tool = Tool {
@@ -52,6 +54,7 @@ const VALUE_SHARES: Shares = Shares {
     callers: 300,
     references: 300,
 };
+const MIDDLEWARE_NAMED: usize = 8;
 const DERIVED_SHARE: usize = 90;
 const DOCS_SHARE: usize = 50;
 const DEPENDENCIES_SHARE: usize = 90;
@@ -70,6 +73,10 @@ struct SymbolContext {
     callers: Vec<UseSite>,
     references: Vec<UseSite>,
     dependencies: Dependencies,
+    /// The routes that it handles, which are not among its callers.
+    routes: Vec<Symbol>,
+    /// What it runs, if it is a route.
+    handlers: Handlers,
     /// The offset of its first site. The lists of all the meanings are numbered through.
     start: usize,
 }
@@ -122,9 +129,18 @@ impl SymbolContext {
         // For a function, being passed around is as good as being called. For a type, being named
         // is much less.
         let is_call = |site: &UseSite| symbol.kind.is_callable() || site.kind == EdgeKind::Calls;
-        let (callers, references) = uses.sure.sites.iter().copied().partition(is_call);
+        let sites = uses.sure.sites.iter().filter(|site| !site.from.is_route());
+        let (callers, references) = sites.copied().partition(is_call);
+        let mut handlers = Handlers::default();
+        if symbol.id.is_route() {
+            handlers = graph.handlers(symbol.id)?;
+        }
+        // The reply about a route shows its handler, so it is the handler's needs that count.
+        let shown = handlers.main.first().unwrap_or(&symbol);
         Ok(Self {
-            dependencies: graph.dependencies(&symbol)?,
+            dependencies: graph.dependencies(shown)?,
+            routes: graph.routes_of(symbol.id)?,
+            handlers,
             symbol,
             uses,
             callers,
@@ -136,6 +152,9 @@ impl SymbolContext {
     /// The callers, and the other references.
     fn sure_lists(&self) -> [SiteList<'_>; 2] {
         let mut callers = SiteList::first("callers", &self.callers);
+        if self.symbol.id.is_route() {
+            callers.title = "requested by";
+        }
         callers.start = self.start;
         let title = if self.symbol.id.is_file() {
             "imported by"
@@ -152,6 +171,9 @@ impl SymbolContext {
     fn write_in_full(&self, out: &mut Renderer) -> Result<()> {
         let symbol = &self.symbol;
         out.within(out.writer.room() * 2 / 3, |out| {
+            if symbol.id.is_route() {
+                return self.write_route(out);
+            }
             write_definition(out, symbol)
         })?;
         notes::write(out, symbol)?;
@@ -169,6 +191,33 @@ impl SymbolContext {
         self.write_problem(out)
     }
 
+    fn write_route(&self, out: &mut Renderer) -> Result<()> {
+        let route = &self.symbol;
+        let Some((handler, others)) = self.handlers.main.split_first() else {
+            // A library handles it, so the line that declares it is all there is to see.
+            write_definition(out, route)?;
+            self.write_middleware(out);
+            return Ok(());
+        };
+        out.writer.note(&head(route));
+        out.writer
+            .items
+            .push(Item::new(route, route.lines, Level::Card));
+        self.write_middleware(out);
+        for other in others {
+            out.writer.note(&format!("handled by {}", head(other)));
+        }
+        write_definition(out, handler)
+    }
+
+    fn write_middleware(&self, out: &mut Renderer) {
+        let titles: Vec<_> = self.handlers.middleware.iter().map(Symbol::title).collect();
+        if !titles.is_empty() {
+            let titles = some_of(&titles, MIDDLEWARE_NAMED);
+            out.writer.note(&format!("middleware: {titles}"));
+        }
+    }
+
     /// For one meaning among others: its signature and its uses.
     fn write_briefly(&self, out: &mut Renderer, previous: Option<&UseList>) -> Result<()> {
         let symbol = &self.symbol;
@@ -176,6 +225,9 @@ impl SymbolContext {
         out.writer
             .items
             .push(Item::new(symbol, symbol.lines, Level::Card));
+        for handler in &self.handlers.main {
+            out.writer.note(&format!("handled by {}", head(handler)));
+        }
         notes::write(out, symbol)?;
         self.write_sure_uses(out)?;
         self.sections().after(previous).write_rest(out)?;
@@ -185,6 +237,9 @@ impl SymbolContext {
     fn write_sure_uses(&self, out: &mut Renderer) -> Result<()> {
         let symbol = &self.symbol;
         let shares = shares(symbol);
+        if let Some(line) = routes::line(out, &self.routes) {
+            out.writer.note(&line);
+        }
         let [callers, references] = self.sure_lists();
         self.write_sites(out, callers, shares.callers)?;
         self.write_sites(out, references, shares.references)?;

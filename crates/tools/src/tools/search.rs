@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_graph::Graph;
+use sliver_graph::{Graph, TypedRequest};
 use sliver_model::{Error, Kind, Result, Symbol, paths, pattern, shorten};
 use sliver_retrieval::{Hit, Hits, PathFilter, Retriever, SymbolHits, TextHits};
 
@@ -122,6 +122,12 @@ impl Args {
             Wanted::Kind(Kind::File) => files_by_path(context.graph, query, filter),
             Wanted::Kind(_) | Wanted::Anything => retriever.find_symbols(query, page_end, &keep)?,
         };
+        if let Some(request) = TypedRequest::parse(query)
+            && hits.symbols.is_empty()
+        {
+            hits.symbols = context.graph.routes_for(&request)?;
+            hits.symbols.retain(keep);
+        }
         if hits.symbols.is_empty() && wanted == Wanted::Anything {
             let files = context.graph.files_ending_in(query);
             hits.symbols = files

@@ -1,9 +1,9 @@
 //! The call paths between two symbols.
 
 use sliver_graph::{Graph, Hop, HopKind};
-use sliver_model::{Result, Symbol};
+use sliver_model::{Result, Symbol, wiring::Place};
 
-use crate::render::{Render, Renderer};
+use crate::render::{Render, Renderer, routes};
 
 pub struct CallPaths {
     from: Symbol,
@@ -74,12 +74,27 @@ fn describe(graph: &Graph, hops: &[Hop]) -> Result<String> {
     for hop in hops {
         let callee = graph.symbol(hop.to)?;
         let definition = format!("{}:{}", callee.path, callee.lines.first);
+        let path = &graph.file(hop.from.file())?.path;
+        let mut via = String::new();
         let step = match hop.kind {
-            HopKind::Call { line } => format!("{}:{line} calls", graph.file(hop.from.file())?.path),
+            HopKind::Call { line } => format!("{path}:{line} calls"),
+            HopKind::Wired { line } => {
+                let place = Place {
+                    from: hop.from,
+                    line,
+                };
+                via = routes::via(graph.rule_between(place, hop.to)?);
+                let verb = if hop.to.is_route() {
+                    "requests"
+                } else {
+                    "runs"
+                };
+                format!("{path}:{line} {verb}")
+            }
             HopKind::Constructor => format!("{definition} runs"),
             HopKind::Override => format!("{definition} overridden by"),
         };
-        rows.push(format!("  {step} {}", callee.title()));
+        rows.push(format!("  {step} {}{via}", callee.title()));
     }
     Ok(rows.join("\n"))
 }

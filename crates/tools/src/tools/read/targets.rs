@@ -13,7 +13,7 @@ pub fn list(graph: &Graph, typed: &[String]) -> Result<Vec<Lookup<Place>>> {
         match lookup::places(graph, &target)? {
             Lookup::Found(places) => {
                 for place in places {
-                    add(&mut groups, place);
+                    add(&mut groups, handler_or_itself(graph, place)?);
                 }
             }
             Lookup::Missed(miss) => groups.push(vec![Lookup::Missed(miss)]),
@@ -26,6 +26,16 @@ pub fn list(graph: &Graph, typed: &[String]) -> Result<Vec<Lookup<Place>>> {
         });
     }
     Ok(groups.into_iter().flatten().collect())
+}
+
+/// A route is one line, and who asks to read it means the code that answers it.
+fn handler_or_itself(graph: &Graph, mut place: Place) -> Result<Place> {
+    if place.symbol.id.is_route()
+        && let Some(handler) = graph.handlers(place.symbol.id)?.main.into_iter().next()
+    {
+        place.symbol = handler;
+    }
+    Ok(place)
 }
 
 fn add(groups: &mut Vec<Vec<Lookup<Place>>>, place: Place) {

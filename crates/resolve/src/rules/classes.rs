@@ -1,0 +1,52 @@
+//! What a rule may ask of classes.
+
+use sliver_model::Space;
+
+use super::Scan;
+use crate::{DefRef, ExprRef, eval::Value};
+
+impl<'w> Scan<'_, 'w> {
+    /// The repository's class that an expression is, or is an instance of.
+    pub fn class_of(&mut self, expr: ExprRef<'w>) -> Option<DefRef<'w>> {
+        let class = match self.eval(expr).value.without_this() {
+            Value::Static(class) => Some(*class),
+            Value::ClassOf(instance) => instance.class(),
+            instance => instance.class(),
+        };
+        class.filter(|class| class.symbol().is_some())
+    }
+
+    /// A class and those of its supertypes that the repository defines, nearest first.
+    pub fn ancestors(&mut self, class: DefRef<'w>) -> Vec<DefRef<'w>> {
+        self.evaluator.refuel();
+        self.evaluator.log_name(class.unit, &class.get().name);
+        let lineage = self.evaluator.lineage(class);
+        let all = lineage.ancestors.iter().map(|ancestor| ancestor.def);
+        all.filter(|def| def.symbol().is_some()).collect()
+    }
+
+    /// The library paths of the supertypes that a class has from libraries, directly or not.
+    pub fn library_bases(&mut self, class: DefRef<'w>) -> Vec<String> {
+        self.evaluator.refuel();
+        self.evaluator.log_name(class.unit, &class.get().name);
+        let paths = self.evaluator.library_ancestors(class);
+        paths.iter().map(ToString::to_string).collect()
+    }
+
+    /// The repository's definition of a member that a class has or inherits.
+    pub fn member(&mut self, class: DefRef<'w>, name: &str) -> Option<DefRef<'w>> {
+        self.evaluator.refuel();
+        let instance = Value::Instance(class, Default::default());
+        let found = self.evaluator.member(&instance, name, Space::ANY);
+        found.symbol.filter(|def| def.symbol().is_some())
+    }
+
+    /// The members that are written inside a class, sorted by name.
+    pub fn members(&mut self, class: DefRef<'w>) -> Vec<DefRef<'w>> {
+        let members: Vec<_> = self.evaluator.all_members(class).collect();
+        for member in &members {
+            self.evaluator.log_name(member.unit, &member.get().name);
+        }
+        members
+    }
+}

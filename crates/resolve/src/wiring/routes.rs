@@ -1,0 +1,143 @@
+//! Makes routes of endpoints: one for each prefix of the endpoint's router.
+
+use rustc_hash::FxHashMap;
+use sliver_model::{
+    EdgeKind, Name, SymbolId,
+    route_path::{self, ANY_METHOD},
+    wiring::{Endpoint, HANDLER_RULE, JoinedWiring, Link, MIDDLEWARE_RULE, PathPart, Place, Route},
+};
+
+use super::{
+    WiredFile,
+    prefixes::{Prefix, RouterTree},
+};
+
+#[derive(Default)]
+pub struct FileRoutes {
+    pub known: Vec<FullRoute>,
+    unknown_lines: Vec<u32>,
+}
+
+pub struct FullRoute {
+    pub id: SymbolId,
+    line: u32,
+    pub method: Option<Name>,
+    pub path: String,
+    /// The names by which code asks for its URL, with their namespaces.
+    pub names: Vec<String>,
+    handlers: Vec<SymbolId>,
+    middleware: Vec<SymbolId>,
+}
+
+/// The routes of each file. Where a test mounts one of the product's routers, that gives the product
+/// no route.
+pub fn of_each(files: &[WiredFile]) -> Vec<FileRoutes> {
+    let mut in_product = RouterTree::of(files.iter().filter(|file| !file.is_test));
+    let mut with_tests = RouterTree::of(files.iter());
+    let mut routes = Vec::new();
+    for file in files {
+        let tree = if file.is_test {
+            &mut with_tests
+        } else {
+            &mut in_product
+        };
+        routes.push(of_file(file, tree));
+    }
+    routes
+}
+
+fn of_file<'f>(file: &'f WiredFile, tree: &mut RouterTree<'f>) -> FileRoutes {
+    let mut routes = FileRoutes::default();
+    for endpoint in &file.wiring.endpoints {
+        let prefixes = tree.prefixes(&endpoint.router);
+        let PathPart::Known(path) = &endpoint.path else {
+            routes.unknown_lines.push(endpoint.line);
+            continue;
+        };
+        if prefixes.has_unknown {
+            routes.unknown_lines.push(endpoint.line);
+        }
+        let first_of_endpoint = routes.known.len();
+        for prefix in &prefixes.known {
+            let Some(id) = SymbolId::of_route(file.id, routes.known.len()) else {
+                routes.unknown_lines.push(endpoint.line);
+                break;
+            };
+            let route = FullRoute::new(id, endpoint, prefix, path);
+            let earlier = &mut routes.known[first_of_endpoint..];
+            match earlier.iter_mut().find(|other| other.path == route.path) {
+                Some(same) => {
+                    same.names.extend(route.names);
+                    same.middleware.extend(route.middleware);
+                }
+                None => routes.known.push(route),
+            }
+        }
+    }
+    routes.unknown_lines.sort_unstable();
+    routes.unknown_lines.dedup();
+    routes
+}
+
+impl FullRoute {
+    fn new(id: SymbolId, endpoint: &Endpoint, prefix: &Prefix, path: &str) -> Self {
+        let mut path = route_path::join(&prefix.path, path);
+        if path.is_empty() {
+            path.push('/');
+        }
+        let names = endpoint.name.iter();
+        Self {
+            id,
+            line: endpoint.line,
+            method: endpoint.method.clone(),
+            path,
+            names: names
+                .map(|name| format!("{}{name}", prefix.namespaces))
+                .collect(),
+            handlers: endpoint.handlers.clone(),
+            middleware: [&prefix.middleware[..], &endpoint.middleware].concat(),
+        }
+    }
+
+    fn link(&self, to: SymbolId, rule: &str) -> Link {
+        Link {
+            place: Place {
+                from: self.id,
+                line: self.line,
+            },
+            to,
+            kind: EdgeKind::Calls,
+            rule: rule.into(),
+        }
+    }
+}
+
+impl FileRoutes {
+    pub fn add_to(&self, joined: &mut JoinedWiring) {
+        joined.unknown_routes.clone_from(&self.unknown_lines);
+        let mut counts = FxHashMap::<String, u32>::default();
+        for route in &self.known {
+            let method = route.method.as_deref().unwrap_or(ANY_METHOD);
+            let name = format!("{method} {}", route.path);
+            let count = counts.entry(name.clone()).or_default();
+            *count += 1;
+            joined.routes.push(Route {
+                id: route.id,
+                qualified: match *count {
+                    1 => name.clone(),
+                    ordinal => format!("{name}~{ordinal}"),
+                },
+                name,
+                line: route.line,
+            });
+            for &handler in &route.handlers {
+                joined.links.push(route.link(handler, HANDLER_RULE));
+            }
+            for &other in &route.middleware {
+                if !route.handlers.contains(&other) {
+                    joined.links.push(route.link(other, MIDDLEWARE_RULE));
+                }
+            }
+        }
+    }
+}
