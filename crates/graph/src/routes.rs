@@ -74,14 +74,15 @@ impl Graph<'_> {
         Ok(routes)
     }
 
-    /// The product's routes among `users`, and those that lead to them.
-    pub fn routes_reaching(&self, users: &[SymbolId]) -> Result<ReachingRoutes> {
+    /// The product's routes that lead to a symbol, whose direct users are given.
+    pub fn routes_reaching(&self, symbol: &Symbol, users: &[SymbolId]) -> Result<ReachingRoutes> {
         let mut reaching = ReachingRoutes::default();
         if !self.store.has_routes()? {
             return Ok(reaching);
         }
         let mut seen = FxHashSet::default();
         let mut frontier = users.to_vec();
+        frontier.extend(self.routes_of_holder(symbol)?);
         let mut followed = 0;
         for hop in 1.. {
             frontier.retain(|&id| seen.insert(id));
@@ -118,11 +119,20 @@ impl Graph<'_> {
             sites.retain(|site| site.kind == EdgeKind::Calls);
         }
         let mut runners: Vec<_> = sites.iter().map(|site| site.from).collect();
-        // A framework calls the hooks and reads the settings of a class that handles a route.
-        if let Some(class) = symbol.parent {
-            runners.extend(self.routes_of(class)?.iter().map(|route| route.id));
-        }
+        runners.extend(self.routes_of_holder(&symbol)?);
         Ok(runners)
+    }
+
+    /// A framework calls the hooks and reads the settings of a class that handles a route. A method
+    /// that is a handler itself has only its own routes.
+    fn routes_of_holder(&self, member: &Symbol) -> Result<Vec<SymbolId>> {
+        let mut ids = Vec::new();
+        if let Some(class) = member.parent
+            && self.routes_of(member.id)?.is_empty()
+        {
+            ids.extend(self.routes_of(class)?.iter().map(|route| route.id));
+        }
+        Ok(ids)
     }
 
     /// The rule of a framework by which a site uses its target, if it is by one.

@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use sliver_model::{paths, words};
 
-use crate::support::{Case, Files, Repo, assert_same_contents, cases, sample, seeded_rng};
+use crate::support::{
+    Case, Files, Repo, assert_same_contents, cases, sample, sample_frameworks, seeded_rng,
+};
 
 const CASES_PER_LANGUAGE: usize = 4;
 const EDITS_PER_CASE: usize = 15;
@@ -39,6 +41,18 @@ fn any_sequence_of_edits_gives_the_contents_of_a_fresh_index() {
     let mut cases = cases();
     cases.retain(|case| case.files.len() > 1);
     for case in sample(&mut rng, cases, CASES_PER_LANGUAGE) {
+        check_random_edits(&mut rng, &case);
+    }
+}
+
+#[test]
+fn the_rules_of_every_framework_are_as_incremental_as_the_rest() {
+    let mut rng = seeded_rng();
+    let mut cases = cases();
+    cases.retain(|case| case.files.len() > 1);
+    let sampled = sample_frameworks(&mut rng, cases);
+    assert!(!sampled.is_empty());
+    for case in sampled {
         check_random_edits(&mut rng, &case);
     }
 }

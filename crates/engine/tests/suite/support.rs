@@ -85,6 +85,10 @@ impl Repo {
         for word in all_words.collect::<BTreeSet<_>>() {
             contents.extend(describe_word(&store, word));
         }
+        for unknown in store.unknown_routes().unwrap() {
+            let path = &store.catalog().get(unknown.file).unwrap().path;
+            contents.insert(format!("{path}: unknown routes {:?}", unknown.lines));
+        }
         for name in store.names_containing("").unwrap() {
             contents.insert(format!("name {name}"));
         }
@@ -112,12 +116,27 @@ pub fn seeded_rng() -> Rng {
 
 /// At most `count` of each language's cases, so that a test stays quick as the cases grow.
 pub fn sample(rng: &mut Rng, cases: Vec<Case>, count: usize) -> Vec<Case> {
+    sample_each(rng, cases, count, language_of)
+}
+
+/// One case of each suite of a framework.
+pub fn sample_frameworks(rng: &mut Rng, mut cases: Vec<Case>) -> Vec<Case> {
+    cases.retain(|case| suite_of(case).contains("frameworks"));
+    sample_each(rng, cases, 1, suite_of)
+}
+
+fn sample_each(
+    rng: &mut Rng,
+    cases: Vec<Case>,
+    count: usize,
+    group_of: fn(&Case) -> &str,
+) -> Vec<Case> {
     let mut cases = cases.into_iter().peekable();
     let mut chosen = Vec::new();
     while let Some(first) = cases.next() {
-        let language = language_of(&first).to_owned();
+        let name = group_of(&first).to_owned();
         let mut group = vec![first];
-        while let Some(case) = cases.next_if(|case| language_of(case) == language) {
+        while let Some(case) = cases.next_if(|case| group_of(case) == name) {
             group.push(case);
         }
         rng.shuffle(&mut group);
@@ -130,6 +149,10 @@ fn language_of(case: &Case) -> &str {
     case.title.split(['/', '\\']).next().unwrap()
 }
 
+fn suite_of(case: &Case) -> &str {
+    case.title.split(": ").next().unwrap()
+}
+
 fn describe_file(store: &Store, file: &File) -> Vec<String> {
     let id = |symbol: SymbolId| match store.symbol(symbol).unwrap() {
         Some(symbol) => symbol.public_id(),
@@ -139,7 +162,8 @@ fn describe_file(store: &Store, file: &File) -> Vec<String> {
         "{} {} {} {} lines, problem {:?}",
         file.language, file.status, file.role, file.lines, file.problem
     )];
-    for mut symbol in store.symbols_in(file.id).unwrap() {
+    let definitions = store.symbols_in(file.id).unwrap();
+    for mut symbol in [definitions, store.routes_in(file.id).unwrap()].concat() {
         let parent = symbol.parent.take().map(id);
         symbol.id = SymbolId(0);
         lines.push(format!("{symbol:?} in {parent:?}"));
@@ -150,8 +174,9 @@ fn describe_file(store: &Store, file: &File) -> Vec<String> {
             other => format!("{other:?}"),
         };
         let (from, to) = (id(edge.from), id(edge.to));
+        let rule = store.rule_of(&edge).unwrap();
         lines.push(format!(
-            "line {}: {from} {} {to} at {}, on {dispatch}",
+            "line {}: {from} {} {to} at {}, on {dispatch}, by {rule:?}",
             edge.line, edge.kind, edge.confidence
         ));
     }

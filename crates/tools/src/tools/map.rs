@@ -1,4 +1,4 @@
-//! cs_map: the tree of files, or the files that a query ranks.
+//! cs_map: the tree of files, the routes, or the files that a query ranks.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,7 +12,9 @@ use crate::{
     render::{
         Render, Renderer,
         lists::{self, Row},
-        opening, tree,
+        opening,
+        route_list::RouteList,
+        tree,
     },
     snapshot::Context,
     wording::{end_of, rounded},
@@ -34,6 +36,16 @@ const TITLE_CHARS: usize = 60;
 struct Args {
     path: Option<String>,
     query: Option<String>,
+    #[serde(default)]
+    show: Show,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Show {
+    #[default]
+    Tree,
+    Routes,
 }
 
 enum Map {
@@ -43,6 +55,7 @@ enum Map {
     },
     /// The best file first.
     Ranked(Vec<RankedFile>),
+    Routes(RouteList),
 }
 
 impl Run for Args {
@@ -53,15 +66,28 @@ impl Run for Args {
             Lookup::Found(folder) => folder,
             Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
         };
+        let map = match self.show {
+            Show::Tree => self.files(context, folder)?,
+            Show::Routes => {
+                let query = self.query.as_deref();
+                Map::Routes(RouteList::find(context.graph, &folder, query)?)
+            }
+        };
+        Ok(Lookup::Found(map))
+    }
+}
+
+impl Args {
+    fn files(&self, context: &Context, folder: String) -> Result<Map> {
         let Some(query) = &self.query else {
             let mut overviews = Vec::new();
             if folder.is_empty() || context.graph.is_package(&folder) {
                 overviews = context.graph.overviews(&folder)?;
             }
-            return Ok(Lookup::Found(Map::Tree { folder, overviews }));
+            return Ok(Map::Tree { folder, overviews });
         };
         let files = Retriever::new(context.graph).matching_files(query, &folder)?;
-        Ok(Lookup::Found(Map::Ranked(files)))
+        Ok(Map::Ranked(files))
     }
 }
 
@@ -74,6 +100,7 @@ impl Render for Map {
                 }
                 return tree::write(out, folder, tree::Style::Map);
             }
+            Self::Routes(routes) => return routes.render(out),
             Self::Ranked(files) => files,
         };
         if files.is_empty() {

@@ -1,6 +1,8 @@
 //! What depends on a symbol and what it depends on, by hop.
 
-use sliver_graph::{Dependencies, Direction, Extent, Gaps, Graph, TestRun, UseList, UseSite, Walk};
+use sliver_graph::{
+    Dependencies, Direction, Extent, Gaps, Graph, ReachingRoutes, TestRun, UseList, UseSite, Walk,
+};
 use sliver_model::{Result, Role, Symbol};
 
 use super::Sides;
@@ -8,6 +10,7 @@ use crate::{
     render::{
         Render, Renderer, dependencies,
         outline::head,
+        routes,
         sites::SiteList,
         symbols::{self, Rest},
         uses::UseSections,
@@ -31,6 +34,8 @@ struct DependentSide {
     direct: Vec<UseSite>,
     walk: Walk,
     gaps: Gaps,
+    /// They are taken out of the sites and the walk as well.
+    routes: ReachingRoutes,
     tests: Vec<TestRun>,
 }
 
@@ -87,11 +92,15 @@ impl DependentSide {
         if !symbol.kind.has_body() {
             first.extend(&uses.sure.derived);
         }
+        let routes = graph.routes_reaching(symbol, &first)?;
         let mut walk = graph.walk(symbol, first, Direction::Dependents, depth)?;
         let gaps = graph.gaps(&walk)?;
         let tests = graph.tests_for(&[&symbol.path], &graph.take_tests(&mut walk)?);
+        for hop in &mut walk.hops {
+            hop.retain(|id| !id.is_route());
+        }
         let mut direct = Vec::new();
-        for site in &uses.sure.sites {
+        for site in uses.sure.sites.iter().filter(|site| !site.from.is_route()) {
             if symbol.role == Role::Test || graph.role(site.from)? != Role::Test {
                 direct.push(*site);
             }
@@ -101,6 +110,7 @@ impl DependentSide {
             direct,
             walk,
             gaps,
+            routes,
             tests,
         })
     }
@@ -126,6 +136,7 @@ impl DependentSide {
             symbols::write_docs(out, &sure.docs)
         })?;
         out.within(out.writer.room() * 2 / 3, |out| sections.write_rest(out))?;
+        routes::write_reaching(out, &self.routes);
         out.within(out.writer.room() * 2 / 3, |out| {
             write_later_hops(out, &self.walk, &self.gaps)
         })?;
