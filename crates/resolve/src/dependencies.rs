@@ -138,6 +138,8 @@ enum Scope {
     TopLevel(Package),
     Attachments(Package),
     InterfaceMethods,
+    Globals,
+    Augmentations,
     CompositeInterfaces,
 }
 
@@ -185,6 +187,33 @@ impl ProvidedName {
         members
             .map(|method| Self::interface_method(&method.name))
             .collect()
+    }
+
+    /// What a file declares for all others.
+    pub fn ambient(interface: &Interface) -> Vec<Self> {
+        let mut names = Vec::new();
+        for field in &interface.globals.fields {
+            names.push(Self::global(&field.name));
+        }
+        for field in &interface.augmentations.fields {
+            names.push(Self::augmentation(&field.name));
+        }
+        names
+    }
+
+    pub(crate) fn global(name: &str) -> Self {
+        Self {
+            scope: Scope::Globals,
+            name: name.into(),
+        }
+    }
+
+    /// Provided by a file that adds members to a library's type of this name.
+    pub(crate) fn augmentation(owner: &str) -> Self {
+        Self {
+            scope: Scope::Augmentations,
+            name: owner.into(),
+        }
     }
 
     /// Provided by a file that adds members to a type of this name.

@@ -44,6 +44,12 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
     for field in &interface.exports.fields {
         digests.add(&field.name, field.space, vec![field.value]);
     }
+    for field in &interface.globals.fields {
+        digests.add(&field.name, ("global", field.space), vec![field.value]);
+    }
+    for field in &interface.augmentations.fields {
+        digests.add(&field.name, "augmentation", vec![field.value]);
+    }
     for attachment in &interface.attachments {
         let members: Vec<_> = attachment.members.iter().copied().map(qualified).collect();
         let mut roots = vec![attachment.owner];

@@ -21,7 +21,9 @@ pub use dependencies::{ProvidedName, changed_keys, library_key, path_key, provid
 pub use library::Library;
 pub use modules::{Module, ModuleFinder, Modules, Package, Probe};
 pub use rules::{Arguments, CallSite, Decoration, Rule, Scan, imported_libraries, is_within};
-pub use semantics::{Conformance, LibraryMembers, MethodChoice, Semantics, Side, SpecialMember};
+pub use semantics::{
+    Conformance, GlobalName, LibraryMembers, MethodChoice, Semantics, Side, SpecialMember,
+};
 pub use sites::{Outcome, Target, outcomes, resolve, unresolved_after_fault};
 pub use unit::{DefRef, ExprRef, Unit};
 pub use wiring::{Join, WiredFile};

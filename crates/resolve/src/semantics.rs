@@ -75,6 +75,21 @@ pub trait Semantics: Sync {
         true
     }
 
+    /// Whether a file can declare global names, and add members to a library's types.
+    fn has_ambient_declarations(&self) -> bool {
+        false
+    }
+
+    /// What a name that no scope binds is known to be, where there are ambient declarations.
+    fn global_name(&self, _name: &str) -> Option<GlobalName> {
+        None
+    }
+
+    /// The name of the type of one of the language's global values. Any other name stays as it is.
+    fn type_of_global<'a>(&self, name: &'a str) -> &'a str {
+        name
+    }
+
     // Members
 
     fn special_member(&self, _name: &str) -> Option<SpecialMember> {
@@ -148,6 +163,16 @@ pub trait Semantics: Sync {
     fn edge_for_call_of_type(&self) -> EdgeKind {
         EdgeKind::Calls
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GlobalName {
+    /// The object that has the global names as its members, or the type of that.
+    GlobalObject,
+    /// A library that its tools make available without an import.
+    Module(&'static str),
+    /// Likewise, that library's export of this name.
+    ExportOf(&'static str),
 }
 
 /// A member name that the language itself gives a meaning.

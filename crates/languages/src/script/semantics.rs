@@ -3,7 +3,9 @@
 use std::sync::LazyLock;
 
 use sliver_model::{Def, Interface, Kind, Language};
-use sliver_resolve::{DefRef, Library, Rule, Semantics, Side, SpecialMember, Unit};
+use sliver_resolve::{
+    DefRef, GlobalName, Library, ProvidedName, Rule, Semantics, Side, SpecialMember, Unit,
+};
 
 use super::Script;
 
@@ -146,6 +148,30 @@ const NODE_MODULES: &[&str] = &[
     "zlib",
 ];
 
+/// Vue's compiler provides the first five, and Nuxt and its kin import the rest by themselves.
+const VUE_GLOBALS: &[&str] = &[
+    "defineProps",
+    "withDefaults",
+    "defineModel",
+    "defineEmits",
+    "defineExpose",
+    "computed",
+    "defineAsyncComponent",
+    "defineComponent",
+    "inject",
+    "provide",
+    "reactive",
+    "readonly",
+    "ref",
+    "shallowRef",
+    "toRef",
+    "toRefs",
+    "toValue",
+    "unref",
+    "useTemplateRef",
+    "watch",
+];
+
 impl Semantics for Script {
     fn rules(&self) -> &'static [Rule] {
         super::frameworks::RULES
@@ -179,6 +205,38 @@ impl Semantics for Script {
 
     fn star_takes(&self, _source: &Interface, name: &str) -> bool {
         name != "default"
+    }
+
+    fn provided_names(&self, unit: &Unit) -> Vec<ProvidedName> {
+        ProvidedName::ambient(&unit.interface)
+    }
+
+    fn has_ambient_declarations(&self) -> bool {
+        true
+    }
+
+    fn global_name(&self, name: &str) -> Option<GlobalName> {
+        match name {
+            "window" | "self" | "global" | "globalThis" | "Window" => {
+                Some(GlobalName::GlobalObject)
+            }
+            "React" => Some(GlobalName::Module("react")),
+            "jest" => Some(GlobalName::Module("jest")),
+            "vi" => Some(GlobalName::ExportOf("vitest")),
+            "defineStore" | "storeToRefs" => Some(GlobalName::ExportOf("pinia")),
+            _ if VUE_GLOBALS.contains(&name) => Some(GlobalName::ExportOf("vue")),
+            _ => None,
+        }
+    }
+
+    fn type_of_global<'a>(&self, name: &'a str) -> &'a str {
+        match name {
+            "window" | "self" | "global" | "globalThis" => "Window",
+            "document" => "Document",
+            "navigator" => "Navigator",
+            "console" => "Console",
+            _ => name,
+        }
     }
 
     fn special_member(&self, name: &str) -> Option<SpecialMember> {

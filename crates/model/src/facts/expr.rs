@@ -59,6 +59,8 @@ pub enum Expr {
     Expected {
         call: ExprId,
         index: u32,
+        /// What the call's own place expects of it, which a wrapper passes on to its argument.
+        context: ExprId,
     },
     /// The type of a function's parameter.
     ParamOf(ExprId, u32),
@@ -217,7 +219,6 @@ impl Expr {
             | Self::This(id)
             | Self::Super(id)
             | Self::Nth(id, _)
-            | Self::Expected { call: id, .. }
             | Self::ParamOf(id, _)
             | Self::Literal(_, id)
             | Self::Labelled(_, id)
@@ -226,6 +227,10 @@ impl Expr {
             Self::Accessor { field, function } => {
                 visit(field);
                 visit(function);
+            }
+            Self::Expected { call, context, .. } => {
+                visit(call);
+                visit(context);
             }
             Self::Implementation {
                 value, interface, ..

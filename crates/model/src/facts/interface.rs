@@ -11,6 +11,10 @@ pub struct Interface {
     pub exprs: Vec<Expr>,
     /// What other files can import. Its spreads are `export *` and its kin.
     pub exports: Record,
+    /// What every file can name without importing it: `declare global`.
+    pub globals: Record,
+    /// The types whose members it adds to a library's types of the same names.
+    pub augmentations: Record,
     /// What the module itself stands for: `module.exports = …`.
     pub module_value: Option<ExprId>,
     /// The only names that a star import takes: `__all__`.
@@ -28,6 +32,8 @@ impl Default for Interface {
             defs: Vec::new(),
             exprs: vec![Expr::Unknown, Expr::Nothing],
             exports: Record::default(),
+            globals: Record::default(),
+            augmentations: Record::default(),
             module_value: None,
             star_names: None,
             package: Name::default(),
@@ -62,6 +68,8 @@ impl Interface {
             }
         }
         self.exports.for_each_value(&mut visit);
+        self.globals.for_each_value(&mut visit);
+        self.augmentations.for_each_value(&mut visit);
         if let Some(value) = &mut self.module_value {
             visit(value);
         }

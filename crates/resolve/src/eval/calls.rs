@@ -1,4 +1,4 @@
-//! Calls: what can be called, what a call returns, and what it expects of a callback.
+//! Calls: what can be called, and what a call returns.
 
 use sliver_model::{EdgeKind, Expr, ExprId, Kind, Space};
 
@@ -150,38 +150,8 @@ impl<'w> Evaluator<'w> {
             .substitute(&callable.bindings)
     }
 
-    /// The type that a call expects of its argument at `index`.
-    pub(super) fn expected(&mut self, call: ExprRef<'w>, index: usize) -> Found<'w> {
-        let Some(call) = Call::of(call) else {
-            return Found::default();
-        };
-        let callee = self.eval(call.callee);
-        let overloads = self.overloads(&callee.value, &call);
-        let Some(chosen) = self.choose(&overloads, &call) else {
-            return Found::default();
-        };
-        let position = match call.args.get(index) {
-            Some(&arg) => chosen.position_of(call.callee.at(arg), index),
-            None => Some(index),
-        };
-        let Some(position) = position else {
-            return Found::default();
-        };
-        let mut param = self.param(chosen, position);
-        let mut bindings = self.infer(chosen, &call, index);
-        if let Value::Static(class) = callee.value {
-            let written = self.values(call.callee.unit, call.type_args);
-            bindings.splice(..0, bind_params(class, &written));
-        }
-        // `F: Fn(T)`: the bound is the shape that matters.
-        if let Value::Param(open) = param {
-            param = self.bound(open).substitute(&chosen.bindings);
-        }
-        Found::from(param.substitute(&bindings)).reached_through(&callee)
-    }
-
     /// The signatures that a call of this value may mean.
-    fn overloads(&mut self, callee: &Value<'w>, call: &Call<'w>) -> Vec<Callable<'w>> {
+    pub(super) fn overloads(&mut self, callee: &Value<'w>, call: &Call<'w>) -> Vec<Callable<'w>> {
         match callee {
             Value::Static(class) => self.constructors(*class),
             Value::Super(this) => match this.class().and_then(|class| self.lineage(class).base()) {

@@ -63,6 +63,17 @@ fn declaration_of(mut param: ExprRef) -> Variable {
     Variable::Param(param.key())
 }
 
+/// Whether it is a function that returns a record, whose fields can be evaluated later.
+fn returns_literal(function: ExprRef) -> bool {
+    let Expr::Function(signature) = function.get() else {
+        return false;
+    };
+    match *function.at(signature.returns).get() {
+        Expr::Inferred(result) => matches!(function.at(result).get(), Expr::Record(_)),
+        _ => false,
+    }
+}
+
 impl<'w> Evaluator<'w> {
     /// What a type parameter is known to be at least.
     pub fn bound(&mut self, param: ExprRef<'w>) -> Value<'w> {
@@ -73,8 +84,8 @@ impl<'w> Evaluator<'w> {
     }
 
     /// Binds type parameters from a call's written type arguments, then from its arguments.
-    /// Callbacks from position `untyped_from` on are left out, since their own types depend on the
-    /// outcome.
+    /// Callbacks from position `untyped_from` on give only what does not depend on their own types,
+    /// which wait for the outcome.
     pub(super) fn infer(
         &mut self,
         callable: &Callable<'w>,
@@ -92,25 +103,41 @@ impl<'w> Evaluator<'w> {
                 });
             }
         }
+        let mut waiting = Vec::new();
         for (index, &arg) in call.args.iter().enumerate() {
             let arg = call.callee.at(arg);
-            if index >= untyped_from && matches!(arg.get(), Expr::Function(_) | Expr::Record(_)) {
-                continue;
-            }
             let Some(position) = callable.position_of(arg, index) else {
                 continue;
             };
             let param = self.param(callable, position);
-            if param.is_generic() {
+            if !param.is_generic() {
+                continue;
+            }
+            if index >= untyped_from && matches!(arg.get(), Expr::Function(_) | Expr::Record(_)) {
+                waiting.push((param, arg));
+            } else {
                 let arg = self.eval(arg).value;
                 self.unify(&param, &arg, &mut bindings);
+            }
+        }
+        for (param, arg) in waiting {
+            if returns_literal(arg) {
+                let function = self.eval(arg).value;
+                self.unify(&param, &function, &mut bindings);
+            } else {
+                self.unify_settled_fields(&param, arg, &mut bindings);
             }
         }
         bindings
     }
 
     /// Binds the type parameters in `param` to the matching parts of `arg`.
-    fn unify(&mut self, param: &Value<'w>, arg: &Value<'w>, bindings: &mut Vec<Binding<'w>>) {
+    pub(super) fn unify(
+        &mut self,
+        param: &Value<'w>,
+        arg: &Value<'w>,
+        bindings: &mut Vec<Binding<'w>>,
+    ) {
         self.step(|this| match (param.without_this(), arg.without_this()) {
             (_, Value::Unknown | Value::Nothing) => {}
             (Value::Param(param), _)
@@ -157,8 +184,16 @@ impl<'w> Evaluator<'w> {
                 if let (Some(wanted), Some(given)) = (this.callables(param).first(), given.first())
                 {
                     this.unify_results(wanted, given, bindings);
+                    this.unify_params(wanted, given, bindings);
                 }
             }
+            (Value::Function(wanted), Value::Instance(..) | Value::Record(..)) => {
+                if let (Some(wanted), Some(given)) = (wanted.first(), this.callables(arg).first()) {
+                    this.unify_results(wanted, given, bindings);
+                }
+            }
+            (Value::Record(..), Value::Record(..) | Value::Instance(..) | Value::File(_))
+            | (Value::Instance(..), Value::Record(..)) => this.unify_fields(param, arg, bindings),
             _ => {}
         });
     }
@@ -171,6 +206,29 @@ impl<'w> Evaluator<'w> {
     ) {
         for (param, arg) in params.iter().zip(args) {
             self.unify(param, arg, bindings);
+        }
+    }
+
+    /// Only the types that a function writes for its parameters play a part.
+    fn unify_params(
+        &mut self,
+        wanted: &Callable<'w>,
+        given: &Callable<'w>,
+        bindings: &mut Vec<Binding<'w>>,
+    ) {
+        let count = wanted
+            .signature
+            .params
+            .len()
+            .min(given.signature.params.len());
+        for position in 0..count {
+            let wanted = self.param(wanted, position);
+            if matches!(wanted, Value::Param(_)) {
+                let given = self.param(given, position);
+                if !matches!(given, Value::Param(_)) {
+                    self.unify(&wanted, &given, bindings);
+                }
+            }
         }
     }
 

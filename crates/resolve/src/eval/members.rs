@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use sliver_model::{Record, Space};
 
-use super::{Evaluator, External, Found, Value};
+use super::{Evaluator, External, Found, Value, records::BoundRecord};
 use crate::{Side, SpecialMember, Unit, unit::ExprRef};
 
 #[derive(Clone, Copy)]
@@ -112,9 +112,15 @@ impl<'w> Evaluator<'w> {
             ),
             Value::Instance(def, args) => this.type_member(*def, args, query),
             Value::Function(_) => this.function_member(of, query),
-            Value::Record(unit, record, bindings) => this
-                .record_member(unit, record, name, space)
-                .substitute(bindings),
+            Value::Record(unit, record, bindings) => this.bound_member(
+                BoundRecord {
+                    unit,
+                    record,
+                    bindings,
+                },
+                name,
+                space,
+            ),
             Value::Associated(owner, associated) => {
                 let declared = this.member(owner, associated, Space::TYPE).value;
                 let actual = this.instantiate(&declared, &Rc::default());

@@ -1,7 +1,9 @@
 //! Evaluates expressions. One evaluator resolves one file and shares no results with any other, so
 //! that a file's edges depend only on what it read, never on what was resolved before it.
 
+mod ambient;
 mod calls;
+mod expected;
 mod external;
 mod found;
 mod generics;
@@ -11,6 +13,7 @@ mod lineage;
 mod members;
 mod modules;
 mod overloads;
+mod records;
 mod type_members;
 mod value;
 
@@ -234,7 +237,11 @@ impl<'w> Evaluator<'w> {
                     .map(|value| self.nth(value, *index as usize).into());
                 Found::either(items.collect()).reached_through(&sequence)
             }
-            Expr::Expected { call, index } => self.expected(expr.at(*call), *index as usize),
+            Expr::Expected {
+                call,
+                index,
+                context,
+            } => self.expected(expr.at(*call), *index as usize, expr.at(*context)),
             Expr::ParamOf(function, index) => {
                 let function = self.eval(expr.at(*function));
                 let param = match self.callables(&function.value).first() {

@@ -92,6 +92,10 @@ impl<'w> Evaluator<'w> {
         if found.is_found() {
             return found;
         }
+        let ambient = self.ambient_name(name, space);
+        if ambient.is_found() || matches!(ambient.value, Value::External(_)) {
+            return ambient;
+        }
         Value::External(External::global(name, self.semantics)).into()
     }
 
@@ -117,13 +121,22 @@ impl<'w> Evaluator<'w> {
 
     /// The files that provide a name, nearest to `from` first.
     pub fn providers(&mut self, name: &ProvidedName, from: &Unit) -> Vec<&'w Unit> {
+        let mut units = self.providers_in_any_language(name, from);
+        units.retain(|unit| unit.language == self.unit.language);
+        units
+    }
+
+    pub(super) fn providers_in_any_language(
+        &mut self,
+        name: &ProvidedName,
+        from: &Unit,
+    ) -> Vec<&'w Unit> {
         self.log(name.dependency());
         let ids = self.world.providers(name.key());
         let mut units: Vec<_> = ids
             .into_iter()
             .filter_map(|id| self.world.unit(id))
             .collect();
-        units.retain(|unit| unit.language == self.unit.language);
         units.sort_by_key(|unit| {
             (
                 Reverse(paths::shared_depth(&unit.path, &from.path)),
@@ -145,6 +158,10 @@ impl<'w> Evaluator<'w> {
         }
         if let Some(declared) = self.declared_in(of, name, space) {
             return declared;
+        }
+        let added = self.added_member(of, name, space);
+        if added.is_found() {
+            return added;
         }
         Value::External(of.member(name, self.semantics)).into()
     }

@@ -53,6 +53,16 @@ impl<'w> Evaluator<'w> {
         if !def.unit.is_prelude() {
             return inherited;
         }
+        let added = self.augmentation(&def.get().name, query.name, query.space);
+        if added.is_found() {
+            return added;
+        }
+        if query.space.meets(Space::VALUE) && self.semantics.is_dictionary(def.get()) {
+            let entry = self.dictionary_entry(&Value::Instance(def, args.clone()), query.name);
+            if entry.is_known() {
+                return entry.into();
+            }
+        }
         // The prelude leaves out most members. But a type with an index signature, or a pointer to
         // something unknown, has members that are not its own.
         let is_open = lent.is_partial

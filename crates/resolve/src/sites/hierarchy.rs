@@ -1,6 +1,6 @@
 //! The edges that have no site: what a method overrides, and what a type implements from afar.
 
-use sliver_model::{Attachment, Confidence, Dispatch, Edge, EdgeKind, Expr, Kind, SymbolId};
+use sliver_model::{Attachment, Confidence, Dispatch, Edge, EdgeKind, Expr, Kind, Space, SymbolId};
 
 use crate::{
     Conformance, DefRef, MethodChoice,
@@ -19,6 +19,14 @@ pub(super) fn add_edges(evaluator: &mut Evaluator, edges: &mut Vec<Edge>) {
     }
     for block in &unit.interface.attachments {
         hierarchy.attachment(block);
+    }
+    for site in &unit.bodies.sites {
+        if site.kind == EdgeKind::Overrides
+            && let Expr::Tuple(pair) = unit.expr(site.expr)
+            && let [value, expected] = pair[..]
+        {
+            hierarchy.literal(ExprRef { unit, id: value }, ExprRef { unit, id: expected });
+        }
     }
 }
 
@@ -100,6 +108,34 @@ impl<'w> Hierarchy<'_, 'w> {
         inherited.symbol
     }
 
+    /// Links the functions of a record to the members that the type of its place declares.
+    fn literal(&mut self, value: ExprRef<'w>, expected: ExprRef<'w>) {
+        self.evaluator.refuel();
+        let expected = self.evaluator.eval(expected).value;
+        if !expected.is_known() {
+            return;
+        }
+        let value = self.evaluator.eval(value).value;
+        let Value::Record(_, record, _) = value else {
+            return;
+        };
+        for field in &record.fields {
+            self.evaluator.refuel();
+            let declared = self.evaluator.member(&expected, &field.name, Space::VALUE);
+            let Some(declared) = declared.symbol.filter(|def| is_member_of_type(*def)) else {
+                continue;
+            };
+            let given = self.evaluator.member(&value, &field.name, Space::VALUE);
+            if let Some(function) = given.symbol
+                && function.unit.id == self.evaluator.unit.id
+                && function.get().kind.is_callable()
+                && function.get().name == field.name
+            {
+                self.add_override(function, declared, Confidence::Inferred);
+            }
+        }
+    }
+
     fn attachment(&mut self, block: &'w Attachment) {
         let unit = self.evaluator.unit;
         self.evaluator.refuel();
@@ -150,4 +186,9 @@ impl<'w> Hierarchy<'_, 'w> {
             );
         }
     }
+}
+
+fn is_member_of_type(def: DefRef) -> bool {
+    let owner = def.parent().map(|owner| owner.get().kind);
+    owner.is_some_and(|kind| kind.is_class_like() || kind == Kind::Type)
 }

@@ -35,6 +35,8 @@ impl<'w> Judge<'w> {
         let expr = named_expr(self.evaluator.unit, site);
         let outcome = match site.kind {
             EdgeKind::Imports => import(&mut self.evaluator, expr),
+            // Its edges start from the functions in it, and so are made with the hierarchy's.
+            EdgeKind::Overrides => written_edges(site.kind, []),
             EdgeKind::Documents => link(&mut self.evaluator, expr),
             _ => match self.module_as_value(site, expr) {
                 Some(module) => written_edges(EdgeKind::References, [module]),

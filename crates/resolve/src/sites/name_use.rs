@@ -15,6 +15,8 @@ pub struct NameUse<'w> {
     call: Option<Call<'w>>,
     access: Option<Access<'w>>,
     found: Found<'w>,
+    /// The name of the variable that is used, if that was picked out of another value.
+    picked_as: Option<&'w str>,
     /// What the name is looked up on, if anything.
     receiver: Option<Found<'w>>,
 }
@@ -58,6 +60,7 @@ impl<'w> NameUse<'w> {
             call: call_at(evaluator.unit, site),
             access,
             found,
+            picked_as: picked_name(expr),
             receiver,
         }
     }
@@ -186,7 +189,10 @@ impl<'w> NameUse<'w> {
         if self.kind != EdgeKind::Calls {
             return self.kind;
         }
-        if self.is_through_variable() && !target.get().kind.is_callable() {
+        // A field whose type is a function's is as good as a method.
+        let is_function = target.get().kind.is_callable()
+            || target.get().kind == Kind::Field && matches!(self.found.value, Value::Function(_));
+        if self.is_through_variable() && !is_function {
             return EdgeKind::References;
         }
         if self.is_through_variable() {
@@ -260,7 +266,7 @@ impl<'w> NameUse<'w> {
         };
         let Some(access) = self.access else {
             // A variable. Whatever function it holds was named somewhere else, and that is a site.
-            return no_symbol;
+            return self.picked_function().unwrap_or(no_symbol);
         };
         if self
             .receiver
@@ -290,6 +296,31 @@ impl<'w> NameUse<'w> {
         }
     }
 
+    /// The function behind a call of `toggle` after `const [on, toggle] = useToggle()`. As with a
+    /// forwarded call, it is only read if the variable has another name.
+    fn picked_function(&self) -> Option<Outcome> {
+        let name = self.picked_as?;
+        let function = self.found.value.function_def()?;
+        if self.found.is_partial {
+            return None;
+        }
+        let kind = if function.get().name == name {
+            self.kind
+        } else {
+            EdgeKind::References
+        };
+        let target = Target {
+            symbol: function.symbol()?,
+            kind,
+            confidence: Confidence::Inferred,
+            dispatch: Dispatch::Any,
+        };
+        Some(Outcome::Resolved {
+            targets: vec![target],
+            is_complete: true,
+        })
+    }
+
     /// Whether one of the repository's interfaces could have added this method to a library's type.
     fn may_be_extension(&self, evaluator: &mut Evaluator, access: Access) -> bool {
         access.form == NameForm::Member
@@ -305,6 +336,20 @@ impl<'w> NameUse<'w> {
             }
             Some(_) | None => Reason::NotFound,
         }
+    }
+}
+
+/// The name of a variable that an extractor has labelled with it.
+fn picked_name<'w>(mut expr: ExprRef<'w>) -> Option<&'w str> {
+    if let Expr::Alias(bound) = *expr.get() {
+        expr = expr.at(bound);
+    }
+    let Expr::Local(value) = *expr.get() else {
+        return None;
+    };
+    match expr.at(value).get() {
+        Expr::Labelled(name, _) => Some(name),
+        _ => None,
     }
 }
 

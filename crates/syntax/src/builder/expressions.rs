@@ -213,9 +213,15 @@ impl Builder {
     }
 
     pub fn expected(&mut self, call: ExprId, index: usize) -> ExprId {
+        self.expected_within(call, index, UNKNOWN)
+    }
+
+    /// Like [`Self::expected`], for a call whose own place expects the type `context`.
+    pub fn expected_within(&mut self, call: ExprId, index: usize, context: ExprId) -> ExprId {
         self.add(Expr::Expected {
             call,
             index: index as u32,
+            context,
         })
     }
 

@@ -87,6 +87,8 @@ impl Builder {
         }
         self.drop_sites_of_variables();
         self.interface.exports.sort();
+        self.interface.globals.sort();
+        self.interface.augmentations.sort();
         self.explained_words.sort_unstable();
         self.explained_words.dedup();
         let has_tests = self.has_tests || self.interface.defs.iter().any(|def| def.is_test);

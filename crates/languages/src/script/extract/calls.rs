@@ -20,7 +20,7 @@ struct Callee {
 }
 
 impl<'t> Script<'t> {
-    pub(super) fn call(&mut self, node: Node<'t>) -> ExprId {
+    pub(super) fn call(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
         if let Some(module) = self.imported_module(node) {
             return module;
         }
@@ -31,21 +31,21 @@ impl<'t> Script<'t> {
         if target.is("await_expression")
             && let Some(function) = target.first()
         {
-            let promise = self.call_of(function, node);
+            let promise = self.call_of(function, node, UNKNOWN);
             return self.out.awaited(promise);
         }
-        self.call_of(target, node)
+        self.call_of(target, node, expected)
     }
 
     /// Reads the call `node`, whose callee is `target`.
-    fn call_of(&mut self, target: Node<'t>, node: Node<'t>) -> ExprId {
+    fn call_of(&mut self, target: Node<'t>, node: Node<'t>, expected: ExprId) -> ExprId {
         let Callee {
             value: callee,
             name,
         } = self.callee(target);
         let call = self.out.reserve();
         let type_args = self.type_args(node);
-        let args = self.arguments(node, call);
+        let args = self.arguments(node, call, expected);
         self.inheritance_call(node, target);
         if !self.out.has_tests && declares_test(node, target) {
             self.out.has_tests = true;
@@ -113,7 +113,7 @@ impl<'t> Script<'t> {
         self.callee(inner)
     }
 
-    fn arguments(&mut self, node: Node<'t>, call: ExprId) -> Vec<ExprId> {
+    fn arguments(&mut self, node: Node<'t>, call: ExprId, context: ExprId) -> Vec<ExprId> {
         let mut values = Vec::new();
         let Some(list) = node.field("arguments") else {
             return values;
@@ -128,7 +128,7 @@ impl<'t> Script<'t> {
                 let item = self.value(argument);
                 self.out.spread(item)
             } else if takes_expected_type(argument) {
-                let expected = self.out.expected(call, index);
+                let expected = self.out.expected_within(call, index, context);
                 self.value_expecting(argument, expected)
             } else {
                 self.value_keeping_literal(argument, UNKNOWN)

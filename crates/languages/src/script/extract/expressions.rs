@@ -41,7 +41,7 @@ impl<'t> Script<'t> {
             "string" => self.string_type(),
             "number" | "true" | "false" | "regex" => self.primitive_type(),
             "template_string" => self.template_string(node),
-            "call_expression" | "new_expression" => self.call(node),
+            "call_expression" | "new_expression" => self.call(node, expected),
             "arrow_function" => self.function(node, node, self.frame.receiver, expected),
             "function_expression" | "generator_function" => {
                 self.function(node, node, Receiver::default(), expected)
@@ -71,6 +71,10 @@ impl<'t> Script<'t> {
             "assignment_expression" | "augmented_assignment_expression" => self.assignment(node),
             "jsx_opening_element" | "jsx_self_closing_element" => {
                 self.jsx_tag(node);
+                UNKNOWN
+            }
+            "jsx_element" => {
+                self.jsx_element(node);
                 UNKNOWN
             }
             "jsx_closing_element" => {

@@ -79,7 +79,7 @@ impl<'t> Script<'t> {
             self.parameter(parameter, &doc, expected, &mut signature);
         }
         let written = self.written_return(node, documented, &doc);
-        self.frame.written_return = written.unwrap_or(UNKNOWN);
+        self.frame.expected_return = self.expected_return(node, written, expected);
         match node.field("body") {
             Some(body) => self.function_body(body),
             None => signature.is_abstract = true,
@@ -134,11 +134,28 @@ impl<'t> Script<'t> {
         Some(self.jsdoc_type(text, documented))
     }
 
+    fn expected_return(
+        &mut self,
+        function: Node<'t>,
+        written: Option<ExprId>,
+        expected: ExprId,
+    ) -> ExprId {
+        let result = match written {
+            Some(written) => written,
+            None if expected.is_known() => self.out.call(expected),
+            None => UNKNOWN,
+        };
+        if function.has("async") {
+            return self.out.awaited(result);
+        }
+        result
+    }
+
     fn function_body(&mut self, body: Node<'t>) {
         if body.is("statement_block") {
             self.statements(body);
         } else {
-            let value = self.value_expecting(body, self.frame.written_return);
+            let value = self.value_expecting(body, self.frame.expected_return);
             self.frame.returns.push(value);
         }
     }

@@ -3,10 +3,32 @@
 use sliver_model::{EdgeKind, Expr, ExprId, Space, UNKNOWN};
 use sliver_syntax::Node;
 
-use super::{Script, nodes::takes_expected_type};
+use super::{
+    Script,
+    nodes::{is_function, takes_expected_type},
+};
 
 impl<'t> Script<'t> {
-    pub(super) fn jsx_tag(&mut self, node: Node<'t>) {
+    /// Reads a tag with its children, of which a function is typed as the prop `children`.
+    pub(super) fn jsx_element(&mut self, node: Node<'t>) {
+        let mut call = None;
+        for child in node.children() {
+            if child.is("jsx_opening_element") {
+                call = self.jsx_tag(child);
+            } else if let Some(call) = call
+                && child.is("jsx_expression")
+                && let Some(function) = child.first().filter(|inner| is_function(*inner))
+            {
+                let expected = self.expected_prop(call, "children");
+                self.value_expecting(function, expected);
+            } else {
+                self.visit(child);
+            }
+        }
+    }
+
+    /// Gives the call of the tag's component. An element of HTML has none.
+    pub(super) fn jsx_tag(&mut self, node: Node<'t>) -> Option<ExprId> {
         self.jsx_tag_count += 1;
         let call = match node.field("name") {
             Some(name) if names_component(name) => Some(self.component_call(name, node)),
@@ -19,6 +41,7 @@ impl<'t> Script<'t> {
         for attribute in node.fields("attribute") {
             self.jsx_attribute(attribute, call);
         }
+        call
     }
 
     fn component_call(&mut self, name: Node<'t>, tag: Node<'t>) -> ExprId {
@@ -34,7 +57,6 @@ impl<'t> Script<'t> {
         self.out.site(EdgeKind::Calls, call, path.span)
     }
 
-    /// `call` is that of the tag's component. An element of HTML has none.
     fn jsx_attribute(&mut self, attribute: Node<'t>, call: Option<ExprId>) {
         let ("jsx_attribute", Some(name)) = (attribute.kind(), attribute.first()) else {
             return self.visit(attribute);
@@ -45,17 +67,26 @@ impl<'t> Script<'t> {
         let Some(value) = attribute.children().nth(1) else {
             return;
         };
+        // A provider's value is mostly made further up, and holds the functions of its context.
+        let is_provided = name.text() == "value";
         if let Some(call) = call
             && value.is("jsx_expression")
             && let Some(inner) = value.first()
-            && takes_expected_type(inner)
+            && (is_provided || takes_expected_type(inner))
         {
-            let props = self.out.expected(call, 0);
-            let expected = self.out.member(props, name.text(), Space::VALUE);
-            self.value_expecting(inner, expected);
+            let expected = self.expected_prop(call, name.text());
+            let given = self.value_expecting(inner, expected);
+            if is_provided && inner.is("identifier") {
+                self.note_implementation(given, expected, inner);
+            }
         } else {
             self.visit(value);
         }
+    }
+
+    fn expected_prop(&mut self, call: ExprId, name: &str) -> ExprId {
+        let props = self.out.expected(call, 0);
+        self.out.member(props, name, Space::VALUE)
     }
 
     /// The opening tag is the use, and the closing one only repeats its words.

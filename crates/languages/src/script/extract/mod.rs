@@ -3,6 +3,7 @@
 //! This file holds the entry points and the state of that walk, [`Script`]. Each module below adds
 //! the methods for one part of the language.
 
+mod ambient;
 mod assignments;
 mod calls;
 mod classes;
@@ -22,12 +23,14 @@ mod members;
 mod narrowing;
 mod nodes;
 mod objects;
+mod options;
 mod paths;
 mod patterns;
 mod prototypes;
 mod repair;
 mod statements;
 mod template;
+mod type_operators;
 mod types;
 mod variables;
 
@@ -36,6 +39,7 @@ pub use component::component;
 use inheritance::EarlyUse;
 use sliver_model::{DefId, ExprId, Facts, Space};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node, Tree};
+use type_operators::MappedItem;
 
 /// How a line that opens a top-level declaration starts. A syntax error stops at such a line.
 const OPENERS: &[&str] = &[
@@ -109,8 +113,10 @@ fn extract(dialect: Dialect, text: &str, source: Vec<u8>) -> Builder {
         keyed_fields: Vec::new(),
         early_uses: Vec::new(),
         jsx_tag_count: 0,
+        mapped_item: None,
     };
     script.statements(tree.root());
+    script.declare_script_globals(tree.root());
     script.apply_early_uses();
     script.define_keyed_fields();
     let mut out = script.out;
@@ -163,6 +169,7 @@ struct Script<'t> {
     early_uses: Vec<EarlyUse<'t>>,
     /// If this grows while a function is read, that function holds JSX.
     jsx_tag_count: usize,
+    mapped_item: Option<MappedItem<'t>>,
 }
 
 /// The function being read, or the top level of the file.
@@ -171,7 +178,8 @@ struct Frame {
     receiver: Receiver,
     /// The value of each `return` so far.
     returns: Vec<ExprId>,
-    written_return: ExprId,
+    /// The type that it writes for them, or that its place gives them.
+    expected_return: ExprId,
     is_function: bool,
     /// Whether it reads `arguments`, and so takes any number of them.
     reads_arguments: bool,

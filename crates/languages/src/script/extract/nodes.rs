@@ -67,8 +67,14 @@ pub fn takes_expected_type(node: Node) -> bool {
         "array" | "ternary_expression" | "parenthesized_expression" => {
             node.children().any(takes_expected_type)
         }
+        // A wrapper such as `memo(() => …)` passes the type on.
+        "call_expression" => first_argument(node).is_some_and(is_wrapped_function),
         _ => is_function(node),
     }
+}
+
+fn is_wrapped_function(node: Node) -> bool {
+    is_function(node) || node.is("call_expression") && takes_expected_type(node)
 }
 
 /// Whether it is a string whose whole text is written.

@@ -1,11 +1,12 @@
 //! Object literals. Their functions are symbols, and their other entries only values.
 
-use sliver_model::{DefId, Expr, ExprId, Kind, Record, Space, UNKNOWN};
+use sliver_model::{DefId, EdgeKind, Expr, ExprId, Kind, Record, Space, Span, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{
     Receiver, Script,
     nodes::{is_function, takes_expected_type},
+    options::{INSTANCE, is_options_object, is_section},
     prototypes::PrototypeLiteral,
 };
 
@@ -14,8 +15,20 @@ struct Literal {
     /// What `this` is in its methods.
     receiver: Receiver,
     expected: ExprId,
+    role: Role,
+    /// The class whose prototype it is.
+    class: Option<DefId>,
     /// Its latest method, which the other half of an accessor pair joins.
     latest_method: Option<DefId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Plain,
+    /// The options of a component or a store, by their value.
+    Options(ExprId),
+    /// One of their sections or a literal inside that, which has the same `this`.
+    Section,
 }
 
 impl<'t> Script<'t> {
@@ -29,9 +42,46 @@ impl<'t> Script<'t> {
         let mut literal = Literal {
             receiver,
             expected,
+            role: Role::Plain,
+            class,
             latest_method: None,
         };
         let mut record = Record::default();
+        if class.is_none() && is_options_object(node) {
+            let instance = self.options_instance(node, object);
+            record.push(INSTANCE, Space::VALUE, instance);
+            let this = self.out.record(Record {
+                fields: Vec::new(),
+                spreads: vec![instance, object],
+            });
+            literal.receiver = Receiver::plain(this);
+            literal.role = Role::Options(object);
+        }
+        self.entries(node, literal, record, object)
+    }
+
+    /// Reads a literal whose functions are called on `receiver`, and not on the literal itself.
+    fn section(&mut self, node: Node<'t>, receiver: Receiver, expected: ExprId) -> ExprId {
+        let object = self.out.reserve();
+        let literal = Literal {
+            receiver,
+            expected,
+            role: Role::Section,
+            class: None,
+            latest_method: None,
+        };
+        self.entries(node, literal, Record::default(), object)
+    }
+
+    /// Adds the entries of `node` to `record`, and makes that the value of `object`.
+    fn entries(
+        &mut self,
+        node: Node<'t>,
+        mut literal: Literal,
+        mut record: Record,
+        object: ExprId,
+    ) -> ExprId {
+        let class = literal.class;
         for entry in node.children() {
             if entry.is("spread_element") {
                 record.spreads.push(self.operand(entry));
@@ -55,13 +105,25 @@ impl<'t> Script<'t> {
         }
         record.sort();
         self.out.set(object, Expr::Record(Box::new(record)));
+        if node.children().any(may_be_function) {
+            self.note_implementation(object, literal.expected, node);
+        }
         object
+    }
+
+    /// Records that the functions of `value` stand for the members of the type `expected`.
+    pub(super) fn note_implementation(&mut self, value: ExprId, expected: ExprId, place: Node<'t>) {
+        if value.is_known() && expected.is_known() {
+            let pair = self.out.add(Expr::Tuple(vec![value, expected]));
+            self.out
+                .site(EdgeKind::Overrides, pair, Span::implied(place.line()));
+        }
     }
 
     fn entry_value(&mut self, entry: Node<'t>, key: Node<'t>, literal: &mut Literal) -> ExprId {
         if entry.is("method_definition") {
             self.frame.receiver = literal.receiver;
-            let expected = self.expected_member(literal.expected, key);
+            let expected = self.expected_member(literal, key);
             let def = self.method(entry, &mut literal.latest_method, expected);
             return self.symbol(def);
         }
@@ -69,10 +131,18 @@ impl<'t> Script<'t> {
             return self.value(entry);
         };
         let expected = if takes_expected_type(value) {
-            self.expected_member(literal.expected, key)
+            self.expected_member(literal, key)
         } else {
             UNKNOWN
         };
+        let is_section = match literal.role {
+            Role::Plain => false,
+            Role::Options(_) => is_section(entry),
+            Role::Section => value.is("object") && !key.is("computed_property_name"),
+        };
+        if is_section {
+            return self.section(value, literal.receiver, expected);
+        }
         if is_function(value) && !value.is("arrow_function") {
             self.frame.receiver = literal.receiver;
         }
@@ -89,11 +159,17 @@ impl<'t> Script<'t> {
         self.value_expecting(value, expected)
     }
 
-    fn expected_member(&mut self, expected: ExprId, key: Node<'t>) -> ExprId {
-        if expected == UNKNOWN {
+    fn expected_member(&mut self, literal: &Literal, key: Node<'t>) -> ExprId {
+        if let Role::Options(options) = literal.role
+            && let Some(expected) = self.expected_option(key.unquoted(), options)
+        {
+            return expected;
+        }
+        if literal.expected == UNKNOWN {
             return UNKNOWN;
         }
-        self.out.member(expected, key.unquoted(), Space::VALUE)
+        self.out
+            .member(literal.expected, key.unquoted(), Space::VALUE)
     }
 
     /// Defines the method that `name: function` is.
@@ -113,4 +189,11 @@ impl<'t> Script<'t> {
         self.out.owner = outer;
         self.symbol(def)
     }
+}
+
+/// Whether an entry may hold a function that goes by the entry's name.
+fn may_be_function(entry: Node) -> bool {
+    entry.is("method_definition")
+        || entry.is("shorthand_property_identifier")
+        || entry.field("value").is_some_and(is_function)
 }

@@ -3,7 +3,10 @@
 use sliver_model::{EdgeKind, Expr, ExprId, Kind, Space};
 use sliver_syntax::{Node, Typing};
 
-use super::{Script, nodes::name_span};
+use super::{
+    Script,
+    nodes::{first_argument, name_span},
+};
 
 /// What the names in a pattern become.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +47,10 @@ impl<'t> Script<'t> {
     fn declare_name(&mut self, node: Node<'t>, value: ExprId, declare: Declare<'t>) {
         let name = node.text();
         match declare {
-            Declare::Variable(typing) => self.out.variable(name, value, node.start(), typing),
+            Declare::Variable(typing) => {
+                let value = self.label_if_picked(node, value);
+                self.out.variable(name, value, node.start(), typing);
+            }
             Declare::Import => {
                 self.out.explain(name);
                 self.out.bind(name, Space::ANY, value);
@@ -60,6 +66,19 @@ impl<'t> Script<'t> {
                 self.bind_declaration(def);
             }
         }
+    }
+
+    /// Gives its name to a variable that is picked out of another value with no member's name, as
+    /// in `[on, toggle] = useToggle()` or `add = useStore((state) => state.add)`. A call of it
+    /// then reaches the function that it holds.
+    fn label_if_picked(&mut self, name: Node<'t>, value: ExprId) -> ExprId {
+        let selector = name.parent().field("value").and_then(first_argument);
+        let selected = selector.and_then(|selector| selector.field("body"));
+        let is_selected = selected.is_some_and(|body| body.is("member_expression"));
+        if is_selected || name.parent().is("array_pattern") {
+            return self.out.labelled(name.text(), value);
+        }
+        value
     }
 
     fn object_pattern(&mut self, node: Node<'t>, object: ExprId, declare: Declare<'t>) {

@@ -41,15 +41,14 @@ impl<'t> Script<'t> {
                 self.statements(node);
                 self.out.leave();
             }
+            "ambient_declaration" => self.ambient_declaration(node),
             "for_in_statement" => self.for_in_or_of(node),
             "catch_clause" => self.catch_clause(node),
             "if_statement" => self.if_statement(node),
             "return_statement" => self.return_statement(node),
-            "expression_statement"
-            | "ambient_declaration"
-            | "else_clause"
-            | "switch_case"
-            | "ERROR" => self.visit_children(node),
+            "expression_statement" | "else_clause" | "switch_case" | "ERROR" => {
+                self.visit_children(node)
+            }
             _ => {
                 self.value(node);
             }
@@ -117,7 +116,7 @@ impl<'t> Script<'t> {
 
     fn return_statement(&mut self, node: Node<'t>) {
         let value = match node.first() {
-            Some(value) => self.value_expecting(value, self.frame.written_return),
+            Some(value) => self.value_expecting(value, self.frame.expected_return),
             None => NOTHING,
         };
         self.frame.returns.push(value);

@@ -21,7 +21,7 @@ impl<'t> Script<'t> {
                 self.types_in(node);
                 self.string_type()
             }
-            "this_type" => self.frame.receiver.this,
+            "this_type" => self.this_type(),
             "array_type" => {
                 let item = self.types_in(node);
                 self.out.builtin("Array", item)
@@ -37,7 +37,9 @@ impl<'t> Script<'t> {
                 let guarded = self.type_in_field(node, "type");
                 self.record_of(GUARDED, guarded)
             }
-            "object_type" => self.object_type(node),
+            "object_type" => self
+                .mapped_type(node)
+                .unwrap_or_else(|| self.object_type(node)),
             "type_query" => self.type_query(node),
             // Only `asserts name` puts the name of a parameter among types.
             "identifier" => {
@@ -54,15 +56,20 @@ impl<'t> Script<'t> {
                 self.types_in(node);
                 UNKNOWN
             }
-            "intersection_type" => {
-                let parts = self.types_in(node);
-                self.out.both(parts)
-            }
+            "intersection_type" => self.intersection_type(node),
             // A union, or a wrapper around one type.
             _ => {
                 let types = self.types_in(node);
                 self.out.either(types)
             }
+        }
+    }
+
+    /// Only our declarations of libraries write it in a static method, where it is an instance too.
+    fn this_type(&mut self) -> ExprId {
+        match *self.out.interface.expr(self.frame.receiver.this) {
+            Expr::Def(class) => self.out.this(class),
+            _ => self.frame.receiver.this,
         }
     }
 
@@ -165,22 +172,6 @@ impl<'t> Script<'t> {
         self.applied_type(written.text(), name, args)
     }
 
-    /// The type `written<args>`, where `name` is what `written` means.
-    pub(super) fn applied_type(
-        &mut self,
-        written: &str,
-        name: ExprId,
-        args: Vec<ExprId>,
-    ) -> ExprId {
-        // The standard library makes these from conditional types, which the prelude cannot.
-        match (written, &args[..]) {
-            ("ReturnType", &[function]) => self.out.call(function),
-            ("InstanceType", &[class]) => self.out.instance(class),
-            ("Awaited", &[promise]) => self.out.awaited(promise),
-            _ => self.out.add(Expr::Type(name, args)),
-        }
-    }
-
     fn tuple_type(&mut self, node: Node<'t>) -> ExprId {
         let mut items = Vec::new();
         for item in node.children() {
@@ -193,21 +184,6 @@ impl<'t> Script<'t> {
             }
         }
         self.out.add(Expr::Tuple(items))
-    }
-
-    /// Reads `T["name"]` or `T[K]`.
-    fn lookup_type(&mut self, node: Node<'t>) -> ExprId {
-        let mut parts = node.children();
-        let (Some(object), Some(key)) = (parts.next(), parts.next()) else {
-            return UNKNOWN;
-        };
-        let object = self.type_of(object);
-        self.type_of(key);
-        if key.is("literal_type") {
-            self.read_member(object, key)
-        } else {
-            self.out.through(object, &["__getitem__"])
-        }
     }
 
     /// Declares the `T` of `infer T` or of `[T in Keys]`. What it stands for is not worked out.

@@ -1,5 +1,7 @@
 //! Declarations of variables, and the symbols that are made by giving a value a name.
 
+use std::mem;
+
 use sliver_model::{DefId, Expr, ExprId, Kind, NOTHING, Space, UNKNOWN};
 use sliver_syntax::{Node, Typing};
 
@@ -7,9 +9,17 @@ use super::{
     Script, VALUE_AND_TYPE,
     exports::assigns_whole_module,
     imports::is_imported,
-    nodes::{is_function, is_function_or_class, statement_of, unwrapped},
+    nodes::{first_argument, is_function, is_function_or_class, statement_of, unwrapped},
     patterns::Declare,
 };
+
+/// Hooks that give back a function which does just what their argument does.
+const CALLBACK_HOOKS: &[&str] = &[
+    "useCallback",
+    "useEffectEvent",
+    "useEventCallback",
+    "useMemoizedFn",
+];
 
 /// `name: annotation = value`, as a variable, a field or an export writes it.
 #[derive(Clone, Copy)]
@@ -43,7 +53,9 @@ impl<'t> Script<'t> {
             return self.import_declarator(node, pattern);
         }
         let is_module_level = self.is_module_level(node);
-        let holds_code = value.map(unwrapped).is_some_and(is_function_or_class);
+        let holds_code = value
+            .map(unwrapped)
+            .is_some_and(|value| is_function_or_class(value) || memoized_function(value).is_some());
         if pattern.is("identifier") && (is_module_level || holds_code) {
             return self.variable_symbol(node, statement);
         }
@@ -105,6 +117,8 @@ impl<'t> Script<'t> {
             self.class(named.name, inner, named.statement, named.naming)
         } else if is_function(inner) {
             self.named_function(named, inner)
+        } else if let Some(function) = memoized_function(inner) {
+            return self.named_callback(named, value, function);
         } else {
             return self.named_data(named);
         };
@@ -137,6 +151,26 @@ impl<'t> Script<'t> {
         };
         self.out.owner = outer;
         self.mark_component(def, tags_before);
+        def
+    }
+
+    /// Defines the function that `name = useCallback(function)` is, where `call` is that value.
+    fn named_callback(
+        &mut self,
+        named: NamedValue<'t>,
+        call: Node<'t>,
+        function: Node<'t>,
+    ) -> DefId {
+        let def = self.define_named(named, Kind::Function, function.field("body"));
+        let outer = self.out.own(def);
+        // What is defined inside has an id that leaves this function out, as it does any callback.
+        let prefix = outer.map(|outer| self.out.def(outer).qualified.clone());
+        let qualified = mem::replace(&mut self.out.def(def).qualified, prefix.unwrap_or_default());
+        let written = self.written_type(named.annotation, named.statement);
+        let value = self.value_expecting(call, written.unwrap_or(UNKNOWN));
+        self.out.def(def).qualified = qualified;
+        self.out.def(def).value = written.unwrap_or(value);
+        self.out.owner = outer;
         def
     }
 
@@ -204,6 +238,15 @@ impl<'t> Script<'t> {
             def.kind = Kind::Component;
         }
     }
+}
+
+/// The function in `useCallback(() => …)`.
+fn memoized_function(call: Node) -> Option<Node> {
+    let hook = call.field_text("function").trim_start_matches("React.");
+    if !CALLBACK_HOOKS.contains(&hook) {
+        return None;
+    }
+    first_argument(call).filter(|argument| is_function(*argument))
 }
 
 fn variable_kind(declarator: Node) -> Kind {
