@@ -10,6 +10,8 @@ use crate::{Package, Unit, digests::digests};
 
 /// The name under which a file's star exports and its value as a whole are read.
 pub const WHOLE_MODULE: &str = "";
+/// The name under which the list of a file's providers is read.
+pub const ALL_PROVIDERS: &str = "*providers";
 /// No bits, which every reader's filter holds.
 const EVERY_NAME: i64 = 0;
 /// With more changed names than this, nearly every reader would match one of them.
@@ -140,12 +142,13 @@ enum Scope {
     InterfaceMethods,
     Globals,
     Augmentations,
+    AddedMembers,
     CompositeInterfaces,
 }
 
 impl ProvidedName {
     /// Provided by every file of a package.
-    pub(crate) fn package(package: &Package) -> Self {
+    pub fn package(package: &Package) -> Self {
         Self::top_level(package, WHOLE_MODULE)
     }
 
@@ -237,6 +240,14 @@ impl ProvidedName {
         Self {
             scope: Scope::CompositeInterfaces,
             name: first_part.into(),
+        }
+    }
+
+    /// Provided by a file that gives some class a member of this name.
+    pub fn added_member(name: &str) -> Self {
+        Self {
+            scope: Scope::AddedMembers,
+            name: name.into(),
         }
     }
 

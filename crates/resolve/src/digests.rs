@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use sliver_model::{DefId, Expr, ExprId, Interface, Kind, Name};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::dependencies::{DERIVED_INTERFACES, WHOLE_MODULE, all_members_of};
+use crate::dependencies::{ALL_PROVIDERS, DERIVED_INTERFACES, WHOLE_MODULE, all_members_of};
 
 pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
     let mut digests = Digests {
@@ -56,6 +56,16 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
         roots.extend(attachment.supertype);
         digests.add(&all_members_of(&attachment.owner_name), members, roots);
     }
+    for added in &interface.added_members {
+        digests.add(&added.name, (), vec![added.owner, added.value]);
+    }
+    for provider in &interface.providers {
+        let function = interface.def(provider.function);
+        let listed = (&function.qualified, &provider.name, provider.is_automatic);
+        digests.add(ALL_PROVIDERS, listed, Vec::new());
+        digests.add(&function.name, (), vec![provider.value]);
+    }
+    digests.add(ALL_PROVIDERS, (), interface.provider_modules.clone());
     let mut roots = interface.exports.spreads.clone();
     roots.extend(interface.module_value);
     digests.add(

@@ -39,6 +39,8 @@ pub enum Package {
     Folder(Name),
     /// Tests that stand in a package's folder, but see it from outside.
     TestsInFolder(Name),
+    /// The files that a framework knows by this name.
+    Group(Name),
     /// All the files of a language.
     Everything,
 }

@@ -127,6 +127,11 @@ pub trait Semantics: Sync {
         None
     }
 
+    /// Whether a library's declarations can say what reading a field of one of its classes gives.
+    fn has_descriptors(&self) -> bool {
+        false
+    }
+
     fn conformance(&self) -> Conformance {
         Conformance::Declared
     }
@@ -138,6 +143,12 @@ pub trait Semantics: Sync {
     }
 
     // Calls
+
+    /// The name of the module whose providers serve its folder and those below. Gives `None` if
+    /// nothing is injected into this definition.
+    fn shared_provider_module(&self, _asker: DefRef) -> Option<&'static str> {
+        None
+    }
 
     fn method_choice(&self) -> MethodChoice {
         MethodChoice::Nearest

@@ -1,7 +1,7 @@
 //! Python modules. The import roots are found from the layout, since no file states them all.
 
 use sliver_model::{ModulePath, paths};
-use sliver_resolve::{Module, ModuleFinder, Probe, Unit};
+use sliver_resolve::{Module, ModuleFinder, Package, Probe, Unit};
 
 use super::Python;
 use crate::{
@@ -36,8 +36,12 @@ struct Projects {
 
 impl ModuleFinder for Projects {
     fn find(&self, probe: &mut Probe, from: &Unit, path: &ModulePath) -> Module {
-        let ModulePath::Written(specifier) = path else {
-            return Module::File(from.id);
+        let specifier = match path {
+            ModulePath::Written(specifier) => specifier,
+            ModulePath::OwnGroup => {
+                return app_of(&from.path).map_or(Module::Missing, Module::Package);
+            }
+            _ => return Module::File(from.id),
         };
         let dotted = specifier.trim_start_matches('.');
         match specifier.len() - dotted.len() {
@@ -76,6 +80,18 @@ impl Projects {
         }
         roots
     }
+}
+
+/// The Django app whose models a file holds: `dcim` for `dcim/models.py` or `dcim/models/sites.py`.
+pub fn app_of(path: &str) -> Option<Package> {
+    let models = if paths::file_name(path) == "models.py" {
+        path
+    } else {
+        paths::ancestors(path).find(|folder| paths::file_name(folder) == "models")?
+    };
+    Some(Package::Group(
+        paths::file_name(paths::parent(models)).into(),
+    ))
 }
 
 fn relative(probe: &mut Probe, from: &str, dots: usize, dotted: &str) -> Option<Module> {

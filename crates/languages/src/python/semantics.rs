@@ -3,9 +3,16 @@
 use std::sync::LazyLock;
 
 use sliver_model::{Interface, Language, paths};
-use sliver_resolve::{Library, Module, Probe, Rule, Semantics, SpecialMember, Unit};
+use sliver_resolve::{
+    DefRef, Library, Module, Package, Probe, ProvidedName, Rule, Semantics, SpecialMember, Unit,
+};
 
-use super::{Python, modules::module_at};
+use super::{
+    Python,
+    extract::USER_MODEL_SETTING,
+    modules::{app_of, module_at},
+};
+use crate::roles::{self, TestNaming};
 
 const PRELUDE_TEXT: &str = include_str!("../../../../grammars/python/prelude.txt");
 
@@ -257,6 +264,31 @@ impl Semantics for Python {
         BUILTINS.contains(&name) || ERRORS.contains(&name) || is_dunder(name)
     }
 
+    fn provided_names(&self, unit: &Unit) -> Vec<ProvidedName> {
+        let interface = &unit.interface;
+        let mut names = Vec::new();
+        if let Some(app) = app_of(&unit.path) {
+            names.push(ProvidedName::package(&app));
+            for def in unit.children(None) {
+                names.push(ProvidedName::top_level(&app, &def.get().name));
+            }
+        }
+        if unit
+            .children_named(None, USER_MODEL_SETTING)
+            .next()
+            .is_some()
+            && roles::is_in_product(&unit.path)
+        {
+            let settings = Package::Group(USER_MODEL_SETTING.into());
+            names.push(ProvidedName::package(&settings));
+            names.push(ProvidedName::top_level(&settings, USER_MODEL_SETTING));
+        }
+        for added in &interface.added_members {
+            names.push(ProvidedName::added_member(&added.name));
+        }
+        names
+    }
+
     fn star_takes(&self, source: &Interface, name: &str) -> bool {
         match &source.star_names {
             Some(listed) => listed.iter().any(|listed| listed == name),
@@ -270,6 +302,21 @@ impl Semantics for Python {
 
     fn find_submodule(&self, probe: &mut Probe, folder: &str, name: &str) -> Module {
         module_at(probe, &paths::child(folder, name)).unwrap_or(Module::Missing)
+    }
+
+    fn has_descriptors(&self) -> bool {
+        true
+    }
+
+    /// Outside the tests, a function such as `test_connection(config)` is passed no fixtures.
+    fn shared_provider_module(&self, asker: DefRef) -> Option<&'static str> {
+        let path = &asker.unit.path;
+        let is_in_product =
+            roles::is_in_product(path) && TestNaming::by_affix(path) == TestNaming::Plain;
+        if asker.get().is_test && is_in_product {
+            return None;
+        }
+        Some("conftest")
     }
 
     fn special_member(&self, name: &str) -> Option<SpecialMember> {

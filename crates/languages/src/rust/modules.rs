@@ -60,6 +60,7 @@ impl ModuleFinder for Crates {
             ModulePath::File(relative) => paths::join(paths::parent(&from.path), relative),
             ModulePath::Parent { levels } => ancestor_module(probe, &from.path, *levels),
             ModulePath::Root => Some(crate_root(probe, &from.path)),
+            ModulePath::Group(_) | ModulePath::OwnGroup => None,
             ModulePath::Written(name) => {
                 let named = self
                     .libraries

@@ -91,6 +91,11 @@ pub enum Expr {
         field: ExprId,
         function: ExprId,
     },
+    /// What a framework passes to the definition `asker` under this name, as pytest does a fixture.
+    Injected {
+        name: Name,
+        asker: ExprId,
+    },
     /// The member that the type of `value` declares in order to implement `interface`.
     Implementation {
         value: ExprId,
@@ -115,6 +120,10 @@ pub enum ModulePath {
     Parent { levels: u32 },
     /// The module at the top of this one's crate.
     Root,
+    /// The files that a framework knows by one name, such as the models of a Django app.
+    Group(Name),
+    /// The group that this file is in.
+    OwnGroup,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -222,6 +231,7 @@ impl Expr {
             | Self::ParamOf(id, _)
             | Self::Literal(_, id)
             | Self::Labelled(_, id)
+            | Self::Injected { asker: id, .. }
             | Self::Borrowed { value: id, .. }
             | Self::Spread(id) => visit(id),
             Self::Accessor { field, function } => {

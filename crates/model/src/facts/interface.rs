@@ -24,6 +24,10 @@ pub struct Interface {
     pub attachments: Vec<Attachment>,
     /// The libraries that it imports, of those that turn a framework's rule on.
     pub libraries: Vec<Name>,
+    pub added_members: Vec<AddedMember>,
+    pub providers: Vec<Provider>,
+    /// The modules whose providers count as this one's.
+    pub provider_modules: Vec<ExprId>,
 }
 
 impl Default for Interface {
@@ -39,6 +43,9 @@ impl Default for Interface {
             package: Name::default(),
             attachments: Vec::new(),
             libraries: Vec::new(),
+            added_members: Vec::new(),
+            providers: Vec::new(),
+            provider_modules: Vec::new(),
         }
     }
 }
@@ -56,7 +63,7 @@ impl Interface {
         (0..self.defs.len()).map(DefId::new)
     }
 
-    /// Visits each id by which a definition, an export or an attachment refers to an expression.
+    /// Visits each id by which anything but an expression refers to an expression.
     pub fn for_each_root(&mut self, mut visit: impl FnMut(&mut ExprId)) {
         for def in &mut self.defs {
             visit(&mut def.value);
@@ -73,6 +80,14 @@ impl Interface {
         if let Some(value) = &mut self.module_value {
             visit(value);
         }
+        for added in &mut self.added_members {
+            visit(&mut added.owner);
+            visit(&mut added.value);
+        }
+        for provider in &mut self.providers {
+            visit(&mut provider.value);
+        }
+        self.provider_modules.iter_mut().for_each(&mut visit);
         for attachment in &mut self.attachments {
             visit(&mut attachment.owner);
             if let Some(supertype) = &mut attachment.supertype {
@@ -125,6 +140,27 @@ pub struct Def {
     pub signature: String,
     #[serde(skip)]
     pub doc: String,
+}
+
+/// A member that a file gives to a class elsewhere, and that is no symbol: the way back along a
+/// foreign key.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AddedMember {
+    pub name: Name,
+    /// The class that gets it.
+    pub owner: ExprId,
+    pub value: ExprId,
+}
+
+/// A function that makes the value of [`Expr::Injected`], such as a pytest fixture.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Provider {
+    pub function: DefId,
+    /// The name by which it is asked for.
+    pub name: Name,
+    pub value: ExprId,
+    /// Whether it runs without being asked for.
+    pub is_automatic: bool,
 }
 
 /// Members declared away from their type: a Rust `impl` block, or a Go method.

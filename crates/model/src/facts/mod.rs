@@ -8,7 +8,7 @@ mod interface;
 mod space;
 
 pub use expr::{Expr, Field, ModulePath, Param, Record, Signature};
-pub use interface::{Attachment, Attribute, Def, Interface};
+pub use interface::{AddedMember, Attachment, Attribute, Def, Interface, Provider};
 use serde::{Deserialize, Serialize};
 pub use space::Space;
 

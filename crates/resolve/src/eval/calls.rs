@@ -93,7 +93,8 @@ impl<'w> Evaluator<'w> {
 
     fn construct(&mut self, class: &Value<'w>, call: &Call<'w>) -> Value<'w> {
         let type_args = self.values(call.callee.unit, call.type_args);
-        self.instantiate(class, &type_args)
+        let instance = self.instantiate(class, &type_args);
+        self.bound_to_first_argument(instance, call)
     }
 
     /// An instance whose type arguments follow from what its constructor is given.

@@ -50,7 +50,21 @@ pub fn bind_params<'w>(def: DefRef<'w>, args: &[Value<'w>]) -> Vec<Binding<'w>> 
             variable: declaration_of(def.expr(param)),
             value: arg.clone(),
         })
+        .chain(bind_base_params(def, args))
         .collect()
+}
+
+/// A class that gives its base no type arguments has no parameters to hold them. Its instance then
+/// has one argument, which is an instance of that base.
+pub fn bind_base_params<'w>(def: DefRef<'w>, args: &[Value<'w>]) -> Vec<Binding<'w>> {
+    match args {
+        [Value::Instance(base, base_args)]
+            if def.get().type_params.is_empty() && base.unit.library.is_some() =>
+        {
+            bind_params(*base, base_args)
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// Follows the name of a type parameter to its declaration, since a class may list them by name.

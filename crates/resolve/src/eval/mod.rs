@@ -3,11 +3,13 @@
 
 mod ambient;
 mod calls;
+mod descriptors;
 mod expected;
 mod external;
 mod found;
 mod generics;
 mod implementations;
+mod injection;
 mod libraries;
 mod lineage;
 mod members;
@@ -26,7 +28,7 @@ use generics::bind_params;
 use lineage::{Attached, Lineage};
 use modules::ExportKey;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Dependency, Expr, ExprId, Kind, Space};
+use sliver_model::{Dependency, Expr, ExprId, FileId, Kind, Space};
 pub use value::{Callable, Value};
 
 use crate::{
@@ -53,6 +55,8 @@ pub struct Evaluator<'w> {
     barrels_searched: FxHashSet<ExportKey>,
     lineages: FxHashMap<DefKey, Rc<Lineage<'w>>>,
     attached: FxHashMap<DefKey, Rc<[Attached<'w>]>>,
+    /// For a file, those whose providers it can ask for.
+    provider_files: FxHashMap<FileId, Vec<&'w Unit>>,
     /// How often a cycle or a limit cut an evaluation short.
     cuts: u32,
     depth: u32,
@@ -75,6 +79,7 @@ impl<'w> Evaluator<'w> {
             barrels_searched: FxHashSet::default(),
             lineages: FxHashMap::default(),
             attached: FxHashMap::default(),
+            provider_files: FxHashMap::default(),
             cuts: 0,
             depth: 0,
             fuel: FUEL,
@@ -176,6 +181,7 @@ impl<'w> Evaluator<'w> {
                 name,
                 space,
             } => self.implementation(expr.at(*value), expr.at(*interface), name, *space),
+            Expr::Injected { name, asker } => self.injected(expr.at(*asker), name),
             Expr::Local(id) => self.eval(expr.at(*id)).unnamed(),
             Expr::Inferred(id) => self.eval(expr.at(*id)).unnamed().inferred(),
             Expr::Global(name, space) => self.global(expr.unit, name, *space),

@@ -19,6 +19,10 @@ pub struct ExportKey {
 
 impl<'w> Evaluator<'w> {
     pub fn import(&mut self, from: &'w Unit, path: &ModulePath) -> Found<'w> {
+        if let ModulePath::Group(name) = path {
+            let group = Package::Group(name.clone());
+            return self.module(&Probe::run(self.world, |_| Module::Package(group)), from);
+        }
         if !from.is_in_repository() {
             return match path {
                 ModulePath::Own => Value::File(from).into(),

@@ -6,7 +6,7 @@ use sliver_model::{Expr, Kind, Space};
 
 use super::{
     Evaluator, External, Found, Value,
-    generics::{Binding, Variable, bind_params},
+    generics::{Binding, Variable, bind_base_params, bind_params},
     lineage::Attached,
     members::Query,
 };
@@ -20,6 +20,9 @@ impl<'w> Evaluator<'w> {
         query: Query<'_, 'w>,
     ) -> Found<'w> {
         if let Some(member) = self.member_in_lineage(def, args, query) {
+            return self.through_descriptor(member.substitute(&bind_base_params(def, args)), query);
+        }
+        if let Some(member) = self.related_member(def, query.name) {
             return member;
         }
         let lineage = self.lineage(def);

@@ -5,6 +5,7 @@
 
 mod classes;
 mod findings;
+mod injection;
 mod routers;
 mod sites;
 mod strings;

@@ -86,7 +86,7 @@ impl<'w> Access<'w> {
             }
             Expr::Implementation { name, .. } => Some(Self { name, ..self }),
             _ if self.is_through_variable => None,
-            Expr::Global(name, _) => Some(Self {
+            Expr::Global(name, _) | Expr::Injected { name, .. } => Some(Self {
                 name,
                 form: NameForm::Bare,
                 ..self

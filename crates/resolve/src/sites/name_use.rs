@@ -82,6 +82,16 @@ impl<'w> NameUse<'w> {
     }
 
     fn of_definition(&self, evaluator: &mut Evaluator<'w>, first: DefRef<'w>) -> Outcome {
+        // The framework's rule makes this edge.
+        if self
+            .access
+            .is_some_and(|access| matches!(access.expr.get(), Expr::Injected { .. }))
+        {
+            return Outcome::Resolved {
+                targets: Vec::new(),
+                is_complete: true,
+            };
+        }
         if self.is_ambiguous(evaluator) {
             return Outcome::Unknown(Reason::PartlyKnown);
         }

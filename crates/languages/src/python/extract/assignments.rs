@@ -3,7 +3,7 @@
 use sliver_model::{DefId, Expr, ExprId, Kind, NOTHING, Space, UNKNOWN};
 use sliver_syntax::{AssignedField, Node, Typing};
 
-use super::{Extractor, last_name};
+use super::{Extractor, USER_MODEL_SETTING, last_name};
 
 /// What an assignment, a loop or an `as` gives to its target.
 #[derive(Clone, Copy)]
@@ -94,6 +94,12 @@ impl<'t> Extractor<'t> {
             Some(written) => self.with_written_type(value, written, node),
             None => value,
         };
+        if name.text() == USER_MODEL_SETTING {
+            self.type_as_model(self.out.interface.def(def).value);
+        }
+        if let Some(right) = right {
+            self.pytest_variable(name.text(), right);
+        }
         let named = self.out.shared(Expr::Def(def));
         self.out.bind_from(name.text(), named, node.end());
         value

@@ -27,10 +27,11 @@ impl<'t> Extractor<'t> {
         let call = self.out.reserve();
         let args = self.arguments(node, call);
         self.grow_list_by_call(function, &args);
+        self.relation(node, &args);
         let result = match (function.text(), &args[..]) {
             ("type", &[instance]) => self.out.add(Expr::ClassOf(instance)),
             (name, &[written, _]) if is_cast(name) => written,
-            _ => call,
+            _ => self.fixture_by_call(node).unwrap_or(call),
         };
         let expr = Expr::Call {
             callee,

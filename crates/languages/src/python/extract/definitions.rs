@@ -30,7 +30,7 @@ impl<'t> Decorators<'t> {
     }
 
     /// What follows each `@`.
-    fn expressions(self) -> impl Iterator<Item = Node<'t>> {
+    pub fn expressions(self) -> impl Iterator<Item = Node<'t>> {
         let children = self.decorated.into_iter().flat_map(Node::children);
         children
             .filter(|child| child.is("decorator"))

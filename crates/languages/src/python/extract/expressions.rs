@@ -3,7 +3,7 @@
 use sliver_model::{Expr, ExprId, NOTHING, Space, UNKNOWN};
 use sliver_syntax::{Node, ScopeKind};
 
-use super::{Extractor, assignments::Assigned, last_name};
+use super::{Extractor, USER_MODEL_SETTING, assignments::Assigned, last_name};
 
 /// With a subscript, these make a type, as in `Handler = Callable[[Event], None]`.
 const TYPE_CONSTRUCTORS: [&str; 10] = [
@@ -18,6 +18,9 @@ const TYPE_CONSTRUCTORS: [&str; 10] = [
     "Type",
     "Union",
 ];
+
+/// So do these, unless a variable has their name.
+const BUILTIN_GENERICS: [&str; 5] = ["dict", "list", "set", "tuple", "type"];
 
 /// The calls that lead from a collection to its items, in the order in which they are tried.
 const WAYS_TO_ITERATE: [&[&str]; 3] = [
@@ -91,7 +94,10 @@ impl<'t> Extractor<'t> {
         }
         let name = node.field("attribute")?;
         let object = self.value_of(node, "object");
-        let value = self.out.member(object, name.text(), Space::ANY);
+        let mut value = self.out.member(object, name.text(), Space::ANY);
+        if name.text() == USER_MODEL_SETTING {
+            value = self.user_model_setting(value);
+        }
         Some(NamedValue { value, name })
     }
 
@@ -277,7 +283,10 @@ impl<'t> Extractor<'t> {
     }
 
     fn subscript(&mut self, node: Node<'t>) -> ExprId {
-        if TYPE_CONSTRUCTORS.contains(&last_name(node.field_text("value"))) {
+        let head = node.field_text("value");
+        let is_builtin_type =
+            BUILTIN_GENERICS.contains(&head) && self.out.bound(head, Space::ANY).is_none();
+        if is_builtin_type || TYPE_CONSTRUCTORS.contains(&last_name(head)) {
             let instance = self.annotation(node);
             return self.out.add(Expr::ClassOf(instance));
         }

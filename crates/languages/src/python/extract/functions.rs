@@ -1,13 +1,9 @@
 //! Functions, methods, properties and lambdas.
 
-use sliver_model::{DefId, EdgeKind, Expr, ExprId, Kind, Signature, Space, UNKNOWN};
+use sliver_model::{DefId, Expr, ExprId, Kind, Signature, Space, UNKNOWN};
 use sliver_syntax::{Node, ScopeKind};
 
-use super::{
-    Extractor, Frame,
-    definitions::Decorators,
-    parameters::{Context, name_of},
-};
+use super::{Extractor, Frame, definitions::Decorators, parameters::Context};
 
 /// These take the class as their first argument, without `@classmethod`.
 const IMPLICIT_CLASS_METHODS: [&str; 3] = ["__new__", "__init_subclass__", "__class_getitem__"];
@@ -32,9 +28,11 @@ impl<'t> Extractor<'t> {
 
         let outer = self.out.own(def);
         self.decorate(def, decorators);
+        self.pending_fixtures = self.fixture_parameters(def, node);
         let signature = self.decorated_signature(node, decorators);
-        if self.out.interface.def(def).is_test || decorators.has("fixture") {
-            self.request_fixtures(node, &signature);
+        self.provide_fixture(def, node, signature.returns);
+        if self.out.interface.def(def).is_test {
+            self.use_marked_fixtures(node);
         }
         self.out.owner = outer;
 
@@ -58,7 +56,7 @@ impl<'t> Extractor<'t> {
     }
 
     /// The class whose body is being read, outside its methods.
-    fn declaring_class(&self) -> Option<DefId> {
+    pub(super) fn declaring_class(&self) -> Option<DefId> {
         if self.frame.is_function {
             return None;
         }
@@ -113,20 +111,6 @@ impl<'t> Extractor<'t> {
             class.is_test = true;
         }
         self.out.def(def).is_test = true;
-    }
-
-    /// pytest fills the parameters of a test or a fixture by calling the fixtures of those names.
-    fn request_fixtures(&mut self, function: Node<'t>, signature: &Signature) {
-        for name in function.items("parameters").filter_map(name_of) {
-            let is_passed = signature
-                .params
-                .iter()
-                .any(|param| param.name == name && !param.is_optional);
-            if is_passed && let Some(span) = self.out.span_of(name) {
-                let fixture = self.out.shared(Expr::Global(name.into(), Space::VALUE));
-                self.out.site(EdgeKind::References, fixture, span);
-            }
-        }
     }
 
     fn decorated_signature(&mut self, node: Node<'t>, decorators: Decorators) -> Signature {

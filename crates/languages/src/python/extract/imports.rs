@@ -55,6 +55,7 @@ impl<'t> Extractor<'t> {
             spreads: vec![module],
         });
         self.out.open(taken);
+        self.out.interface.provider_modules.push(module);
     }
 
     /// Reads an assignment to `__all__`. Each string in it exports a name, and so is a use of that.

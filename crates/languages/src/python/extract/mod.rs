@@ -6,6 +6,7 @@ mod calls;
 mod classes;
 mod definitions;
 mod expressions;
+mod fixtures;
 mod functions;
 mod generics;
 mod imports;
@@ -13,11 +14,13 @@ mod lists;
 mod narrowing;
 mod parameters;
 mod patterns;
+mod relations;
 mod statements;
 mod strings;
 
 use std::collections::{BTreeMap, HashMap};
 
+pub use relations::USER_MODEL_SETTING;
 use sliver_model::{DefId, ExprId, Facts, Kind, NOTHING, UNKNOWN, pattern};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node};
 
@@ -38,6 +41,8 @@ pub fn extract(text: &str) -> Facts {
         frame: Frame::default(),
         assigned_fields: Vec::new(),
         untyped_variables: HashMap::new(),
+        module_marks: Vec::new(),
+        pending_fixtures: Vec::new(),
         grown_lists: BTreeMap::new(),
         replaced_list: None,
     };
@@ -53,6 +58,10 @@ struct Extractor<'t> {
     assigned_fields: Vec<AssignedField<'t>>,
     /// The variables of the module and of its classes that have no annotation, by class and name.
     untyped_variables: HashMap<(Option<DefId>, &'t str), DefId>,
+    /// The items of `pytestmark`, which apply to every test of the module.
+    module_marks: Vec<Node<'t>>,
+    /// Those of the parameters about to be read that are fixtures.
+    pending_fixtures: Vec<&'t str>,
     /// The items so far of the module's lists that are built in steps.
     grown_lists: BTreeMap<DefId, ExprId>,
     replaced_list: Option<lists::ReplacedList>,

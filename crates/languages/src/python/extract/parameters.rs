@@ -52,6 +52,7 @@ impl<'t> Parameters<'t> {
 impl<'t> Extractor<'t> {
     pub(super) fn parameters(&mut self, function: Node<'t>, context: Context) -> Parameters<'t> {
         let mut all = Parameters::default();
+        let fixtures = std::mem::take(&mut self.pending_fixtures);
         for (index, node) in function.items("parameters").enumerate() {
             let Some(name) = name_of(node) else {
                 continue;
@@ -91,6 +92,12 @@ impl<'t> Extractor<'t> {
                     // A default is only one of the values that callers may pass.
                     (None, _) => self.out.inferred([default, UNKNOWN]),
                 };
+                if fixtures.contains(&name) {
+                    let fixture = self.request_fixture(name);
+                    if !value.is_known() {
+                        value = fixture;
+                    }
+                }
                 if may_be_router(name, node.field_text("type"))
                     && !matches!(context, Context::Callback(_))
                     && let Some(function) = self.out.owner
