@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 use sliver_model::{Family, ModulePath};
-use sliver_resolve::{Module, ModuleFinder, Modules, Probe, Unit};
+use sliver_resolve::{ImplicitImport, Module, ModuleFinder, Modules, Probe, Unit};
 
 use crate::table::{self, ROWS, Row};
 
@@ -76,6 +76,13 @@ impl ModuleFinder for EveryFinder {
         match self.finder_for(from) {
             Some(finder) => finder.find(probe, from, path),
             None => Module::Missing,
+        }
+    }
+
+    fn implicit_imports(&self, probe: &mut Probe, from: &Unit, name: &str) -> Vec<ImplicitImport> {
+        match self.finder_for(from) {
+            Some(finder) => finder.implicit_imports(probe, from, name),
+            None => Vec::new(),
         }
     }
 

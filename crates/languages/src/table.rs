@@ -99,6 +99,16 @@ pub static ROWS: &[Row] = &[
         statements: crate::script::extract::folding::component,
         support: &crate::script::SUPPORT,
     },
+    #[cfg(feature = "typescript")]
+    Row {
+        // Its files end in `.html`, and are told by their text.
+        language: Language::Angular,
+        extensions: &[],
+        known_as: &[],
+        extract: crate::script::extract::angular::extract,
+        statements: |_| Statements::default(),
+        support: &crate::script::SUPPORT,
+    },
     #[cfg(feature = "python")]
     Row {
         language: Language::Python,
@@ -228,6 +238,10 @@ pub fn support(language: Language) -> &'static Support {
 
 /// The language of a file, by its extension, or by its name or `#!` line if it has none.
 pub fn detect(path: &str, text: &str) -> Language {
+    #[cfg(feature = "typescript")]
+    if crate::script::extract::angular::is_template(path, text) {
+        return Language::Angular;
+    }
     let extension = paths::extension(path).to_ascii_lowercase();
     let row = if extension.is_empty() {
         let names = other_names(path, text);

@@ -8,6 +8,7 @@ crate::labelled! {
         Vue = "vue",
         Svelte = "svelte",
         Astro = "astro",
+        Angular = "angular",
         Python = "python",
         Go = "go",
         Rust = "rust",
@@ -46,7 +47,7 @@ impl Language {
 
     /// Whether it has no grammar, and so is searched and ranked as plain text.
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Html | Self::Text)
+        matches!(self, Self::Angular | Self::Html | Self::Text)
     }
 
     pub fn family(self) -> Family {
@@ -56,7 +57,8 @@ impl Language {
             | Self::JavaScript
             | Self::Vue
             | Self::Svelte
-            | Self::Astro => Family::Script,
+            | Self::Astro
+            | Self::Angular => Family::Script,
             Self::Python => Family::Python,
             Self::Go => Family::Go,
             Self::Rust => Family::Rust,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use sliver_model::{Dependency, FileId, ModulePath, Name, Space, locked};
 
 use crate::{
-    Unit, World,
+    ProvidedName, Unit, World,
     dependencies::{library_key, name_key, path_key},
 };
 
@@ -17,6 +17,27 @@ pub trait ModuleFinder: Send + Sync {
     /// Whether the manifest above a file names a library. It is asked only of those that rules list.
     fn is_declared(&self, _from: &Unit, _library: &str) -> bool {
         false
+    }
+
+    /// What a framework may import for a file under a name that the file does not bind. The first
+    /// of them that exists counts.
+    fn implicit_imports(&self, _: &mut Probe, _from: &Unit, _name: &str) -> Vec<ImplicitImport> {
+        Vec::new()
+    }
+}
+
+/// An export that a file uses without importing it.
+pub struct ImplicitImport {
+    pub(crate) file: FileId,
+    pub(crate) export: Name,
+}
+
+impl ImplicitImport {
+    pub fn new(unit: &Unit, export: &str) -> Self {
+        Self {
+            file: unit.id,
+            export: export.into(),
+        }
     }
 }
 
@@ -57,7 +78,7 @@ pub(crate) struct Lookup {
     pub dependencies: Vec<Dependency>,
 }
 
-impl Probe<'_> {
+impl<'w> Probe<'w> {
     pub(crate) fn run(world: &dyn World, find: impl FnOnce(&mut Probe) -> Module) -> Lookup {
         let mut probe = Probe {
             world,
@@ -96,6 +117,20 @@ impl Probe<'_> {
         self.world.has_folder(path)
     }
 
+    /// Logs that the answer depends on what a name means in a file.
+    pub fn depend_on_name(&mut self, unit: &Unit, name: &str) {
+        self.dependencies.push(name_key(unit, name));
+    }
+
+    /// The files that provide a name, by their paths.
+    pub fn providers(&mut self, name: &ProvidedName) -> Vec<&'w Unit> {
+        self.dependencies.push(name.dependency());
+        let ids = self.world.providers(name.key()).into_iter();
+        let mut units: Vec<_> = ids.filter_map(|id| self.world.unit(id)).collect();
+        units.sort_by_key(|unit| &unit.path);
+        units
+    }
+
     /// Whether the file at `path` exports a module or a type of this name.
     pub fn declares(&mut self, path: &str, name: &str) -> bool {
         let Some(unit) = self.file(path).and_then(|id| self.world.unit(id)) else {
@@ -132,6 +167,23 @@ impl Modules {
             .entry(name)
             .or_insert_with(|| !world.providers(library_key(name)).is_empty());
         is_imported || self.finder.is_declared(from, name)
+    }
+
+    /// Adds to `dependencies` what the answer depends on.
+    pub(crate) fn implicit_imports(
+        &self,
+        world: &dyn World,
+        from: &Unit,
+        name: &str,
+        dependencies: &mut Vec<Dependency>,
+    ) -> Vec<ImplicitImport> {
+        let mut probe = Probe {
+            world,
+            dependencies: Vec::new(),
+        };
+        let imports = self.finder.implicit_imports(&mut probe, from, name);
+        dependencies.append(&mut probe.dependencies);
+        imports
     }
 
     pub(crate) fn look_up(&self, world: &dyn World, from: &Unit, path: &ModulePath) -> Arc<Lookup> {

@@ -7,7 +7,10 @@ use sliver_resolve::{
     DefRef, GlobalName, Library, ProvidedName, Rule, Semantics, Side, SpecialMember, Unit,
 };
 
-use super::Script;
+use super::{
+    Script,
+    extract::angular::{OWN_COMPONENT, is_template_name},
+};
 
 const PRELUDE_TEXT: &str = include_str!("../../../../grammars/typescript/prelude.txt");
 
@@ -200,7 +203,8 @@ impl Semantics for Script {
     }
 
     fn is_builtin(&self, name: &str) -> bool {
-        GLOBALS.contains(&name)
+        // A tag or a pipe that the repository does not declare is a library's.
+        GLOBALS.contains(&name) || is_template_name(name) && name != OWN_COMPONENT
     }
 
     fn star_takes(&self, _source: &Interface, name: &str) -> bool {
@@ -208,7 +212,9 @@ impl Semantics for Script {
     }
 
     fn provided_names(&self, unit: &Unit) -> Vec<ProvidedName> {
-        ProvidedName::ambient(&unit.interface)
+        let mut names = ProvidedName::ambient(&unit.interface);
+        names.extend(super::modules::provided_names(unit));
+        names
     }
 
     fn has_ambient_declarations(&self) -> bool {

@@ -70,6 +70,11 @@ pub enum Expr {
     Joined(Vec<ExprId>, ExprId),
     /// A list that is written out, with its items and its type.
     Listed(Vec<ExprId>, ExprId),
+    /// A variable's written type, with the value that it is given. Only rules read that.
+    Typed {
+        value: ExprId,
+        written: ExprId,
+    },
     /// The value of a parameter of `function`, which is an [`Self::Def`]. It lets a rule follow a
     /// router into the function that it is passed to.
     Parameter {
@@ -253,6 +258,10 @@ impl Expr {
             } => {
                 visit(value);
                 visit(function);
+            }
+            Self::Typed { value, written } => {
+                visit(value);
+                visit(written);
             }
             Self::Joined(parts, of_type) | Self::Listed(parts, of_type) => {
                 parts.iter_mut().chain([of_type]).for_each(visit);

@@ -170,6 +170,7 @@ impl<'w> Evaluator<'w> {
             }
             // The arguments that it stands for are its items, not the collection itself.
             Expr::Spread(_) => Found::default(),
+            Expr::Typed { written, .. } => self.eval(expr.at(*written)),
             Expr::Borrowed { value, .. } => self.eval(expr.at(*value)),
             Expr::Accessor { field, function } => Found {
                 symbol: self.eval(expr.at(*field)).symbol,

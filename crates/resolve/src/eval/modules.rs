@@ -96,11 +96,32 @@ impl<'w> Evaluator<'w> {
         if found.is_found() {
             return found;
         }
+        let implicit = self.implicitly_imported(from, name, space);
+        if implicit.is_found() {
+            return implicit;
+        }
         let ambient = self.ambient_name(name, space);
         if ambient.is_found() || matches!(ambient.value, Value::External(_)) {
             return ambient;
         }
         Value::External(External::global(name, self.semantics)).into()
+    }
+
+    fn implicitly_imported(&mut self, from: &'w Unit, name: &str, space: Space) -> Found<'w> {
+        if from.is_prelude() {
+            return Found::default();
+        }
+        let mut read = Vec::new();
+        let imports = self
+            .modules
+            .implicit_imports(self.world, from, name, &mut read);
+        for dependency in read {
+            self.log(dependency);
+        }
+        self.first_found(imports, |this, import| match this.world.unit(import.file) {
+            Some(unit) => this.export(unit, &import.export, space),
+            None => Found::default(),
+        })
     }
 
     pub(super) fn in_prelude(&mut self, name: &str, space: Space) -> Found<'w> {

@@ -48,6 +48,7 @@ impl<'w> Scan<'_, 'w> {
             | Expr::Local(inner)
             | Expr::Inferred(inner)
             | Expr::Labelled(_, inner)
+            | Expr::Typed { value: inner, .. }
             | Expr::Borrowed { value: inner, .. } => expr.at(*inner),
             Expr::FirstFound(alternatives) => {
                 let mut all = alternatives.iter().map(|&id| expr.at(id));

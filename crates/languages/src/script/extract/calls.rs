@@ -8,6 +8,7 @@ use super::{
     imports::is_require,
     nodes::{is_function, takes_expected_type, unwrapped},
     paths::{computed_name, is_path},
+    template::vue::PROPS,
 };
 
 /// The functions by which the common test runners declare a test or a group of tests.
@@ -68,6 +69,10 @@ impl<'t> Script<'t> {
             }
         };
         self.out.set(call, expr);
+        // A Vue template sees the props by their bare names.
+        if target.text() == "defineProps" {
+            self.out.bind(PROPS, Space::VALUE, call);
+        }
         if let Some(span) = name {
             self.out.site(EdgeKind::Calls, call, span);
         }

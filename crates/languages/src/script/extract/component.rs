@@ -9,8 +9,13 @@ pub fn component(text: &str) -> Facts {
     let parts = Parts::of(text);
     let mut out = extract(Dialect::TypeScript, text, parts.script);
     let lines = Lines::new(1, text.lines().count().max(1) as u32);
-    out.owner = Some(define_component(&mut out, lines));
-    template::record_uses(&mut out, text, &String::from_utf8_lossy(&parts.template));
+    let component = define_component(&mut out, lines);
+    out.owner = Some(component);
+    if template::vue::has_template(text) {
+        template::vue::record_uses(&mut out, component, text);
+    } else {
+        template::record_uses(&mut out, text, &String::from_utf8_lossy(&parts.template));
+    }
     out.finish()
 }
 

@@ -3,13 +3,17 @@
 use sliver_model::{Attribute, DefId, Expr};
 use sliver_syntax::Node;
 
-use super::Script;
+use super::{Script, angular};
 
 impl<'t> Script<'t> {
     /// Reads decorators as part of a definition, and makes them its attributes.
     pub(super) fn decorate(&mut self, def: DefId, decorators: impl Iterator<Item = Node<'t>>) {
         let outer = self.out.own(def);
-        let attributes = self.attributes(decorators);
+        let decorators: Vec<_> = decorators.collect();
+        for call in decorators.iter().filter_map(|decorator| decorator.first()) {
+            angular::read_decorator(&mut self.out, def, call);
+        }
+        let attributes = self.attributes(decorators.into_iter());
         self.out.def(def).attributes.extend(attributes);
         self.out.owner = outer;
     }

@@ -3,14 +3,7 @@
 use sliver_model::{Expr, ExprId, NOTHING, UNKNOWN};
 use sliver_syntax::{Node, Truth};
 
-use super::{
-    Receiver, Script,
-    nodes::{is_plain_string, string_content, unwrapped},
-    variables::Naming,
-};
-
-/// A longer literal is a list, whose positions mean nothing.
-const MAX_TUPLE_ITEMS: usize = 16;
+use super::{Receiver, Script, nodes::unwrapped, variables::Naming};
 
 impl<'t> Script<'t> {
     pub(super) fn value(&mut self, node: Node<'t>) -> ExprId {
@@ -42,9 +35,9 @@ impl<'t> Script<'t> {
             "number" | "true" | "false" | "regex" => self.primitive_type(),
             "template_string" => self.template_string(node),
             "call_expression" | "new_expression" => self.call(node, expected),
-            "arrow_function" => self.function(node, node, self.frame.receiver, expected),
+            "arrow_function" => self.unnamed_function(node, self.frame.receiver, expected),
             "function_expression" | "generator_function" => {
-                self.function(node, node, Receiver::default(), expected)
+                self.unnamed_function(node, Receiver::default(), expected)
             }
             "class" => {
                 let name = node.field("name").map_or("class", Node::text);
@@ -89,35 +82,11 @@ impl<'t> Script<'t> {
         }
     }
 
-    /// Like [`Self::value_expecting`], but a short string keeps its text. This is for the places
-    /// where a string may be a name, a key or a route: arguments, constants and fields.
-    pub(super) fn value_keeping_literal(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let value = self.value_expecting(node, expected);
-        let inner = unwrapped(node);
-        if is_plain_string(inner) {
-            return self.out.literal(string_content(inner), value);
-        }
-        value
-    }
-
     fn template_string(&mut self, node: Node<'t>) -> ExprId {
         for part in node.children() {
             self.visit_children(part);
         }
         self.string_type()
-    }
-
-    fn array(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
-        let expected_item = self.element(expected);
-        let mut items = Vec::new();
-        for item in node.children() {
-            items.push(self.value_expecting(item, expected_item));
-        }
-        if (2..=MAX_TUPLE_ITEMS).contains(&items.len()) && !node.has("spread_element") {
-            return self.out.add(Expr::Tuple(items));
-        }
-        let item = self.out.either(items);
-        self.out.builtin("Array", vec![item])
     }
 
     fn parenthesized(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {

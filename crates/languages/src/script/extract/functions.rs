@@ -5,7 +5,12 @@ use std::mem;
 use sliver_model::{Attribute, DefId, ExprId, Kind, NOTHING, Param, Signature, Space, UNKNOWN};
 use sliver_syntax::{Node, ScopeKind, Typing};
 
-use super::{Frame, Receiver, Script, jsdoc::JsDoc, nodes::statement_of, patterns::Declare};
+use super::{
+    Frame, Receiver, Script,
+    jsdoc::JsDoc,
+    nodes::{is_function, statement_of},
+    patterns::Declare,
+};
 
 impl<'t> Script<'t> {
     pub(super) fn function_declaration(&mut self, node: Node<'t>) {
@@ -60,8 +65,10 @@ impl<'t> Script<'t> {
         expected: ExprId,
     ) -> ExprId {
         let doc = self.jsdoc_above(documented);
+        let is_unnamed = documented == node && is_function(node);
         let frame = Frame {
             receiver,
+            symbol: if is_unnamed { None } else { self.out.owner },
             is_function: true,
             ..Frame::default()
         };
@@ -155,7 +162,7 @@ impl<'t> Script<'t> {
         if body.is("statement_block") {
             self.statements(body);
         } else {
-            let value = self.value_expecting(body, self.frame.expected_return);
+            let value = self.returned_value(body);
             self.frame.returns.push(value);
         }
     }
@@ -199,6 +206,12 @@ impl<'t> Script<'t> {
         let passed = self.out.param_of(expected, signature.params.len());
         let value =
             written.unwrap_or_else(|| self.out.either([passed, default.unwrap_or(NOTHING)]));
+        let value = match self.frame.symbol {
+            Some(function) if !name.is_empty() => {
+                self.out.parameter(value, function, signature.params.len())
+            }
+            _ => value,
+        };
         if declares_field(node) {
             self.parameter_field(node, name, value, attributes);
         }

@@ -10,6 +10,9 @@ use super::{
     patterns::Declare,
 };
 
+/// Nuxt's modules of all that it auto-imports. A name from them means what it would without them.
+const VIRTUAL_MODULES: &[&str] = &["#imports", "#components"];
+
 impl<'t> Script<'t> {
     pub(super) fn import(&mut self, node: Node<'t>) {
         if let Some(clause) = node.child("import_require_clause") {
@@ -50,11 +53,18 @@ impl<'t> Script<'t> {
     }
 
     fn named_imports(&mut self, list: Node<'t>, module: ExprId) {
+        let source = list.parent().parent().field("source");
+        let is_virtual = source.is_some_and(|source| VIRTUAL_MODULES.contains(&source.unquoted()));
         for entry in list.children() {
             let Some(name) = entry.field("name") else {
                 continue;
             };
             let local = entry.field("alias").unwrap_or(name).text();
+            if is_virtual && local == name.text() {
+                let named = self.out.name(name, VALUE_AND_TYPE);
+                self.out.site(EdgeKind::ImportsName, named, name.span());
+                continue;
+            }
             self.bind_import(local, module, name.unquoted());
             self.imports_name(module, name.unquoted(), name_span(name));
         }

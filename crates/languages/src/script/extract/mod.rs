@@ -13,12 +13,14 @@ mod exports;
 mod expressions;
 pub mod folding;
 mod functions;
+mod handlers;
 mod imports;
 mod inheritance;
 mod jsdoc;
 mod jsdoc_declarations;
 mod jsdoc_types;
 mod jsx;
+mod literals;
 mod members;
 mod narrowing;
 mod nodes;
@@ -37,8 +39,10 @@ mod variables;
 use assignments::KeyedField;
 pub use component::component;
 use inheritance::EarlyUse;
+pub use nodes::{is_plain_string, unwrapped};
 use sliver_model::{DefId, ExprId, Facts, Space};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node, Tree};
+pub use template::{angular, pascal_case};
 use type_operators::MappedItem;
 
 /// How a line that opens a top-level declaration starts. A syntax error stops at such a line.
@@ -80,6 +84,11 @@ pub fn tsx(text: &str) -> Facts {
 
 pub fn javascript(text: &str) -> Facts {
     extract(javascript_dialect(text), text, text.into()).finish()
+}
+
+/// The syntax tree alone, for a config.
+pub fn tree(text: &str) -> Tree<'_> {
+    parse(Dialect::TypeScript, text, repair::typescript(text))
 }
 
 fn javascript_dialect(text: &str) -> Dialect {
@@ -175,6 +184,8 @@ struct Script<'t> {
 /// The function being read, or the top level of the file.
 #[derive(Default)]
 struct Frame {
+    /// The function's own symbol. A callback has none.
+    symbol: Option<DefId>,
     receiver: Receiver,
     /// The value of each `return` so far.
     returns: Vec<ExprId>,

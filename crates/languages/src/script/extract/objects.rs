@@ -156,7 +156,7 @@ impl<'t> Script<'t> {
         if is_argument {
             return self.value_keeping_literal(value, expected);
         }
-        self.value_expecting(value, expected)
+        self.value_keeping_name(value, expected)
     }
 
     fn expected_member(&mut self, literal: &Literal, key: Node<'t>) -> ExprId {

@@ -116,7 +116,7 @@ impl<'t> Script<'t> {
 
     fn return_statement(&mut self, node: Node<'t>) {
         let value = match node.first() {
-            Some(value) => self.value_expecting(value, self.frame.expected_return),
+            Some(value) => self.returned_value(value),
             None => NOTHING,
         };
         self.frame.returns.push(value);

@@ -60,8 +60,13 @@ impl<'t> Script<'t> {
             return self.variable_symbol(node, statement);
         }
         let written = self.written_type(node.field("type"), statement);
-        let assigned = self.initial_value(value, written);
-        let value = written.unwrap_or(assigned);
+        let assigned = match value {
+            Some(value) if variable_kind(node) == Kind::Constant => {
+                self.value_keeping_name(value, written.unwrap_or(UNKNOWN))
+            }
+            _ => self.initial_value(value, written),
+        };
+        let value = self.declared_value(written, assigned, value);
         let typing = Typing::fixed_if(written.is_some());
         if is_module_level {
             let kind = variable_kind(node);
@@ -185,7 +190,7 @@ impl<'t> Script<'t> {
             }
             value => self.initial_value(value, written),
         };
-        self.out.def(def).value = written.unwrap_or(assigned);
+        self.out.def(def).value = self.declared_value(written, assigned, named.value);
         self.out.owner = outer;
         // A call such as `memo(() => <p />)` wraps a component.
         if let Some(value) = named.value

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use sliver_model::paths;
 
+use super::manifests::FRAMEWORKS_FIELD;
 use crate::{modules::Manifests, roles};
 
 const OUTPUT_FOLDERS: &[&str] = &[
@@ -11,11 +12,17 @@ const OUTPUT_FOLDERS: &[&str] = &[
 ];
 const OUTPUT_EXTENSIONS: &[&str] = &[".d.ts", ".d.mts", ".d.cts", ".js", ".mjs", ".cjs"];
 const SOURCE_EXTENSIONS: &[&str] = &[".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"];
+/// Tsconfigs may extend each other in a circle.
+const MAX_BASES: usize = 8;
 
 #[derive(Default)]
 pub struct Layout {
     /// The text that the resolver is given for each manifest.
     pub manifests: FxHashMap<String, String>,
+    /// For the folder of each tsconfig that sets them, or whose base does.
+    pub module_suffixes: FxHashMap<String, Vec<String>>,
+    /// The folders of the packages that depend on each framework.
+    pub frameworks: FxHashMap<String, Vec<String>>,
     /// The folder of each package, by name.
     packages: FxHashMap<String, String>,
     /// What the tsconfigs in a folder build.
@@ -40,6 +47,14 @@ impl Layout {
         for (path, json) in &parsed {
             layout.note(path, json);
         }
+        for (path, _) in &parsed {
+            if paths::file_name(path) == "tsconfig.json"
+                && let Some(suffixes) = module_suffixes(&parsed, path)
+            {
+                let folder = paths::parent(path).to_owned();
+                layout.module_suffixes.insert(folder, suffixes);
+            }
+        }
         for (path, mut json) in parsed {
             layout.drop_missing_bases(summaries, path, &mut json);
             layout
@@ -51,6 +66,11 @@ impl Layout {
 
     fn note(&mut self, path: &str, json: &Value) {
         let folder = paths::parent(path).to_owned();
+        let frameworks = json[FRAMEWORKS_FIELD].as_array().into_iter().flatten();
+        for framework in frameworks.filter_map(Value::as_str) {
+            let folders = self.frameworks.entry(framework.to_owned()).or_default();
+            folders.push(folder.clone());
+        }
         let option = |key: &str| paths::join("", json["compilerOptions"][key].as_str()?);
         if let Some(name) = json["name"].as_str()
             && !roles::is_in_fixtures(path)
@@ -154,6 +174,21 @@ impl Layout {
         }
         bases
     }
+}
+
+/// A tsconfig's `moduleSuffixes`, which may come from a base that it names by its path.
+fn module_suffixes(configs: &[(&str, Value)], tsconfig: &str) -> Option<Vec<String>> {
+    let mut wanted = tsconfig.to_owned();
+    for _ in 0..MAX_BASES {
+        let stem = wanted.trim_end_matches(".json");
+        let is_wanted = |path: &str| path.strip_suffix(".json") == Some(stem);
+        let (path, json) = configs.iter().find(|(path, _)| is_wanted(path))?;
+        if let Some(suffixes) = json["compilerOptions"].get("moduleSuffixes") {
+            return serde_json::from_value(suffixes.clone()).ok();
+        }
+        wanted = paths::join(paths::parent(path), json["extends"].as_str()?)?;
+    }
+    None
 }
 
 /// The resolver looks only for tsconfig.json, so a jsconfig.json is served under that name.

@@ -3,8 +3,20 @@
 use serde_json::{Map, Value};
 
 const PACKAGE_FIELDS: &[&str] = &[
-    "name", "main", "module", "types", "source", "exports", "imports",
+    "name",
+    "main",
+    "module",
+    "types",
+    "source",
+    "exports",
+    "imports",
+    "dependencies",
+    "devDependencies",
 ];
+/// The frameworks that find their routes by the names of files, and so may never be imported.
+const FRAMEWORKS: &[&str] = &["@sveltejs/kit", "next", "nitropack", "nuxt"];
+/// The field of a package's summary that lists those which it depends on.
+pub const FRAMEWORKS_FIELD: &str = "frameworks";
 const CONFIG_FIELDS: &[&str] = &[
     "extends",
     "references",
@@ -20,6 +32,7 @@ const COMPILER_OPTIONS: &[&str] = &[
     "rootDirs",
     "outDir",
     "customConditions",
+    "moduleSuffixes",
 ];
 
 /// Gives plain JSON, or `None` for any other file.
@@ -28,13 +41,24 @@ pub fn summarize(name: &str, text: &str) -> Option<String> {
         || name.starts_with("jsconfig")
         || text.contains("\"compilerOptions\"");
     let fields = if name == "package.json" {
-        parse(text, PACKAGE_FIELDS)?
+        package_fields(text)?
     } else if is_config {
         config_fields(text)?
     } else {
         return None;
     };
     Some(Value::Object(fields).to_string())
+}
+
+fn package_fields(text: &str) -> Option<Map<String, Value>> {
+    let mut fields = parse(text, PACKAGE_FIELDS)?;
+    let lists = ["dependencies", "devDependencies"].map(|list| fields.remove(list));
+    let mut frameworks = FRAMEWORKS.to_vec();
+    frameworks.retain(|name| lists.iter().flatten().any(|list| list.get(name).is_some()));
+    if !frameworks.is_empty() {
+        fields.insert(FRAMEWORKS_FIELD.into(), frameworks.into());
+    }
+    Some(fields)
 }
 
 fn config_fields(text: &str) -> Option<Map<String, Value>> {

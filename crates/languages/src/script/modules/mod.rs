@@ -1,24 +1,30 @@
 //! JavaScript and TypeScript modules: `oxc_resolver` over a file system made of the indexed files.
 
+mod angular;
+mod config;
 mod file_system;
 mod layout;
 mod manifests;
+mod nuxt;
 
 use std::{path::Path, sync::Arc};
 
+use config::Config;
 use file_system::{IndexedFiles, ROOT};
 use layout::Layout;
 use oxc_resolver::{ResolveContext, ResolveOptions, ResolverGeneric, TsconfigDiscovery};
+use rustc_hash::FxHashMap;
 use sliver_model::{FileId, ModulePath, paths};
-use sliver_resolve::{Module, ModuleFinder, Probe, Unit};
+use sliver_resolve::{ImplicitImport, Module, ModuleFinder, Probe, ProvidedName, Unit};
 
-use super::Script;
+use super::{Script, extract::angular::is_template_name};
 use crate::modules::{IsFile, Manifests, ModuleRules};
 
 const EXTENSIONS: &[&str] = &[
     ".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue",
     ".svelte",
 ];
+const PREFERRED_CONDITIONS: &[&str] = &["source", "import", "require", "node"];
 /// How a specifier starts that is surely an alias of a folder, and no package's name.
 const ALIAS_MARKS: &[&str] = &["@/", "~", "#"];
 /// Where the source of a package nearly always starts, when its manifest names only a bundle.
@@ -27,24 +33,36 @@ const USUAL_ENTRIES: &[&str] = &["src/index.ts", "src/index.tsx", "src/index.js"
 impl ModuleRules for Script {
     /// Any JSON file may be the base of a tsconfig.
     fn may_be_manifest(&self, path: &str) -> bool {
-        path.ends_with(".json")
+        path.ends_with(".json") || config::is_config(path)
     }
 
     fn summarize(&self, path: &str, text: &str) -> Option<String> {
+        if config::is_config(path) {
+            return config::summarize(path, text);
+        }
         manifests::summarize(paths::file_name(path), text)
     }
 
-    fn finder(&self, manifests: Manifests, is_file: IsFile) -> Box<dyn ModuleFinder> {
+    fn finder(&self, mut manifests: Manifests, is_file: IsFile) -> Box<dyn ModuleFinder> {
+        let mut configs: Vec<Config> = Vec::new();
+        for (_, summary) in manifests.extract_if(.., |path, _| config::is_config(path)) {
+            configs.extend(serde_json::from_str(&summary).ok());
+        }
         let files = IndexedFiles {
             layout: Arc::new(Layout::new(&manifests)),
             is_file,
         };
-        let preferred = ResolverGeneric::new_with_file_system(
-            files.clone(),
-            options(&["source", "import", "require", "node"]),
-        );
+        let preferred =
+            ResolverGeneric::new_with_file_system(files.clone(), options(PREFERRED_CONDITIONS));
         let fallback = preferred.clone_with_options(options(&["types", "require", "browser"]));
+        let mut suffixed = FxHashMap::default();
+        for (folder, suffixes) in &files.layout.module_suffixes {
+            let resolver = preferred.clone_with_options(options_with_suffixes(suffixes));
+            suffixed.insert(folder.clone(), resolver);
+        }
         Box::new(NodeModules {
+            configs,
+            suffixed,
             files,
             preferred,
             fallback,
@@ -52,7 +70,17 @@ impl ModuleRules for Script {
     }
 }
 
+/// The names under which a framework may import a file without an `import`.
+pub fn provided_names(unit: &Unit) -> Vec<ProvidedName> {
+    let mut names = nuxt::provided_names(unit);
+    names.extend(angular::provided_names(unit));
+    names
+}
+
 struct NodeModules {
+    configs: Vec<Config>,
+    /// For the folder of each tsconfig that has `moduleSuffixes`.
+    suffixed: FxHashMap<String, ResolverGeneric<IndexedFiles>>,
     files: IndexedFiles,
     preferred: ResolverGeneric<IndexedFiles>,
     /// With other conditions for `exports`, since a package's first choice may be a bundle with no
@@ -66,11 +94,17 @@ impl ModuleFinder for NodeModules {
             return Module::File(from.id);
         };
         let importer = Path::new(ROOT).join(from.path.as_str());
-        if let Some(id) = self.resolve(&self.preferred, probe, &importer, specifier) {
+        let mut folders = paths::ancestors(&from.path);
+        let suffixed = folders.find_map(|folder| self.suffixed.get(folder));
+        let resolver = suffixed.unwrap_or(&self.preferred);
+        if let Some(id) = self.resolve(resolver, probe, &importer, specifier) {
             return Module::File(id);
         }
         if specifier.starts_with('.') {
             return Module::Missing;
+        }
+        if let Some(module) = self.aliased(resolver, probe, from, specifier) {
+            return module;
         }
         if let Some(id) = self.resolve(&self.fallback, probe, &importer, specifier) {
             return Module::File(id);
@@ -90,9 +124,59 @@ impl ModuleFinder for NodeModules {
         }
         Module::External(specifier.trim_start_matches("node:").to_owned())
     }
+
+    fn is_declared(&self, from: &Unit, library: &str) -> bool {
+        let mut packages = self
+            .files
+            .layout
+            .frameworks
+            .get(library)
+            .into_iter()
+            .flatten();
+        packages.any(|package| paths::below(&from.path, package).is_some())
+    }
+
+    fn implicit_imports(&self, probe: &mut Probe, from: &Unit, name: &str) -> Vec<ImplicitImport> {
+        if is_template_name(name) {
+            return Vec::from_iter(angular::implicit_import(probe, from, name));
+        }
+        nuxt::implicit_imports(&self.configs, probe, from, name)
+    }
 }
 
 impl NodeModules {
+    /// Follows the aliases of the nearest configs that have one for this specifier.
+    fn aliased(
+        &self,
+        resolver: &ResolverGeneric<IndexedFiles>,
+        probe: &mut Probe,
+        from: &Unit,
+        specifier: &str,
+    ) -> Option<Module> {
+        // Any file at the top will do, as the place from which a target is relative.
+        let importer = Path::new(ROOT).join("config");
+        for folder in paths::ancestors(&from.path) {
+            let mut is_alias = false;
+            let mut files = Vec::new();
+            for config in self.configs.iter().filter(|config| config.scope == folder) {
+                let mut targets = config.aliases.iter().filter_map(|it| it.apply(specifier));
+                files.extend(targets.find_map(|target| {
+                    is_alias = true;
+                    self.resolve(resolver, probe, &importer, &format!("./{target}"))
+                }));
+            }
+            files.dedup();
+            // Which of two configs builds a file is not known.
+            if let [only] = files[..] {
+                return Some(Module::File(only));
+            }
+            if is_alias {
+                return Some(Module::Missing);
+            }
+        }
+        None
+    }
+
     fn resolve(
         &self,
         resolver: &ResolverGeneric<IndexedFiles>,
@@ -149,6 +233,23 @@ fn options(conditions: &[&str]) -> ResolveOptions {
         node_path: false,
         ..ResolveOptions::default()
     }
+}
+
+/// With the suffixes `.ios` and none, `./a` is `a.ios.ts` before it is `a.ts`.
+fn options_with_suffixes(suffixes: &[String]) -> ResolveOptions {
+    let with_suffixes = |extensions: &[String]| {
+        let mut endings = Vec::new();
+        for extension in extensions {
+            endings.extend(suffixes.iter().map(|suffix| format!("{suffix}{extension}")));
+        }
+        endings
+    };
+    let mut options = options(PREFERRED_CONDITIONS);
+    options.extensions = with_suffixes(&options.extensions);
+    for (_, sources) in &mut options.extension_alias {
+        *sources = with_suffixes(sources);
+    }
+    options
 }
 
 fn strings(items: &[&str]) -> Vec<String> {
