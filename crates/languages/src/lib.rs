@@ -18,6 +18,7 @@ mod decorations;
 #[cfg(feature = "go")]
 mod go;
 mod html;
+mod installed;
 #[cfg(feature = "java")]
 mod java;
 mod libraries;
@@ -41,6 +42,7 @@ pub use conventions::{
     is_typed, is_universal_member, is_used_implicitly, marks_tests, test_selector,
 };
 pub use decorations::decorations;
+pub use installed::{Declaration, Installed, InstalledFiles, Packages};
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use roles::{is_boilerplate, is_document, is_test_named_after, role};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};

@@ -1,6 +1,6 @@
 //! Turns a typed target or folder into what it means, or into the reason why it means nothing.
 
-use sliver_graph::{Graph, Refusal, Target, TypedRequest, likeliest};
+use sliver_graph::{Graph, LibrarySymbol, Refusal, Target, TypedRequest, likeliest};
 use sliver_model::{Lines, Result, Symbol, paths};
 use sliver_retrieval::{PathFilter, Retriever};
 
@@ -31,7 +31,11 @@ pub enum Miss {
     Unknown {
         typed: String,
         nearest: Vec<Symbol>,
+        /// The targets under which the repository's libraries have that name.
+        in_libraries: Vec<String>,
     },
+    /// It is a dependency's, and so no place in the repository.
+    Library(Box<LibrarySymbol>),
 }
 
 /// A symbol, a file, or some lines of a file.
@@ -66,7 +70,7 @@ pub fn symbol(graph: &Graph, typed: &str) -> Result<Lookup<Symbol>> {
 
 /// The place that a target means, or each of its meanings if they are few.
 pub fn places(graph: &Graph, typed: &str) -> Result<Lookup<Vec<Place>>> {
-    let miss = match place(graph, typed)? {
+    let miss = match place_or_library(graph, typed)? {
         Lookup::Found(place) => return Ok(Lookup::Found(vec![place])),
         Lookup::Missed(miss) => miss,
     };
@@ -86,6 +90,23 @@ pub fn places(graph: &Graph, typed: &str) -> Result<Lookup<Vec<Place>>> {
     Ok(Lookup::Missed(miss))
 }
 
+/// Like [`place`], but `package#name` is understood too.
+pub fn place_or_library(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
+    let own = place(graph, typed)?;
+    let Some(library) = graph.library_symbol(typed)? else {
+        return Ok(own);
+    };
+    // `Class#method` has the same form, and a folder may have a package's name.
+    let has_own_meaning = matches!(
+        own,
+        Lookup::Found(_) | Lookup::Missed(Miss::Ambiguous { .. })
+    );
+    if has_own_meaning && library.uses.is_empty() && library.imports.is_empty() {
+        return Ok(own);
+    }
+    Ok(Lookup::Missed(Miss::Library(Box::new(library))))
+}
+
 pub fn place(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
     let found = |symbol, range| Ok(Lookup::Found(Place { symbol, range }));
     let typed = typed.to_owned();
@@ -99,6 +120,7 @@ pub fn place(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
             Some(request) => Miss::Refused(no_route(graph, &typed, request)?),
             None => Miss::Unknown {
                 nearest: nearest(graph, &typed)?,
+                in_libraries: graph.library_targets(&typed)?,
                 typed,
             },
         },

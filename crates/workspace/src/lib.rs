@@ -11,6 +11,7 @@ mod data_dir;
 mod decode;
 mod filter;
 pub mod git;
+mod installed;
 mod root;
 mod secrets;
 mod stamp;

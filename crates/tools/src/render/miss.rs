@@ -3,16 +3,18 @@
 use sliver_model::{Result, Symbol, shorten};
 
 use super::{
+    library,
     lists::{self, Row},
     renderer::{Render, Renderer},
 };
 use crate::{
     lookup::{Lookup, Miss},
-    wording::{end_of, first_of},
+    wording::{end_of, first_of, some_of},
 };
 
 const MEANINGS_SHOWN: usize = 20;
 const MEANINGS_IN_A_LINE: usize = 5;
+const LIBRARIES_NAMED: usize = 3;
 const TYPED_CHARS: usize = 60;
 const REASON_CHARS: usize = 200;
 
@@ -52,7 +54,18 @@ pub fn write(out: &mut Renderer, miss: &Miss, offset: usize) -> Result<()> {
                 Ok(Row::of(symbol, meaning_row(symbol, meanings)))
             })?;
         }
-        Miss::Unknown { typed, nearest } => write_unknown(out, typed, nearest),
+        Miss::Unknown {
+            typed,
+            nearest,
+            in_libraries,
+        } => {
+            if in_libraries.is_empty() {
+                write_unknown(out, typed, nearest);
+            } else {
+                write_from_library(out, typed, in_libraries);
+            }
+        }
+        Miss::Library(symbol) => library::write_context(out, symbol)?,
     }
     Ok(())
 }
@@ -72,7 +85,11 @@ pub fn write_briefly(out: &mut Renderer, miss: &Miss) -> Result<()> {
                 meanings.len()
             )
         }
-        Miss::Unknown { typed, nearest } => match nearest.first() {
+        Miss::Unknown {
+            typed,
+            nearest,
+            in_libraries,
+        } if in_libraries.is_empty() => match nearest.first() {
             Some(symbol) => format!(
                 "No {}. Nearest: {}",
                 quoted(typed),
@@ -80,7 +97,7 @@ pub fn write_briefly(out: &mut Renderer, miss: &Miss) -> Result<()> {
             ),
             None => format!("No symbol or file {}.", quoted(typed)),
         },
-        Miss::Refused(_) | Miss::Folder { .. } => return write(out, miss, 0),
+        _ => return write(out, miss, 0),
     };
     out.writer.note(&line);
     Ok(())
@@ -108,6 +125,14 @@ fn write_unknown(out: &mut Renderer, typed: &str, nearest: &[Symbol]) {
     for symbol in nearest {
         out.writer.push(&format!("  {}", lists::with_kind(symbol)));
     }
+}
+
+fn write_from_library(out: &mut Renderer, typed: &str, targets: &[String]) {
+    out.writer.note(&format!(
+        "{} comes from a library. Ask for {}",
+        quoted(typed),
+        some_of(targets, LIBRARIES_NAMED)
+    ));
 }
 
 fn quoted(typed: &str) -> String {

@@ -5,6 +5,7 @@ pub mod block;
 pub mod closing;
 pub mod dependencies;
 pub mod hits;
+pub mod library;
 pub mod lists;
 pub mod miss;
 pub mod notes;

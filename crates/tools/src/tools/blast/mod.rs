@@ -56,8 +56,8 @@ impl Run for Args {
 
     fn run(&self, context: &Context) -> Result<Self::Output> {
         let graph = context.graph;
-        let symbol = match lookup::symbol(graph, &self.symbol_name)? {
-            Lookup::Found(symbol) => symbol,
+        let symbol = match lookup::place_or_library(graph, &self.symbol_name)? {
+            Lookup::Found(place) => place.enclosing(graph)?,
             Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
         };
         let Some(to) = &self.to else {

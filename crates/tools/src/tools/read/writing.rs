@@ -12,7 +12,7 @@ use super::{
 use crate::{
     lookup::{Lookup, Miss, Place},
     render::{
-        Render, Renderer, annotations, miss, notes, outline,
+        Render, Renderer, annotations, library, miss, notes, outline,
         skeleton::{self, Detail},
         source::{self, Piece, Shown},
     },
@@ -105,6 +105,14 @@ impl Reading {
     }
 
     fn write_miss(&self, out: &mut Renderer, missed: &Miss) -> Result<()> {
+        if let Miss::Library(symbol) = missed {
+            let offset = if self.targets.len() == 1 {
+                out.offset
+            } else {
+                0
+            };
+            return library::write_reading(out, symbol, self.level, offset);
+        }
         if self.targets.len() == 1 {
             return missed.render(out);
         }
