@@ -100,19 +100,16 @@ impl Graph<'_> {
             .collect()
     }
 
-    /// Takes the tests out of a walk's hops, and gives them nearest first.
-    pub fn take_tests(&self, walk: &mut Walk) -> Result<Vec<Symbol>> {
-        let mut tests = Vec::new();
+    /// Tests are chosen and listed on their own.
+    pub fn drop_tests(&self, walk: &mut Walk) -> Result<()> {
         for hop in &mut walk.hops {
             for id in std::mem::take(hop) {
-                if self.role(id)? == Role::Test {
-                    tests.push(self.symbol(id)?);
-                } else {
+                if self.role(id)? != Role::Test {
                     hop.push(id);
                 }
             }
         }
-        Ok(tests)
+        Ok(())
     }
 
     pub fn gaps(&self, walk: &Walk) -> Result<Gaps> {

@@ -1,4 +1,4 @@
-//! What the users of the graph need to know of a language: how its tests are named and run, and
+//! What the users of the graph need to know of a language: how its tests are named, and
 //! which uses of a name can be ruled out or cannot be seen.
 
 use sliver_model::{Def, DefId, Expr, Interface, Language, Role, Signature, Symbol};
@@ -17,11 +17,6 @@ pub trait Conventions: Sync {
     /// Whether tests may stand in the files of the code that they test.
     fn has_inline_tests(&self) -> bool {
         false
-    }
-
-    /// A test case as the runner selects it.
-    fn test_selector(&self, _case: &Symbol) -> Option<String> {
-        None
     }
 
     /// Whether a call with this many arguments can be one of a function. In doubt it can.
@@ -62,14 +57,6 @@ fn of(language: Language) -> &'static dyn Conventions {
 /// Whether a definition that looks like a test is one, in a file of this role.
 pub fn marks_tests(language: Language, role: Role) -> bool {
     role == Role::Test || of(language).has_inline_tests()
-}
-
-/// A test case as its runner selects it, if the symbol is one and the runner can.
-pub fn test_selector(symbol: &Symbol) -> Option<String> {
-    if !symbol.is_test_case || !symbol.kind.is_callable() {
-        return None;
-    }
-    of(symbol.language).test_selector(symbol)
 }
 
 /// Whether, by the rules of `language`, a call with this many arguments can be one of `def`.

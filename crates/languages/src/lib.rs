@@ -39,12 +39,12 @@ mod toolchains;
 
 pub use conventions::{
     accepts_arguments, attaches_members, has_duck_typing, is_standard_name, is_structural,
-    is_typed, is_universal_member, is_used_implicitly, marks_tests, test_selector,
+    is_typed, is_universal_member, is_used_implicitly, marks_tests,
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
-pub use roles::{is_boilerplate, is_document, is_test_named_after, role};
+pub use roles::{is_boilerplate, is_document, role, tested_name};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
 use sliver_resolve::{Unit, imported_libraries};
 pub use sliver_syntax::{Statement, Statements};

@@ -107,18 +107,14 @@ pub fn role(path: &str, language: Language, has_tests: bool) -> Role {
     }
 }
 
-/// Whether a test file has the name of a source file, with or without the usual affix.
-pub fn is_test_named_after(test_path: &str, source_path: &str) -> bool {
-    let subject = paths::module_name(source_path);
+/// The name of a test file without the usual affix, which is often that of the file that it tests.
+pub fn tested_name(test_path: &str) -> &str {
     let stem = paths::stem(test_path);
-    let Some(suffix) = stem
-        .strip_prefix(TEST_PREFIX)
-        .unwrap_or(stem)
-        .strip_prefix(subject)
-    else {
-        return false;
-    };
-    !subject.is_empty() && (suffix.is_empty() || TEST_SUFFIXES.contains(&suffix))
+    let name = stem.strip_prefix(TEST_PREFIX).unwrap_or(stem);
+    let mut shorter = TEST_SUFFIXES
+        .iter()
+        .filter_map(|suffix| name.strip_suffix(suffix));
+    shorter.next().unwrap_or(name)
 }
 
 /// Whether a file is written for people to read, as templates and settings are not.

@@ -1,6 +1,6 @@
 //! Go's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature, Symbol, paths};
+use sliver_model::{Def, Signature};
 
 use super::{Go, semantics::is_test_file};
 use crate::{conventions::Conventions, roles::TestNaming};
@@ -33,14 +33,6 @@ impl Conventions for Go {
 
     fn runs_whole_test_folders(&self) -> bool {
         false
-    }
-
-    fn test_selector(&self, case: &Symbol) -> Option<String> {
-        Some(format!(
-            "./{} -run {}",
-            paths::parent(&case.path),
-            case.name
-        ))
     }
 
     fn accepts_arguments(&self, _function: &Def, signature: &Signature, count: usize) -> bool {

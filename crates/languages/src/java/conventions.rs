@@ -1,6 +1,6 @@
 //! Java's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature, Symbol};
+use sliver_model::{Def, Signature};
 
 use super::Java;
 use crate::{conventions::Conventions, roles::TestNaming};
@@ -19,10 +19,6 @@ const IMPLICIT_NAMES: &[&str] = &[
 impl Conventions for Java {
     fn test_naming(&self, path: &str) -> TestNaming {
         TestNaming::by_affix(path)
-    }
-
-    fn test_selector(&self, case: &Symbol) -> Option<String> {
-        Some(case.title().replace('.', "#"))
     }
 
     fn accepts_arguments(&self, _function: &Def, signature: &Signature, count: usize) -> bool {

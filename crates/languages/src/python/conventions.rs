@@ -27,14 +27,6 @@ impl Conventions for Python {
         false
     }
 
-    fn test_selector(&self, case: &Symbol) -> Option<String> {
-        Some(format!(
-            "{}::{}",
-            case.path,
-            case.title().replace('.', "::")
-        ))
-    }
-
     fn accepts_arguments(&self, function: &Def, signature: &Signature, count: usize) -> bool {
         let is_wrapped = function.attributes.iter().any(|decorator| {
             let last_name = decorator.name.rsplit('.').next().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Rust's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Kind, Signature, Symbol};
+use sliver_model::{Def, Kind, Signature};
 
 use super::Rust;
 use crate::{conventions::Conventions, roles::TestNaming};
@@ -47,10 +47,6 @@ impl Conventions for Rust {
 
     fn has_inline_tests(&self) -> bool {
         true
-    }
-
-    fn test_selector(&self, case: &Symbol) -> Option<String> {
-        Some(format!("{} {}", case.path, case.title().replace('.', "::")))
     }
 
     fn accepts_arguments(&self, function: &Def, signature: &Signature, count: usize) -> bool {

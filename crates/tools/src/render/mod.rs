@@ -19,6 +19,7 @@ pub mod sites;
 pub mod skeleton;
 pub mod source;
 pub mod symbols;
+pub mod tests;
 pub mod tree;
 pub mod uses;
 mod writer;

@@ -1,6 +1,6 @@
-//! Lists of symbols grouped by file, and of the tests and documents that bear on some code.
+//! Lists of symbols grouped by file, and of the documents that bear on some code.
 
-use sliver_graph::{Graph, TestRun, UseSite};
+use sliver_graph::{Graph, UseSite};
 use sliver_model::{Kind, Result, Symbol, SymbolId};
 
 use super::{
@@ -83,27 +83,4 @@ pub fn derived_title(symbol: &Symbol) -> &'static str {
 pub fn write_docs(out: &mut Renderer, sites: &[UseSite]) -> Result<()> {
     let sections: Vec<_> = sites.iter().map(|site| site.from).collect();
     write(out, "docs", &sections, Rest::ByBudget)
-}
-
-/// Each test as its runner takes it.
-pub fn write_tests(out: &mut Renderer, runs: &[TestRun]) -> Result<()> {
-    let mut tests = Vec::new();
-    for run in runs {
-        if run.selectors.is_empty() {
-            tests.push(run.path.as_str());
-        }
-        tests.extend(run.selectors.iter().map(String::as_str));
-    }
-    if tests.is_empty() {
-        return Ok(());
-    }
-    out.writer.note(&format!("tests ({})", tests.len()));
-    let written = lists::write_rows(out, &tests, 0, usize::MAX, |_, test| {
-        Ok(Row::plain(format!("  {test}")))
-    })?;
-    if written < tests.len() {
-        out.writer
-            .note(&format!("  … {} more: raise budget", tests.len() - written));
-    }
-    Ok(())
 }

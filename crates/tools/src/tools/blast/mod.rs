@@ -7,12 +7,13 @@ use paths::CallPaths;
 use radius::Radius;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use sliver_graph::{LibrarySymbol, TestChoice, TestSubject};
 use sliver_model::Result;
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
-    lookup::{self, Lookup},
-    render::{Render, Renderer},
+    lookup::{self, Lookup, Miss},
+    render::{Render, Renderer, library, tests},
     snapshot::Context,
 };
 
@@ -49,6 +50,7 @@ enum Sides {
 enum Blast {
     Radius(Box<Radius>),
     Paths(Box<CallPaths>),
+    Library(Box<LibrarySymbol>, TestChoice),
 }
 
 impl Run for Args {
@@ -58,6 +60,15 @@ impl Run for Args {
         let graph = context.graph;
         let symbol = match lookup::place_or_library(graph, &self.symbol_name)? {
             Lookup::Found(place) => place.enclosing(graph)?,
+            Lookup::Missed(Miss::Library(symbol)) => {
+                let tests = graph.choose_tests(&[TestSubject {
+                    symbol: None,
+                    path: None,
+                    users: symbol.uses.iter().map(|site| site.from).collect(),
+                    possible_uses: &[],
+                }])?;
+                return Ok(Lookup::Found(Blast::Library(symbol, tests)));
+            }
             Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
         };
         let Some(to) = &self.to else {
@@ -79,6 +90,13 @@ impl Render for Blast {
         match self {
             Self::Radius(radius) => radius.render(out),
             Self::Paths(paths) => paths.render(out),
+            Self::Library(symbol, _) if out.offset > 0 => library::write_context(out, symbol),
+            Self::Library(symbol, choice) => {
+                out.within(out.writer.room() * 4 / 5, |out| {
+                    library::write_context(out, symbol)
+                })?;
+                tests::write(out, choice)
+            }
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What depends on a symbol and what it depends on, by hop.
 
 use sliver_graph::{
-    Dependencies, Direction, Extent, Gaps, Graph, ReachingRoutes, TestRun, UseList, UseSite, Walk,
+    Dependencies, Direction, Extent, Gaps, Graph, ReachingRoutes, TestChoice, TestSubject, UseList,
+    UseSite, Walk,
 };
 use sliver_model::{Result, Role, Symbol};
 
@@ -13,6 +14,7 @@ use crate::{
         routes,
         sites::SiteList,
         symbols::{self, Rest},
+        tests,
         uses::UseSections,
     },
     reply::{Item, Level},
@@ -36,7 +38,7 @@ struct DependentSide {
     gaps: Gaps,
     /// They are taken out of the sites and the walk as well.
     routes: ReachingRoutes,
-    tests: Vec<TestRun>,
+    tests: TestChoice,
 }
 
 struct DependencySide {
@@ -93,9 +95,15 @@ impl DependentSide {
             first.extend(&uses.sure.derived);
         }
         let routes = graph.routes_reaching(symbol, &first)?;
+        let tests = graph.choose_tests(&[TestSubject {
+            symbol: Some(symbol),
+            path: Some(&symbol.path),
+            users: first.clone(),
+            possible_uses: &uses.remainder.possible,
+        }])?;
         let mut walk = graph.walk(symbol, first, Direction::Dependents, depth)?;
         let gaps = graph.gaps(&walk)?;
-        let tests = graph.tests_for(&[&symbol.path], &graph.take_tests(&mut walk)?);
+        graph.drop_tests(&mut walk)?;
         for hop in &mut walk.hops {
             hop.retain(|id| !id.is_route());
         }
@@ -140,7 +148,10 @@ impl DependentSide {
         out.within(out.writer.room() * 2 / 3, |out| {
             write_later_hops(out, &self.walk, &self.gaps)
         })?;
-        symbols::write_tests(out, &self.tests)
+        if symbol.language.is_prose() && self.tests.reaching.is_empty() {
+            return Ok(());
+        }
+        tests::write(out, &self.tests)
     }
 }
 

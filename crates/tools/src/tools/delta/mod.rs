@@ -5,7 +5,7 @@ mod entry;
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_graph::{Change, ChangeKind, Direction, Graph, TestRun, UseSite};
+use sliver_graph::{Change, ChangeKind, Graph, TestChoice, TestSubject, UseSite};
 use sliver_model::{Result, Role, estimated_tokens, shorten};
 
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
     render::{
         Render, Renderer,
         lists::{self, Row},
-        symbols,
+        symbols, tests,
     },
     snapshot::Context,
     wording::{counted, rounded},
@@ -28,8 +28,7 @@ pub const TOOL: Tool = Tool {
     arguments: Arguments::of::<Args>(),
 };
 
-/// Tests are looked for this many hops out, from this many of the riskiest changes.
-const HOPS_TO_TESTS: u32 = 2;
+/// Tests are looked for from this many of the riskiest changes.
 const FOLLOWED_CHANGES: usize = 60;
 const REVISION_CHARS: usize = 40;
 
@@ -48,7 +47,7 @@ struct Delta {
     /// The size of the changed symbols, and of those that use them.
     own_bytes: usize,
     dependent_bytes: usize,
-    tests: Vec<TestRun>,
+    tests: TestChoice,
 }
 
 impl Run for Args {
@@ -81,7 +80,7 @@ impl Run for Args {
             file_count: paths.len(),
             own_bytes: kept.map(|change| change.bytes).sum(),
             dependent_bytes: dependent_bytes(graph, &changes)?,
-            tests: tests(graph, &changes, &paths)?,
+            tests: choose_tests(graph, &changes)?,
             changes,
         })
     }
@@ -104,19 +103,28 @@ fn dependent_bytes(graph: &Graph, changes: &[Change]) -> Result<usize> {
 }
 
 /// The tests that have changed, and those that the riskiest changes reach.
-fn tests(graph: &Graph, changes: &[Change], paths: &[&str]) -> Result<Vec<TestRun>> {
-    let mut reached = Vec::new();
-    for change in changes {
-        if change.is_current && change.symbol.role == Role::Test {
-            reached.push(change.symbol.clone());
+fn choose_tests(graph: &Graph, changes: &[Change]) -> Result<TestChoice> {
+    let mut subjects = Vec::new();
+    for (index, change) in changes.iter().enumerate() {
+        let symbol = &change.symbol;
+        if index >= FOLLOWED_CHANGES && symbol.role != Role::Test {
+            continue;
         }
+        let mut subject = TestSubject {
+            symbol: change.is_current.then_some(symbol),
+            path: Some(&symbol.path),
+            users: change.affected_sites().map(|site| site.from).collect(),
+            possible_uses: &[],
+        };
+        if let Some(uses) = &change.uses {
+            subject.possible_uses = &uses.remainder.possible;
+            if !symbol.kind.has_body() {
+                subject.users.extend(&uses.sure.derived);
+            }
+        }
+        subjects.push(subject);
     }
-    for change in changes.iter().take(FOLLOWED_CHANGES) {
-        let first = change.affected_sites().map(|site| site.from).collect();
-        let mut walk = graph.walk(&change.symbol, first, Direction::Dependents, HOPS_TO_TESTS)?;
-        reached.extend(graph.take_tests(&mut walk)?);
-    }
-    Ok(graph.tests_for(paths, &reached))
+    graph.choose_tests(&subjects)
 }
 
 impl Render for Delta {
@@ -146,7 +154,7 @@ impl Render for Delta {
             return Ok(());
         }
         out.within(out.writer.room() * 3 / 4, |out| {
-            symbols::write_tests(out, &self.tests)
+            tests::write(out, &self.tests)
         })?;
         let mut docs: Vec<UseSite> = Vec::new();
         for uses in self
