@@ -37,7 +37,7 @@ const INSTALLED = {
   'web/node_modules/box/index.d.ts': 'export declare function own(nested: true): void;\n',
   'api/.venv/pyvenv.cfg': '',
   [`${SITE}/sack/__init__.py`]: 'from .core import *\n_shared = Sack()\nshake = _shared.shake\n',
-  [`${SITE}/sack/core.py`]: `def draw(count):\n    """Draws some."""\n${'    step()\n'.repeat(400)}class Sack:\n    def shake(self, hard): ...\n`,
+  [`${SITE}/sack/core.py`]: `def draw(count):\n    """!!! note\n        See the guide.\n\n    Draws some."""\n${'    step()\n'.repeat(400)}class Sack:\n    def shake(self, hard): ...\n`,
 };
 const repo = new Repo({ ...SOURCES, ...INSTALLED });
 const context = (target, of = repo) => of.text('cs_get_context', { symbol_name: target });
@@ -71,6 +71,36 @@ test('the uses are given when nothing is installed', async () => {
   assertHas(await context('box#pick', new Repo(SOURCES)), 'not installed', 'a.ts:3 choose');
 });
 
+test('a use through an imported value is possible, but only where its package is used', async () => {
+  const bare = new Repo({
+    'form.ts': "import { z } from 'zod';\nexport const name = z.string();\n",
+    'other.ts': 'export const unrelated = (x) => x.string();\n',
+  });
+  for (const target of ['zod#string', 'zod#z.string']) {
+    const text = await context(target, bare);
+    assertHas(text, 'possible uses (1)', 'form.ts:2');
+    assertLacks(text, 'unrelated');
+  }
+  assertHas(await context('z.string', bare), 'zod#z.string');
+});
+
+test('a member is found by any path to its class, and only in its language', async () => {
+  const orm = new Repo({
+    'a.py': 'from sqlalchemy.orm import Session\ndef load(db: Session):\n    db.get(1)\n',
+    'b.py': 'def untyped(db):\n    db.get(1)\n',
+    'c.ts': 'export const unrelated = (x) => x.get();\n',
+    '.venv/pyvenv.cfg': '',
+    '.venv/Lib/site-packages/sqlalchemy/__init__.py': '',
+    '.venv/Lib/site-packages/sqlalchemy/orm.py': 'class Session:\n    def get(self, ident): ...\n',
+  });
+  for (const target of ['sqlalchemy.orm#Session.get', 'sqlalchemy#Session.get']) {
+    const text = await context(target, orm);
+    assertHas(text, 'ident', /used by \(1\)\n.*load/, /possible uses \(1\)\n.*untyped/);
+  }
+  assertHas(await context('sqlalchemy.Session#get', orm), 'ident', 'load');
+  assertHas(await context('sqlalchemy#orm', orm), 'the module', 'sqlalchemy#orm.NAME');
+});
+
 test('a miss says what is missing, and a bare name points to the form', async () => {
   assertHas(await context('box#absent'), 'no declaration found');
   assertHas(await context('absent#pick'), 'No symbol');
@@ -94,7 +124,7 @@ test('installed packages stay out of search and the export', async () => {
 });
 
 test('source needs a reason where the policy asks for one', async () => {
-  const strict = new Repo({ ...SOURCES, ...INSTALLED }).configure({ tools: { require_reason: true } });
+  const strict = new Repo({ ...SOURCES, ...INSTALLED }).configure({ require_reason: true });
   const text = await strict.text('cs_read', { targets: ['sack#draw'] });
   assertHas(text, 'def draw(count)');
   assertLacks(text, 'step()');

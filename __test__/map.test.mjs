@@ -91,6 +91,11 @@ for (const [name, files, expected] of [
     },
     ['Java, Spring Boot', 'src/main/java/App.java', './mvnw test'],
   ],
+  [
+    'a component named Main',
+    { 'package.json': '{}', 'src/main.ts': 'export {};\n', 'src/bar/Main.tsx': 'export function Main() {}\n' },
+    ['entry: src/main.ts\n'],
+  ],
   ['a half-typed manifest', { 'package.json': '{"scripts": {', 'index.js': 'export {};\n' }, ['entry: index.js']],
 ]) {
   test(`the opening for ${name}`, async () => assertHas(await opening(files), ...expected));

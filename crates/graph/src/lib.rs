@@ -33,7 +33,7 @@ pub use delta::{Change, ChangeKind};
 pub use dependencies::Dependencies;
 pub use export::Exported;
 pub use fold::{Fold, FoldRequest};
-pub use library::{LibraryDeclaration, LibrarySymbol};
+pub use library::{LibraryDeclaration, LibraryDefinition, LibrarySymbol};
 pub use reach::{Direction, Gaps, Walk};
 pub use remainder::{Caveat, LeftOut, Remainder};
 pub use routes::{Handlers, ReachingRoutes, method_and_path};

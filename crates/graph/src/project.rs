@@ -36,7 +36,9 @@ impl Graph<'_> {
         let mut mains = FxHashSet::default();
         for symbol in self.store.symbols_named("main", MAX_MAINS)? {
             let is_build_script = paths::stem(&symbol.path) == "build";
-            if symbol.kind.is_callable() && !is_build_script {
+            // A function named `Main` is a component, and a method of that name starts a program.
+            let is_named_so = symbol.name == "main" || symbol.parent.is_some();
+            if symbol.kind.is_callable() && is_named_so && !is_build_script {
                 mains.insert(symbol.id.file());
             }
         }

@@ -40,6 +40,16 @@ impl Users {
             && self.docs.is_empty()
     }
 
+    /// The symbols that a change to `symbol`, whose users these are, reaches first.
+    pub fn dependents(&self, symbol: &Symbol) -> Vec<SymbolId> {
+        let mut dependents: Vec<_> = self.sites.iter().map(|site| site.from).collect();
+        // A subtype inherits a change, but an override replaces what has changed.
+        if !symbol.kind.has_body() {
+            dependents.extend(&self.derived);
+        }
+        dependents
+    }
+
     fn add(&mut self, edge: &Edge) {
         match edge.kind {
             EdgeKind::Calls | EdgeKind::References | EdgeKind::Imports => {

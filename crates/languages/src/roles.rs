@@ -39,7 +39,12 @@ const BOILERPLATE_FOLDERS: &[&str] = &[
     "icons",
     "shadcn",
 ];
-const BOILERPLATE_MARKS: &[&str] = &["/components/ui/", ".gen.", ".generated."];
+const BOILERPLATE_MARKS: &[&str] = &[
+    "/components/ui/",
+    "alembic/versions/",
+    ".gen.",
+    ".generated.",
+];
 const DOCUMENT_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "rst", "txt", "adoc"];
 /// What test files put before and after the name of the file that they test.
 const TEST_PREFIX: &str = "test_";

@@ -58,10 +58,13 @@ pub fn unmarked(comment: &str) -> impl Iterator<Item = &str> {
 /// The first paragraph of prose, leaving out tags and notes to tools.
 pub fn first_paragraph<'a>(lines: impl Iterator<Item = &'a str>) -> String {
     let mut paragraph = Vec::new();
+    let mut is_in_admonition = false;
     for line in lines {
         let line = line.trim().trim_start_matches("<summary>");
         let line = line.trim_end_matches("</summary>");
-        if is_prose(line) {
+        // MkDocs' boxed remarks, which may stand before the summary.
+        is_in_admonition = line.starts_with("!!! ") || is_in_admonition && !line.is_empty();
+        if is_prose(line) && !is_in_admonition {
             paragraph.push(line);
             continue;
         }

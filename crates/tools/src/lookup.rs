@@ -93,14 +93,17 @@ pub fn places(graph: &Graph, typed: &str) -> Result<Lookup<Vec<Place>>> {
 /// Like [`place`], but `package#name` is understood too.
 pub fn place_or_library(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
     let own = place(graph, typed)?;
-    let Some(library) = graph.library_symbol(typed)? else {
-        return Ok(own);
-    };
     // `Class#method` has the same form, and a folder may have a package's name.
     let has_own_meaning = matches!(
         own,
         Lookup::Found(_) | Lookup::Missed(Miss::Ambiguous { .. })
     );
+    if !typed.contains('#') || has_own_meaning && graph.library_targets(typed)?.is_empty() {
+        return Ok(own);
+    }
+    let Some(library) = graph.library_symbol(typed)? else {
+        return Ok(own);
+    };
     if has_own_meaning && library.uses.is_empty() && library.imports.is_empty() {
         return Ok(own);
     }

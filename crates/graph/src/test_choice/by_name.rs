@@ -1,6 +1,8 @@
 //! Guesses the tests of some code: by the names of their files and classes, and by the names that
 //! they use on values of unknown type.
 
+use std::cmp::Reverse;
+
 use sliver_languages::tested_name;
 use sliver_model::{Result, Role, Symbol, SymbolId, paths, words};
 use sliver_store::File;
@@ -16,12 +18,15 @@ const CASE_FACTOR: f32 = 3.0;
 const POSSIBLE_USE_SCORE: f32 = 0.7;
 /// With more possible uses than this, the name is too common to say anything.
 const MAX_POSSIBLE_USES: usize = 40;
+/// Each file that is named after the code is opened, and few are guessed in the end.
+const MAX_NAMED_FILES: usize = 10;
 /// The words of a test's name that do not say what it tests.
 const FILLERS: &[&str] = &["test", "tests", "case", "spec"];
 
 impl Graph<'_> {
     pub(super) fn tests_by_name(
         &self,
+        symbol: Option<&Symbol>,
         subject: &TestSubject,
         test_files: &[&File],
     ) -> Result<Hits> {
@@ -37,8 +42,9 @@ impl Graph<'_> {
         let Some(source) = source.filter(|file| file.role < Role::Test) else {
             return Ok(hits);
         };
-        let symbol = subject.symbol.filter(|symbol| !symbol.id.is_file());
-        for (file, score) in self.files_named_after(source, symbol, test_files) {
+        let symbol = symbol.filter(|symbol| !symbol.id.is_file());
+        let NamedFiles { files, score } = self.files_named_after(source, symbol, test_files);
+        for file in files {
             let whole = file.as_symbol();
             if !self.is_runnable(&whole)? {
                 continue;
@@ -81,68 +87,105 @@ impl Graph<'_> {
         source: &File,
         symbol: Option<&Symbol>,
         test_files: &[&'f File],
-    ) -> Vec<(&'f File, f32)> {
+    ) -> NamedFiles<'f> {
         let module = paths::module_name(&source.path);
-        let outermost = symbol.and_then(|symbol| symbol.title().split('.').next());
-        let outermost = lower_words(outermost.unwrap_or_default());
-        let (mut by_file, mut by_folder) = (Vec::new(), Vec::new());
-        for &test in test_files
-            .iter()
-            .filter(|test| test.language.can_call(source.language))
-        {
+        let outermost = symbol.map_or_else(Vec::new, outermost_words);
+        let (mut by_module, mut by_class, mut by_folder) = (Vec::new(), Vec::new(), Vec::new());
+        for &test in test_files {
             let tested = tested_name(&test.path);
+            if tested.is_empty() || !test.language.can_call(source.language) {
+                continue;
+            }
             let shared = paths::shared_depth(&test.path, &source.path);
             let mut own_folders = paths::parent(&source.path).split('/').skip(shared);
-            if !tested.is_empty() && tested == module {
-                if !self.has_nearer_namesake(source, test) {
-                    by_file.push((test, FILE_SCORE));
-                }
+            if tested == module {
+                by_module.push(test);
             } else if outermost.len() > 1 && lower_words(tested).starts_with(&outermost) {
-                by_file.push((test, FILE_SCORE));
-            } else if !tested.is_empty() && own_folders.any(|folder| folder == tested) {
-                by_folder.push((test, FOLDER_SCORE));
+                by_class.push(test);
+            } else if own_folders.any(|folder| folder == tested) {
+                by_folder.push(test);
             }
         }
-        let mut found = if by_file.is_empty() {
-            by_folder
+        let mut files = nearest(by_module, source);
+        if !files.is_empty() {
+            let namesakes = self.namesakes(source);
+            files.retain(|test| {
+                let own = Nearness::between(source, test);
+                namesakes
+                    .iter()
+                    .all(|other| Nearness::between(other, test) <= own)
+            });
+        }
+        files.extend(by_class);
+        let score = if files.is_empty() {
+            files = by_folder;
+            FOLDER_SCORE
         } else {
-            by_file
+            FILE_SCORE
         };
-        let depth = |test: &File| paths::shared_depth(&test.path, &source.path);
-        let nearest = found.iter().map(|(test, _)| depth(test)).max();
-        found.retain(|(test, _)| Some(depth(test)) == nearest);
-        found
+        NamedFiles {
+            files: nearest(files, source),
+            score,
+        }
     }
 
-    /// `shop/tests/test_views.py` is about `shop/views.py`, and so not about `shop/api/views.py`.
-    fn has_nearer_namesake(&self, source: &File, test: &File) -> bool {
+    /// The source files of the same name.
+    fn namesakes(&self, source: &File) -> Vec<&File> {
         let module = paths::module_name(&source.path);
-        let nearness = |path: &str| {
-            let is_test_folder_too =
-                |folder: &&str| test.path.split('/').any(|other| other == *folder);
-            let folders = paths::parent(paths::module_path(path)).split('/');
-            let shared = folders.clone().filter(is_test_folder_too).count();
-            (
-                paths::shared_depth(path, &test.path),
-                shared,
-                std::cmp::Reverse(folders.count()),
-            )
-        };
-        let own = nearness(&source.path);
-        self.catalog().iter().any(|other| {
+        let is_namesake = |other: &&File| {
             other.role == Role::Source
                 && other.language.can_call(source.language)
                 && paths::module_name(&other.path) == module
-                && nearness(&other.path) > own
-        })
+        };
+        self.catalog().iter().filter(is_namesake).collect()
     }
+}
+
+struct NamedFiles<'f> {
+    files: Vec<&'f File>,
+    score: f32,
+}
+
+/// How near a source file is to a test of its name. `shop/tests/test_views.py` is about
+/// `shop/views.py`, and so not about `shop/api/views.py`.
+#[derive(PartialEq, PartialOrd)]
+struct Nearness {
+    shared_depth: usize,
+    /// Tests may mirror the folders of the source, in a tree of their own.
+    mirrored_folders: usize,
+    depth: Reverse<usize>,
+}
+
+impl Nearness {
+    fn between(source: &File, test: &File) -> Self {
+        let folders = paths::parent(paths::module_path(&source.path)).split('/');
+        let is_mirrored = |folder: &&str| test.path.split('/').any(|other| other == *folder);
+        Self {
+            shared_depth: paths::shared_depth(&source.path, &test.path),
+            mirrored_folders: folders.clone().filter(is_mirrored).count(),
+            depth: Reverse(folders.count()),
+        }
+    }
+}
+
+/// Those that share the most folders with `source`, and of them the few that mirror it best.
+fn nearest<'f>(mut tests: Vec<&'f File>, source: &File) -> Vec<&'f File> {
+    let depth = |test: &File| paths::shared_depth(&test.path, &source.path);
+    let greatest = tests.iter().map(|test| depth(test)).max();
+    tests.retain(|test| Some(depth(test)) == greatest);
+    tests.sort_by_cached_key(|test| {
+        let mirrored = Nearness::between(source, test).mirrored_folders;
+        (Reverse(mirrored), test.path.clone())
+    });
+    tests.truncate(MAX_NAMED_FILES);
+    tests
 }
 
 /// The tests whose names hold the symbol's. Or else the groups whose names its class starts with,
 /// as `SiteViewSet` does with that of `SiteTestCase`.
 fn tests_named_after<'o>(symbol: &Symbol, outline: &'o [Symbol]) -> Vec<&'o Symbol> {
     let own = lower_words(&symbol.name);
-    let outermost = lower_words(symbol.title().split('.').next().unwrap_or_default());
+    let outermost = outermost_words(symbol);
     let mut holding = Vec::new();
     let mut groups = Vec::new();
     for test in outline.iter().filter(|test| is_test_or_group(test)) {
@@ -167,6 +210,11 @@ fn tests_named_after<'o>(symbol: &Symbol, outline: &'o [Symbol]) -> Vec<&'o Symb
         holding.push(group);
     }
     holding
+}
+
+/// The words of a symbol's name, or of its class's if it is a member.
+fn outermost_words(symbol: &Symbol) -> Vec<String> {
+    lower_words(symbol.title().split('.').next().unwrap_or_default())
 }
 
 fn lower_words(name: &str) -> Vec<String> {

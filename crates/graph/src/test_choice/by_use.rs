@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 use sliver_model::{EdgeKind, Kind, Result, Role, Symbol, SymbolId};
 
-use super::{Hits, TestSubject};
+use super::Hits;
 use crate::Graph;
 
 /// What is left of a tie after a step to a user.
@@ -36,7 +36,12 @@ struct Search<'g> {
 
 impl Graph<'_> {
     /// Looks up the users of no more than `max_followed` symbols.
-    pub(super) fn tests_by_use(&self, subject: &TestSubject, max_followed: usize) -> Result<Hits> {
+    pub(super) fn tests_by_use(
+        &self,
+        symbol: Option<&Symbol>,
+        users: &[SymbolId],
+        max_followed: usize,
+    ) -> Result<Hits> {
         let mut search = Search {
             graph: self,
             queue: BinaryHeap::new(),
@@ -45,12 +50,12 @@ impl Graph<'_> {
             best: 0.0,
             followed: 0,
         };
-        search.spread(subject.users.clone(), 1.0)?;
-        match subject.symbol {
+        search.spread(users.to_vec(), 1.0)?;
+        match symbol {
             Some(symbol) if symbol.role == Role::Test => search.push(symbol.id, 1.0),
             Some(symbol) => {
                 search.seen.insert(symbol.id);
-                search.go_to_owner(symbol, !subject.users.is_empty(), 1.0);
+                search.go_to_owner(symbol, !users.is_empty(), 1.0);
             }
             None => {}
         }
@@ -126,12 +131,7 @@ impl Search<'_> {
             return self.visit_test(symbol, score);
         }
         self.followed += 1;
-        let found = self.graph.users(&symbol)?;
-        let mut users: Vec<_> = found.sites.iter().map(|site| site.from).collect();
-        // A subtype inherits a change, but an override replaces what has changed.
-        if !symbol.kind.has_body() {
-            users.extend(found.derived);
-        }
+        let mut users = self.graph.users(&symbol)?.dependents(&symbol);
         users.retain(|&user| user != symbol.id);
         self.go_to_owner(&symbol, !users.is_empty(), score);
         self.spread(users, score)

@@ -22,7 +22,7 @@ const MAX_GUESSES: usize = 3;
 /// Some code that tests are wanted for.
 pub struct TestSubject<'a> {
     /// There is none for a dependency's symbol, or for one that is gone.
-    pub symbol: Option<&'a Symbol>,
+    pub symbol: Option<SymbolId>,
     /// The file that it is or was in, if that is the repository's.
     pub path: Option<&'a str>,
     /// What surely uses it.
@@ -78,8 +78,9 @@ impl Graph<'_> {
             .collect();
         let (mut reaching, mut guessed) = (Hits::default(), Hits::default());
         for subject in subjects {
-            let mut by_use = self.tests_by_use(subject, max_followed)?;
-            let mut by_name = self.tests_by_name(subject, &test_files)?;
+            let symbol = subject.symbol.map(|id| self.symbol(id)).transpose()?;
+            let mut by_use = self.tests_by_use(symbol.as_ref(), &subject.users, max_followed)?;
+            let mut by_name = self.tests_by_name(symbol.as_ref(), subject, &test_files)?;
             for (file, hits) in &mut by_use.0 {
                 if let Some(named) = by_name.0.remove(file) {
                     hits.score *= NAMED_FACTOR;

@@ -43,6 +43,8 @@ impl PartialEq for Declaration {
 pub enum Installed {
     /// One, or several that share the name, such as a value and its type.
     Declared(Vec<Declaration>),
+    /// The name stands for a whole module.
+    Module(RelPath),
     /// The module is there, but the name was not found in it.
     Undeclared {
         module: RelPath,
@@ -73,9 +75,8 @@ impl<'a> Packages<'a> {
             let (module, names) = (&path[..end], &path[end + 1..]);
             let entries = self.entries(module);
             for entry in &entries {
-                let found = self.walk.declarations(entry, module, names);
-                if !found.is_empty() {
-                    return Installed::Declared(found);
+                if let Some(found) = self.walk.find(entry, module, names) {
+                    return found;
                 }
             }
             if let Some(module) = entries.into_iter().next() {

@@ -10,7 +10,7 @@ use sliver_model::{
     DefId, Expr, ExprId, Family, Kind, ModulePath, Name, Record, RelPath, Space, paths, pattern,
 };
 
-use super::{Declaration, InstalledFile, InstalledFiles, node, python};
+use super::{Declaration, Installed, InstalledFile, InstalledFiles, node, python};
 
 /// These bound the work on a package of any size or shape.
 const MAX_PARSED_BYTES: usize = 12_000_000;
@@ -50,7 +50,7 @@ impl<'a> Walk<'a> {
     }
 
     /// What the dotted `names` mean in the file `entry`, which was imported as `module`.
-    pub fn declarations(&mut self, entry: &RelPath, module: &str, names: &str) -> Vec<Declaration> {
+    pub fn find(&mut self, entry: &RelPath, module: &str, names: &str) -> Option<Installed> {
         self.steps = 0;
         let mut found = self.module(entry, module);
         for (index, name) in names.split('.').enumerate() {
@@ -64,6 +64,9 @@ impl<'a> Walk<'a> {
             }
             found = members;
         }
+        if let Some(Found::Module(file)) = found.first() {
+            return Some(Installed::Module(file.path.clone()));
+        }
         let mut declarations = Vec::new();
         for each in found {
             for meant in self.behind_variable(each) {
@@ -75,7 +78,7 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        declarations
+        (!declarations.is_empty()).then_some(Installed::Declared(declarations))
     }
 
     /// `decode = _instance.decode` says nothing itself, and `const get: Getter` little.

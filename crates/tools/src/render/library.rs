@@ -1,6 +1,6 @@
 //! A dependency's symbol: its declaration as it is installed, and the repository's uses of it.
 
-use sliver_graph::{LibraryDeclaration, LibrarySymbol};
+use sliver_graph::{LibraryDeclaration, LibraryDefinition, LibrarySymbol};
 use sliver_model::{Kind, Lines, Result, Symbol, shorten};
 
 use super::{
@@ -49,7 +49,12 @@ pub fn write_context(out: &mut Renderer, symbol: &LibrarySymbol) -> Result<()> {
     if out.is_budget_given || !symbol.imports.iter().all(|site| is_used_there(site.file)) {
         out.within(allowance(out, ASIDE_SHARE), |out| imports.write(out))?;
     }
-    out.within(allowance(out, ASIDE_SHARE), |out| possible.write(out))?;
+    let share = if symbol.uses.is_empty() {
+        USES_SHARE
+    } else {
+        ASIDE_SHARE
+    };
+    out.within(allowance(out, share), |out| possible.write(out))?;
     if possible.end() == 0 {
         out.writer.note("no uses found in this repository");
     }
@@ -69,30 +74,45 @@ pub fn write_reading(
         Some(Level::Annotated | Level::Source) => usize::MAX,
     };
     write_declarations(out, symbol, max_bytes, offset);
-    if offset > 0 || symbol.uses.is_empty() {
-        return Ok(());
-    }
-    let uses = SiteList::first("used by", &symbol.uses);
-    if !out.within(ASIDE_SHARE, |out| uses.write_whole(out))? {
-        out.writer.note(&format!(
-            "used by ({}): cs_get_context lists them",
-            symbol.uses.len()
-        ));
+    for (title, sites) in [
+        ("used by", &symbol.uses),
+        ("possible uses", &symbol.possible),
+    ] {
+        if offset > 0 || sites.is_empty() {
+            continue;
+        }
+        let list = SiteList::first(title, sites);
+        if !out.within(ASIDE_SHARE, |out| list.write_whole(out))? {
+            let count = sites.len();
+            out.writer
+                .note(&format!("{title} ({count}): cs_get_context lists them"));
+        }
     }
     Ok(())
 }
 
 fn write_declarations(out: &mut Renderer, symbol: &LibrarySymbol, max_bytes: usize, offset: usize) {
     let target = &symbol.target;
-    if let Some(module) = &symbol.searched {
-        out.writer
-            .note(&format!("{target}: no declaration found from {module}"));
-    } else if symbol.declarations.is_empty() {
-        out.writer.note(&format!(
-            "{target}: not installed under the root, so no declaration"
-        ));
-    }
-    for declaration in &symbol.declarations {
+    let note = match &symbol.definition {
+        LibraryDefinition::Declared(declarations) => {
+            return write_each(out, declarations, max_bytes, offset);
+        }
+        LibraryDefinition::Module(path) => format!("the module {path}; ask for {target}.NAME"),
+        LibraryDefinition::Undeclared(path) => format!("no declaration found from {path}"),
+        LibraryDefinition::NotInstalled => {
+            "not installed under the root, so no declaration".to_owned()
+        }
+    };
+    out.writer.note(&format!("{target}: {note}"));
+}
+
+fn write_each(
+    out: &mut Renderer,
+    declarations: &[LibraryDeclaration],
+    max_bytes: usize,
+    offset: usize,
+) {
+    for declaration in declarations {
         let LibraryDeclaration { symbol, source, .. } = declaration;
         let text = source.slice(symbol.with_comment());
         if !out.may_show_source || text.len() > max_bytes {

@@ -65,7 +65,7 @@ impl Run for Args {
                     symbol: None,
                     path: None,
                     users: symbol.uses.iter().map(|site| site.from).collect(),
-                    possible_uses: &[],
+                    possible_uses: &symbol.possible,
                 }])?;
                 return Ok(Lookup::Found(Blast::Library(symbol, tests)));
             }

@@ -89,14 +89,10 @@ impl Render for Radius {
 impl DependentSide {
     fn find(graph: &Graph, symbol: &Symbol, depth: u32) -> Result<Self> {
         let uses = graph.use_list(symbol, Extent::WithContents)?;
-        let mut first: Vec<_> = uses.sure.sites.iter().map(|site| site.from).collect();
-        // A subtype inherits a change, but an override replaces what has changed.
-        if !symbol.kind.has_body() {
-            first.extend(&uses.sure.derived);
-        }
+        let first = uses.sure.dependents(symbol);
         let routes = graph.routes_reaching(symbol, &first)?;
         let tests = graph.choose_tests(&[TestSubject {
-            symbol: Some(symbol),
+            symbol: Some(symbol.id),
             path: Some(&symbol.path),
             users: first.clone(),
             possible_uses: &uses.remainder.possible,

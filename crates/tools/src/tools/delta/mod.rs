@@ -111,16 +111,14 @@ fn choose_tests(graph: &Graph, changes: &[Change]) -> Result<TestChoice> {
             continue;
         }
         let mut subject = TestSubject {
-            symbol: change.is_current.then_some(symbol),
+            symbol: change.is_current.then_some(symbol.id),
             path: Some(&symbol.path),
             users: change.affected_sites().map(|site| site.from).collect(),
             possible_uses: &[],
         };
         if let Some(uses) = &change.uses {
             subject.possible_uses = &uses.remainder.possible;
-            if !symbol.kind.has_body() {
-                subject.users.extend(&uses.sure.derived);
-            }
+            subject.users.extend(uses.sure.dependents(symbol));
         }
         subjects.push(subject);
     }
