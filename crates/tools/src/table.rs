@@ -23,7 +23,7 @@ pub const INSTRUCTIONS: &str = "\
     Can name nothing: cs_task. \
     Who calls it: cs_get_context; it says what is unsure, so don't grep too. \
     After editing: cs_delta. \
-    A target is a name, Class.method, path#name, package#name, path, path:from-to or GET /url. \
+    A target is a name, Class.method, path, path:from-to, path#name, package#name or URL. \
     Pass the latest session_id (calls sent together share it) so that code you hold is named, \
     not resent; fresh resends. \
     offset continues a list. \

@@ -156,6 +156,7 @@ fn the_tool_list_is_small_and_the_gateway_far_smaller() {
         count_tokens(&Value::from_iter(tools.iter().map(listed)).to_string())
     };
     let flat = cost(repo.project.listings());
-    assert!(flat + count_tokens(INSTRUCTIONS) <= 1220, "{flat}");
+    let total = flat + count_tokens(INSTRUCTIONS);
+    assert!(total <= 1220, "{total}");
     assert!(cost(vec![repo.project.gateway_listing()]) * 100 <= flat * 19);
 }

@@ -22,7 +22,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_map",
-    description: "Stack, commands, and the tree with central symbols. query ranks files.",
+    description: "Stack, commands and tree, or routes. query ranks files.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

@@ -14,7 +14,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_index_repo",
-    description: "Recheck every file. Rarely needed.",
+    description: "Recheck files; rarely needed.",
     default_budget: None,
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

@@ -19,8 +19,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_blast_radius",
-    description: "What changing a symbol or file reaches, with tests. With to: call paths to \
-                  that symbol.",
+    description: "What changing a symbol or file reaches, with tests. to: call paths.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

@@ -21,8 +21,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_delta",
-    description: "What a git diff changes (default: uncommitted), what uses it, and tests to \
-                  run.",
+    description: "What a git diff (default: uncommitted) changes and reaches, with tests.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

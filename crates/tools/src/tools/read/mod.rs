@@ -23,9 +23,9 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_read",
-    description: "Source of several targets at once. focus: regexes; folds each target to the \
-                  statements that match. With no level, long comments are folded (`…12-40`) \
-                  and only a big file or class is a skeleton.",
+    description: "Source of targets. focus: regexes; folds each to the statements that match. \
+                  With no level, long comments are folded (`…12-40`) and only a big file or \
+                  class is a skeleton.",
     default_budget: Some(4000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
