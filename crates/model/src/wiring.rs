@@ -152,6 +152,22 @@ pub struct Endpoint {
     pub name: Option<Name>,
     pub handlers: Vec<SymbolId>,
     pub middleware: Vec<SymbolId>,
+    /// What else the framework runs for it, such as the hooks of a generic view.
+    pub effects: Vec<Effect>,
+}
+
+/// Something that a framework runs, and the rule by which it does.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Effect {
+    pub target: EffectTarget,
+    pub rule: Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub enum EffectTarget {
+    Symbol(SymbolId),
+    /// Everything that provides this key.
+    Key(Name),
 }
 
 /// A place that calls a route, or asks for its URL.
@@ -239,6 +255,22 @@ impl PathPart {
     }
 }
 
+impl Effect {
+    pub fn symbol(symbol: SymbolId, rule: &str) -> Self {
+        Self {
+            target: EffectTarget::Symbol(symbol),
+            rule: rule.into(),
+        }
+    }
+
+    pub fn key(key: &str, rule: &str) -> Self {
+        Self {
+            target: EffectTarget::Key(key.into()),
+            rule: rule.into(),
+        }
+    }
+}
+
 impl RouterSetup {
     /// One that says nothing yet.
     pub fn of(router: Router) -> Self {
@@ -275,6 +307,7 @@ impl Endpoint {
             path,
             name: None,
             handlers: Vec::new(),
+            effects: Vec::new(),
             middleware: Vec::new(),
         }
     }

@@ -20,7 +20,9 @@ mod world;
 pub use dependencies::{ProvidedName, changed_keys, library_key, path_key, provided_keys};
 pub use library::Library;
 pub use modules::{ImplicitImport, Module, ModuleFinder, Modules, Package, Probe};
-pub use rules::{Arguments, CallSite, Decoration, Rule, Scan, imported_libraries, is_within};
+pub use rules::{
+    Arguments, CallSite, Decoration, NamedString, Rule, Scan, imported_libraries, is_within,
+};
 pub use semantics::{
     Conformance, GlobalName, LibraryMembers, MethodChoice, Semantics, Side, SpecialMember,
 };

@@ -1,13 +1,13 @@
 //! The tags of Django and Jinja that name another template or a route. Each becomes a call of
-//! [`INCLUDE`] or [`URL`] with that name.
+//! [`INCLUDE`], [`URL`] or [`URL_FOR`] with that name.
 
 use sliver_model::{EdgeKind, Expr, Space, Span, UNKNOWN, pattern};
 use sliver_syntax::Builder;
 
 /// Stands for `include`, `extends`, `import` and `from`. No symbol can have this name.
 pub const INCLUDE: &str = "{% include %}";
-/// Stands for Django's `url` and Jinja's `url_for`.
 pub const URL: &str = "{% url %}";
+pub const URL_FOR: &str = "{{ url_for }}";
 
 pub fn read(out: &mut Builder, text: &str) {
     if !text.contains("{%") && !text.contains("url_for(") {
@@ -36,7 +36,7 @@ fn read_tag(out: &mut Builder, tag: &str) {
     }
     for found in pattern!(r#"\burl_for\(\s*["']([^"']+)["']\s*[,)]"#).captures_iter(tag) {
         let (_, [name]) = found.extract();
-        add_call(out, URL, name);
+        add_call(out, URL_FOR, name);
     }
 }
 

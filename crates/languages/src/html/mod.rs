@@ -3,6 +3,7 @@
 
 mod jinja;
 mod semantics;
+pub mod templates;
 
 use sliver_model::Facts;
 use sliver_syntax::Builder;

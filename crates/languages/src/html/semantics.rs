@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use sliver_model::Interface;
-use sliver_resolve::{Semantics, Unit};
+use sliver_resolve::{Rule, Semantics, Unit};
 
-use super::{Html, jinja};
+use super::{Html, jinja, templates};
 
 impl Semantics for Html {
     fn prelude(&self) -> &Unit {
@@ -15,6 +15,10 @@ impl Semantics for Html {
     }
 
     fn is_builtin(&self, name: &str) -> bool {
-        name == jinja::INCLUDE || name == jinja::URL
+        [jinja::INCLUDE, jinja::URL, jinja::URL_FOR].contains(&name)
+    }
+
+    fn rules(&self) -> &'static [Rule] {
+        &[templates::RULE]
     }
 }

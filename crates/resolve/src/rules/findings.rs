@@ -4,7 +4,8 @@ use sliver_model::{
     EdgeKind, SymbolId,
     route_path::HOLE,
     wiring::{
-        Address, KeyUse, Link, Place, Provision, Reach, Request, Router, RouterSetup, Standing,
+        Address, Effect, EffectTarget, KeyUse, Link, Place, Provision, Reach, Request, Router,
+        RouterSetup, Standing,
     },
 };
 
@@ -41,6 +42,16 @@ impl Scan<'_, '_> {
     /// This place runs everything that provides the key.
     pub fn runs_every(&mut self, place: Place, key: &str, rule: &str) {
         self.uses_key(place, key, Reach::Every, EdgeKind::Calls, rule);
+    }
+
+    /// This place runs each of these.
+    pub fn causes(&mut self, place: Place, effects: Vec<Effect>) {
+        for Effect { target, rule } in effects {
+            match target {
+                EffectTarget::Symbol(to) => self.runs(place, to, &rule),
+                EffectTarget::Key(key) => self.runs_every(place, &key, &rule),
+            }
+        }
     }
 
     /// This place names the nearest provider of the key.

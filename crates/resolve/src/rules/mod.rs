@@ -6,11 +6,13 @@
 mod classes;
 mod findings;
 mod injection;
+mod names;
 mod routers;
 mod sites;
 mod strings;
 mod values;
 
+pub use names::NamedString;
 use rustc_hash::FxHashMap;
 pub use sites::{Arguments, CallSite, Decoration};
 use sliver_model::{Expr, ExprId, Facts, ModulePath, Name, SymbolId, wiring::Wiring};

@@ -54,10 +54,11 @@ impl<'f> Join<'f> {
             links: file.wiring.links.clone(),
             ..JoinedWiring::default()
         };
+        let mut key_uses_of_routes = Vec::new();
         if !file.wiring.endpoints.is_empty() {
-            self.routes()[position].add_to(&mut joined);
+            key_uses_of_routes = self.routes()[position].add_to(&mut joined);
         }
-        for key_use in &file.wiring.key_uses {
+        for key_use in file.wiring.key_uses.iter().chain(&key_uses_of_routes) {
             let keys = self.keys.get_or_init(|| Keys::of(self.files));
             joined.links.extend(keys.links(file, key_use));
         }

@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 use sliver_model::{
     EdgeKind, Name, SymbolId,
     route_path::{self, ANY_METHOD},
-    wiring::{Endpoint, HANDLER_RULE, JoinedWiring, Link, MIDDLEWARE_RULE, PathPart, Place, Route},
+    wiring::{
+        Effect, EffectTarget, Endpoint, HANDLER_RULE, JoinedWiring, KeyUse, Link, MIDDLEWARE_RULE,
+        PathPart, Place, Reach, Route,
+    },
 };
 
 use super::{
@@ -27,6 +30,7 @@ pub struct FullRoute {
     pub names: Vec<String>,
     handlers: Vec<SymbolId>,
     middleware: Vec<SymbolId>,
+    effects: Vec<Effect>,
 }
 
 /// The routes of each file. Where a test mounts one of the product's routers, that gives the product
@@ -96,15 +100,20 @@ impl FullRoute {
                 .collect(),
             handlers: endpoint.handlers.clone(),
             middleware: [&prefix.middleware[..], &endpoint.middleware].concat(),
+            effects: endpoint.effects.clone(),
+        }
+    }
+
+    fn place(&self) -> Place {
+        Place {
+            from: self.id,
+            line: self.line,
         }
     }
 
     fn link(&self, to: SymbolId, rule: &str) -> Link {
         Link {
-            place: Place {
-                from: self.id,
-                line: self.line,
-            },
+            place: self.place(),
             to,
             kind: EdgeKind::Calls,
             rule: rule.into(),
@@ -113,7 +122,9 @@ impl FullRoute {
 }
 
 impl FileRoutes {
-    pub fn add_to(&self, joined: &mut JoinedWiring) {
+    /// Gives the keys that the routes use, which are yet to be joined.
+    pub fn add_to(&self, joined: &mut JoinedWiring) -> Vec<KeyUse> {
+        let mut key_uses = Vec::new();
         joined.unknown_routes.clone_from(&self.unknown_lines);
         let mut counts = FxHashMap::<String, u32>::default();
         for route in &self.known {
@@ -138,6 +149,20 @@ impl FileRoutes {
                     joined.links.push(route.link(other, MIDDLEWARE_RULE));
                 }
             }
+            for Effect { target, rule } in &route.effects {
+                match target {
+                    EffectTarget::Symbol(to) if route.handlers.contains(to) => {}
+                    EffectTarget::Symbol(to) => joined.links.push(route.link(*to, rule)),
+                    EffectTarget::Key(key) => key_uses.push(KeyUse {
+                        place: route.place(),
+                        key: key.clone(),
+                        reach: Reach::Every,
+                        kind: EdgeKind::Calls,
+                        rule: rule.clone(),
+                    }),
+                }
+            }
         }
+        key_uses
     }
 }

@@ -27,6 +27,7 @@ impl<'t> Extractor<'t> {
         let call = self.out.reserve();
         let args = self.arguments(node, call);
         self.grow_list_by_call(function, &args);
+        self.keep_mapping_update(function, callee, &args);
         self.relation(node, &args);
         let result = match (function.text(), &args[..]) {
             ("type", &[instance]) => self.out.add(Expr::ClassOf(instance)),
@@ -74,7 +75,12 @@ impl<'t> Extractor<'t> {
                 };
                 self.out.labelled(node.field_text("name"), value)
             }
-            "list_splat" | "dictionary_splat" => {
+            "true" | "false" if node.parent().is("keyword_argument") => {
+                let of_type = self.value(node);
+                self.out.shared(Expr::Literal(node.text().into(), of_type))
+            }
+            "list_splat" => self.kept_item(node),
+            "dictionary_splat" => {
                 self.visit_children(node);
                 self.out.spread(UNKNOWN)
             }

@@ -156,6 +156,10 @@ impl<'t> Extractor<'t> {
         self.out.leave();
 
         let returns = match written_return {
+            // Rules need to know which router it is that the function makes.
+            Some(written) if is_router_type(node.field_text("return_type")) => {
+                self.out.both(frame.returns.into_iter().chain([written]))
+            }
             Some(written) => written,
             None => self.inferred_return(frame),
         };

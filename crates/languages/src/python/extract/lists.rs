@@ -3,7 +3,7 @@
 //! A module often builds such a list in steps. Its variable has one value for the whole file, so
 //! the steps are followed here, and the last of them gives the variable its items.
 
-use sliver_model::{DefId, Expr, ExprId, Space, UNKNOWN};
+use sliver_model::{Attribute, DefId, Expr, ExprId, Kind, Space, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{Extractor, strings::plain_text};
@@ -107,6 +107,26 @@ impl<'t> Extractor<'t> {
         }
     }
 
+    /// A router's constructor may map more HTTP methods by `….mapping.update({…})`. The files that
+    /// use the router cannot see into its body, so that call is kept as an attribute of it.
+    pub(super) fn keep_mapping_update(
+        &mut self,
+        function: Node<'t>,
+        callee: ExprId,
+        args: &[ExprId],
+    ) {
+        if function.text().ends_with(".mapping.update")
+            && let Some(owner) = self.out.owner
+            && self.out.def(owner).kind == Kind::Constructor
+        {
+            self.out.def(owner).attributes.push(Attribute {
+                name: function.text().into(),
+                target: callee,
+                args: args.to_vec(),
+            });
+        }
+    }
+
     pub(super) fn finish_lists(&mut self) {
         for (def, items) in std::mem::take(&mut self.grown_lists) {
             let items = vec![self.out.spread(items)];
@@ -115,7 +135,7 @@ impl<'t> Extractor<'t> {
         }
     }
 
-    fn kept_item(&mut self, item: Node<'t>) -> ExprId {
+    pub(super) fn kept_item(&mut self, item: Node<'t>) -> ExprId {
         match (item.kind(), item.first()) {
             ("list_splat", Some(inner)) => {
                 let items = self.kept_value(inner);

@@ -1,7 +1,34 @@
 //! The rules of frameworks, one in each file.
 
-mod pytest;
+mod class_views;
+mod depends;
+mod django;
+mod dotted_names;
+mod fastapi;
+mod flask;
+mod flask_restful;
+mod library_names;
+mod requests;
+mod signals;
+mod starlette;
+mod tasks;
+mod templates;
 
 use sliver_resolve::Rule;
 
-pub static RULES: &[Rule] = &[pytest::RULE];
+pub static RULES: &[Rule] = &[
+    depends::RULE,
+    django::models::RULE,
+    django::rest_routers::RULE,
+    django::settings::RULE,
+    django::urls::RULE,
+    dotted_names::RULE,
+    fastapi::RULE,
+    flask::RULE,
+    flask_restful::RULE,
+    requests::RULE,
+    signals::RULE,
+    starlette::RULE,
+    tasks::RULE,
+    templates::RULE,
+];
