@@ -3,7 +3,11 @@
 use sliver_model::{DefId, Expr, ExprId, Kind, Signature, Space, UNKNOWN};
 use sliver_syntax::{Node, ScopeKind};
 
-use super::{Extractor, Frame, definitions::Decorators, parameters::Context};
+use super::{
+    Extractor, Frame,
+    definitions::Decorators,
+    parameters::{Context, is_router_type},
+};
 
 /// These take the class as their first argument, without `@classmethod`.
 const IMPLICIT_CLASS_METHODS: [&str; 3] = ["__new__", "__init_subclass__", "__class_getitem__"];

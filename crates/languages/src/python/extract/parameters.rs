@@ -160,9 +160,13 @@ impl<'t> Extractor<'t> {
 /// Rules follow only these parameters back to their arguments, which keeps the facts small.
 fn may_be_router(name: &str, written_type: &str) -> bool {
     const NAME_ENDINGS: [&str; 6] = ["app", "application", "router", "blueprint", "bp", "api"];
-    const TYPES: [&str; 5] = ["FastAPI", "APIRouter", "Starlette", "Flask", "Blueprint"];
     let last_word = name.rsplit('_').next().unwrap_or(name);
-    NAME_ENDINGS.contains(&last_word) || TYPES.contains(&last_name(written_type))
+    NAME_ENDINGS.contains(&last_word) || is_router_type(written_type)
+}
+
+pub(super) fn is_router_type(written_type: &str) -> bool {
+    const TYPES: [&str; 5] = ["FastAPI", "APIRouter", "Starlette", "Flask", "Blueprint"];
+    TYPES.contains(&last_name(written_type))
 }
 
 /// Gives `None` for the separators `*` and `/`.

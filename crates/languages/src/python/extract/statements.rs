@@ -53,7 +53,7 @@ impl<'t> Extractor<'t> {
     }
 
     fn for_loop(&mut self, node: Node<'t>) {
-        let items = self.value_of(node, "right");
+        let items = self.kept_value_of(node, "right");
         let item = self.element(items);
         if let Some(target) = node.field("left") {
             let mut assigned = Assigned::new(item, target);

@@ -88,7 +88,9 @@ pub fn listed_methods<'w>(scan: &mut Scan<'_, 'w>, list: ExprRef<'w>) -> Vec<Str
         let origin = scan.origin(item);
         match origin.get() {
             // `HTTPMethod.GET`
-            Expr::Member(_, name, _) | Expr::Literal(name, _) => methods.push(name.to_lowercase()),
+            Expr::Member(_, name, _) | Expr::Literal(name, _) => {
+                methods.push(name.as_str().to_lowercase())
+            }
             _ => return Vec::new(),
         }
     }

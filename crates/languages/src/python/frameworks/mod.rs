@@ -8,6 +8,7 @@ mod fastapi;
 mod flask;
 mod flask_restful;
 mod library_names;
+mod pytest;
 mod requests;
 mod signals;
 mod starlette;
@@ -26,6 +27,7 @@ pub static RULES: &[Rule] = &[
     fastapi::RULE,
     flask::RULE,
     flask_restful::RULE,
+    pytest::RULE,
     requests::RULE,
     signals::RULE,
     starlette::RULE,

@@ -90,9 +90,8 @@ fn register<'w>(
         .or(call.args.labelled("base_name"))
     {
         Some(name) => scan.text(name),
-        None => {
-            rest_views::model_of_view(scan, view_set).map(|model| model.get().name.to_lowercase())
-        }
+        None => rest_views::model_of_view(scan, view_set)
+            .map(|model| model.get().name.as_str().to_lowercase()),
     };
     let key = format!("(?P<{}>[^/]+)", lookup_name(scan, view_set));
     let has_slash = has_trailing_slash(scan, receiver, call.place);

@@ -178,7 +178,7 @@ pub fn mapping<'w>(scan: &mut Scan<'_, 'w>, table: ExprRef<'w>) -> Vec<(String, 
         if let Expr::Labelled(method, _) = item.get()
             && let Some(action) = scan.text(item)
         {
-            pairs.push((method.to_lowercase(), action));
+            pairs.push((method.as_str().to_lowercase(), action));
         }
     }
     pairs
