@@ -86,7 +86,7 @@ pub static ROWS: &[Row] = &[
         language: Language::Svelte,
         extensions: &["svelte"],
         known_as: &[],
-        extract: crate::script::extract::component,
+        extract: crate::script::extract::svelte,
         statements: crate::script::extract::folding::component,
         support: &crate::script::SUPPORT,
     },

@@ -13,7 +13,7 @@ pub static LIBRARIES: &[&Library] = &[
     library!(
         TypeScript,
         "typescript/libraries/next-dynamic.txt",
-        ["next/dynamic"]
+        ["next/dynamic", "@loadable/component"]
     ),
     library!(
         TypeScript,
@@ -67,6 +67,31 @@ pub static LIBRARIES: &[&Library] = &[
         ]
     ),
     library!(TypeScript, "typescript/libraries/pinia.txt", ["pinia"]),
+    library!(
+        TypeScript,
+        "typescript/libraries/testing-library.txt",
+        [
+            "@testing-library/react",
+            "@testing-library/react-hooks",
+            "@testing-library/react-native"
+        ]
+    ),
+    library!(TypeScript, "typescript/libraries/nuxt.txt", ["nuxt/app"]),
+    library!(
+        TypeScript,
+        "typescript/libraries/svelte.txt",
+        ["svelte", "svelte/store"]
+    ),
+    library!(
+        TypeScript,
+        "typescript/libraries/swr.txt",
+        ["swr", "swr/immutable"]
+    ),
+    library!(
+        TypeScript,
+        "typescript/libraries/angular-http.txt",
+        ["@angular/common/http"]
+    ),
     library!(
         TypeScript,
         "typescript/libraries/angular.txt",

@@ -229,6 +229,10 @@ impl Semantics for Script {
             "React" => Some(GlobalName::Module("react")),
             "jest" => Some(GlobalName::Module("jest")),
             "vi" => Some(GlobalName::ExportOf("vitest")),
+            "$state" | "$derived" | "$props" => Some(GlobalName::ExportOf("svelte")),
+            "useState" | "useAsyncData" | "useLazyAsyncData" => {
+                Some(GlobalName::ExportOf("nuxt/app"))
+            }
             "defineStore" | "storeToRefs" => Some(GlobalName::ExportOf("pinia")),
             _ if VUE_GLOBALS.contains(&name) => Some(GlobalName::ExportOf("vue")),
             _ => None,

@@ -51,6 +51,10 @@ impl<'w> Evaluator<'w> {
             Side::Instance => args,
         };
         if let Some(external) = self.undeclared_instance(def, given) {
+            let added = self.augmentation(&def.get().name, query.name, query.space);
+            if added.is_found() {
+                return added;
+            }
             return Value::External(external.member(query.name, self.semantics)).into();
         }
         if !def.unit.is_prelude() {

@@ -5,6 +5,7 @@ mod conformance;
 mod hierarchy;
 mod judge;
 mod name_use;
+mod picked;
 
 pub(crate) use access::Access;
 use judge::Judge;

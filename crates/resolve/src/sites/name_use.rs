@@ -2,7 +2,7 @@
 
 use sliver_model::{Confidence, Dispatch, EdgeKind, Expr, Kind, Name, NameForm, Reason, Site};
 
-use super::{Access, Judged, Outcome, Target, call_at};
+use super::{Access, Judged, Outcome, Target, call_at, picked::Picked};
 use crate::{
     Conformance, DefRef, LibraryMembers, ProvidedName,
     eval::{Call, Evaluator, External, Found, Value},
@@ -15,8 +15,8 @@ pub struct NameUse<'w> {
     call: Option<Call<'w>>,
     access: Option<Access<'w>>,
     found: Found<'w>,
-    /// The name of the variable that is used, if that was picked out of another value.
-    picked_as: Option<&'w str>,
+    /// The variable that is used, if that was picked out of another value.
+    picked: Option<Picked<'w>>,
     /// What the name is looked up on, if anything.
     receiver: Option<Found<'w>>,
 }
@@ -60,7 +60,7 @@ impl<'w> NameUse<'w> {
             call: call_at(evaluator.unit, site),
             access,
             found,
-            picked_as: picked_name(expr),
+            picked: Picked::of(expr),
             receiver,
         }
     }
@@ -276,7 +276,10 @@ impl<'w> NameUse<'w> {
         };
         let Some(access) = self.access else {
             // A variable. Whatever function it holds was named somewhere else, and that is a site.
-            return self.picked_function().unwrap_or(no_symbol);
+            return self
+                .picked
+                .and_then(|picked| picked.outcome(evaluator, &self.found, self.kind))
+                .unwrap_or(no_symbol);
         };
         if self
             .receiver
@@ -306,31 +309,6 @@ impl<'w> NameUse<'w> {
         }
     }
 
-    /// The function behind a call of `toggle` after `const [on, toggle] = useToggle()`. As with a
-    /// forwarded call, it is only read if the variable has another name.
-    fn picked_function(&self) -> Option<Outcome> {
-        let name = self.picked_as?;
-        let function = self.found.value.function_def()?;
-        if self.found.is_partial {
-            return None;
-        }
-        let kind = if function.get().name == name {
-            self.kind
-        } else {
-            EdgeKind::References
-        };
-        let target = Target {
-            symbol: function.symbol()?,
-            kind,
-            confidence: Confidence::Inferred,
-            dispatch: Dispatch::Any,
-        };
-        Some(Outcome::Resolved {
-            targets: vec![target],
-            is_complete: true,
-        })
-    }
-
     /// Whether one of the repository's interfaces could have added this method to a library's type.
     fn may_be_extension(&self, evaluator: &mut Evaluator, access: Access) -> bool {
         access.form == NameForm::Member
@@ -346,20 +324,6 @@ impl<'w> NameUse<'w> {
             }
             Some(_) | None => Reason::NotFound,
         }
-    }
-}
-
-/// The name of a variable that an extractor has labelled with it.
-fn picked_name<'w>(mut expr: ExprRef<'w>) -> Option<&'w str> {
-    if let Expr::Alias(bound) = *expr.get() {
-        expr = expr.at(bound);
-    }
-    let Expr::Local(value) = *expr.get() else {
-        return None;
-    };
-    match expr.at(value).get() {
-        Expr::Labelled(name, _) => Some(name),
-        _ => None,
     }
 }
 

@@ -8,7 +8,6 @@ use super::{
     imports::is_require,
     nodes::{is_function, takes_expected_type, unwrapped},
     paths::{computed_name, is_path},
-    template::vue::PROPS,
 };
 
 /// The functions by which the common test runners declare a test or a group of tests.
@@ -35,6 +34,9 @@ impl<'t> Script<'t> {
             let promise = self.call_of(function, node, UNKNOWN);
             return self.out.awaited(promise);
         }
+        if self.is_pipe(node) {
+            return self.pipe(node, target);
+        }
         self.call_of(target, node, expected)
     }
 
@@ -46,7 +48,9 @@ impl<'t> Script<'t> {
         } = self.callee(target);
         let call = self.out.reserve();
         let type_args = self.type_args(node);
-        let args = self.arguments(node, call, expected);
+        let mut args = self.arguments(node, call, expected);
+        self.open_context(node, &mut args);
+        self.note_for_templates(node, call, &args);
         self.inheritance_call(node, target);
         if !self.out.has_tests && declares_test(node, target) {
             self.out.has_tests = true;
@@ -69,14 +73,32 @@ impl<'t> Script<'t> {
             }
         };
         self.out.set(call, expr);
-        // A Vue template sees the props by their bare names.
-        if target.text() == "defineProps" {
-            self.out.bind(PROPS, Space::VALUE, call);
-        }
         if let Some(span) = name {
             self.out.site(EdgeKind::Calls, call, span);
         }
         result
+    }
+
+    /// Reads all of a call but its first argument, `function`, which has been read as a symbol.
+    pub(super) fn call_around(&mut self, function: Node<'t>) {
+        let node = function.parent().parent();
+        let Some(target) = node.field("function") else {
+            return;
+        };
+        let Callee { value, name } = self.callee(target);
+        let type_args = self.type_args(node);
+        let mut args = vec![UNKNOWN];
+        for argument in node.items("arguments").skip(1) {
+            args.push(self.value(argument));
+        }
+        let call = self.out.add(Expr::Call {
+            callee: value,
+            args,
+            type_args,
+        });
+        if let Some(span) = name {
+            self.out.site(EdgeKind::Calls, call, span);
+        }
     }
 
     /// Looks through what may stand around a called name: `(f as any)()`, `f!()`, `(0, a.f)()`.
@@ -118,7 +140,12 @@ impl<'t> Script<'t> {
         self.callee(inner)
     }
 
-    fn arguments(&mut self, node: Node<'t>, call: ExprId, context: ExprId) -> Vec<ExprId> {
+    pub(super) fn arguments(
+        &mut self,
+        node: Node<'t>,
+        call: ExprId,
+        context: ExprId,
+    ) -> Vec<ExprId> {
         let mut values = Vec::new();
         let Some(list) = node.field("arguments") else {
             return values;
@@ -161,6 +188,8 @@ impl<'t> Script<'t> {
 fn wrapped_callee(node: Node) -> Option<Node> {
     match node.kind() {
         "parenthesized_expression" | "non_null_expression" => node.first(),
+        // The grammar reads `!a.f!()` as a call of `!a.f`.
+        "unary_expression" if node.parent().is("non_null_expression") => node.first(),
         "as_expression" | "satisfies_expression" if is_path(unwrapped(node)) => node.first(),
         "sequence_expression" => node.children().last(),
         _ => None,

@@ -8,14 +8,21 @@ use super::{Dialect, extract, repair, template};
 pub fn component(text: &str) -> Facts {
     let parts = Parts::of(text);
     let mut out = extract(Dialect::TypeScript, text, parts.script);
-    let lines = Lines::new(1, text.lines().count().max(1) as u32);
-    let component = define_component(&mut out, lines);
-    out.owner = Some(component);
+    let component = define_component(&mut out, text);
     if template::vue::has_template(text) {
         template::vue::record_uses(&mut out, component, text);
     } else {
         template::record_uses(&mut out, text, &String::from_utf8_lossy(&parts.template));
     }
+    template::vue::expose(&mut out, component);
+    out.finish()
+}
+
+pub fn svelte(text: &str) -> Facts {
+    let parts = Parts::of(text);
+    let mut out = extract(Dialect::Svelte, text, parts.script);
+    define_component(&mut out, text);
+    template::svelte::record_uses(&mut out, text, &String::from_utf8_lossy(&parts.template));
     out.finish()
 }
 
@@ -50,12 +57,27 @@ impl Parts {
     }
 }
 
-/// The file itself is the component, whether or not its script exports one.
-fn define_component(out: &mut Builder, lines: Lines) -> DefId {
+/// The file itself is the component, whether or not its script exports one. It owns the sites that
+/// follow.
+fn define_component(out: &mut Builder, text: &str) -> DefId {
+    let lines = Lines::new(1, text.lines().count().max(1) as u32);
     let mut ids = out.interface.def_ids();
     let id = match ids.find(|&id| out.interface.def(id).qualified == "default") {
         Some(exported) => exported,
-        None => out.define_at(None, "default", Kind::Component, Space::ANY, lines),
+        None => {
+            let id = out.define_at(None, "default", Kind::Component, Space::ANY, lines);
+            // A class, or options that have a name of their own.
+            let exported = out
+                .interface
+                .exports
+                .fields
+                .iter()
+                .find(|it| it.name == "default");
+            if let Some(value) = exported.map(|export| export.value) {
+                out.def(id).value = value;
+            }
+            id
+        }
     };
     let def = out.def(id);
     def.kind = Kind::Component;
@@ -65,5 +87,6 @@ fn define_component(out: &mut Builder, lines: Lines) -> DefId {
     let exports = &mut out.interface.exports;
     exports.fields.retain(|export| export.name != "default");
     exports.push("default", Space::ANY, value);
+    out.owner = Some(id);
     id
 }

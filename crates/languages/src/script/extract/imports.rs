@@ -60,8 +60,15 @@ impl<'t> Script<'t> {
                 continue;
             };
             let local = entry.field("alias").unwrap_or(name).text();
-            if is_virtual && local == name.text() {
+            if is_virtual {
                 let named = self.out.name(name, VALUE_AND_TYPE);
+                if local != name.text() {
+                    self.out.explain(local);
+                    let global = self
+                        .out
+                        .shared(Expr::Global(name.text().into(), VALUE_AND_TYPE));
+                    self.out.bind(local, VALUE_AND_TYPE, global);
+                }
                 self.out.site(EdgeKind::ImportsName, named, name.span());
                 continue;
             }

@@ -76,6 +76,9 @@ impl<'t> Script<'t> {
         {
             let expected = self.expected_prop(call, name.text());
             let given = self.value_expecting(inner, expected);
+            if is_provided {
+                self.provide(attribute.parent().field_text("name"), given);
+            }
             if is_provided && inner.is("identifier") {
                 self.note_implementation(given, expected, inner);
             }

@@ -8,6 +8,7 @@ mod assignments;
 mod calls;
 mod classes;
 mod component;
+mod contexts;
 mod decorators;
 mod exports;
 mod expressions;
@@ -31,13 +32,15 @@ mod patterns;
 mod prototypes;
 mod repair;
 mod statements;
+mod streams;
 mod template;
 mod type_operators;
 mod types;
 mod variables;
 
 use assignments::KeyedField;
-pub use component::component;
+pub use component::{component, svelte};
+use contexts::OpenContext;
 use inheritance::EarlyUse;
 pub use nodes::{is_plain_string, unwrapped};
 use sliver_model::{DefId, ExprId, Facts, Space};
@@ -117,12 +120,14 @@ fn extract(dialect: Dialect, text: &str, source: Vec<u8>) -> Builder {
     let mut script = Script {
         out: Builder::new(text),
         is_javascript,
+        is_svelte: dialect == Dialect::Svelte,
         frame: Frame::default(),
         assigned_fields: Vec::new(),
         keyed_fields: Vec::new(),
         early_uses: Vec::new(),
         jsx_tag_count: 0,
         mapped_item: None,
+        open_contexts: Vec::new(),
     };
     script.statements(tree.root());
     script.declare_script_globals(tree.root());
@@ -150,6 +155,7 @@ fn explain_keywords(out: &mut Builder, root: Node) {
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
     TypeScript,
+    Svelte,
     Tsx,
     JavaScript,
 }
@@ -157,7 +163,7 @@ enum Dialect {
 impl Dialect {
     fn grammar(self) -> &'static Grammar {
         match self {
-            Self::TypeScript => &TYPESCRIPT,
+            Self::TypeScript | Self::Svelte => &TYPESCRIPT,
             Self::Tsx => &TSX,
             Self::JavaScript => &JAVASCRIPT,
         }
@@ -169,6 +175,8 @@ struct Script<'t> {
     out: Builder,
     /// JavaScript takes its types from JSDoc, and declares members by assigning to them.
     is_javascript: bool,
+    /// There, `$name` is the value of the store `name`.
+    is_svelte: bool,
     frame: Frame,
     /// Each `this.x = …`. They are applied at the end, when every declared member is known.
     assigned_fields: Vec<AssignedField<'t>>,
@@ -179,6 +187,7 @@ struct Script<'t> {
     /// If this grows while a function is read, that function holds JSX.
     jsx_tag_count: usize,
     mapped_item: Option<MappedItem<'t>>,
+    open_contexts: Vec<OpenContext<'t>>,
 }
 
 /// The function being read, or the top level of the file.

@@ -6,8 +6,9 @@ use sliver_syntax::Node;
 use super::{
     Receiver, Script,
     nodes::{is_function, takes_expected_type},
-    options::{INSTANCE, is_options_object, is_section},
+    options::{INSTANCE, add_constructor, is_options_object, is_section, names_watcher},
     prototypes::PrototypeLiteral,
+    variables::{delayed_function, memoized_function},
 };
 
 /// The object literal being read.
@@ -50,12 +51,19 @@ impl<'t> Script<'t> {
         if class.is_none() && is_options_object(node) {
             let instance = self.options_instance(node, object);
             record.push(INSTANCE, Space::VALUE, instance);
+            add_constructor(&mut self.out, &mut record, instance);
             let this = self.out.record(Record {
                 fields: Vec::new(),
                 spreads: vec![instance, object],
             });
             literal.receiver = Receiver::plain(this);
             literal.role = Role::Options(object);
+        } else if expected.is_known() && is_extension(node) {
+            let extended = self.out.member(expected, "__this__", Space::VALUE);
+            literal.receiver = Receiver::plain(self.out.record(Record {
+                fields: Vec::new(),
+                spreads: vec![object, extended],
+            }));
         }
         self.entries(node, literal, record, object)
     }
@@ -143,13 +151,18 @@ impl<'t> Script<'t> {
         if is_section {
             return self.section(value, literal.receiver, expected);
         }
-        if is_function(value) && !value.is("arrow_function") {
+        if literal.role == Role::Section && names_watcher(entry) {
+            return self.read_member(literal.receiver.this, value);
+        }
+        let wrapped = memoized_function(value).or(delayed_function(value));
+        let function = wrapped.unwrap_or(value);
+        if is_function(function) && !function.is("arrow_function") {
             self.frame.receiver = literal.receiver;
         }
         if key.is("computed_property_name") {
             self.computed_key(key);
-        } else if is_function(value) {
-            return self.function_entry(entry, key.unquoted(), value, expected);
+        } else if is_function(function) {
+            return self.function_entry(entry, key.unquoted(), function, expected);
         }
         // Options such as `{ path: "users" }` are as much a call's arguments as a plain string is.
         let is_argument = entry.parent().parent().is("arguments");
@@ -172,7 +185,7 @@ impl<'t> Script<'t> {
             .member(literal.expected, key.unquoted(), Space::VALUE)
     }
 
-    /// Defines the method that `name: function` is.
+    /// Defines the method that `name: function` or `name: debounce(function)` is.
     fn function_entry(
         &mut self,
         entry: Node<'t>,
@@ -186,6 +199,9 @@ impl<'t> Script<'t> {
             .define(name, Kind::Method, Space::VALUE, entry, body);
         let outer = self.out.own(def);
         self.out.def(def).value = self.function(function, entry, self.frame.receiver, expected);
+        if function.parent().is("arguments") {
+            self.call_around(function);
+        }
         self.out.owner = outer;
         self.symbol(def)
     }
@@ -196,4 +212,10 @@ fn may_be_function(entry: Node) -> bool {
     entry.is("method_definition")
         || entry.is("shorthand_property_identifier")
         || entry.field("value").is_some_and(is_function)
+}
+
+/// Whether a literal is given to `.extend(…)`, which may declare what else its `this` has.
+fn is_extension(object: Node) -> bool {
+    let callee = object.parent().parent().field("function");
+    callee.is_some_and(|callee| callee.field_text("property") == "extend")
 }

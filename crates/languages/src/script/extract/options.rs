@@ -1,7 +1,7 @@
 //! The options of a Vue component or a Pinia store, whose sections together make up one `this`.
 
 use sliver_model::{Expr, ExprId, Param, Record, Signature, Space, UNKNOWN};
-use sliver_syntax::Node;
+use sliver_syntax::{Builder, Node};
 
 use super::Script;
 
@@ -90,6 +90,24 @@ impl<'t> Script<'t> {
             ..Signature::default()
         })
     }
+}
+
+/// Makes a record a class whose instances are `instance`, as `InstanceType` needs it to be.
+pub fn add_constructor(out: &mut Builder, class: &mut Record, instance: ExprId) {
+    let constructor = out.function(Signature {
+        returns: instance,
+        ..Signature::default()
+    });
+    class.push("__new__", Space::VALUE, constructor);
+}
+
+/// Whether an entry is `source: "method"` or `handler: "method"`, inside the option `watch`.
+pub fn names_watcher(entry: Node) -> bool {
+    let mut section = entry.parent().parent();
+    if key_of(entry) == "handler" {
+        section = section.parent().parent();
+    }
+    key_of(section) == "watch" && entry.field("value").is_some_and(|it| it.is("string"))
 }
 
 pub fn is_options_object(object: Node) -> bool {

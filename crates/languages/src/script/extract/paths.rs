@@ -6,6 +6,7 @@ use sliver_syntax::Node;
 use super::{
     Script,
     nodes::{is_plain_string, name_span},
+    streams::store_value,
 };
 
 /// A computed key, such as `[Symbol.iterator]`, is matched by this much of its text.
@@ -21,6 +22,12 @@ pub struct Path {
 impl<'t> Script<'t> {
     /// Reads a name or a member whose value is taken.
     pub(super) fn reference(&mut self, node: Node<'t>) -> ExprId {
+        if self.is_svelte
+            && node.is("identifier")
+            && let Some(value) = store_value(&mut self.out, node.text())
+        {
+            return value;
+        }
         let path = self.path(node);
         self.out.site(EdgeKind::References, path.value, path.span)
     }

@@ -38,6 +38,10 @@ impl<'t> Script<'t> {
                 "ComponentProps" | "ComponentPropsWithRef" | "ComponentPropsWithoutRef",
                 &[component],
             ) => self.out.param_of(component, 0),
+            ("ContextType", &[context]) => {
+                let props = self.out.param_of(context, 0);
+                self.out.member(props, "value", Space::VALUE)
+            }
             _ => self.out.add(Expr::Type(name, args)),
         }
     }

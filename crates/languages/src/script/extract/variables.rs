@@ -21,6 +21,15 @@ const CALLBACK_HOOKS: &[&str] = &[
     "useMemoizedFn",
 ];
 
+/// Functions that give back one which calls their argument later.
+const DELAYERS: &[&str] = &[
+    "debounce",
+    "throttle",
+    "useDebounceFn",
+    "useDebouncedCallback",
+    "useThrottleFn",
+];
+
 /// `name: annotation = value`, as a variable, a field or an export writes it.
 #[derive(Clone, Copy)]
 pub struct NamedValue<'t> {
@@ -246,9 +255,18 @@ impl<'t> Script<'t> {
 }
 
 /// The function in `useCallback(() => …)`.
-fn memoized_function(call: Node) -> Option<Node> {
+pub fn memoized_function(call: Node) -> Option<Node> {
     let hook = call.field_text("function").trim_start_matches("React.");
     if !CALLBACK_HOOKS.contains(&hook) {
+        return None;
+    }
+    first_argument(call).filter(|argument| is_function(*argument))
+}
+
+/// The function in `debounce(() => …)` or `_.throttle(() => …)`.
+pub fn delayed_function(call: Node) -> Option<Node> {
+    let callee = call.field("function")?;
+    if !DELAYERS.contains(&callee.field("property").unwrap_or(callee).text()) {
         return None;
     }
     first_argument(call).filter(|argument| is_function(*argument))

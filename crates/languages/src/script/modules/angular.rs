@@ -3,7 +3,9 @@
 use sliver_model::{Attribute, DefId, Expr, Interface, Space, paths, pattern};
 use sliver_resolve::{ImplicitImport, Package, Probe, ProvidedName, Unit};
 
-use crate::script::extract::angular::{OWN_COMPONENT, attribute_name, element_name, pipe_name};
+use crate::script::extract::angular::{
+    OWN_COMPONENT, attribute_name, element_name, export_name, pipe_name,
+};
 
 /// An exported class, with one of the names by which templates know it.
 struct Declared<'a> {
@@ -68,16 +70,18 @@ fn names_in(unit: &Unit, decorator: &Attribute) -> Vec<String> {
     } else if decorator.name == "Component" || decorator.name == "Directive" {
         let folder = paths::parent(&unit.path);
         names.extend(option("templateUrl").and_then(|url| paths::join(folder, url)));
+        names.extend(option("exportAs").map(export_name));
         for selector in option("selector").unwrap_or_default().split(',') {
             let shape = pattern!(r"^\s*([-\w]*)(?:\[([-\w]+)\])?\s*$");
             match shape.captures(selector) {
-                Some(found) if found.get(2).is_some() => names.push(attribute_name(&found[2])),
+                Some(found) if found.get(2).is_some() => {
+                    names.push(attribute_name(&found[1], &found[2]))
+                }
                 Some(found) if !found[1].is_empty() => names.push(element_name(&found[1])),
                 _ => {}
             }
         }
     }
-    // As in `button[appSave], a[appSave]`.
     names.sort();
     names.dedup();
     names

@@ -12,17 +12,28 @@ use super::{
     Names, Template,
     markup::{self, Attribute, Element, Piece},
 };
-use crate::script::extract::nodes::{first_argument, is_plain_string, string_content};
+use crate::script::extract::{
+    nodes::{first_argument, is_plain_string, string_content},
+    streams::emitted,
+};
 
 /// The class whose `templateUrl` is the file that uses this name.
 pub const OWN_COMPONENT: &str = "<>";
+
+/// What an attribute is that no class of the repository declares.
+const PLAIN_ATTRIBUTE: &str = "<=>";
 
 pub fn element_name(tag: &str) -> String {
     format!("<{tag}>")
 }
 
-pub fn attribute_name(attribute: &str) -> String {
-    format!("<[{attribute}]>")
+/// The tag is empty for a selector that fits every element.
+pub fn attribute_name(tag: &str, attribute: &str) -> String {
+    format!("<{tag}[{attribute}]>")
+}
+
+pub fn export_name(export_as: &str) -> String {
+    format!("<#{export_as}>")
 }
 
 pub fn pipe_name(pipe: &str) -> String {
@@ -34,7 +45,7 @@ pub fn is_template_name(name: &str) -> bool {
     name.starts_with('<')
 }
 
-/// Whether an HTML file is an Angular template, by its name or by syntax that only those have.
+/// Whether an HTML file is an Angular template, by its path or by syntax that only those have.
 pub fn is_template(path: &str, text: &str) -> bool {
     if !path.ends_with(".html") || text.contains("{%") {
         return false;
@@ -43,7 +54,9 @@ pub fn is_template(path: &str, text: &str) -> bool {
     let syntax = pattern!(
         r#"\s(\([\w.]+\)|\[\(?[\w.-]+\)?\]|\*[a-z]\w+)="|@(if|for|switch) ?\(.*\{|<(app-|ng-c|ng-t|router-outlet)"#
     );
-    !is_page && (path.ends_with(".component.html") || syntax.is_match(text))
+    // Newer projects leave `.component` out of their names.
+    let is_in_application = path.contains("src/app/") && !path.contains("/templates/");
+    !is_page && (path.ends_with(".component.html") || is_in_application || syntax.is_match(text))
 }
 
 pub fn extract(text: &str) -> Facts {
@@ -142,11 +155,12 @@ impl<'t> Template<'_, 't> {
                 let Some(name) = attribute.name.strip_prefix('#') else {
                     continue;
                 };
-                let mut value = UNKNOWN;
-                if attribute.value.is_empty() {
-                    let class = self.global(&element_name(element.name));
-                    value = self.instance_of(class);
-                }
+                let class = if attribute.value.is_empty() {
+                    self.global(&element_name(element.name))
+                } else {
+                    self.global(&export_name(attribute.value))
+                };
+                let value = self.instance_of(class);
                 self.declare(name, value);
             }
         }
@@ -154,12 +168,7 @@ impl<'t> Template<'_, 't> {
 
     fn angular_element(&mut self, element: &Element<'t>) {
         self.enter(element.name);
-        let mut component = None;
-        if element.name.contains('-') {
-            let class = self.global(&element_name(element.name));
-            self.site(EdgeKind::References, class, element.name);
-            component = Some(self.instance_of(class));
-        }
+        let instances = self.selected_instances(element);
         // These declare variables, which the other attributes see.
         for &Attribute { name, value } in &element.attributes {
             if name.starts_with('*') {
@@ -169,40 +178,53 @@ impl<'t> Template<'_, 't> {
             }
         }
         for &attribute in &element.attributes {
-            self.angular_attribute(attribute, component);
+            self.angular_attribute(attribute, instances);
         }
         if element.is_self_closing || matches!(element.name, "img" | "input" | "br" | "hr") {
             self.leave(element.name);
         }
     }
 
-    fn angular_attribute(&mut self, attribute: Attribute<'t>, component: Option<ExprId>) {
-        let name = attribute.name.trim_matches(['*', '[', ']', '(', ')']);
-        let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '-');
-        // No attribute of HTML itself has a capital letter, and few have a dash.
-        if is_plain
-            && name.contains(|c: char| c.is_uppercase() || c == '-')
-            && let Some(span) = self.out.span_of(name)
-        {
-            let directive = self.global(&attribute_name(name));
-            self.out
-                .site(EdgeKind::References, directive, Span::implied(span.line));
+    /// Records the component and the directives that an element selects, and gives them as one value.
+    fn selected_instances(&mut self, element: &Element<'t>) -> ExprId {
+        let component = self.global(&element_name(element.name));
+        self.site(EdgeKind::References, component, element.name);
+        let mut instances = vec![self.instance_of(component)];
+        for name in element.attributes.iter().filter_map(bound_name) {
+            let selectors = ["", element.name].map(|tag| self.global(&attribute_name(tag, name)));
+            let directive = self.out.shared(Expr::FirstFound(selectors.into()));
+            if let Some(span) = self.out.span_of(name) {
+                self.out
+                    .site(EdgeKind::References, directive, Span::implied(span.line));
+            }
+            instances.push(self.instance_of(directive));
         }
-        if !attribute.name.starts_with(['[', '(']) {
+        self.out.both(instances)
+    }
+
+    fn angular_attribute(&mut self, attribute: Attribute<'t>, instances: ExprId) {
+        let mut member = UNKNOWN;
+        if let Some(name) = bound_name(&attribute) {
+            member = self.out.member(instances, name, Space::VALUE);
+            let plain = self.global(PLAIN_ATTRIBUTE);
+            let meaning = self.out.add(Expr::FirstFound(vec![member, plain]));
+            self.site(EdgeKind::References, meaning, name);
+        }
+        if attribute.name.starts_with('(') {
+            self.enter(attribute.name);
+            let event = emitted(self.out, member);
+            self.declare("$event", event);
+            self.expression(attribute.value);
+            self.leave(attribute.name);
+        } else if attribute.name.starts_with('[') {
+            self.expression(attribute.value);
+        } else {
             for piece in markup::pieces(attribute.value) {
                 if let Piece::Interpolation(code) = piece {
                     self.expression(code);
                 }
             }
-            return;
         }
-        if let Some(component) = component
-            && is_plain
-        {
-            let input = self.out.member(component, name, Space::VALUE);
-            self.site(EdgeKind::References, input, name);
-        }
-        self.expression(attribute.value);
     }
 
     /// Reads `@for (item of items; track item.id)`, `@if (user(); as user)` and their kin.
@@ -224,7 +246,10 @@ impl<'t> Template<'_, 't> {
                 self.declare(item, element);
             } else if let Some(variables) = clause.strip_prefix("let ") {
                 for variable in variables.split(',') {
-                    self.declare_untyped(variable.split('=').next().unwrap_or_default());
+                    match variable.split_once('=') {
+                        Some((name, _)) => self.declare_untyped(name),
+                        None => self.declare(variable.trim(), first_value.unwrap_or(UNKNOWN)),
+                    }
                 }
             } else if let Some(name) = clause.strip_prefix("as ") {
                 self.declare(name.trim(), first_value.unwrap_or(UNKNOWN));
@@ -254,9 +279,9 @@ impl<'t> Template<'_, 't> {
     /// Records `| name`, and gives what it makes of its input.
     pub(super) fn pipe(&mut self, name: &str, input: ExprId) -> ExprId {
         if name == "async" {
-            let subscribe = self.out.member(input, "subscribe", Space::VALUE);
-            let observer = self.out.param_of(subscribe, 0);
-            return self.out.param_of(observer, 0);
+            let settled = self.out.through(input, &["__awaited__"]);
+            let value = emitted(self.out, input);
+            return self.out.add(Expr::FirstFound(vec![value, settled]));
         }
         let class = self.global(&pipe_name(name));
         self.site(EdgeKind::References, class, name);
@@ -278,4 +303,11 @@ impl<'t> Template<'_, 't> {
         let instance = self.out.instance(class);
         self.out.inferred([instance])
     }
+}
+
+/// The name in an attribute that may select a directive, or be an input or an output.
+fn bound_name<'t>(attribute: &Attribute<'t>) -> Option<&'t str> {
+    let name = attribute.name.trim_matches(['*', '[', ']', '(', ')']);
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '-');
+    (is_plain && !matches!(name, "" | "class" | "style")).then_some(name)
 }

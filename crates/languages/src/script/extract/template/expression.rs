@@ -1,8 +1,9 @@
 //! The expressions of a template. Only their chains of names, calls and indexes are followed.
 
-use sliver_model::{EdgeKind, Expr, ExprId, Space, UNKNOWN, pattern};
+use sliver_model::{EdgeKind, Expr, ExprId, Record, Space, UNKNOWN, pattern};
 
 use super::{Names, Template};
+use crate::script::extract::streams::store_value;
 
 const KEYWORDS: &[&str] = &[
     "$any",
@@ -37,9 +38,19 @@ struct Level<'t> {
     /// The value of the chain that the latest token ended.
     chain: Option<ExprId>,
     has_operator: bool,
+    /// The entries of an object that have ended, and the key of the one being read.
+    entries: Record,
+    key: Option<&'t str>,
 }
 
 impl Level<'_> {
+    fn end_entry(&mut self) {
+        if let Some(key) = self.key.take() {
+            self.entries.push(key, Space::VALUE, self.value());
+        }
+        self.chain = None;
+    }
+
     fn value(&self) -> ExprId {
         match self.chain {
             Some(chain) if !self.has_operator => chain,
@@ -65,9 +76,19 @@ impl<'t> Template<'_, 't> {
                     outer_levels.push(std::mem::replace(&mut level, inner));
                 }
                 ")" | "]" | "}" => {
-                    let value = level.result.unwrap_or(level.value());
+                    let mut value = level.result.unwrap_or(level.value());
+                    level.end_entry();
+                    if !level.entries.fields.is_empty() {
+                        value = self.out.record(level.entries);
+                    }
                     level = outer_levels.pop().unwrap_or_default();
                     level.chain = Some(value);
+                }
+                "," if level.opener == "{" => level.end_entry(),
+                ":" if level.opener == "{" && level.key.is_none() => {
+                    level.key = Some(tokens[at - 1]);
+                    level.chain = None;
+                    level.has_operator = false;
                 }
                 "." | "?." => {}
                 "!" if level.chain.is_some() => {}
@@ -117,7 +138,12 @@ impl<'t> Template<'_, 't> {
             }
             Some("|") if self.names.has_pipes() => return Some(self.pipe(name, level.value())),
             Some("{" | ",") if level.opener == "{" && after.first() == Some(&":") => return None,
-            _ if KEYWORDS.contains(&name) => return None,
+            _ if KEYWORDS.contains(&name) && self.local(name).is_none() => return None,
+            _ if self.names == Names::Svelte
+                && let Some(value) = store_value(self.out, name) =>
+            {
+                return Some(value);
+            }
             _ => match (self.local(name), self.names) {
                 (Some(local), _) => {
                     self.out.explain(name);
@@ -172,10 +198,14 @@ fn is_name(token: &str) -> bool {
 fn tokens(code: &str) -> Vec<&str> {
     let token = pattern!(
         r#"(?sx) '[^']*' | "[^"]*" | `[^`]*` | /\*.*?\*/ | <!--.*?--> | &[a-z]+;
-            | [0-9][\w.]* | [\w$]+ | \.\.\. | \?\. | \|\| | != | \S"#
+            | (?:\?\?|\|\|) \s* \[\] | [0-9][\w.]* | [\w$]+ | \.\.\. | \?\. | \|\| | != | \S"#
     );
     let mut tokens = Vec::new();
     for found in token.find_iter(code).map(|found| found.as_str()) {
+        // An empty list to fall back on changes no type.
+        if found.ends_with("[]") {
+            continue;
+        }
         if !found.starts_with('`') {
             tokens.push(found);
             continue;

@@ -6,6 +6,7 @@
 pub mod angular;
 mod expression;
 mod markup;
+pub mod svelte;
 pub mod vue;
 
 use sliver_model::{DefId, EdgeKind, Expr, ExprId, Space, UNKNOWN, pattern};
@@ -30,6 +31,8 @@ enum Names {
     Vue(DefId),
     /// What the script declares. Other words may be the keywords of a syntax that is not read.
     Declared,
+    /// What the script declares, or with a `$` the value of one of its stores.
+    Svelte,
 }
 
 struct Local<'t> {
@@ -104,6 +107,15 @@ impl<'a, 't> Template<'a, 't> {
         }
     }
 
+    /// Declares a name with its value, or else the words of a pattern.
+    fn declare_pattern(&mut self, pattern: &'t str, value: ExprId) {
+        if pattern.contains(['{', '[', ':']) {
+            self.declare_untyped(pattern);
+        } else {
+            self.declare(pattern.trim(), value);
+        }
+    }
+
     fn local(&self, name: &str) -> Option<ExprId> {
         let local = self.locals.iter().rfind(|local| local.name == name)?;
         Some(local.value)
@@ -121,9 +133,12 @@ impl<'a, 't> Template<'a, 't> {
         } else {
             last.to_owned()
         };
-        let mut value = match self.local(last) {
-            Some(local) => local,
-            None => self.out.name_at(&first, Space::VALUE, u32::MAX),
+        let mut value = match (self.local(last), self.names) {
+            (Some(local), _) => local,
+            (None, Names::Vue(owner)) if self.out.bound(&first, Space::VALUE).is_none() => {
+                self.registered_component(&first, last, owner)
+            }
+            (None, _) => self.out.name_at(&first, Space::VALUE, u32::MAX),
         };
         for part in parts {
             self.site(EdgeKind::References, value, last);

@@ -1,15 +1,54 @@
 //! Vue's templates: their components, directives, and the variables of loops and slots.
 
-use sliver_model::{DefId, Expr, ExprId, Space, UNKNOWN, pattern};
-use sliver_syntax::Builder;
+use sliver_model::{DefId, EdgeKind, Expr, ExprId, Record, Space, Span, UNKNOWN, pattern};
+use sliver_syntax::{Builder, Node};
 
 use super::{
     Names, Template,
     markup::{self, Attribute, Element, Piece},
+    pascal_case,
 };
+use crate::script::extract::{Script, nodes::first_argument, options::add_constructor};
 
 /// The name under which the result of `defineProps` is bound.
-pub const PROPS: &str = "$props";
+const PROPS: &str = "$props";
+/// The name under which the argument of `defineExpose` is bound.
+const EXPOSED: &str = "$exposed";
+
+/// The global name of a component that an application registers. No script can write it.
+fn registered_name(component: &str) -> String {
+    format!("component {component}")
+}
+
+impl<'t> Script<'t> {
+    /// Records what the call `node`, whose result is `call`, makes known to templates.
+    pub fn note_for_templates(&mut self, node: Node<'t>, call: ExprId, args: &[ExprId]) {
+        match (node.field_text("function"), args) {
+            ("defineProps", _) => self.out.bind(PROPS, Space::VALUE, call),
+            ("defineExpose", &[exposed]) => self.out.bind(EXPOSED, Space::VALUE, exposed),
+            (callee, &[_, component]) if callee.ends_with(".component") => {
+                if let Some(name) = first_argument(node).filter(|name| name.is("string")) {
+                    let name = registered_name(&pascal_case(name.unquoted()));
+                    let globals = &mut self.out.interface.globals;
+                    globals.push(&name, Space::VALUE, component);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Makes what `<script setup>` exposes the members of the component's instances.
+pub fn expose(out: &mut Builder, component: DefId) {
+    if out.bound(EXPOSED, Space::VALUE).is_none() {
+        return;
+    }
+    let exposed = out.name_at(EXPOSED, Space::VALUE, u32::MAX);
+    let instance = out.builtin("__Unwrapped__", vec![exposed]);
+    let mut class = Record::default();
+    add_constructor(out, &mut class, instance);
+    out.def(component).value = out.record(class);
+}
 
 /// Whether a component has a template that is written in HTML.
 pub fn has_template(text: &str) -> bool {
@@ -46,6 +85,7 @@ impl<'t> Template<'_, 't> {
             if name.starts_with('#') || name.starts_with("v-slot") || name == "slot-scope" {
                 slots.push(value);
             } else if name.starts_with([':', '@']) || name.starts_with("v-") && name != "v-for" {
+                self.directive(name);
                 self.expression(value);
             }
         }
@@ -55,6 +95,39 @@ impl<'t> Template<'_, 't> {
         if element.is_self_closing {
             self.leave(element.name);
         }
+    }
+
+    /// Records `v-focus` as a use of the script's `vFocus`.
+    fn directive(&mut self, attribute: &'t str) {
+        let Some(written) = attribute.strip_prefix("v-") else {
+            return;
+        };
+        let written = written.split([':', '.']).next().unwrap_or_default();
+        let name = format!("v{}", pascal_case(written));
+        if self.out.bound(&name, Space::VALUE).is_some()
+            && let Some(span) = self.out.span_of(written)
+        {
+            let directive = self.out.name_at(&name, Space::VALUE, u32::MAX);
+            self.out
+                .site(EdgeKind::References, directive, Span::implied(span.line));
+        }
+    }
+
+    /// A component that the script does not declare: one of the option `components`, one that a
+    /// framework imports, or one of the whole application.
+    pub(super) fn registered_component(&mut self, name: &str, tag: &str, owner: DefId) -> ExprId {
+        let mut meanings = Vec::new();
+        if self.out.def(owner).value.is_known() {
+            let options = self.out.shared(Expr::Def(owner));
+            let components = self.out.member(options, "components", Space::VALUE);
+            for key in [name, tag] {
+                meanings.push(self.out.member(components, key, Space::VALUE));
+            }
+        }
+        let registered = Expr::Global(registered_name(name).into(), Space::VALUE);
+        meanings.push(self.out.shared(registered));
+        meanings.push(self.out.name_at(name, Space::VALUE, u32::MAX));
+        self.out.add(Expr::FirstFound(meanings))
     }
 
     /// Reads `item in items` or `(item, index) of items`.
@@ -80,7 +153,9 @@ impl<'t> Template<'_, 't> {
         meanings.push(self.out.name_at(name, Space::VALUE, u32::MAX));
         if self.out.def(component).value.is_known() {
             let options = self.out.shared(Expr::Def(component));
-            let instance = self.out.member(options, "__instance__", Space::VALUE);
+            let instance = self.out.instance(options);
+            let filters = self.out.member(options, "filters", Space::VALUE);
+            meanings.push(self.out.member(filters, name, Space::VALUE));
             let member = self.out.member(instance, name, Space::VALUE);
             // It is tried first. As the last too, it is what an unknown name is taken for.
             meanings.insert(0, member);
