@@ -47,7 +47,8 @@ impl<'t> Script<'t> {
             name,
         } = self.callee(target);
         let call = self.out.reserve();
-        let type_args = self.type_args(node);
+        let mut type_args = self.type_args(node);
+        type_args.extend(self.template_ref(node));
         let mut args = self.arguments(node, call, expected);
         self.open_context(node, &mut args);
         self.note_for_templates(node, call, &args);

@@ -3,7 +3,7 @@
 use sliver_model::{Expr, ExprId, Param, Record, Signature, Space, UNKNOWN};
 use sliver_syntax::{Builder, Node};
 
-use super::Script;
+use super::{Script, template::vue::REFS};
 
 /// The hidden member of an options object that is the instance made from it.
 pub const INSTANCE: &str = "__instance__";
@@ -25,6 +25,8 @@ impl<'t> Script<'t> {
     /// The instance that the literal `node`, whose value is `options`, describes.
     pub(super) fn options_instance(&mut self, node: Node<'t>, options: ExprId) -> ExprId {
         let mut instance = Record::default();
+        let refs = self.out.name_at(REFS, Space::VALUE, u32::MAX);
+        instance.push(REFS, Space::VALUE, refs);
         let mut inherited = Vec::new();
         for entry in node.children() {
             let key = key_of(entry);

@@ -171,11 +171,11 @@ impl<'t> Template<'_, 't> {
         if let Names::MembersOf(this) = self.names {
             return Some(self.out.member(this, name, Space::VALUE));
         }
+        if let Names::Vue(component) = self.names {
+            return Some(self.vue_name(name, component));
+        }
         if self.out.bound(name, Space::VALUE).is_some() {
             return Some(self.out.name_at(name, Space::VALUE, u32::MAX));
-        }
-        if let Names::Vue(component) = self.names {
-            return Some(self.undeclared_in_vue(name, component));
         }
         if is_call {
             return Some(self.out.member(UNKNOWN, name, Space::VALUE));

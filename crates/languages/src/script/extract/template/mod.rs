@@ -121,12 +121,12 @@ impl<'a, 't> Template<'a, 't> {
         Some(local.value)
     }
 
-    /// Records a tag that names a component as the script would.
-    fn component_tag(&mut self, name: &'t str) {
+    /// Records a tag that names a component as the script would, and gives that component.
+    fn component_tag(&mut self, name: &'t str) -> Option<ExprId> {
         let mut parts = name.split('.');
         let mut last = parts.next().unwrap_or_default();
         if !name.contains(|c: char| c == '-' || c == '.' || c.is_uppercase()) {
-            return;
+            return None;
         }
         let first = if last == name {
             pascal_case(name)
@@ -147,6 +147,7 @@ impl<'a, 't> Template<'a, 't> {
         }
         let call = self.call_of(value);
         self.site(EdgeKind::Calls, call, last);
+        Some(value)
     }
 
     fn call_of(&mut self, callee: ExprId) -> ExprId {

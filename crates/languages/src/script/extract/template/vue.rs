@@ -12,6 +12,8 @@ use crate::script::extract::{Script, nodes::first_argument, options::add_constru
 
 /// The name under which the result of `defineProps` is bound.
 const PROPS: &str = "$props";
+/// The name under which the components that have a `ref` attribute are bound, as one record.
+pub const REFS: &str = "$refs";
 /// The name under which the argument of `defineExpose` is bound.
 const EXPOSED: &str = "$exposed";
 
@@ -21,6 +23,16 @@ fn registered_name(component: &str) -> String {
 }
 
 impl<'t> Script<'t> {
+    /// The type of the component that `useTemplateRef("name")` holds, if `node` is such a call.
+    pub fn template_ref(&mut self, node: Node<'t>) -> Option<ExprId> {
+        if node.field_text("function") != "useTemplateRef" {
+            return None;
+        }
+        let name = first_argument(node)?.unquoted();
+        let refs = self.out.name_at(REFS, Space::VALUE, u32::MAX);
+        Some(self.out.member(refs, name, Space::VALUE))
+    }
+
     /// Records what the call `node`, whose result is `call`, makes known to templates.
     pub fn note_for_templates(&mut self, node: Node<'t>, call: ExprId, args: &[ExprId]) {
         match (node.field_text("function"), args) {
@@ -57,9 +69,10 @@ pub fn has_template(text: &str) -> bool {
 
 pub fn record_uses(out: &mut Builder, component: DefId, text: &str) {
     let mut template = Template::new(out, Names::Vue(component));
+    let mut refs = Record::default();
     for piece in markup::pieces(text) {
         match piece {
-            Piece::Open(element) => template.vue_element(&element),
+            Piece::Open(element) => template.vue_element(&element, &mut refs),
             Piece::Close(name) => {
                 template.out.explain(name);
                 template.leave(name);
@@ -70,12 +83,19 @@ pub fn record_uses(out: &mut Builder, component: DefId, text: &str) {
             Piece::BlockStart { .. } | Piece::BlockEnd | Piece::Let { .. } => {}
         }
     }
+    let refs = out.record(refs);
+    out.bind(REFS, Space::VALUE, refs);
 }
 
 impl<'t> Template<'_, 't> {
-    fn vue_element(&mut self, element: &Element<'t>) {
+    fn vue_element(&mut self, element: &Element<'t>, refs: &mut Record) {
         self.enter(element.name);
-        self.component_tag(element.name);
+        if let Some(component) = self.component_tag(element.name)
+            && let Some(name) = element.attributes.iter().find(|it| it.name == "ref")
+        {
+            let instance = self.out.instance(component);
+            refs.push(name.value, Space::VALUE, self.out.inferred([instance]));
+        }
         // The loop's variables are seen by the element's other attributes, and a slot's are not.
         for attribute in element.attributes.iter().filter(|it| it.name == "v-for") {
             self.vue_loop(attribute.value);
@@ -143,23 +163,31 @@ impl<'t> Template<'_, 't> {
         self.declare_untyped(others);
     }
 
-    /// A prop, a member of the options' instance, or what a framework imports for the file.
-    pub(super) fn undeclared_in_vue(&mut self, name: &str, component: DefId) -> ExprId {
+    /// A member of the options' instance, a prop, or what the script declares or a framework imports.
+    pub(super) fn vue_name(&mut self, name: &str, component: DefId) -> ExprId {
+        let is_declared = self.out.bound(name, Space::VALUE).is_some();
+        let has_options = self.out.def(component).value.is_known();
+        let in_script = self.out.name_at(name, Space::VALUE, u32::MAX);
+        if is_declared && !has_options {
+            return in_script;
+        }
         let mut meanings = Vec::new();
-        if self.out.bound(PROPS, Space::VALUE).is_some() {
+        if !is_declared && self.out.bound(PROPS, Space::VALUE).is_some() {
             let props = self.out.name_at(PROPS, Space::VALUE, u32::MAX);
             meanings.push(self.out.member(props, name, Space::VALUE));
         }
-        meanings.push(self.out.name_at(name, Space::VALUE, u32::MAX));
-        if self.out.def(component).value.is_known() {
+        meanings.push(in_script);
+        if has_options {
             let options = self.out.shared(Expr::Def(component));
-            let instance = self.out.instance(options);
             let filters = self.out.member(options, "filters", Space::VALUE);
-            meanings.push(self.out.member(filters, name, Space::VALUE));
+            let filter = self.out.member(filters, name, Space::VALUE);
+            let instance = self.out.instance(options);
             let member = self.out.member(instance, name, Space::VALUE);
-            // It is tried first. As the last too, it is what an unknown name is taken for.
-            meanings.insert(0, member);
-            meanings.push(member);
+            meanings.splice(..0, [member, filter]);
+            // The last meaning is what a name is taken for if none is found.
+            if !is_declared {
+                meanings.push(member);
+            }
         }
         self.out.add(Expr::FirstFound(meanings))
     }
