@@ -20,8 +20,8 @@ pub mod words;
 pub use edge::{Confidence, Dispatch, Edge, EdgeKind};
 pub use error::{Error, Result};
 pub use facts::{
-    AddedMember, Attachment, Attribute, Bodies, Def, Expr, Facts, Field, Interface, ModulePath,
-    Param, Provider, Record, Signature, Site, Space,
+    AddedMember, Assignment, Attachment, Attribute, Bodies, Def, Expr, Facts, Field, Interface,
+    ModulePath, Param, Provider, Record, Signature, Site, Space,
 };
 pub use ids::{DefId, ExprId, FileId, NOTHING, SymbolId, UNKNOWN};
 pub use index_status::IndexStatus;

@@ -33,7 +33,7 @@ fn spell(interface: &Interface, id: ExprId, depth: u32) -> String {
         }
         Expr::Def(def) => interface.def(*def).name.to_string(),
         Expr::Alias(inner) | Expr::Local(inner) | Expr::ClassOf(inner) => one(*inner),
-        Expr::Parameter { value, .. } => one(*value),
+        Expr::Parameter { value, .. } | Expr::Typed { written: value, .. } => one(*value),
         Expr::FirstFound(ids) => ids.first().map(|&first| one(first)).unwrap_or_default(),
         Expr::Either(ids) => all(ids, " | "),
         Expr::Overloads(ids) => all(ids, "; "),

@@ -224,7 +224,9 @@ impl<'w> Observed<'w> {
     fn literal(&self, id: ExprId) -> Option<String> {
         match self.file.unit.expr(id) {
             Expr::Literal(text, _) => Some(text.to_string()),
-            Expr::Labelled(_, inner) | Expr::Inferred(inner) => self.literal(*inner),
+            Expr::Labelled(_, inner) | Expr::Inferred(inner) | Expr::Typed { value: inner, .. } => {
+                self.literal(*inner)
+            }
             _ => None,
         }
     }

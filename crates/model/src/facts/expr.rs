@@ -91,6 +91,11 @@ pub enum Expr {
         value: ExprId,
         is_mutable: bool,
     },
+    /// A value and its written type. Only rules look at the value.
+    Typed {
+        value: ExprId,
+        written: ExprId,
+    },
     /// A function that is written nowhere, and whose calls count as uses of `field`.
     Accessor {
         field: ExprId,
@@ -239,6 +244,10 @@ impl Expr {
             | Self::Injected { asker: id, .. }
             | Self::Borrowed { value: id, .. }
             | Self::Spread(id) => visit(id),
+            Self::Typed { value, written } => {
+                visit(value);
+                visit(written);
+            }
             Self::Accessor { field, function } => {
                 visit(field);
                 visit(function);

@@ -33,6 +33,14 @@ pub struct Bodies {
     /// The expressions that only sites reach. Their ids go on from those of the interface.
     pub exprs: Vec<Expr>,
     pub sites: Vec<Site>,
+    /// Only those that a rule may need, such as of a router to a field.
+    pub assignments: Vec<Assignment>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Assignment {
+    pub target: ExprId,
+    pub value: ExprId,
 }
 
 /// A place where a name is used.

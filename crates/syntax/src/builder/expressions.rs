@@ -102,6 +102,14 @@ impl Builder {
         })
     }
 
+    /// A written type that keeps the value which has it, for rules to follow.
+    pub fn typed(&mut self, value: ExprId, written: ExprId) -> ExprId {
+        if !value.is_known() {
+            return written;
+        }
+        self.add(Expr::Typed { value, written })
+    }
+
     pub fn labelled(&mut self, label: &str, value: ExprId) -> ExprId {
         self.add(Expr::Labelled(label.into(), value))
     }

@@ -6,12 +6,15 @@ mod expressions;
 mod members;
 mod sites;
 mod split;
+mod strings;
 
 pub use bindings::Typing;
 pub use members::AssignedField;
 use rustc_hash::FxHashMap;
 pub use sites::SiteMark;
-use sliver_model::{DefId, Expr, ExprId, Facts, Interface, Name, Site, Space, SymbolId};
+use sliver_model::{
+    Assignment, DefId, Expr, ExprId, Facts, Interface, Name, Site, Space, SymbolId,
+};
 
 use crate::{
     places::Places,
@@ -38,6 +41,7 @@ pub struct Builder {
     pub has_tests: bool,
     pub problem: Option<String>,
     sites: Vec<Site>,
+    assignments: Vec<Assignment>,
     places: Places,
     explained_words: Vec<u32>,
     scopes: Vec<Scope>,
@@ -57,6 +61,7 @@ impl Builder {
             has_tests: false,
             problem: None,
             sites: Vec::new(),
+            assignments: Vec::new(),
             places: Places::of(text),
             explained_words: Vec::new(),
             scopes: vec![Scope::new(ScopeKind::Hoisted, None)],
@@ -92,7 +97,7 @@ impl Builder {
         self.explained_words.sort_unstable();
         self.explained_words.dedup();
         let has_tests = self.has_tests || self.interface.defs.iter().any(|def| def.is_test);
-        let bodies = split::take_bodies(&mut self.interface, self.sites);
+        let bodies = split::take_bodies(&mut self.interface, self.sites, self.assignments);
         Facts {
             interface: self.interface,
             bodies,

@@ -1,6 +1,6 @@
 //! The builder's methods for sites, and for the words that are known to be none.
 
-use sliver_model::{DefId, EdgeKind, Expr, ExprId, Site, Span};
+use sliver_model::{Assignment, DefId, EdgeKind, Expr, ExprId, Site, Span};
 
 use crate::{Builder, Node};
 
@@ -24,6 +24,11 @@ impl Builder {
 
     pub fn reference(&mut self, expr: ExprId, name: Node) -> ExprId {
         self.site(EdgeKind::References, expr, name.span())
+    }
+
+    /// Keeps an assignment for the rules of frameworks.
+    pub fn assignment(&mut self, target: ExprId, value: ExprId) {
+        self.assignments.push(Assignment { target, value });
     }
 
     /// The place of a slice of the file's text.

@@ -1,9 +1,13 @@
 //! Parts the expressions that other files may need from those that only this file's sites need.
 
-use sliver_model::{Bodies, Expr, ExprId, Interface, NOTHING, Site, UNKNOWN};
+use sliver_model::{Assignment, Bodies, Expr, ExprId, Interface, NOTHING, Site, UNKNOWN};
 
 /// Numbers the expressions anew, those of the interface first. What nothing reaches is dropped.
-pub fn take_bodies(interface: &mut Interface, mut sites: Vec<Site>) -> Bodies {
+pub fn take_bodies(
+    interface: &mut Interface,
+    mut sites: Vec<Site>,
+    mut assignments: Vec<Assignment>,
+) -> Bodies {
     let mut mover = Mover::new(std::mem::take(&mut interface.exprs));
     interface.for_each_root(|id| mover.claim(id));
     mover.claim_operands();
@@ -11,10 +15,18 @@ pub fn take_bodies(interface: &mut Interface, mut sites: Vec<Site>) -> Bodies {
     for site in &mut sites {
         mover.claim(&mut site.expr);
     }
+    for assignment in &mut assignments {
+        mover.claim(&mut assignment.target);
+        mover.claim(&mut assignment.value);
+    }
     mover.claim_operands();
     let exprs = mover.moved.split_off(interface_count);
     interface.exprs = mover.moved;
-    Bodies { exprs, sites }
+    Bodies {
+        exprs,
+        sites,
+        assignments,
+    }
 }
 
 struct Mover {

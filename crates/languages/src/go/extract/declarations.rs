@@ -114,10 +114,9 @@ impl Extractor {
         });
         // A constant without a value repeats the one above it.
         let repeats = kind == Kind::Constant && spec.field("value").is_none();
-        let mut sources = spec.items("value");
-        for (def, mut value) in defs.into_iter().zip(values) {
-            if let Some(source) = sources.next() {
-                value = self.keep_text(source, value);
+        for ((def, name), mut value) in defs.into_iter().zip(spec.fields("name")).zip(values) {
+            if kind == Kind::Variable {
+                value = self.without_changing_text(name, value, "source_file");
             }
             self.out.def(def).value = match def.index().checked_sub(1) {
                 Some(above) if repeats => self.out.interface.def(DefId::new(above)).value,

@@ -3,7 +3,7 @@
 use sliver_model::{EdgeKind, Expr, ExprId, NOTHING, Space, UNKNOWN};
 use sliver_syntax::Node;
 
-use super::Extractor;
+use super::{Extractor, literals::string_content};
 
 impl Extractor {
     pub(super) fn value(&mut self, node: Node) -> ExprId {
@@ -14,7 +14,15 @@ impl Extractor {
             }
             "nil" => NOTHING,
             "call_expression" => self.call(node),
-            "func_literal" => self.signature(node),
+            "func_literal" => self.function_literal(node),
+            "interpreted_string_literal" | "raw_string_literal" => {
+                self.out.literal(string_content(node), UNKNOWN)
+            }
+            "binary_expression" if node.has("+") => {
+                let left = self.value_in(node, "left");
+                let right = self.value_in(node, "right");
+                self.out.sum(left, right, left)
+            }
             "composite_literal" => self.composite_literal(node),
             "type_conversion_expression" if is_generic_call(node) => self.generic_call(node),
             "type_assertion_expression" | "type_conversion_expression" => {
@@ -90,12 +98,18 @@ impl Extractor {
         let args = self.arguments(node);
         let call = self.out.add(Expr::Call {
             callee,
-            args,
+            args: args.clone(),
             type_args,
         });
         if is_named {
             self.out
                 .site(EdgeKind::Calls, call, last_name(target).span());
+        }
+        if target.text() == "fmt.Sprintf"
+            && let Some(template) = node.items("arguments").next()
+            && template.kind().ends_with("string_literal")
+        {
+            return self.out.printed(string_content(template), &args[1..], call);
         }
         call
     }
@@ -147,7 +161,7 @@ impl Extractor {
             if argument.is("variadic_argument") {
                 args.push(self.out.spread(value));
             } else {
-                args.push(self.keep_text(argument, value));
+                args.push(value);
             }
         }
         args

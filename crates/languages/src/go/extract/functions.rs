@@ -1,6 +1,6 @@
 //! Functions, methods and their signatures.
 
-use sliver_model::{Attachment, Expr, ExprId, Kind, Param, Signature, Space};
+use sliver_model::{Attachment, Expr, ExprId, Kind, Param, Signature, Space, UNKNOWN};
 use sliver_syntax::{Nesting, Node, ScopeKind, Typing};
 
 use super::Extractor;
@@ -67,9 +67,12 @@ impl Extractor {
             Some(list) => self.parameters(list, from),
             None => Vec::new(),
         };
-        let returns = self.results(node, from);
+        let mut returns = self.results(node, from);
         if let Some(body) = body {
+            let outer = std::mem::replace(&mut self.last_returned, UNKNOWN);
             self.visit(body);
+            let returned = std::mem::replace(&mut self.last_returned, outer);
+            returns = self.with_returned_router(node, returns, returned);
         }
         self.out.leave();
         self.out.function(Signature {
@@ -86,22 +89,23 @@ impl Extractor {
         let mut params = Vec::new();
         for declared in list.children() {
             let written = self.type_in(declared, "type");
-            let in_body = if is_variadic(declared) {
-                self.out.builtin("slice", vec![written])
-            } else {
-                written
-            };
-            let param = |name: &str| Param {
+            let param = |name: &str, value| Param {
                 name: name.into(),
-                value: written,
+                value,
                 is_optional: false,
             };
             if declared.field("name").is_none() {
-                params.push(param(""));
+                params.push(param("", written));
             }
             for name in declared.fields("name") {
+                let value = self.mark_parameter(declared, written, params.len());
+                let in_body = if is_variadic(declared) {
+                    self.out.builtin("slice", vec![written])
+                } else {
+                    value
+                };
                 self.out.variable(name.text(), in_body, from, Typing::Fixed);
-                params.push(param(name.text()));
+                params.push(param(name.text(), value));
             }
         }
         params

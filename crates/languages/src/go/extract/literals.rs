@@ -1,9 +1,12 @@
 //! Composite literals and strings.
 
-use sliver_model::{ExprId, Space};
+use sliver_model::{ExprId, Space, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::Extractor;
+
+/// Enough for a route's methods. A longer list is data.
+const MAX_LISTED_STRINGS: usize = 9;
 
 /// A literal's type, with its syntax where that is at hand. An inner literal may leave its type out.
 #[derive(Clone, Copy)]
@@ -29,17 +32,24 @@ impl Extractor {
             value: self.type_in(node, "type"),
             written: node.field("type"),
         };
-        if let Some(body) = node.field("body") {
-            self.elements(body, literal_type);
+        let Some(body) = node.field("body") else {
+            return literal_type.value;
+        };
+        let items = self.elements(body, literal_type);
+        if node.field_text("type") == "[]string" && items.len() <= MAX_LISTED_STRINGS {
+            return self.out.listed(items, literal_type.value);
         }
         literal_type.value
     }
 
-    fn elements(&mut self, body: Node, literal_type: LiteralType) {
+    /// Gives the elements that are no literals of their own.
+    fn elements(&mut self, body: Node, literal_type: LiteralType) -> Vec<ExprId> {
+        let mut items = Vec::new();
         for element in body.children() {
-            if let Some(key) = element.field("key").and_then(Node::first) {
-                self.key(key, literal_type);
-            }
+            let field = match element.field("key").and_then(Node::first) {
+                Some(key) => self.key(key, literal_type),
+                None => UNKNOWN,
+            };
             let Some(value) = element.field("value").unwrap_or(element).first() else {
                 continue;
             };
@@ -50,13 +60,18 @@ impl Extractor {
                 };
                 self.elements(value, element_type);
             } else {
-                self.value(value);
+                let item = self.value(value);
+                if field.is_known() {
+                    self.note_stored_router(field, value, item);
+                }
+                items.push(item);
             }
         }
+        items
     }
 
-    /// A plain name is a field, unless the type is written as a map or an array.
-    fn key(&mut self, key: Node, literal_type: LiteralType) {
+    /// A plain name is a field, unless the type is written as a map or an array. Gives that field.
+    fn key(&mut self, key: Node, literal_type: LiteralType) -> ExprId {
         if key.is("literal_value") {
             let key_type = LiteralType {
                 value: self.out.through(literal_type.value, &["__key__"]),
@@ -65,21 +80,14 @@ impl Extractor {
             self.elements(key, key_type);
         } else if key.is("identifier") && !literal_type.is_written_as_container() {
             let field = self.out.member(literal_type.value, key.text(), Space::ANY);
-            self.out.reference(field, key);
+            return self.out.reference(field, key);
         } else {
             self.value(key);
         }
+        UNKNOWN
     }
+}
 
-    /// Gives `value` back, with the text of `node` if that is a string.
-    pub(super) fn keep_text(&mut self, node: Node, value: ExprId) -> ExprId {
-        if !matches!(
-            node.kind(),
-            "interpreted_string_literal" | "raw_string_literal"
-        ) {
-            return value;
-        }
-        let content = node.text_between(node.start() + 1, node.end() - 1);
-        self.out.literal(content, value)
-    }
+pub fn string_content(string: Node<'_>) -> &str {
+    string.text_between(string.start() + 1, string.end().saturating_sub(1))
 }

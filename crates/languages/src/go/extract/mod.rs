@@ -5,11 +5,12 @@ mod expressions;
 mod functions;
 mod imports;
 mod literals;
+mod routers;
 mod statements;
 mod types;
 
-use sliver_model::{Facts, ModulePath};
-use sliver_syntax::{Builder, Grammar, Nesting, Node};
+use sliver_model::{ExprId, Facts, ModulePath, UNKNOWN};
+use sliver_syntax::{Builder, Grammar, Nesting, Node, Reassignments};
 
 static GRAMMAR: Grammar = Grammar::with_openers(
     || tree_sitter_go::LANGUAGE.into(),
@@ -23,13 +24,20 @@ pub fn extract(text: &str) -> Facts {
     let package = out.module(ModulePath::Own);
     out.open(package);
     out.problem = tree.problem.clone();
-    let mut extractor = Extractor { out };
+    let mut extractor = Extractor {
+        out,
+        last_returned: UNKNOWN,
+        reassignments: Reassignments::under(tree.root(), statements::is_assigned),
+    };
     extractor.visit_children(tree.root());
     extractor.out.finish()
 }
 
 struct Extractor {
     out: Builder,
+    /// The first result of the latest `return` in the function being read.
+    last_returned: ExprId,
+    reassignments: Reassignments,
 }
 
 impl Extractor {
@@ -46,6 +54,8 @@ impl Extractor {
                 self.short_declaration(node);
             }
             "range_clause" if node.has(":=") => self.range_clause(node),
+            "assignment_statement" => self.assignment(node),
+            "return_statement" => self.return_statement(node),
             "label_name" => self.out.explain(node.text()),
             "type_switch_statement" => self.in_block(|this| this.type_switch(node)),
             "block"

@@ -80,7 +80,12 @@ impl Extractor {
         };
         let mut values: Vec<_> = sources.iter().map(|&source| self.value(source)).collect();
         if let Some(written) = node.field("type") {
-            return vec![self.type_of(written); count];
+            let written = self.type_of(written);
+            values.resize(count, UNKNOWN);
+            return values
+                .into_iter()
+                .map(|value| self.with_type(value, written))
+                .collect();
         }
         let is_one_call = matches!(sources[..], [only] if only.is("call_expression"));
         if count > 1 && is_one_call {
@@ -92,7 +97,52 @@ impl Extractor {
         values
     }
 
+    /// Rules read a string or the result of a call, even where a type is written for it.
+    fn with_type(&mut self, value: ExprId, written: ExprId) -> ExprId {
+        if self.out.is_text(value) || matches!(self.out.interface.expr(value), Expr::Call { .. }) {
+            self.out.typed(value, written)
+        } else {
+            written
+        }
+    }
+
+    /// The value of a variable, without its text if it is assigned to in the nearest node of the
+    /// kind `scope`.
+    pub(super) fn without_changing_text(
+        &mut self,
+        name: Node,
+        value: ExprId,
+        scope: &str,
+    ) -> ExprId {
+        let may_be_text = match *self.out.interface.expr(value) {
+            Expr::Typed { value, .. } => self.out.is_text(value),
+            _ => self.out.is_text(value),
+        };
+        if !may_be_text {
+            return value;
+        }
+        let mut around = name;
+        while !around.is(scope) && around.parent() != around {
+            around = around.parent();
+        }
+        if self.reassignments.has(name.text(), around) {
+            return self.out.joined(vec![UNKNOWN], value);
+        }
+        value
+    }
+
     fn local(&mut self, name: Node, value: ExprId, from: u32) {
+        let value = self.without_changing_text(name, value, "block");
         self.out.variable(name.text(), value, from, Typing::Fixed);
     }
+}
+
+/// Whether a node is a name that is assigned to, or whose address is taken.
+pub fn is_assigned(node: Node) -> bool {
+    if !node.is("identifier") {
+        return false;
+    }
+    let parent = node.parent();
+    parent.parent().is("assignment_statement") && parent.field_name() == "left"
+        || parent.is("unary_expression") && parent.has("&")
 }

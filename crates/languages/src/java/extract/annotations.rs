@@ -56,6 +56,13 @@ impl Extractor {
     }
 
     fn element_value(&mut self, node: Node) -> ExprId {
+        if node.is("element_value_array_initializer") {
+            let items = node
+                .children()
+                .map(|item| self.element_value(item))
+                .collect();
+            return self.out.listed(items, UNKNOWN);
+        }
         let value = self.value(node);
         self.with_literal_text(node, value)
     }

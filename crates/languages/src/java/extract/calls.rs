@@ -24,11 +24,24 @@ impl Extractor {
             call,
             Expr::Call {
                 callee,
-                args,
+                args: args.clone(),
                 type_args,
             },
         );
-        self.out.site(EdgeKind::Calls, call, name.span())
+        self.out.site(EdgeKind::Calls, call, name.span());
+        let (template, values) = match name.text() {
+            "format" if node.field_text("object") == "String" => {
+                (node.items("arguments").next(), args.get(1..))
+            }
+            "formatted" => (node.field("object"), Some(&args[..])),
+            _ => return call,
+        };
+        match (template, values) {
+            (Some(template), Some(values)) if template.is("string_literal") => {
+                self.out.printed(template.unquoted(), values, call)
+            }
+            _ => call,
+        }
     }
 
     /// `new Type(…)`, with the body of an anonymous class if it has one.
@@ -93,6 +106,28 @@ impl Extractor {
             return self.out.literal(node.unquoted(), value);
         }
         value
+    }
+
+    /// Reads the initializer of a variable, and gives its written type. A string keeps its text,
+    /// unless something in `scope` assigns to the variable.
+    pub(super) fn initialized(&mut self, declarator: Node, written: ExprId, scope: Node) -> ExprId {
+        let Some(initializer) = declarator.field("value") else {
+            return written;
+        };
+        let value = self.value_expecting(initializer, written);
+        if self.reassignments.has(declarator.field_text("name"), scope) {
+            return written;
+        }
+        if initializer.is("string_literal") {
+            return self.with_literal_text(initializer, written);
+        }
+        if declarator.parent().field_text("type") == "String"
+            && !initializer.is("method_invocation")
+            || self.out.is_text(value)
+        {
+            return self.out.joined(vec![value], written);
+        }
+        written
     }
 
     fn receiver(&mut self, object: Node, invocation: Node) -> ExprId {

@@ -121,12 +121,8 @@ impl Extractor {
         let def = self.out.define(name, Kind::Field, Space::VALUE, node, body);
         let outer = self.out.own(def);
         self.annotate(def, node);
-        let mut value = self.declared_type(node, declarator);
-        if let Some(initializer) = initializer {
-            self.value_expecting(initializer, value);
-            value = self.with_literal_text(initializer, value);
-        }
-        self.out.def(def).value = value;
+        let written = self.declared_type(node, declarator);
+        self.out.def(def).value = self.initialized(declarator, written, node.parent());
         self.out.owner = outer;
     }
 

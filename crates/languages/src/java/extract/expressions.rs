@@ -190,11 +190,19 @@ impl Extractor {
         // The prelude states the rules of numeric promotion as overloads of one method.
         let operators = self.out.builtin("$operators", Vec::new());
         let callee = self.out.member(operators, "promote", Space::METHOD);
-        self.out.add(Expr::Call {
+        let result = self.out.add(Expr::Call {
             callee,
             args: vec![left, right],
             type_args: Vec::new(),
-        })
+        });
+        match (node.field("left"), node.field("right")) {
+            (Some(first), Some(second)) if node.has("+") => {
+                let left = self.with_literal_text(first, left);
+                let right = self.with_literal_text(second, right);
+                self.out.sum(left, right, result)
+            }
+            _ => result,
+        }
     }
 }
 

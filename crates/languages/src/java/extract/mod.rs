@@ -11,7 +11,7 @@ mod statements;
 mod types;
 
 use sliver_model::{ExprId, Facts, ModulePath, Name, UNKNOWN};
-use sliver_syntax::{Builder, Grammar, Node, Typing};
+use sliver_syntax::{Builder, Grammar, Node, Reassignments, Typing};
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
 
@@ -23,6 +23,7 @@ pub fn extract(text: &str) -> Facts {
         frame: Frame::default(),
         may_use_lombok: text.contains("lombok"),
         lombok_imports: Vec::new(),
+        reassignments: Reassignments::under(tree.root(), statements::is_assigned),
     };
     extractor.out.problem = tree.problem.clone();
     let package = extractor.out.module(ModulePath::Own);
@@ -39,6 +40,7 @@ struct Extractor {
     may_use_lombok: bool,
     /// The simple names that are imported from Lombok, with `*` for a whole package.
     lombok_imports: Vec<Name>,
+    reassignments: Reassignments,
 }
 
 /// The method or lambda being read.

@@ -1,6 +1,6 @@
 //! Statements, and the local variables that they declare.
 
-use sliver_model::{Expr, ExprId, Kind, NOTHING, Space};
+use sliver_model::{Expr, ExprId, Kind, NOTHING, Space, UNKNOWN};
 use sliver_syntax::{Node, ScopeKind};
 
 use super::Extractor;
@@ -80,13 +80,18 @@ impl Extractor {
     fn local_variable(&mut self, node: Node, declarator: Node) {
         self.visit_modifiers(node);
         let value = if self.has_inferred_type(node) {
-            self.value_of(declarator, "value")
+            let value = self.value_of(declarator, "value");
+            let is_changed = self
+                .reassignments
+                .has(declarator.field_text("name"), node.parent());
+            match declarator.field("value") {
+                Some(initializer) if !is_changed => self.with_literal_text(initializer, value),
+                _ if self.out.is_text(value) => self.out.joined(vec![UNKNOWN], value),
+                _ => value,
+            }
         } else {
             let written = self.declared_type(node, declarator);
-            if let Some(initializer) = declarator.field("value") {
-                self.value_expecting(initializer, written);
-            }
-            written
+            self.initialized(declarator, written, node.parent())
         };
         self.declare(declarator.field_text("name"), value, declarator);
     }
@@ -140,4 +145,14 @@ impl Extractor {
             }
         }
     }
+}
+
+/// Whether a node is the name of a variable or a field that is assigned to.
+pub fn is_assigned(node: Node) -> bool {
+    let target = match node.field_name() {
+        "left" => node,
+        "field" => node.parent(),
+        _ => return false,
+    };
+    target.field_name() == "left" && target.parent().is("assignment_expression")
 }

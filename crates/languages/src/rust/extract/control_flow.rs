@@ -1,9 +1,13 @@
 //! Blocks, `let`, branches and loops: the expressions that open scopes and bind names.
 
-use sliver_model::{Expr, ExprId, NOTHING};
+use sliver_model::{Expr, ExprId, NOTHING, UNKNOWN};
 use sliver_syntax::{Nesting, Node};
 
-use super::{Extractor, generics::has_placeholder};
+use super::{
+    Extractor,
+    expressions::{is_string, string_content},
+    generics::has_placeholder,
+};
 
 /// The methods that lead from what a `for` loop runs over to one item, in the order in which they
 /// are tried. A reference is read as its target, so `iter` stands in for `IntoIterator` on `&T`.
@@ -39,8 +43,18 @@ impl Extractor {
         self.value_in(node, "alternative");
         let value = match node.field("type") {
             Some(partial) if has_placeholder(partial) => self.out.both([written, initial]),
-            Some(_) if written.is_known() => written,
+            Some(named) if written.is_known() => self.with_router(named.text(), written, initial),
             _ => initial,
+        };
+        // What a mutable string starts as says little of what it is later.
+        let value = match node.field("value") {
+            _ if node.has("mutable_specifier") && self.out.is_text(value) => {
+                self.out.joined(vec![UNKNOWN], value)
+            }
+            Some(string) if is_string(string) && !node.has("mutable_specifier") => {
+                self.out.literal(string_content(string), value)
+            }
+            _ => value,
         };
         if let Some(pattern) = node.field("pattern") {
             self.pattern(pattern, value, node.end());

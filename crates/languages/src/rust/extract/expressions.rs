@@ -23,7 +23,7 @@ impl Extractor {
             }
             "call_expression" => self.call(node, expected),
             "macro_invocation" => self.macro_call(node),
-            "closure_expression" => self.closure(node, expected),
+            "closure_expression" => self.closure_or_handler(node, expected),
             "struct_expression" => self.struct_literal(node),
             "string_literal" | "raw_string_literal" | "integer_literal" | "float_literal"
             | "boolean_literal" | "char_literal" => {

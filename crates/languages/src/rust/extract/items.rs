@@ -102,16 +102,17 @@ impl Extractor {
     fn function(&mut self, node: Node, type_params: Vec<ExprId>) -> ExprId {
         let mut params = Vec::new();
         for parameter in node.items("parameters") {
-            if let Some(param) = self.parameter(parameter) {
+            if let Some(param) = self.parameter(parameter, params.len()) {
                 params.push(param);
             }
         }
-        let returns = match node.field("return_type") {
+        let mut returns = match node.field("return_type") {
             Some(written) => self.type_of(written),
             None => NOTHING,
         };
         if let Some(body) = node.field("body") {
-            self.function_body(body, returns);
+            let value = self.function_body(body, returns);
+            returns = self.with_router(node.field_text("return_type"), returns, value);
         }
         self.out.function(Signature {
             type_params,
@@ -133,7 +134,7 @@ impl Extractor {
     }
 
     /// Binds a parameter's names. The receiver gives no [`Param`].
-    fn parameter(&mut self, node: Node) -> Option<Param> {
+    fn parameter(&mut self, node: Node, index: usize) -> Option<Param> {
         let value = match node.kind() {
             "self_parameter" => return None,
             "attribute_item" => {
@@ -145,12 +146,12 @@ impl Extractor {
             // The 2015 edition lets a trait's method leave its parameters unnamed.
             _ => self.type_of(node),
         };
-        let mut param = unnamed_param(value);
+        let mut param = unnamed_param(self.mark_parameter(node, value, index));
         if let Some(pattern) = node.field("pattern") {
             if pattern.is("self") {
                 return None;
             }
-            self.pattern(pattern, value, node.end());
+            self.pattern(pattern, param.value, node.end());
             if pattern.is("identifier") {
                 param.name = pattern.text().into();
             }

@@ -4,7 +4,7 @@
 use sliver_model::{EdgeKind, Expr, ExprId, Kind, NOTHING, Signature, Space, UNKNOWN};
 use sliver_syntax::{Nesting, Node, Tree};
 
-use super::{Extractor, GRAMMAR, ITEM, items::unnamed_param, paths::last_segment, tokens::is_word};
+use super::{Extractor, GRAMMAR, items::unnamed_param, paths::last_segment, tokens::is_word};
 
 /// Each level of macro calls parses its arguments again. Deeper ones are read as tokens.
 const MAX_MACRO_DEPTH: u32 = 6;
@@ -95,7 +95,7 @@ impl Extractor {
                 let element = self.out.through(arguments, &["index"]);
                 self.out.builtin("Vec", vec![element])
             }
-            "format" => self.out.builtin("String", Vec::new()),
+            "format" => self.formatted(tokens, arguments),
             "panic" | "unreachable" | "todo" | "unimplemented" => NOTHING,
             "dbg" => arguments,
             _ => self.out.add(Expr::Call {
@@ -212,23 +212,6 @@ impl Extractor {
         self.macro_depth -= 1;
         arguments
     }
-
-    /// Records the `LIMIT` of `"at most {LIMIT}"`.
-    fn format_captures(&mut self, tokens: Node) {
-        let Some(template) = tokens.child("string_literal") else {
-            return;
-        };
-        for name in captured_names(template.text()) {
-            // Only a constant or a variable can be captured, so other strings stay mentions.
-            let is_constant = !name.contains(char::is_lowercase);
-            if (is_constant || self.is_variable(name))
-                && let Some(span) = self.out.span_of(name)
-            {
-                let value = self.out.name_at(name, ITEM, span.start);
-                self.out.site(EdgeKind::References, value, span);
-            }
-        }
-    }
 }
 
 /// Recognises a rule that does the work of `?`, as `match $e { Ok(value) => value, … }` does, and
@@ -255,19 +238,4 @@ fn has_names(tokens: Node) -> bool {
 fn has_items(tokens: Node) -> bool {
     let mut words = tokens.descendants().map(Node::text);
     words.any(|word| ITEM_KEYWORDS.contains(&word))
-}
-
-/// The names in `{name}` and `{name:?}`. A doubled brace stands for itself.
-fn captured_names(template: &str) -> impl Iterator<Item = &str> {
-    let unescaped = template.split("{{");
-    unescaped
-        .flat_map(|text| text.split('{').skip(1))
-        .filter_map(|rest| rest.split_once(['}', ':']))
-        .map(|(name, _)| name)
-        .filter(|name| is_identifier(name))
-}
-
-fn is_identifier(text: &str) -> bool {
-    text.starts_with(|first: char| !first.is_numeric())
-        && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
