@@ -1,5 +1,10 @@
-//! The rules of frameworks, one in each file.
+//! The rules of frameworks, one in each file, and what they share.
+
+mod actix;
+mod axum;
+mod chains;
+mod requests;
 
 use sliver_resolve::Rule;
 
-pub static RULES: &[Rule] = &[];
+pub static RULES: &[Rule] = &[axum::RULE, actix::RULE, requests::RULE];
