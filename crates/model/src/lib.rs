@@ -21,7 +21,7 @@ pub use edge::{Confidence, Dispatch, Edge, EdgeKind};
 pub use error::{Error, Result};
 pub use facts::{
     AddedMember, Assignment, Attachment, Attribute, Bodies, Def, Expr, Facts, Field, Interface,
-    ModulePath, Param, Provider, Record, Signature, Site, Space,
+    ModulePath, Param, Provider, Record, Return, Signature, Site, Space,
 };
 pub use ids::{DefId, ExprId, FileId, NOTHING, SymbolId, UNKNOWN};
 pub use index_status::IndexStatus;

@@ -40,7 +40,7 @@ fn read_tag(out: &mut Builder, tag: &str) {
     }
 }
 
-fn add_call(out: &mut Builder, function: &str, name: &str) {
+pub fn add_call(out: &mut Builder, function: &str, name: &str) {
     let Some(span) = out.span_of(name) else {
         return;
     };

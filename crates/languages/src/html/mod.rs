@@ -4,6 +4,7 @@
 mod jinja;
 mod semantics;
 pub mod templates;
+pub mod thymeleaf;
 
 use sliver_model::Facts;
 use sliver_syntax::Builder;
@@ -21,5 +22,6 @@ struct Html;
 pub fn extract(text: &str) -> Facts {
     let mut out = Builder::new(text);
     jinja::read(&mut out, text);
+    thymeleaf::extract(&mut out, text);
     out.finish()
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use sliver_model::Interface;
 use sliver_resolve::{Rule, Semantics, Unit};
 
-use super::{Html, jinja, templates};
+use super::{Html, jinja, templates, thymeleaf};
 
 impl Semantics for Html {
     fn prelude(&self) -> &Unit {
@@ -16,9 +16,10 @@ impl Semantics for Html {
 
     fn is_builtin(&self, name: &str) -> bool {
         [jinja::INCLUDE, jinja::URL, jinja::URL_FOR].contains(&name)
+            || thymeleaf::FUNCTIONS.contains(&name)
     }
 
     fn rules(&self) -> &'static [Rule] {
-        &[templates::RULE]
+        &[templates::RULE, thymeleaf::RULE]
     }
 }

@@ -91,11 +91,6 @@ pub enum Expr {
         value: ExprId,
         is_mutable: bool,
     },
-    /// A value and its written type. Only rules look at the value.
-    Typed {
-        value: ExprId,
-        written: ExprId,
-    },
     /// A function that is written nowhere, and whose calls count as uses of `field`.
     Accessor {
         field: ExprId,
@@ -267,10 +262,6 @@ impl Expr {
             } => {
                 visit(value);
                 visit(function);
-            }
-            Self::Typed { value, written } => {
-                visit(value);
-                visit(written);
             }
             Self::Joined(parts, of_type) | Self::Listed(parts, of_type) => {
                 parts.iter_mut().chain([of_type]).for_each(visit);

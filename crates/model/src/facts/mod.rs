@@ -35,6 +35,15 @@ pub struct Bodies {
     pub sites: Vec<Site>,
     /// Only those that a rule may need, such as of a router to a field.
     pub assignments: Vec<Assignment>,
+    /// Only those that a rule may need, such as of the name of a view.
+    pub returns: Vec<Return>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Return {
+    pub from: DefId,
+    pub line: u32,
+    pub value: ExprId,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -172,7 +172,6 @@ impl<'w> Evaluator<'w> {
             Expr::Spread(_) => Found::default(),
             Expr::Typed { written, .. } => self.eval(expr.at(*written)),
             Expr::Borrowed { value, .. } => self.eval(expr.at(*value)),
-            Expr::Typed { written, .. } => self.eval(expr.at(*written)),
             Expr::Accessor { field, function } => Found {
                 symbol: self.eval(expr.at(*field)).symbol,
                 ..self.eval(expr.at(*function))

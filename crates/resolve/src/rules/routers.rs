@@ -8,9 +8,12 @@ use sliver_model::{
 
 use super::{
     CallSite, Scan,
-    values::{MAX_NESTING, MAX_STEPS, Step, holds_value, returned},
+    values::{MAX_NESTING, Step, holds_value, returned},
 };
 use crate::{DefRef, ExprRef, eval::Call, sites::Access};
+
+/// A whole application's routes may be written as one chain of calls, but none is longer than this.
+const MAX_CHAINED: usize = 1000;
 
 impl<'w> Scan<'_, 'w> {
     /// The router that an expression stands for. `chained` names the methods that return their own
@@ -45,6 +48,23 @@ impl<'w> Scan<'_, 'w> {
                 }
             }
         }
+    }
+
+    /// The arguments of a call whose parameters are marked as ones that may take a router, each
+    /// with the router that its parameter is.
+    pub fn marked_arguments(&mut self, call: &CallSite<'w>) -> Vec<(Router, ExprRef<'w>)> {
+        let mut marked = Vec::new();
+        if let Some(function) = self.definition(call.callee)
+            && let Some(symbol) = function.symbol()
+            && let Expr::Function(signature) = function.value().get()
+        {
+            for (param, argument) in signature.params.iter().zip(call.args.positional()) {
+                if let Expr::Parameter { index, .. } = function.expr(param.value).get() {
+                    marked.push((Router::Parameter(symbol, *index), argument));
+                }
+            }
+        }
+        marked
     }
 
     /// The function that gets a call's arguments. For a class, that is its constructor.
@@ -108,7 +128,7 @@ impl<'w> Scan<'_, 'w> {
 
     /// Goes back to where a router is made, and gives the last holder on the way.
     fn trace(&mut self, mut at: Step<'w>, chained: &[&str]) -> Step<'w> {
-        for _ in 0..MAX_STEPS {
+        for _ in 0..MAX_CHAINED {
             if let Some(inner) = same_router(at.expr, chained) {
                 at.expr = inner;
                 continue;

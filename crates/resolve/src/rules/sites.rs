@@ -138,6 +138,14 @@ fn last_name(attribute: &Attribute) -> &str {
 }
 
 impl<'w> Arguments<'w> {
+    /// Those of an expression, which has none unless it is a call.
+    pub fn of(expr: ExprRef<'w>) -> Self {
+        Self {
+            unit: expr.unit,
+            ids: Call::of(expr).map_or(&[], |call| call.args),
+        }
+    }
+
     pub fn all(self) -> impl Iterator<Item = ExprRef<'w>> {
         let unit = self.unit;
         self.ids.iter().map(move |&id| ExprRef { unit, id })

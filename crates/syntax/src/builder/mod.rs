@@ -13,7 +13,7 @@ pub use members::AssignedField;
 use rustc_hash::FxHashMap;
 pub use sites::SiteMark;
 use sliver_model::{
-    Assignment, DefId, Expr, ExprId, Facts, Interface, Name, Site, Space, SymbolId,
+    Assignment, DefId, Expr, ExprId, Facts, Interface, Name, Return, Site, Space, SymbolId,
 };
 
 use crate::{
@@ -42,6 +42,7 @@ pub struct Builder {
     pub problem: Option<String>,
     sites: Vec<Site>,
     assignments: Vec<Assignment>,
+    returns: Vec<Return>,
     places: Places,
     explained_words: Vec<u32>,
     scopes: Vec<Scope>,
@@ -62,6 +63,7 @@ impl Builder {
             problem: None,
             sites: Vec::new(),
             assignments: Vec::new(),
+            returns: Vec::new(),
             places: Places::of(text),
             explained_words: Vec::new(),
             scopes: vec![Scope::new(ScopeKind::Hoisted, None)],
@@ -97,7 +99,12 @@ impl Builder {
         self.explained_words.sort_unstable();
         self.explained_words.dedup();
         let has_tests = self.has_tests || self.interface.defs.iter().any(|def| def.is_test);
-        let bodies = split::take_bodies(&mut self.interface, self.sites, self.assignments);
+        let bodies = split::take_bodies(
+            &mut self.interface,
+            self.sites,
+            self.assignments,
+            self.returns,
+        );
         Facts {
             interface: self.interface,
             bodies,

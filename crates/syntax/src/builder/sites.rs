@@ -1,6 +1,6 @@
 //! The builder's methods for sites, and for the words that are known to be none.
 
-use sliver_model::{Assignment, DefId, EdgeKind, Expr, ExprId, Site, Span};
+use sliver_model::{Assignment, DefId, EdgeKind, Expr, ExprId, Return, Site, Span};
 
 use crate::{Builder, Node};
 
@@ -29,6 +29,13 @@ impl Builder {
     /// Keeps an assignment for the rules of frameworks.
     pub fn assignment(&mut self, target: ExprId, value: ExprId) {
         self.assignments.push(Assignment { target, value });
+    }
+
+    /// Keeps a value that the current definition returns, for the rules of frameworks.
+    pub fn returned(&mut self, value: ExprId, line: u32) {
+        if let Some(from) = self.owner {
+            self.returns.push(Return { from, line, value });
+        }
     }
 
     /// The place of a slice of the file's text.

@@ -1,12 +1,13 @@
 //! Parts the expressions that other files may need from those that only this file's sites need.
 
-use sliver_model::{Assignment, Bodies, Expr, ExprId, Interface, NOTHING, Site, UNKNOWN};
+use sliver_model::{Assignment, Bodies, Expr, ExprId, Interface, NOTHING, Return, Site, UNKNOWN};
 
 /// Numbers the expressions anew, those of the interface first. What nothing reaches is dropped.
 pub fn take_bodies(
     interface: &mut Interface,
     mut sites: Vec<Site>,
     mut assignments: Vec<Assignment>,
+    mut returns: Vec<Return>,
 ) -> Bodies {
     let mut mover = Mover::new(std::mem::take(&mut interface.exprs));
     interface.for_each_root(|id| mover.claim(id));
@@ -19,6 +20,9 @@ pub fn take_bodies(
         mover.claim(&mut assignment.target);
         mover.claim(&mut assignment.value);
     }
+    for returned in &mut returns {
+        mover.claim(&mut returned.value);
+    }
     mover.claim_operands();
     let exprs = mover.moved.split_off(interface_count);
     interface.exprs = mover.moved;
@@ -26,6 +30,7 @@ pub fn take_bodies(
         exprs,
         sites,
         assignments,
+        returns,
     }
 }
 

@@ -40,7 +40,7 @@ impl Library {
 
     /// Whether a value is one of this library's routers, or a struct that stands for one.
     pub fn has_router<'w>(&self, scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> bool {
-        let expr = first_result(scan, expr);
+        let expr = stripped(scan, expr);
         self.is_router(scan, expr) || self.router_field(scan, expr).is_some()
     }
 
@@ -68,7 +68,7 @@ impl Library {
 
     /// Names a value for which [`Self::has_router`] holds.
     pub fn router<'w>(&self, scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> Option<Router> {
-        let mut expr = first_result(scan, expr);
+        let mut expr = stripped(scan, expr);
         let origin = scan.origin(expr);
         if let Expr::Member(engine, name, _) = origin.get()
             && name == OWN_GROUP
@@ -92,11 +92,13 @@ impl Library {
     }
 }
 
-/// The call, for the first of its results as in `router, err := newRouter()`.
-fn first_result<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> ExprRef<'w> {
+/// The call, for the first of its results as in `router, err := newRouter()`, and the router for
+/// its `ServeHTTP`.
+fn stripped<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> ExprRef<'w> {
     let origin = scan.origin(expr);
     match origin.get() {
         Expr::Nth(call, 0) if origin.unit.id == expr.unit.id => origin.at(*call),
+        Expr::Member(router, name, _) if name == "ServeHTTP" => origin.at(*router),
         _ => expr,
     }
 }
@@ -114,7 +116,7 @@ fn library_within<'w>(
     handler: ExprRef<'w>,
     wrappers: u32,
 ) -> Option<&'static Library> {
-    let handler = first_result(scan, handler);
+    let handler = stripped(scan, handler);
     let origin = scan.origin(handler);
     for library in LIBRARIES {
         // The written type may be a plain handler's.
@@ -135,7 +137,7 @@ fn library_within<'w>(
 pub fn router_behind<'w>(scan: &mut Scan<'_, 'w>, mut handler: ExprRef<'w>) -> Option<Router> {
     let library = library_behind(scan, handler)?;
     for _ in 0..MAX_WRAPPERS {
-        let first = first_result(scan, handler);
+        let first = stripped(scan, handler);
         let origin = scan.origin(first);
         if origin.unit.id != scan.unit().id
             || library.is_router(scan, origin)

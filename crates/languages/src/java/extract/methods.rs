@@ -30,6 +30,7 @@ impl Extractor {
         let frame = Frame {
             written_return: signature.returns,
             returns: Vec::new(),
+            may_return_view: self.may_have_controller && node.field_text("type") == "String",
         };
         let outer_frame = std::mem::replace(&mut self.frame, frame);
         self.visit_field(node, "body");

@@ -23,6 +23,7 @@ pub fn extract(text: &str) -> Facts {
         frame: Frame::default(),
         may_use_lombok: text.contains("lombok"),
         lombok_imports: Vec::new(),
+        may_have_controller: text.contains("Controller"),
         reassignments: Reassignments::under(tree.root(), statements::is_assigned),
     };
     extractor.out.problem = tree.problem.clone();
@@ -40,12 +41,14 @@ struct Extractor {
     may_use_lombok: bool,
     /// The simple names that are imported from Lombok, with `*` for a whole package.
     lombok_imports: Vec<Name>,
+    may_have_controller: bool,
     reassignments: Reassignments,
 }
 
 /// The method or lambda being read.
 #[derive(Default)]
 struct Frame {
+    may_return_view: bool,
     /// Its declared return type, which types a lambda that it returns.
     written_return: ExprId,
     returns: Vec<ExprId>,

@@ -133,6 +133,21 @@ impl Extractor {
             None => NOTHING,
         };
         self.frame.returns.push(value);
+        if let Some(returned) = node.first().filter(|_| self.frame.may_return_view) {
+            self.keep_view_name(returned, value);
+        }
+    }
+
+    fn keep_view_name(&mut self, returned: Node, value: ExprId) {
+        let name = self.with_literal_text(returned, value);
+        self.out.returned(name, returned.line());
+        if !returned.is("ternary_expression") {
+            return;
+        }
+        for branch in returned.children().filter(|it| it.is("string_literal")) {
+            let name = self.with_literal_text(branch, UNKNOWN);
+            self.out.returned(name, branch.line());
+        }
     }
 
     /// A statement that has a label, or jumps to one.

@@ -178,7 +178,7 @@ fn paths<'w>(scan: &mut Scan<'_, 'w>, argument: Option<ExprRef<'w>>) -> Vec<Opti
 }
 
 /// Spring's annotation of one of these names on a definition, or on an annotation that it has.
-fn annotation<'w>(
+pub fn annotation<'w>(
     scan: &mut Scan<'_, 'w>,
     def: DefRef<'w>,
     names: &[&str],

@@ -112,6 +112,7 @@ impl Extractor {
         };
         if let Some(body) = node.field("body") {
             let value = self.function_body(body, returns);
+            let value = self.without_ok(body, value);
             returns = self.with_router(node.field_text("return_type"), returns, value);
         }
         self.out.function(Signature {

@@ -41,6 +41,15 @@ impl Extractor {
         }
     }
 
+    /// The `router` of a body that ends in `Ok(router)`, or else the body's own value.
+    pub(super) fn without_ok(&self, body: Node, value: ExprId) -> ExprId {
+        let ends_in_ok = body.children().last().map(called_name) == Some("Ok");
+        match self.out.interface.expr(value) {
+            Expr::Call { args, .. } if ends_in_ok => args.first().copied().unwrap_or(value),
+            _ => value,
+        }
+    }
+
     /// The handler of `.route("/orders", get(|| async {…}))` is a symbol, `get[/orders]`, so that its
     /// calls are its own.
     pub(super) fn closure_or_handler(&mut self, node: Node, expected: ExprId) -> ExprId {

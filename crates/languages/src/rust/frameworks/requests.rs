@@ -5,7 +5,7 @@ use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
 use super::chains::{Chain, method_named, method_of};
 
 pub const RULE: Rule = Rule {
-    libraries: &["actix_web", "axum"],
+    libraries: &["actix_web", "axum", "reqwest"],
     read,
 };
 
