@@ -81,7 +81,7 @@ impl Extractor {
         let Some(mut target) = node.field("function") else {
             return UNKNOWN;
         };
-        if matches!(target.text(), "make" | "new") {
+        if matches!(target.text(), "make" | "new") && self.may_take_type(node) {
             return self.allocation(node);
         }
         let mut type_args = self.type_args(node);
@@ -165,6 +165,14 @@ impl Extractor {
             }
         }
         args
+    }
+
+    /// A package may have a `new` of its own, which shows in that its argument is no type.
+    fn may_take_type(&self, call: Node) -> bool {
+        let Some(first) = call.items("arguments").next() else {
+            return false;
+        };
+        !is_name_or_selector(first) || self.may_be_declared_name(first)
     }
 
     /// `make(T, size)` and `new(T)` give a `T`.

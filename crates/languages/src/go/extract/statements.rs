@@ -84,7 +84,7 @@ impl Extractor {
             values.resize(count, UNKNOWN);
             return values
                 .into_iter()
-                .map(|value| self.with_type(value, written))
+                .map(|value| self.out.typed(value, written))
                 .collect();
         }
         let is_one_call = matches!(sources[..], [only] if only.is("call_expression"));
@@ -95,15 +95,6 @@ impl Extractor {
         // The `ok` of `value, ok := table[key]` has no source.
         values.resize(count, UNKNOWN);
         values
-    }
-
-    /// Rules read a string or the result of a call, even where a type is written for it.
-    fn with_type(&mut self, value: ExprId, written: ExprId) -> ExprId {
-        if self.out.is_text(value) || matches!(self.out.interface.expr(value), Expr::Call { .. }) {
-            self.out.typed(value, written)
-        } else {
-            written
-        }
     }
 
     /// The value of a variable, without its text if it is assigned to in the nearest node of the
