@@ -82,6 +82,8 @@ pub enum Router {
     Parameter(SymbolId, u32),
     /// One that its framework keeps out of sight, under a name of the rule's choice.
     Named(Name),
+    /// What is mounted where a rule cannot tell which router that is.
+    Unknown,
 }
 
 /// Some segments of a path, in the form that [`route_path::normalize`](crate::route_path::normalize) gives.
@@ -111,6 +113,8 @@ pub enum Standing {
     /// Nowhere that is known.
     #[default]
     Part,
+    /// At the top, unless it may be a [`Router::Unknown`] that is mounted somewhere else.
+    Unclaimed,
     /// At the top, unless the product's code has an [`Self::Entry`].
     PossibleEntry,
     /// At the top. A setting names it as the first of several [`Self::PossibleEntry`] routers.

@@ -77,6 +77,14 @@ impl Scan<'_, '_> {
         });
     }
 
+    /// The paths of this router start at the top, unless it is or may be mounted.
+    pub fn unclaimed(&mut self, router: Router) {
+        self.wiring.routers.push(RouterSetup {
+            standing: Standing::Unclaimed,
+            ..RouterSetup::of(router)
+        });
+    }
+
     /// A request for a URL as [`Self::template`] gives it. A hole at its start stands for a base URL
     /// that may have segments of its own.
     pub fn request(&mut self, place: Place, method: Option<&str>, url: &str) {

@@ -129,7 +129,9 @@ impl<'w> Scan<'_, 'w> {
     /// Goes back to where a router is made, and gives the last holder on the way.
     fn trace(&mut self, mut at: Step<'w>, chained: &[&str]) -> Step<'w> {
         for _ in 0..MAX_CHAINED {
-            if let Some(inner) = same_router(at.expr, chained) {
+            if let Some(inner) = same_router(at.expr, chained)
+                && !self.is_own_getter(at.expr)
+            {
                 at.expr = inner;
                 continue;
             }
@@ -140,6 +142,13 @@ impl<'w> Scan<'_, 'w> {
             at.holder = step.holder.or(at.holder);
         }
         at
+    }
+
+    /// Whether this calls one of the repository's methods without arguments, as `self.routes()` may.
+    /// Such a call is not chained, whatever its name.
+    pub fn is_own_getter(&mut self, expr: ExprRef<'w>) -> bool {
+        Call::of(expr)
+            .is_some_and(|call| call.args.is_empty() && self.definition(call.callee).is_some())
     }
 
     /// The symbol by which other files know a router that this one makes.
@@ -175,10 +184,17 @@ impl<'w> Scan<'_, 'w> {
     }
 }
 
-/// The receiver of a chained method, or the first of a variable's values.
+/// The receiver of a chained method, also for the first of its results, or the first of a variable's
+/// values.
 fn same_router<'w>(expr: ExprRef<'w>, chained: &[&str]) -> Option<ExprRef<'w>> {
     if let Expr::Either(ids) | Expr::Both(ids) = expr.get() {
         return ids.iter().find(|id| id.is_known()).map(|&id| expr.at(id));
+    }
+    if let Expr::Nth(results, 0) = expr.get() {
+        let is_chained = Call::of(expr.at(*results))
+            .and_then(|call| Access::as_written(call.callee))
+            .is_some_and(|access| chained.contains(&access.name));
+        return is_chained.then(|| expr.at(*results));
     }
     let access = Access::as_written(Call::of(expr)?.callee)?;
     if !chained.contains(&access.name) {

@@ -1,6 +1,6 @@
 //! Where the paths of each router start, found by following its mounts up to an application.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{
     Name, SymbolId, route_path,
     wiring::{Mount, PathPart, Router, RouterSetup, Standing},
@@ -49,6 +49,7 @@ struct Own<'f> {
 pub struct RouterTree<'f> {
     nodes: FxHashMap<&'f Router, Node<'f>>,
     has_entry: bool,
+    above_unknown: FxHashSet<&'f Router>,
     found: FxHashMap<&'f Router, Prefixes>,
     depth: usize,
 }
@@ -76,6 +77,7 @@ impl<'f> RouterTree<'f> {
             }
         }
         Self {
+            above_unknown: above_unknown(&nodes),
             nodes,
             has_entry,
             found: FxHashMap::default(),
@@ -129,6 +131,9 @@ impl<'f> RouterTree<'f> {
     fn is_top(&self, router: &Router, standing: Standing) -> bool {
         match standing {
             Standing::Part => *router == Router::Root,
+            Standing::Unclaimed => {
+                self.above_unknown.is_empty() || self.above_unknown.contains(router)
+            }
             Standing::PossibleEntry => !self.has_entry,
             Standing::Entry | Standing::Application => true,
         }
@@ -151,6 +156,24 @@ impl<'f> RouterTree<'f> {
         }
         own
     }
+}
+
+/// The routers that have a [`Router::Unknown`] somewhere below them.
+fn above_unknown<'f>(nodes: &FxHashMap<&'f Router, Node<'f>>) -> FxHashSet<&'f Router> {
+    let mut above = FxHashSet::default();
+    let mut unvisited = vec![&Router::Unknown];
+    while let Some(router) = unvisited.pop() {
+        let Some(node) = nodes.get(router) else {
+            continue;
+        };
+        let parents = node.mounts.iter().map(|mount| &mount.parent);
+        for outer in parents.chain(node.copies.iter().copied()) {
+            if above.insert(outer) {
+                unvisited.push(outer);
+            }
+        }
+    }
+    above
 }
 
 impl Prefixes {

@@ -127,9 +127,12 @@ impl Extractor {
     }
 
     fn may_be_declared_name(&self, node: Node) -> bool {
+        is_name_or_selector(node) && !self.starts_with_variable(node)
+    }
+
+    fn starts_with_variable(&self, node: Node) -> bool {
         let first = node.text().split('.').next().unwrap_or_default();
-        let is_variable = matches!(self.out.bound(first, Space::VALUE), Some(Expr::Local(_)));
-        is_name_or_selector(node) && !is_variable
+        matches!(self.out.bound(first, Space::VALUE), Some(Expr::Local(_)))
     }
 
     /// `Map[int](items)`, which the grammar cannot tell from a conversion to a generic type.
@@ -172,7 +175,7 @@ impl Extractor {
         let Some(first) = call.items("arguments").next() else {
             return false;
         };
-        !is_name_or_selector(first) || self.may_be_declared_name(first)
+        !self.starts_with_variable(first)
     }
 
     /// `make(T, size)` and `new(T)` give a `T`.

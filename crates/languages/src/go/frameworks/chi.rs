@@ -4,7 +4,7 @@ use sliver_model::{
     Expr,
     wiring::{Endpoint, PathPart, Router},
 };
-use sliver_resolve::{CallSite, ExprRef, Rule};
+use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
 
 use super::{
     net_http,
@@ -110,6 +110,9 @@ fn mount<'w>(
     };
     let path = routes.scan.text(path);
     let Some(inner) = router_behind(routes.scan, handler) else {
+        if may_be_any_handler(routes.scan, handler) {
+            routes.mount(outer.clone(), PathPart::Unknown, Router::Unknown);
+        }
         let below = path.map(|path| format!("{}/*", path.trim_end_matches('/')));
         let endpoint = Endpoint::new(call.place.line, outer, None, PathPart::of(below));
         routes.endpoint(call, endpoint, 1);
@@ -125,4 +128,10 @@ fn mount<'w>(
     } else {
         routes.mount(Router::Root, PathPart::EMPTY, inner);
     }
+}
+
+/// A parameter or a field, of which nothing is known but that it serves requests.
+fn may_be_any_handler<'w>(scan: &mut Scan<'_, 'w>, handler: ExprRef<'w>) -> bool {
+    !matches!(scan.origin(handler).get(), Expr::Call { .. })
+        && scan.library_path(handler).as_deref() == Some("net/http.Handler")
 }

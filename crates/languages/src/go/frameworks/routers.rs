@@ -9,6 +9,7 @@ use super::{chi, gin, net_http, routes::Routes};
 const CHAINED: &[&str] = &["DELETE", "GET", "PATCH", "POST", "PUT", "Use"];
 /// The methods that give a router inside their receiver.
 const NESTING: &[&str] = &["Group", "Route", "With"];
+const SERVERS: &[&str] = &["ListenAndServe", "ListenAndServeTLS", "Serve"];
 /// The field by which gin's engine is a group.
 const OWN_GROUP: &str = "RouterGroup";
 /// How many calls may stand between a handler and the router that it wraps.
@@ -86,10 +87,19 @@ impl Library {
         let is_top =
             self.makers.contains(&path.as_str()) || self.top_types.contains(&path.as_str());
         if is_top && !scan.wiring.routers.iter().any(|it| it.router == router) {
-            scan.application(router.clone());
+            // A router without a type of its own for the top may be made only to be mounted.
+            if self.top_types.is_empty() && !is_program(scan) {
+                scan.unclaimed(router.clone());
+            } else {
+                scan.application(router.clone());
+            }
         }
         Some(router)
     }
+}
+
+fn is_program(scan: &Scan) -> bool {
+    scan.unit().interface.package == "main" || scan.calls().any(|call| SERVERS.contains(&call.name))
 }
 
 /// The call, for the first of its results as in `router, err := newRouter()`, and the router for

@@ -52,8 +52,23 @@ impl<'w> Routes<'_, '_, 'w> {
             (library.read_method)(self, call, router);
         } else if library.path_to(self.scan, call.callee).as_deref() == Some(call.name) {
             (library.read_method)(self, call, Router::Root);
+        } else if self.looks_like_route(call) {
+            let unknown = Endpoint::new(call.place.line, Router::Root, None, PathPart::Unknown);
+            self.scan.wiring.endpoints.push(unknown);
         }
         true
+    }
+
+    /// Whether a path and a function are given to a value, which may then be a router of some kind.
+    fn looks_like_route(&mut self, call: &CallSite<'w>) -> bool {
+        let (Some(path), Some(handler)) = (call.args.at(0), call.args.at(1)) else {
+            return false;
+        };
+        self.scan.template(path).starts_with('/')
+            && self
+                .scan
+                .definition(handler)
+                .is_some_and(|def| def.get().kind.is_callable())
     }
 
     /// The router of this library that a value is.

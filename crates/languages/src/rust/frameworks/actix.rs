@@ -6,7 +6,7 @@ use sliver_model::{
 };
 use sliver_resolve::{CallSite, Decoration, ExprRef, Rule, Scan};
 
-use super::chains::{Chain, handler, method_named, method_of, middleware};
+use super::chains::{Chain, handler, method_named, method_of, middleware, route_of_unknown_router};
 
 pub const RULE: Rule = Rule {
     libraries: &["actix_web"],
@@ -19,6 +19,7 @@ const CHAINED: &[&str] = &[
     "app_data",
     "configure",
     "data",
+    "data_factory",
     "default_service",
     "delete",
     "external_resource",
@@ -61,6 +62,8 @@ fn read(scan: &mut Scan) {
             passed_routers(scan, &call);
         } else if let Some(outer) = call.receiver.and_then(|it| router(scan, it, call.place)) {
             read_method(scan, &call, outer);
+        } else if call.name == "route" {
+            route_of_unknown_router(scan, &call, "actix_web");
         }
     }
 }

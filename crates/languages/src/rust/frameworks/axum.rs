@@ -1,4 +1,4 @@
-//! Axum's routers, with `route`, `nest` and `merge`.
+//! Axum's routers, with `route`, `nest` and `merge`, and those of utoipa and aide that wrap them.
 
 use sliver_model::{
     Expr,
@@ -6,7 +6,10 @@ use sliver_model::{
 };
 use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
 
-use super::chains::{Chain, handler, method_named, method_of, middleware};
+use super::{
+    chains::{Chain, handler, method_named, method_of, middleware, route_of_unknown_router},
+    utoipa,
+};
 
 pub const RULE: Rule = Rule {
     libraries: &["axum"],
@@ -15,59 +18,86 @@ pub const RULE: Rule = Rule {
 
 /// Each gives a new router in truth, but nearly always in place of the old one.
 const CHAINED: &[&str] = &[
+    "api_route",
+    "api_route_with",
     "clone",
     "expect",
     "fallback",
     "fallback_service",
+    "finish_api",
+    "finish_api_with",
     "into",
     "layer",
     "merge",
     "method_not_allowed_fallback",
     "nest",
+    "nest_api_service",
     "nest_service",
     "route",
     "route_layer",
     "route_service",
+    "routes",
+    "split_for_parts",
     "unwrap",
+    "with_path_items",
     "with_state",
     "without_v07_checks",
 ];
 
+const ROUTERS: &[&str] = &[
+    "aide.axum.ApiRouter",
+    "axum.Router",
+    "axum.routing.Router",
+    "utoipa_axum.router.OpenApiRouter",
+    // A star import leaves the crate out of the path.
+    "Router",
+];
+const MAKERS: &[&str] = &["default", "new", "with_openapi"];
+
 fn read(scan: &mut Scan) {
+    let is_program = scan.calls().any(|call| call.name == "serve");
     for call in scan.calls() {
-        let first = call.args.at(0);
-        match call.name {
-            "new" | "default" if first.is_none() => {
-                if let Some(made) = router(scan, call.call, call.place) {
-                    scan.application(made);
-                }
+        if MAKERS.contains(&call.name) && is_router(scan, call.call) {
+            match router(scan, call.call, call.place) {
+                Some(made) if is_program => scan.application(made),
+                Some(made) => scan.unclaimed(made),
+                None => {}
             }
-            "route" | "nest" | "nest_service" | "merge" | "layer" | "route_layer" => {
-                if let Some(outer) = call.receiver.and_then(|it| router(scan, it, call.place)) {
-                    read_method(scan, &call, outer);
-                }
-            }
-            _ if first.is_some() => passed_routers(scan, &call),
-            _ => {}
+        } else if call.args.at(0).is_none() {
+            continue;
+        } else if !CHAINED.contains(&call.name) || scan.definition(call.callee).is_some() {
+            passed_routers(scan, &call);
+        } else if let Some(outer) = call.receiver.and_then(|it| router(scan, it, call.place)) {
+            read_method(scan, &call, outer);
+        } else if call.name == "route" {
+            route_of_unknown_router(scan, &call, "axum");
         }
     }
 }
 
 fn read_method<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>, outer: Router) {
-    let Some(last) = call.args.all().last() else {
-        return;
-    };
-    if call.name.ends_with("layer") {
-        return add_layer(scan, call, &outer);
-    }
-    let path = match call.name {
-        "merge" => PathPart::EMPTY,
-        _ => scan.path(call.args.at(0)),
-    };
-    if call.name == "route" {
-        add_routes(scan, call.place, &outer, path, last);
-    } else if let Some(inner) = router(scan, last, call.place) {
-        scan.wiring.mounts.push(Mount::new(outer, path, inner));
+    match (call.name, call.args.at(0), call.args.at(1)) {
+        ("layer" | "route_layer", ..) => add_layer(scan, call, &outer),
+        ("route" | "api_route" | "api_route_with", path, Some(methods)) => {
+            let path = scan.path(path);
+            add_routes(scan, call.place, &outer, path, methods);
+        }
+        ("routes", Some(listed), None) => utoipa::add_routes(scan, call.place, &outer, listed),
+        ("merge", Some(inner), None) => {
+            if let Some(inner) = router(scan, inner, call.place) {
+                let mount = Mount::new(outer, PathPart::EMPTY, inner);
+                scan.wiring.mounts.push(mount);
+            }
+        }
+        ("nest" | "nest_service" | "nest_api_service", path, Some(inner)) => {
+            let path = scan.path(path);
+            // Only `nest` takes nothing but routers.
+            let unknown = (call.name == "nest").then_some(Router::Unknown);
+            if let Some(inner) = router(scan, inner, call.place).or(unknown) {
+                scan.wiring.mounts.push(Mount::new(outer, path, inner));
+            }
+        }
+        _ => {}
     }
 }
 
@@ -91,7 +121,11 @@ fn add_routes<'w>(
     let count_before = scan.wiring.endpoints.len();
     let mut layers = Vec::new();
     for call in calls {
-        let method = match (call.name.trim_end_matches("_service"), call.args.at(0)) {
+        let name = call
+            .name
+            .trim_end_matches("_service")
+            .trim_end_matches("_with");
+        let method = match (name, call.args.at(0)) {
             ("layer" | "route_layer", _) => {
                 layers.extend(middleware(scan, &call));
                 continue;
@@ -102,7 +136,7 @@ fn add_routes<'w>(
             _ => continue,
         };
         let mut endpoint = Endpoint::new(place.line, router.clone(), method, path.clone());
-        let given = call.args.all().last();
+        let given = call.args.at(usize::from(name == "on"));
         endpoint
             .handlers
             .extend(given.and_then(|it| handler(scan, it, place)));
@@ -146,7 +180,10 @@ fn passed_routers<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) {
 fn router<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>, place: Place) -> Option<Router> {
     let chain = Chain::of(scan, expr, place);
     // A method of the repository may make a router from anything: `self.routes()`.
-    let made = chain.calls.iter().find(|it| !CHAINED.contains(&it.name));
+    let made = chain
+        .calls
+        .iter()
+        .find(|it| !CHAINED.contains(&it.name) || scan.is_own_getter(it.call));
     let mut start = made.map_or(chain.start, |call| call.call);
     // The written result may be a `Result`, which hides the router's type.
     if let Some(returned) = made.and_then(|call| scan.returned_by(call.callee))
@@ -165,7 +202,8 @@ fn router<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>, place: Place) -> Optio
 
 fn is_router<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> bool {
     let path = scan.library_path(expr).unwrap_or_default();
-    let class = path.trim_end_matches(".new").trim_end_matches(".default");
-    // A star import leaves the crate out of the path.
-    matches!(class, "axum.Router" | "axum.routing.Router" | "Router")
+    match path.rsplit_once('.') {
+        Some((class, maker)) if MAKERS.contains(&maker) => ROUTERS.contains(&class),
+        _ => ROUTERS.contains(&path.as_str()),
+    }
 }

@@ -1,6 +1,10 @@
 //! Chains of calls, by which routers and requests are built.
 
-use sliver_model::{Expr, Space, SymbolId, route_path::METHODS, wiring::Place};
+use sliver_model::{
+    Expr, Space, SymbolId,
+    route_path::METHODS,
+    wiring::{Endpoint, PathPart, Place, Router},
+};
 use sliver_resolve::{CallSite, ExprRef, Scan};
 
 /// Names may form a circle in broken code, and no real chain is longer.
@@ -23,6 +27,11 @@ impl<'w> Chain<'w> {
                 && let Some(&first) = values.iter().find(|value| value.is_known())
             {
                 expr = expr.at(first);
+                continue;
+            }
+            // `let (router, api) = documented.split_for_parts()`.
+            if let Expr::Nth(parts, 0) = expr.get() {
+                expr = expr.at(*parts);
                 continue;
             }
             let Some(call) = CallSite::of(expr, place) else {
@@ -48,6 +57,18 @@ pub fn handler<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>, place: Place) -> 
     match start.get() {
         Expr::Call { callee, .. } => scan.symbol(start.at(*callee)),
         _ => scan.symbol(start),
+    }
+}
+
+/// Counts a route that is made with a library's functions, for a router that could not be followed.
+pub fn route_of_unknown_router<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>, library: &str) {
+    let Some(given) = call.args.all().last() else {
+        return;
+    };
+    let start = Chain::of(scan, given, call.place).start;
+    if scan.is_from(start, library) {
+        let unknown = Endpoint::new(call.place.line, Router::Root, None, PathPart::Unknown);
+        scan.wiring.endpoints.push(unknown);
     }
 }
 
