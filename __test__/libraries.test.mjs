@@ -157,3 +157,19 @@ test("pnpm's links are followed, and no way leads out of the installed packages"
     assertLacks(await context(`${name}#far`, linked), 'hidden');
   }
 });
+
+test('a member that a class inherits from a library has the uses on that class', async () => {
+  const spring = new Repo({
+    'Stores.java': [
+      'import org.springframework.data.jpa.repository.JpaRepository;',
+      'interface Owners extends JpaRepository<String, Long> {}',
+      'interface Vets extends JpaRepository<String, Long> {}',
+    ].join('\n'),
+    'Desk.java': 'class Desk {\n  void admit(Owners owners) { owners.save("a"); }\n  void hire(Vets vets) { vets.save("b"); }\n}\n',
+  });
+  const reply = await context('Owners.save', spring);
+  assertHas(reply, 'Owners.save: inherited from a library');
+  assertHas(reply, 'Desk.admit');
+  assertLacks(reply, 'Desk.hire');
+  assertHas(await context('Owners.shave', spring), 'No symbol');
+});

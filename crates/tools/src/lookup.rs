@@ -90,9 +90,14 @@ pub fn places(graph: &Graph, typed: &str) -> Result<Lookup<Vec<Place>>> {
     Ok(Lookup::Missed(miss))
 }
 
-/// Like [`place`], but `package#name` is understood too.
+/// Like [`place`], but `package#name` and a member that is inherited from a library are understood too.
 pub fn place_or_library(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
     let own = place(graph, typed)?;
+    if matches!(own, Lookup::Missed(Miss::Unknown { .. }))
+        && let Some(member) = graph.inherited_from_library(typed)?
+    {
+        return Ok(Lookup::Missed(Miss::Library(Box::new(member))));
+    }
     // `Class#method` has the same form, and a folder may have a package's name.
     let has_own_meaning = matches!(
         own,

@@ -1,5 +1,6 @@
 //! A dependency's symbol, written `package#name`: its declaration, and the repository's uses of it.
 
+mod inherited;
 mod uses;
 
 use sliver_languages::{Declaration, Installed, InstalledFiles, Packages};
@@ -33,6 +34,8 @@ pub enum LibraryDefinition {
     /// The package is installed, but nothing was found from this file of it.
     Undeclared(RelPath),
     NotInstalled,
+    /// It is asked for as a member of one of the repository's classes.
+    Inherited,
 }
 
 /// The two sides of `package#name`, each with dots between its parts.

@@ -99,6 +99,7 @@ fn write_declarations(out: &mut Renderer, symbol: &LibrarySymbol, max_bytes: usi
         }
         LibraryDefinition::Module(path) => format!("the module {path}; ask for {target}.NAME"),
         LibraryDefinition::Undeclared(path) => format!("no declaration found from {path}"),
+        LibraryDefinition::Inherited => "inherited from a library".to_owned(),
         LibraryDefinition::NotInstalled => {
             "not installed under the root, so no declaration".to_owned()
         }

@@ -59,12 +59,15 @@ impl<'w> Routes<'_, '_, 'w> {
         true
     }
 
-    /// Whether a path and a function are given to a value, which may then be a router of some kind.
+    /// Whether a path and a function are given to a value, which may then be a router that no rule knows.
     fn looks_like_route(&mut self, call: &CallSite<'w>) -> bool {
         let (Some(path), Some(handler)) = (call.args.at(0), call.args.at(1)) else {
             return false;
         };
         self.scan.template(path).starts_with('/')
+            && call
+                .receiver
+                .is_some_and(|it| library_behind(self.scan, it).is_none())
             && self
                 .scan
                 .definition(handler)
