@@ -49,8 +49,8 @@ impl<'t> Script<'t> {
         let call = self.out.reserve();
         let mut type_args = self.type_args(node);
         type_args.extend(self.template_ref(node));
-        let mut args = self.arguments(node, call, expected);
-        self.open_context(node, &mut args);
+        self.open_context(node, &mut type_args);
+        let args = self.arguments(node, call, expected);
         self.note_for_templates(node, call, &args);
         self.inheritance_call(node, target);
         if !self.out.has_tests && declares_test(node, target) {
@@ -74,6 +74,7 @@ impl<'t> Script<'t> {
             }
         };
         self.out.set(call, expr);
+        self.complete_store(node, call);
         if let Some(span) = name {
             self.out.site(EdgeKind::Calls, call, span);
         }

@@ -5,16 +5,21 @@ use sliver_syntax::Builder;
 
 use super::{Dialect, extract, repair, template};
 
-pub fn component(text: &str) -> Facts {
+pub fn vue(text: &str) -> Facts {
     let parts = Parts::of(text);
     let mut out = extract(Dialect::TypeScript, text, parts.script);
     let component = define_component(&mut out, text);
-    if template::vue::has_template(text) {
-        template::vue::record_uses(&mut out, component, text);
-    } else {
-        template::record_uses(&mut out, text, &String::from_utf8_lossy(&parts.template));
-    }
+    let markup = String::from_utf8_lossy(&parts.template);
+    template::vue::record_uses(&mut out, component, text, &markup);
     template::vue::expose(&mut out, component);
+    out.finish()
+}
+
+pub fn astro(text: &str) -> Facts {
+    let parts = Parts::of(text);
+    let mut out = extract(Dialect::TypeScript, text, parts.script);
+    define_component(&mut out, text);
+    template::record_uses(&mut out, text, &String::from_utf8_lossy(&parts.template));
     out.finish()
 }
 

@@ -1,6 +1,7 @@
-//! React contexts without a type, which hold what their providers in the same file are given.
+//! React contexts and zustand stores whose type names no symbols. Their members are then those of
+//! the values that they are given in the same file.
 
-use sliver_model::{Expr, ExprId, NOTHING};
+use sliver_model::{Expr, ExprId, NOTHING, pattern};
 use sliver_syntax::Node;
 
 use super::{Script, nodes::first_argument};
@@ -15,18 +16,23 @@ pub struct OpenContext<'t> {
 }
 
 impl<'t> Script<'t> {
-    /// If the call is `Name = createContext()`, makes its argument stand for the provided values.
-    pub(super) fn open_context(&mut self, call: Node<'t>, args: &mut Vec<ExprId>) {
+    /// If the call is `Name = createContext()` or `Name = createContext<{ … }>()`, makes its type
+    /// argument stand for the provided values too.
+    pub(super) fn open_context(&mut self, call: Node<'t>, type_args: &mut Vec<ExprId>) {
         let callee = call.field_text("function").trim_start_matches("React.");
-        if callee != "createContext" || call.has("type_arguments") {
+        if callee != "createContext" || !call.parent().is("variable_declarator") {
             return;
         }
-        let is_empty = first_argument(call).is_none_or(|it| EMPTY_VALUES.contains(&it.text()));
-        if is_empty && call.parent().is("variable_declarator") {
+        let is_open = match call.items("type_arguments").next() {
+            Some(written) => written.text().starts_with('{') || written.text() == "any",
+            None => first_argument(call).is_none_or(|it| EMPTY_VALUES.contains(&it.text())),
+        };
+        if is_open {
             let name = call.parent().field_text("name");
             let values = self.out.add(Expr::Either(vec![NOTHING]));
             self.open_contexts.push(OpenContext { name, values });
-            *args = vec![self.out.inferred([values])];
+            type_args.push(self.out.inferred([values]));
+            *type_args = vec![self.out.both(type_args.iter().copied())];
         }
     }
 
@@ -38,6 +44,37 @@ impl<'t> Script<'t> {
         };
         if let Expr::Either(values) = &mut self.out.interface.exprs[context.values.index()] {
             values.push(value);
+        }
+    }
+
+    /// If `node` is `create<{ … }>(creator)` or `create<{ … }>()(creator)`, adds what the creator
+    /// returns to that type. `call` is its expression.
+    pub(super) fn complete_store(&mut self, node: Node<'t>, call: ExprId) {
+        if !pattern!(r"^create(Store)?<\{").is_match(node.text()) {
+            return;
+        }
+        let Expr::Call {
+            callee,
+            args,
+            type_args,
+        } = self.out.interface.expr(call)
+        else {
+            return;
+        };
+        let Some(&creator) = args.first() else {
+            return;
+        };
+        let typed = if type_args.is_empty() { *callee } else { call };
+        let Expr::Call { type_args, .. } = self.out.interface.expr(typed) else {
+            return;
+        };
+        let [written] = type_args[..] else {
+            return;
+        };
+        let state = self.out.call(creator);
+        let state = self.out.both([written, state]);
+        if let Expr::Call { type_args, .. } = &mut self.out.interface.exprs[typed.index()] {
+            *type_args = vec![state];
         }
     }
 }

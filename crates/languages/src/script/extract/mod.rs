@@ -39,7 +39,7 @@ mod types;
 mod variables;
 
 use assignments::KeyedField;
-pub use component::{component, svelte};
+pub use component::{astro, svelte, vue};
 use contexts::OpenContext;
 use inheritance::EarlyUse;
 pub use nodes::{is_plain_string, unwrapped};

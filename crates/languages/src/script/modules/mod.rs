@@ -52,6 +52,7 @@ impl ModuleRules for Script {
             layout: Arc::new(Layout::new(&manifests)),
             is_file,
         };
+        Config::add_defaults(&mut configs, &files.layout);
         let preferred =
             ResolverGeneric::new_with_file_system(files.clone(), options(PREFERRED_CONDITIONS));
         let fallback = preferred.clone_with_options(options(&["types", "require", "browser"]));
@@ -159,9 +160,9 @@ impl NodeModules {
             let mut is_alias = false;
             let mut files = Vec::new();
             for config in self.configs.iter().filter(|config| config.scope == folder) {
-                let mut targets = config.aliases.iter().filter_map(|it| it.apply(specifier));
-                files.extend(targets.find_map(|target| {
-                    is_alias = true;
+                files.extend(config.aliases.iter().find_map(|alias| {
+                    let target = alias.apply(specifier)?;
+                    is_alias |= !alias.name.is_empty();
                     self.resolve(resolver, probe, &importer, &format!("./{target}"))
                 }));
             }

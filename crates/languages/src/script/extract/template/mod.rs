@@ -46,25 +46,10 @@ struct Scope<'t> {
     outer_locals: usize,
 }
 
-/// Reads a template whose expressions stand in braces, or that is not written in HTML. `markup` is
-/// the file's `text`, with blanks in place of its scripts, styles and comments.
+/// Reads a template whose expressions stand in braces. `markup` is the file's `text`, with blanks in
+/// place of its scripts, styles and comments.
 pub fn record_uses(out: &mut Builder, text: &str, markup: &str) {
-    let uses = pattern!(
-        r#"(?x) < (?<tag>[A-Za-z][-.0-9A-Za-z]*)
-            | </ (?<closing_tag>[A-Z][0-9A-Za-z]*) >
-            | \{ (?<braced>[^{}<]*)
-            | \s (?:[@:\#]|v-) [^\s=]* =" (?<directive>[^"]*) ""#
-    );
-    let mut template = Template::new(out, Names::Declared);
-    for found in uses.captures_iter(markup) {
-        if let Some(name) = found.name("tag") {
-            template.component_tag(&text[name.range()]);
-        } else if let Some(name) = found.name("closing_tag") {
-            template.out.explain(&text[name.range()]);
-        } else if let Some(code) = found.name("braced").or(found.name("directive")) {
-            template.expression(&text[code.range()]);
-        }
-    }
+    Template::new(out, Names::Declared).read_by_patterns(text, markup);
 }
 
 impl<'a, 't> Template<'a, 't> {
@@ -74,6 +59,25 @@ impl<'a, 't> Template<'a, 't> {
             names,
             locals: Vec::new(),
             scopes: Vec::new(),
+        }
+    }
+
+    /// Finds tags and expressions without following the nesting, as in Astro and Pug.
+    fn read_by_patterns(&mut self, text: &'t str, markup: &str) {
+        let uses = pattern!(
+            r#"(?x) < (?<tag>[A-Za-z][-.0-9A-Za-z]*)
+                | </ (?<closing_tag>[A-Z][0-9A-Za-z]*) >
+                | \{ (?<braced>[^{}<]*)
+                | [\s(] (?:[@:\#]|v-) [^\s=]* =" (?<directive>[^"]*) ""#
+        );
+        for found in uses.captures_iter(markup) {
+            if let Some(name) = found.name("tag") {
+                self.component_tag(&text[name.range()]);
+            } else if let Some(name) = found.name("closing_tag") {
+                self.out.explain(&text[name.range()]);
+            } else if let Some(code) = found.name("braced").or(found.name("directive")) {
+                self.expression(&text[code.range()]);
+            }
         }
     }
 

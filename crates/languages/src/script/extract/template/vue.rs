@@ -62,13 +62,12 @@ pub fn expose(out: &mut Builder, component: DefId) {
     out.def(component).value = out.record(class);
 }
 
-/// Whether a component has a template that is written in HTML.
-pub fn has_template(text: &str) -> bool {
-    pattern!(r#"(?m)^<template(\s+lang=.html.|\s+functional)?\s*>"#).is_match(text)
-}
-
-pub fn record_uses(out: &mut Builder, component: DefId, text: &str) {
+/// `markup` is the file's `text`, with blanks in place of its scripts, styles and comments.
+pub fn record_uses(out: &mut Builder, component: DefId, text: &str, markup: &str) {
     let mut template = Template::new(out, Names::Vue(component));
+    if pattern!(r"<template\s+lang=.(pug|jade)").is_match(markup) {
+        return template.read_by_patterns(text, markup);
+    }
     let mut refs = Record::default();
     for piece in markup::pieces(text) {
         match piece {

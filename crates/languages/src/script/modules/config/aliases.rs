@@ -8,7 +8,8 @@ use super::literals::Literals;
 
 #[derive(Serialize, Deserialize)]
 pub struct Alias {
-    name: String,
+    /// Empty for a folder in which any specifier is looked for.
+    pub name: String,
     /// A file or a folder of the repository.
     target: String,
     /// Whether it stands only for a whole specifier, and not for the start of one.
@@ -50,6 +51,11 @@ pub fn declared(literals: &Literals, tool: &str) -> Vec<Alias> {
             _ => {}
         }
     }
+    for resolve in literals.options("resolve") {
+        if let Some(folders) = literals.option(resolve, "modules") {
+            reader.search_paths(folders);
+        }
+    }
     reader.aliases
 }
 
@@ -79,6 +85,18 @@ impl<'t> Reader<'_, 't> {
             } else if entry.is("object") {
                 let option = |name| self.literals.option(entry, name);
                 self.add(option("find"), option("replacement"));
+            }
+        }
+    }
+
+    /// Reads webpack's `resolve.modules`.
+    fn search_paths(&mut self, folders: Node<'t>) {
+        for folder in folders.children() {
+            if let Some(written) = self.literals.string(folder)
+                && !written.contains("node_modules")
+                && let Some(target) = self.literals.place(&written)
+            {
+                self.aliases.push(Alias::of_folder("", target));
             }
         }
     }

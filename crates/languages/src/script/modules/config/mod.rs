@@ -11,6 +11,7 @@ pub use nuxt::{ComponentFolder, Nuxt};
 use serde::{Deserialize, Serialize};
 use sliver_model::paths;
 
+use super::layout::Layout;
 use crate::script::extract;
 
 const EXTENSIONS: &[&str] = &["js", "ts", "mjs", "mts", "cjs", "cts"];
@@ -40,6 +41,30 @@ pub struct Config {
     pub nuxt: Option<Nuxt>,
 }
 
+impl Config {
+    /// Gives a framework's defaults to each package that depends on it and has no config for it.
+    pub fn add_defaults(configs: &mut Vec<Self>, layout: &Layout) {
+        let users = |framework| layout.frameworks.get(framework).into_iter().flatten();
+        for scope in users("@sveltejs/kit") {
+            let has_lib = |it: &Self| it.aliases.iter().any(|alias| alias.name == "$lib");
+            if !configs.iter().any(|it| it.scope == *scope && has_lib(it)) {
+                configs.push(Self {
+                    scope: scope.clone(),
+                    aliases: vec![Alias::of_folder("$lib", paths::child(scope, "src/lib"))],
+                    nuxt: None,
+                });
+            }
+        }
+        for scope in users("nuxt") {
+            // A module or a monorepo depends on Nuxt for the projects inside it.
+            let is_inside = |it: &Self| paths::below(&it.scope, scope).is_some();
+            if !configs.iter().any(|it| it.nuxt.is_some() && is_inside(it)) {
+                configs.extend(read(&paths::child(scope, "nuxt.config.ts"), ""));
+            }
+        }
+    }
+}
+
 pub fn is_config(path: &str) -> bool {
     if !EXTENSIONS.contains(&paths::extension(path)) {
         return false;
@@ -51,6 +76,10 @@ pub fn is_config(path: &str) -> bool {
 
 /// Gives JSON, or `None` for a config that says nothing about modules.
 pub fn summarize(path: &str, text: &str) -> Option<String> {
+    serde_json::to_string(&read(path, text)?).ok()
+}
+
+fn read(path: &str, text: &str) -> Option<Config> {
     let tree = extract::tree(text);
     let scope = scope_of(path);
     let literals = Literals::new(tree.root(), paths::parent(path), scope);
@@ -78,7 +107,7 @@ pub fn summarize(path: &str, text: &str) -> Option<String> {
     if config.aliases.is_empty() {
         return None;
     }
-    serde_json::to_string(&config).ok()
+    Some(config)
 }
 
 fn scope_of(config: &str) -> &str {
