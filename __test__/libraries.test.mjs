@@ -105,6 +105,7 @@ test('a miss says what is missing, and a bare name points to the form', async ()
   assertHas(await context('box#absent'), 'no declaration found');
   assertHas(await context('absent#pick'), 'No symbol');
   assertHas(await context('pick'), 'box#pick', 'crate#pick');
+  assertHas(await context('node_modules/box/dist/take.d.ts:2'), 'package#name');
 });
 
 test('cs_read gives long source in pages, and once in a session', async () => {

@@ -78,6 +78,21 @@ describe('the choice', () => {
     assertLacks(text, 'test_two');
   });
 
+  test('never selects a class that is only named like a test', async () => {
+    const text = await tests(
+      {
+        'shop.py': 'class Price: ...\n',
+        'test_a.py': [
+          'from shop import Price',
+          'class TestPrice(Price): ...\ndef test_one():\n    TestPrice()',
+          'def test_two():\n    class TestLocal(Price): ...\n',
+        ].join('\n'),
+      },
+      'Price',
+    );
+    assert.equal(text, 'tests (1)\n  python -m pytest test_a.py::test_one test_a.py::test_two\n');
+  });
+
   test('never offers a helper as a test', async () => {
     const text = await tests(
       {
@@ -107,22 +122,22 @@ describe('the command', () => {
     [
       'Vitest',
       script({ scripts: { test: 'vitest' } }, 'a.test.ts', { 'pnpm-lock.yaml': '' }),
-      'cd web && pnpm exec vitest run test/a.test.ts',
+      '(cd web && pnpm exec vitest run test/a.test.ts)',
     ],
-    ['Jest', script(nest, '[id].test.ts'), String.raw`cd web && npx jest 'test/\[id\].test.ts' # web/test/[id].test.ts`],
-    ['Jest with a config', script(nest, 'a.e2e-spec.ts'), 'cd web && TZ=UTC npx jest --config ./test/e2e.json test/a.e2e-spec.ts'],
+    ['Jest', script(nest, '[id].test.ts'), String.raw`(cd web && npx jest 'test/\[id\].test.ts') # web/test/[id].test.ts`],
+    ['Jest with a config', script(nest, 'a.e2e-spec.ts'), '(cd web && TZ=UTC npx jest --config ./test/e2e.json test/a.e2e-spec.ts)'],
     [
       'Mocha',
       script({ scripts: { test: 'tsc && mocha -r tsx "test/**"' } }, 'a.ts'),
-      'cd web && npx mocha -r tsx test/a.ts',
+      '(cd web && npx mocha -r tsx test/a.ts)',
     ],
-    ['node --test', script({}, 'a.test.ts', {}, "import { it } from 'node:test';\n"), 'cd web && node --test test/a.test.ts'],
+    ['node --test', script({}, 'a.test.ts', {}, "import { it } from 'node:test';\n"), '(cd web && node --test test/a.test.ts)'],
     [
       'Playwright',
       script({ scripts: { test: 'vitest' } }, 'a.spec.ts', { 'web/playwright.config.ts': "x({ testDir: './test' });" }),
-      'cd web && npx playwright test test/a.spec.ts',
+      '(cd web && npx playwright test test/a.spec.ts)',
     ],
-    ['a script of its own', script({ scripts: { test: './check' } }, 'a.ts'), 'cd web && npm test # web/test/a.ts'],
+    ['a script of its own', script({ scripts: { test: './check' } }, 'a.ts'), '(cd web && npm test) # web/test/a.ts'],
     [
       'pytest with Django',
       {
@@ -131,7 +146,7 @@ describe('the command', () => {
         'api/shop.py': 'def price(): ...\n',
         'api/test_a.py': 'from shop import price\nclass TestCart:\n    def test_sum(self):\n        price()\n',
       },
-      'cd api && python -m pytest test_a.py::TestCart::test_sum',
+      '(cd api && python -m pytest test_a.py::TestCart::test_sum)',
     ],
     [
       'Go',
@@ -149,7 +164,7 @@ describe('the command', () => {
         'core/src/lib.rs': 'mod shop;\n',
         'core/src/shop.rs': 'fn price() {}\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn sums() { super::price(); }\n}\n',
       },
-      'cd core && cargo test --lib -- shop::tests::sums # core/src/shop.rs',
+      '(cd core && cargo test --lib -- shop::tests::sums) # core/src/shop.rs',
     ],
     ['Maven', { 'pom.xml': '', mvnw: '', ...java('') }, "./mvnw test '-Dtest=CartTest#sums' # src/test/java/CartTest.java"],
     [

@@ -3,6 +3,7 @@
 use sliver_graph::{Graph, LibrarySymbol, Refusal, Target, TypedRequest, likeliest};
 use sliver_model::{Lines, Result, Symbol, paths};
 use sliver_retrieval::{PathFilter, Retriever};
+use sliver_workspace::is_installed;
 
 use crate::wording::some_of;
 
@@ -175,6 +176,9 @@ fn explain(refusal: &Refusal) -> String {
     match refusal {
         Refusal::OutsideRoot { typed } => format!("{typed} is outside the repository"),
         Refusal::Skipped { path, status } => format!("{path} is not indexed ({status})"),
+        Refusal::LeftOut { path, .. } if is_installed(path) => {
+            format!("{path} is not indexed (a dependency's; ask for package#name)")
+        }
         Refusal::LeftOut { path, reason } => format!("{path} is not indexed ({reason})"),
     }
 }

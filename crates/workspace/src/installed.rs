@@ -12,6 +12,12 @@ const PACKAGE_FOLDERS: &[&str] = &["node_modules", "site-packages"];
 const MAX_FILE_BYTES: u64 = 4_000_000;
 const ENVIRONMENT_MARKERS: &[&str] = &["pyvenv.cfg", "conda-meta"];
 
+/// Whether a path lies among installed packages.
+pub fn is_installed(path: &str) -> bool {
+    let mut folders = paths::parent(path).split('/');
+    folders.any(|folder| PACKAGE_FOLDERS.contains(&folder))
+}
+
 impl Workspace {
     /// Where a file really is, if that is among the packages installed under the root. Links are
     /// followed, since pnpm is made of them, but one that leads anywhere else gives nothing.
@@ -20,11 +26,9 @@ impl Workspace {
         let metadata = fs::metadata(&real).ok()?;
         let inside = real.strip_prefix(self.root()).ok()?.to_str()?;
         let inside = RelPath::new(&inside.replace(std::path::MAIN_SEPARATOR, "/"))?;
-        let mut folders = paths::parent(&inside).split('/');
-        let is_installed = folders.any(|folder| PACKAGE_FOLDERS.contains(&folder));
         let is_readable =
             metadata.is_file() && metadata.len() <= MAX_FILE_BYTES && !is_secret(&inside);
-        (is_installed && is_readable).then_some(inside)
+        (is_installed(&inside) && is_readable).then_some(inside)
     }
 
     /// The text of a file that [`Self::installed_file`] accepts.

@@ -24,6 +24,7 @@ pub use classification::index_status;
 pub use config::{CONFIG_FILE, Config, ToolPolicy};
 pub use data_dir::{DATA_FOLDER, DataDir, STATE_FILE, data_folders};
 pub use decode::{decode, line_count, read_source, read_text};
+pub use installed::is_installed;
 pub use root::{find_root, find_root_above};
 pub use secrets::is_secret;
 pub use walk::{Entry, EntryKind, Touched};

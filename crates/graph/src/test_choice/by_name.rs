@@ -7,7 +7,7 @@ use sliver_languages::tested_name;
 use sliver_model::{Result, Role, Symbol, SymbolId, paths, words};
 use sliver_store::File;
 
-use super::{Hits, TestSubject, by_use::is_test_or_group};
+use super::{Hits, TestSubject};
 use crate::Graph;
 
 const FILE_SCORE: f32 = 1.0;
@@ -50,7 +50,13 @@ impl Graph<'_> {
                 continue;
             }
             let outline = self.outline(file.id)?;
-            let named = symbol.map_or_else(Vec::new, |symbol| tests_named_after(symbol, &outline));
+            let mut tests = Vec::new();
+            for each in outline.iter() {
+                if self.is_test_or_group(each)? {
+                    tests.push(each);
+                }
+            }
+            let named = symbol.map_or_else(Vec::new, |symbol| tests_named_after(symbol, &tests));
             if named.is_empty() {
                 hits.add(whole, score);
             }
@@ -70,7 +76,7 @@ impl Graph<'_> {
             return Ok(None);
         }
         let mut symbol = self.symbol(id)?;
-        while !is_test_or_group(&symbol) {
+        while !self.is_test_or_group(&symbol)? {
             let Some(parent) = symbol.parent else {
                 let file = self.file(id.file())?.as_symbol();
                 return Ok(self.is_runnable(&file)?.then_some(file));
@@ -183,12 +189,12 @@ fn nearest<'f>(mut tests: Vec<&'f File>, source: &File) -> Vec<&'f File> {
 
 /// The tests whose names hold the symbol's. Or else the groups whose names its class starts with,
 /// as `SiteViewSet` does with that of `SiteTestCase`.
-fn tests_named_after<'o>(symbol: &Symbol, outline: &'o [Symbol]) -> Vec<&'o Symbol> {
+fn tests_named_after<'o>(symbol: &Symbol, tests: &[&'o Symbol]) -> Vec<&'o Symbol> {
     let own = lower_words(&symbol.name);
     let outermost = outermost_words(symbol);
     let mut holding = Vec::new();
     let mut groups = Vec::new();
-    for test in outline.iter().filter(|test| is_test_or_group(test)) {
+    for &test in tests {
         let mut tested = lower_words(&test.name);
         tested.retain(|word| !FILLERS.contains(&word.as_str()));
         // One word is part of too many names.

@@ -19,7 +19,7 @@ const RELAY_FACTOR: f32 = 0.9;
 const OWNER_FACTOR: f32 = 0.7;
 const FAN_OUT_EXPONENT: f32 = 0.25;
 /// The search ends at ties this weak, or this much weaker than that of the best test.
-const MIN_SCORE: f32 = 0.005;
+const MIN_SCORE: f32 = 0.0001;
 const MIN_SHARE_OF_BEST: f32 = 0.08;
 /// A class of tests with such a word in its name is there to be extended, and no runner takes it.
 const ABSTRACT_MARKS: &[&str] = &["Base", "Mixin", "Abstract"];
@@ -70,6 +70,24 @@ impl Graph<'_> {
             }
         }
         Ok(search.hits)
+    }
+
+    /// Whether a runner can select a symbol. A class that only inherits its tests is not marked as
+    /// a group, but is named so. Unlike a helper of such a name, nothing uses it.
+    pub(super) fn is_test_or_group(&self, symbol: &Symbol) -> Result<bool> {
+        if symbol.is_test_case {
+            return Ok(true);
+        }
+        if symbol.role != Role::Test || symbol.kind != Kind::Class || !symbol.name.contains("Test")
+        {
+            return Ok(false);
+        }
+        if let Some(parent) = symbol.parent
+            && self.symbol(parent)?.kind.is_callable()
+        {
+            return Ok(false);
+        }
+        Ok(self.users(symbol)?.sites.is_empty())
     }
 
     /// Whether a runner finds tests in a file. Where tests are no symbols, a file among them that
@@ -127,7 +145,7 @@ impl Search<'_> {
                 return Ok(());
             }
         }
-        if is_test_or_group(&symbol) {
+        if self.graph.is_test_or_group(&symbol)? {
             return self.visit_test(symbol, score);
         }
         self.followed += 1;
@@ -169,10 +187,4 @@ impl Search<'_> {
         }
         self.spread(subclasses, score)
     }
-}
-
-/// A class that only inherits its tests is not marked as one, but is named so.
-pub(super) fn is_test_or_group(symbol: &Symbol) -> bool {
-    let is_named_so = symbol.kind == Kind::Class && symbol.name.contains("Test");
-    symbol.is_test_case || symbol.role == Role::Test && is_named_so
 }

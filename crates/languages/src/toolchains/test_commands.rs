@@ -81,11 +81,7 @@ impl Invocation {
     }
 
     fn line(&self) -> String {
-        let mut words = Vec::new();
-        if !self.folder.is_empty() {
-            words.push(format!("cd {} &&", quoted(&as_operand(&self.folder))));
-        }
-        words.push(self.program.clone());
+        let mut words = vec![self.program.clone()];
         let each = self.selectors.iter().map(|selector| quoted(selector));
         match self.style {
             Style::Words => words.extend(each),
@@ -100,7 +96,12 @@ impl Invocation {
                 words.push(quoted(&format!("{before}{joined}{after}")));
             }
         }
-        words.join(" ")
+        let command = words.join(" ");
+        if self.folder.is_empty() {
+            return command;
+        }
+        // The subshell leaves the next command in the root too.
+        format!("(cd {} && {command})", quoted(&as_operand(&self.folder)))
     }
 }
 
