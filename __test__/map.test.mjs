@@ -74,8 +74,9 @@ for (const [name, files, expected] of [
     {
       'go.mod': 'module a\nrequire (\n github.com/go-chi/chi/v5 v5\n gorm.io/gorm v1 // indirect\n)\n',
       'cmd/feeds/feeds.go': 'package main\nfunc main() {}\n',
+      'plugin/example/main.go': 'package main\nfunc main() {}\n',
     },
-    ['stack: Go, chi\n', 'cmd/feeds/feeds.go', 'go test ./...'],
+    ['stack: Go, chi\n', 'entry: cmd/feeds/feeds.go\n', 'go test ./...'],
   ],
   [
     'Rust',

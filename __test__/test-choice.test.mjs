@@ -51,7 +51,7 @@ describe('the choice', () => {
   });
 
   test('guesses by the names of a folder and a class, and says so', async () => {
-    const cases = 'class SiteTestCase(Base):\n    model = 1\nclass SiteGroupTestCase(Base):\n    model = 2\n';
+    const cases = 'class SiteTestCase(Base):\n    def test_site_view_set(self): ...\nclass SiteGroupTestCase(Base):\n    model = 2\n';
     const text = await tests(
       {
         'manage.py': 'import django\n',
@@ -64,6 +64,33 @@ describe('the choice', () => {
     );
     assertHas(text, 'a guess', 'python manage.py test dcim.tests.test_api.SiteTestCase # dcim/tests/test_api.py');
     assertLacks(text, 'test_views', 'SiteGroup');
+  });
+
+  test('guesses by a name on an unknown value, but not by a common word alone', async () => {
+    const files = {
+      'shop.py': 'class Cart:\n    def clean(self): ...\n    def add_gift(self): ...\n',
+      'test_misc.py': 'def test_one(thing):\n    thing.clean()\ndef test_two(thing):\n    thing.add_gift()\n',
+    };
+    assertHas(await tests(files, 'add_gift'), 'a guess', 'test_misc.py::test_two');
+    assert.equal(await tests(files, 'clean'), 'tests: none found\n');
+  });
+
+  test('goes through a dependency of some routes, and through a fixture that requests one', async () => {
+    const repo = new Repo({
+      'app.py': [
+        'from fastapi import Depends, FastAPI\napp = FastAPI()\ndef current_user():\n    return 1',
+        "@app.get('/me')\ndef me(user = Depends(current_user)): ...",
+        "@app.get('/health')\ndef health(): ...\n",
+      ].join('\n'),
+      'tests/conftest.py': "import pytest\n@pytest.fixture\ndef profile(client):\n    return client.get('/me')\n",
+      'tests/test_api.py': [
+        "def test_me(client):\n    client.get('/me')",
+        "def test_health(client):\n    client.get('/health')",
+        'def test_name(profile): ...\n',
+      ].join('\n'),
+    }).commit();
+    const text = testsIn(await repo.edit('app.py', 'return 1', 'return 2').text('cs_delta'));
+    assert.equal(text, 'tests (1)\n  python -m pytest tests/test_api.py::test_me tests/test_api.py::test_name\n');
   });
 
   test('follows a new field to the tests of its class, and runs a changed test', async () => {

@@ -8,7 +8,7 @@ use sliver_model::{Result, Role, Symbol, SymbolId, paths, words};
 use sliver_store::File;
 
 use super::{Hits, TestSubject};
-use crate::Graph;
+use crate::{Graph, UseSite};
 
 const FILE_SCORE: f32 = 1.0;
 /// A file that is named after a folder tests much else too.
@@ -33,7 +33,9 @@ impl Graph<'_> {
         let mut hits = Hits::default();
         if subject.possible_uses.len() <= MAX_POSSIBLE_USES {
             for site in subject.possible_uses {
-                if let Some(test) = self.test_around(site.from)? {
+                if let Some(test) = self.test_around(site.from)?
+                    && self.is_telling_use(symbol, site)?
+                {
                     hits.add(test, POSSIBLE_USE_SCORE);
                 }
             }
@@ -68,6 +70,19 @@ impl Graph<'_> {
             }
         }
         Ok(hits)
+    }
+
+    /// Many classes have a member of a one-word name, such as `clean`. A use of it says something
+    /// only in a file that names the class.
+    fn is_telling_use(&self, symbol: Option<&Symbol>, site: &UseSite) -> Result<bool> {
+        let Some(symbol) = symbol.filter(|symbol| lower_words(&symbol.name).len() == 1) else {
+            return Ok(true);
+        };
+        let Some(class) = symbol.parent else {
+            return Ok(true);
+        };
+        let class = self.symbol(class)?;
+        Ok(self.source(site.file)?.text.contains(&class.name))
     }
 
     /// The test case, the group or the file of tests that a symbol is or lies in.
@@ -206,13 +221,14 @@ fn tests_named_after<'o>(symbol: &Symbol, tests: &[&'o Symbol]) -> Vec<&'o Symbo
     }
     let longest = groups.iter().map(|&(_, length)| length).max();
     groups.retain(|&(_, length)| Some(length) == longest);
-    if let [(group, _)] = groups[..]
-        && holding.iter().all(|test| test.parent != Some(group.id))
-    {
+    let [(group, _)] = groups[..] else {
+        return holding;
+    };
+    if symbol.parent.is_some() {
         // The namesakes in other groups test the same method of other classes.
-        if symbol.parent.is_some() {
-            holding.clear();
-        }
+        holding.retain(|test| test.parent == Some(group.id));
+    }
+    if symbol.parent.is_none() || holding.is_empty() {
         holding.push(group);
     }
     holding

@@ -49,6 +49,9 @@ const TOOLCHAINS: &[&dyn Toolchain] = &[
     &others::Native,
 ];
 
+/// Where a package keeps the programs that are not its product.
+const SIDE_FOLDERS: &[&str] = &["example", "demo", "testing", "hack", "scripts", "tools"];
+
 /// Whether a file makes its folder a package.
 pub fn is_manifest(path: &str) -> bool {
     let name = paths::file_name(path);
@@ -136,10 +139,18 @@ impl<'a> Folder<'a> {
 }
 
 impl Package<'_> {
-    /// Its files that define a `main` function.
+    /// Its files that define a `main` function. Side programs count only if there is no other.
     fn mains(&self) -> Vec<String> {
+        let is_aside = |path: &String| {
+            let mut folders = paths::parent(self.folder.way_to(path)).split('/');
+            folders.any(|folder| SIDE_FOLDERS.contains(&folder))
+        };
         let mains = self.sources.iter().filter(|file| file.has_main);
-        mains.map(|file| file.path.to_owned()).collect()
+        let mut mains: Vec<_> = mains.map(|file| file.path.to_owned()).collect();
+        if !mains.iter().all(is_aside) {
+            mains.retain(|path| !is_aside(path));
+        }
+        mains
     }
 }
 
