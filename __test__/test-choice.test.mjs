@@ -193,6 +193,7 @@ describe('the command', () => {
       },
       '(cd core && cargo test --lib -- shop::tests::sums) # core/src/shop.rs',
     ],
+    ['no known runner', { 'lib.rs': 'fn price() {}\n#[test]\nfn sums() { price(); }\n' }, 'lib.rs#sums'],
     ['Maven', { 'pom.xml': '', mvnw: '', ...java('') }, "./mvnw test '-Dtest=CartTest#sums' # src/test/java/CartTest.java"],
     [
       'Gradle',

@@ -18,8 +18,8 @@ pub struct TestRun {
 pub struct TestCommand {
     /// To be run in the root. There is none if the runner is unknown.
     pub line: Option<String>,
-    /// The files that it runs tests of, and whose paths it does not show.
-    pub unnamed_files: Vec<RelPath>,
+    /// What the line does not show, as targets: its files, or with no line the tests themselves.
+    pub targets: Vec<String>,
 }
 
 /// A runner's command line for some tests of one file.
@@ -111,7 +111,10 @@ pub fn test_commands(files: &dyn ProjectFiles, runs: &[TestRun]) -> Result<Vec<T
     let mut without_runner = Vec::new();
     for run in runs {
         let Some(invocation) = invocation(files, run)? else {
-            without_runner.push(run.path.clone());
+            if run.cases.is_empty() {
+                without_runner.push(run.path.to_string());
+            }
+            without_runner.extend(run.cases.iter().map(Symbol::public_id));
             continue;
         };
         match groups
@@ -135,13 +138,13 @@ pub fn test_commands(files: &dyn ProjectFiles, runs: &[TestRun]) -> Result<Vec<T
         paths.retain(|path| !line.contains(folder.way_to(path)));
         commands.push(TestCommand {
             line: Some(line),
-            unnamed_files: paths.into_iter().cloned().collect(),
+            targets: paths.iter().map(|path| path.to_string()).collect(),
         });
     }
     if !without_runner.is_empty() {
         commands.push(TestCommand {
             line: None,
-            unnamed_files: without_runner,
+            targets: without_runner,
         });
     }
     Ok(commands)

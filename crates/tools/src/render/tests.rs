@@ -64,14 +64,14 @@ fn write_runs(out: &mut Renderer, title: &str, runs: &[TestRun], limit: usize) -
 
 fn row(command: &TestCommand) -> String {
     // A line break in a name would end the comment.
-    let paths = command
-        .unnamed_files
+    let targets = command
+        .targets
         .iter()
-        .map(|path| path.replace(char::is_control, "?"));
-    let paths = paths.collect::<Vec<_>>().join(" ");
+        .map(|target| target.replace(char::is_control, "?"));
+    let targets = targets.collect::<Vec<_>>().join(" ");
     match &command.line {
-        Some(line) if paths.is_empty() => format!("  {line}"),
-        Some(line) => format!("  {line} # {paths}"),
-        None => format!("  {paths}"),
+        Some(line) if targets.is_empty() => format!("  {line}"),
+        Some(line) => format!("  {line} # {targets}"),
+        None => format!("  {targets}"),
     }
 }
