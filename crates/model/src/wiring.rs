@@ -139,9 +139,19 @@ pub struct Mount {
     pub prefix: PathPart,
     /// Whether `prefix` stands in place of the child's own, and not before it.
     pub replaces_prefix: bool,
+    /// The routes that do without all the prefixes up to and including this one.
+    pub exemptions: Vec<Exemption>,
     /// It stands in place of the child's own.
     pub namespace: Option<Name>,
     pub middleware: Vec<SymbolId>,
+}
+
+/// The routes below a mount that fit this method and path.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub struct Exemption {
+    /// In capitals, or `None` for all.
+    pub method: Option<Name>,
+    pub path: Name,
 }
 
 /// A path within a router, and what answers it.
@@ -295,6 +305,7 @@ impl Mount {
             child,
             prefix,
             replaces_prefix: false,
+            exemptions: Vec::new(),
             namespace: None,
             middleware: Vec::new(),
         }

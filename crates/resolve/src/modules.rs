@@ -162,6 +162,10 @@ impl Modules {
         }
     }
 
+    pub(crate) fn declares_library(&self, from: &Unit, name: &str) -> bool {
+        self.finder.is_declared(from, name)
+    }
+
     pub(crate) fn uses_library(&self, world: &dyn World, from: &Unit, name: &'static str) -> bool {
         let is_imported = *locked(&self.imported)
             .entry(name)

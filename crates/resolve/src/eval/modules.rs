@@ -47,6 +47,10 @@ impl<'w> Evaluator<'w> {
         self.modules.uses_library(self.world, self.unit, library)
     }
 
+    pub fn declares_library(&self, library: &str) -> bool {
+        self.modules.declares_library(self.unit, library)
+    }
+
     pub(super) fn submodule(&mut self, folder: &str, name: &str) -> Found<'w> {
         let lookup = Probe::run(self.world, |probe| {
             self.semantics.find_submodule(probe, folder, name)

@@ -49,6 +49,11 @@ impl<'w> Scan<'_, 'w> {
         }
     }
 
+    /// Whether a manifest above this file declares a library that some rule lists.
+    pub fn declares_library(&self, library: &str) -> bool {
+        self.evaluator.declares_library(library)
+    }
+
     /// Whether the repository imports or declares a library that some rule lists.
     pub fn uses_library(&self, library: &'static str) -> bool {
         self.evaluator.uses_library(library)

@@ -5,6 +5,7 @@ use sliver_model::{Expr, Kind, ModulePath, Space, SymbolId};
 use super::{Scan, is_within};
 use crate::{
     DefRef, ExprRef, Unit,
+    dependencies::WHOLE_MODULE,
     eval::{Found, Value},
 };
 
@@ -190,6 +191,15 @@ impl<'w> Scan<'_, 'w> {
             .evaluator
             .member(&Value::File(module), name, Space::VALUE);
         found.symbol.filter(|def| def.symbol().is_some())
+    }
+
+    /// The value of the definition that a module exports by default.
+    pub fn default_export(&mut self, module: &'w Unit) -> Option<ExprRef<'w>> {
+        if let Some(def) = self.export(module, "default") {
+            return Some(def.value());
+        }
+        self.evaluator.log_name(module, WHOLE_MODULE);
+        Some(module_value(module)?.expr)
     }
 
     /// The way from a library to a value, with a dot before each member and nothing for a call: it

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{
     Name, SymbolId, route_path,
-    wiring::{Mount, PathPart, Router, RouterSetup, Standing},
+    wiring::{Exemption, Mount, PathPart, Router, RouterSetup, Standing},
 };
 
 use super::WiredFile;
@@ -20,6 +20,23 @@ pub struct Prefix {
     /// Each with a colon after it.
     pub namespaces: String,
     pub middleware: Vec<SymbolId>,
+    exemptions: Vec<Exemption>,
+    /// How much of `path` an exempt route does without.
+    exempt_bytes: usize,
+}
+
+impl Prefix {
+    /// The full path of a route that has this prefix.
+    pub fn before(&self, method: Option<&Name>, path: &str) -> String {
+        let full = route_path::join(&self.path, path);
+        let rest = full.get(self.exempt_bytes..).unwrap_or_default();
+        let is_exempt = self.exemptions.iter().any(|exemption| {
+            let pattern = route_path::segments(&exemption.path);
+            (exemption.method.is_none() || exemption.method.as_ref() == method)
+                && route_path::fit(&pattern, &route_path::segments(rest)).is_some()
+        });
+        if is_exempt { rest.to_owned() } else { full }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -191,6 +208,10 @@ impl Prefixes {
             };
             let mut prefix = outer.clone();
             prefix.path = route_path::join(&route_path::join(&outer.path, first), second);
+            if !mount.exemptions.is_empty() {
+                prefix.exemptions.clone_from(&mount.exemptions);
+                prefix.exempt_bytes = prefix.path.trim_end_matches('/').len();
+            }
             if let Some(namespace) = mount.namespace.as_ref().or(own.namespace) {
                 prefix.namespaces.push_str(namespace);
                 prefix.namespaces.push(':');

@@ -85,7 +85,7 @@ fn of_file<'f>(file: &'f WiredFile, tree: &mut RouterTree<'f>) -> FileRoutes {
 
 impl FullRoute {
     fn new(id: SymbolId, endpoint: &Endpoint, prefix: &Prefix, path: &str) -> Self {
-        let mut path = route_path::join(&prefix.path, path);
+        let mut path = prefix.before(endpoint.method.as_ref(), path);
         if path.is_empty() {
             path.push('/');
         }

@@ -115,7 +115,7 @@ impl<'t> Script<'t> {
     }
 
     /// The value of a variable. A written type hides what is assigned, unless that may tell a rule
-    /// of a path.
+    /// of a path or a queue.
     pub(super) fn declared_value(
         &mut self,
         written: Option<ExprId>,
@@ -127,7 +127,8 @@ impl<'t> Script<'t> {
         };
         let tells_of_path = |node: Node| {
             is_plain_string(node)
-                || pattern!(r#"["'`}]/|\b(path|prefix|prefixUrl|baseURL)\b"#).is_match(node.text())
+                || pattern!(r#"["'`}]/|\b(path|prefix|prefixUrl|baseURL|Queue|Bull)\b"#)
+                    .is_match(node.text())
         };
         if assigned.is_known() && node.is_some_and(tells_of_path) {
             return self.out.add(Expr::Typed {

@@ -1,5 +1,31 @@
 //! The rules of frameworks, one in each file.
 
+mod events;
+mod express;
+mod fastify;
+mod fastify_autoload;
+mod hono;
+mod koa;
+mod nest;
+mod next;
+mod nuxt;
+mod queues;
+mod requests;
+mod shared;
+mod sveltekit;
+
 use sliver_resolve::Rule;
 
-pub static RULES: &[Rule] = &[];
+pub static RULES: &[Rule] = &[
+    events::RULE,
+    express::RULE,
+    fastify::RULE,
+    hono::RULE,
+    koa::RULE,
+    nest::RULE,
+    next::RULE,
+    nuxt::RULE,
+    queues::RULE,
+    requests::RULE,
+    sveltekit::RULE,
+];
