@@ -115,6 +115,8 @@ pub enum Standing {
     Part,
     /// At the top, unless it may be a [`Router::Unknown`] that is mounted somewhere else.
     Unclaimed,
+    /// Nowhere at all. It is one of several ways to serve the same routes, of which a setting mounts one.
+    Alternative,
     /// At the top, unless the product's code has an [`Self::Entry`].
     PossibleEntry,
     /// At the top. A setting names it as the first of several [`Self::PossibleEntry`] routers.

@@ -2,7 +2,7 @@
 
 use sliver_model::{Def, EdgeKind, Interface};
 
-use crate::{DefRef, Library, Module, Package, Probe, ProvidedName, Rule, Unit};
+use crate::{DefRef, ExprRef, Library, Module, Package, Probe, ProvidedName, Rule, Unit};
 
 pub trait Semantics: Sync {
     // The language's own library
@@ -93,6 +93,11 @@ pub trait Semantics: Sync {
     // Members
 
     fn special_member(&self, _name: &str) -> Option<SpecialMember> {
+        None
+    }
+
+    /// The value that rules see in place of an expression which only wraps it, as a promise does.
+    fn wrapped_value<'w>(&self, _wrapper: ExprRef<'w>) -> Option<ExprRef<'w>> {
         None
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use sliver_model::{Def, Interface, Kind, Language};
 use sliver_resolve::{
-    DefRef, GlobalName, Library, ProvidedName, Rule, Semantics, Side, SpecialMember, Unit,
+    DefRef, ExprRef, GlobalName, Library, ProvidedName, Rule, Semantics, Side, SpecialMember, Unit,
 };
 
 use super::{
@@ -256,6 +256,10 @@ impl Semantics for Script {
             "apply" | "bind" | "call" | "length" | "name" => Some(SpecialMember::OfEveryFunction),
             _ => None,
         }
+    }
+
+    fn wrapped_value<'w>(&self, wrapper: ExprRef<'w>) -> Option<ExprRef<'w>> {
+        super::frameworks::promised_value(wrapper)
     }
 
     /// An interface, a class, a function and a namespace of one name in one scope are one thing.

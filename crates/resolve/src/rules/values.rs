@@ -44,6 +44,12 @@ impl<'w> Scan<'_, 'w> {
     }
 
     pub(super) fn step_back(&mut self, expr: ExprRef<'w>, nesting: u32) -> Option<Step<'w>> {
+        if let Some(inner) = expr.unit.semantics.wrapped_value(expr) {
+            return Some(Step {
+                expr: inner,
+                holder: None,
+            });
+        }
         let inner = match expr.get() {
             Expr::Alias(inner)
             | Expr::Local(inner)

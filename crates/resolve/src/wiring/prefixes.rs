@@ -114,7 +114,9 @@ impl<'f> RouterTree<'f> {
             self.collect(router, &mut prefixes);
             self.depth -= 1;
         }
-        prefixes.has_unknown |= prefixes.known.is_empty();
+        if prefixes.known.is_empty() && self.own(router).standing != Standing::Alternative {
+            prefixes.has_unknown = true;
+        }
         self.found.insert(router, prefixes.clone());
         prefixes
     }
@@ -151,6 +153,7 @@ impl<'f> RouterTree<'f> {
             Standing::Unclaimed => {
                 self.above_unknown.is_empty() || self.above_unknown.contains(router)
             }
+            Standing::Alternative => false,
             Standing::PossibleEntry => !self.has_entry,
             Standing::Entry | Standing::Application => true,
         }

@@ -41,7 +41,11 @@ impl<'t> Script<'t> {
         }
         let target = self.value(left);
         let expected = if is_function(right) { target } else { UNKNOWN };
-        let value = self.value_expecting(right, expected);
+        let value = if node.is("assignment_expression") {
+            self.value_keeping_url(right, expected)
+        } else {
+            self.value_expecting(right, expected)
+        };
         // The grammar reads the declaration `using file = open()` as an assignment.
         if node.has("using") {
             self.pattern(left, value, Declare::Variable(Typing::Fixed));

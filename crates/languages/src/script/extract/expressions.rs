@@ -175,7 +175,7 @@ impl<'t> Script<'t> {
         for (field, truth) in [("consequence", Truth::Holds), ("alternative", Truth::Fails)] {
             if let Some(branch) = node.field(field) {
                 self.narrow(condition, truth, branch.start()..branch.end());
-                values.push(self.value_expecting(branch, expected));
+                values.push(self.value_keeping_url(branch, expected));
             }
         }
         self.out.either(values)

@@ -96,7 +96,10 @@ impl<'t> Script<'t> {
         if finished.reads_arguments {
             self.accept_any_arguments(node, &mut signature);
         }
-        signature.returns = written.unwrap_or_else(|| self.inferred_return(node, finished.returns));
+        signature.returns = match written {
+            Some(written) => self.declared_result(node, written, finished.returns),
+            None => self.inferred_return(node, finished.returns),
+        };
         self.out.function(signature)
     }
 

@@ -51,15 +51,35 @@ impl<'t> Script<'t> {
         self.value_keeping_literal(node, expected)
     }
 
-    /// A function's result keeps its text only if it may be a URL, so that most edits of a body
+    /// Results and assignments keep their text only if it may be a URL, so that most edits of a body
     /// change nothing that other files read.
-    pub(super) fn returned_value(&mut self, node: Node<'t>) -> ExprId {
-        let is_url = matches!(node.kind(), "string" | "template_string")
-            && pattern!(r"^.(\$\{[^}]*\})?/").is_match(node.text());
-        if is_url {
-            return self.value_keeping_literal(node, self.frame.expected_return);
+    pub(super) fn value_keeping_url(&mut self, node: Node<'t>, expected: ExprId) -> ExprId {
+        if may_be_url(node) {
+            return self.value_keeping_literal(node, expected);
         }
-        self.value_expecting(node, self.frame.expected_return)
+        self.value_expecting(node, expected)
+    }
+
+    pub(super) fn returned_value(&mut self, node: Node<'t>) -> ExprId {
+        self.value_keeping_url(node, self.frame.expected_return)
+    }
+
+    /// A written return type hides what is returned, unless that is a router or a URL.
+    pub(super) fn declared_result(
+        &mut self,
+        function: Node<'t>,
+        written: ExprId,
+        returns: Vec<ExprId>,
+    ) -> ExprId {
+        let is_url = matches!(returns[..], [only] if self.without_text(only) != only);
+        if !is_url && !is_router_type(function.field_text("return_type")) {
+            return written;
+        }
+        let value = self.out.inferred(returns);
+        if !value.is_known() {
+            return written;
+        }
+        self.out.add(Expr::Typed { value, written })
     }
 
     fn joined_template(&mut self, node: Node<'t>) -> ExprId {
@@ -115,7 +135,7 @@ impl<'t> Script<'t> {
     }
 
     /// The value of a variable. A written type hides what is assigned, unless that may tell a rule
-    /// of a path or a queue.
+    /// of a path, a router or a queue.
     pub(super) fn declared_value(
         &mut self,
         written: Option<ExprId>,
@@ -127,6 +147,7 @@ impl<'t> Script<'t> {
         };
         let tells_of_path = |node: Node| {
             is_plain_string(node)
+                || is_router_type(node.parent().field_text("type"))
                 || pattern!(r#"["'`}]/|\b(path|prefix|prefixUrl|baseURL|Queue|Bull)\b"#)
                     .is_match(node.text())
         };
@@ -138,6 +159,22 @@ impl<'t> Script<'t> {
         }
         written
     }
+}
+
+/// Whether a string or a template starts with a slash, perhaps after a base.
+fn may_be_url(node: Node) -> bool {
+    match node.kind() {
+        "string" | "template_string" => pattern!(r"^.(\$\{[^}]*\})*/").is_match(node.text()),
+        "binary_expression" => pattern!(r#"^([\w.]+\s*\+\s*)?["'`]/"#).is_match(node.text()),
+        _ => false,
+    }
+}
+
+fn is_router_type(annotation: &str) -> bool {
+    pattern!(
+        r"^:\s*(Promise<)?(\w+\.)?(I?Router|\w*(Express|Koa)Router|Express|Application|Koa|\w*Hono|FastifyInstance)\b"
+    )
+    .is_match(annotation)
 }
 
 fn is_setting(node: Node) -> bool {

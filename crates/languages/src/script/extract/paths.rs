@@ -46,7 +46,10 @@ impl<'t> Script<'t> {
             let class = self.out.add(Expr::ClassOf(self.frame.receiver.this));
             self.out.add(Expr::Local(class))
         } else if let Some(name) = name {
-            let object = self.value_of(node, "object");
+            let object = match node.field("object") {
+                Some(object) => self.value_keeping_url(object, UNKNOWN),
+                None => UNKNOWN,
+            };
             self.out.member(object, name.unquoted(), Space::VALUE)
         } else {
             self.frame.reads_arguments |= node.text() == "arguments";

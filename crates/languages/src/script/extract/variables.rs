@@ -73,7 +73,8 @@ impl<'t> Script<'t> {
             Some(value) if variable_kind(node) == Kind::Constant => {
                 self.value_keeping_name(value, written.unwrap_or(UNKNOWN))
             }
-            _ => self.initial_value(value, written),
+            Some(value) => self.value_keeping_url(value, written.unwrap_or(UNKNOWN)),
+            None => NOTHING,
         };
         let value = self.declared_value(written, assigned, value);
         let typing = Typing::fixed_if(written.is_some());

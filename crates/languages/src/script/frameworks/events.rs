@@ -31,9 +31,11 @@ fn read(scan: &mut Scan) {
     for call in scan.calls_named(LISTENING) {
         if let Some(event) = event_of(scan, &call)
             && let Some(listener) = listener_of(scan, &call, call.args.at(1))
+            && let Some(emitter) = Emitter::of(scan, &call)
         {
-            for emitter in emitter_keys(scan, &call) {
-                scan.provides(&key(&emitter, &event), listener);
+            scan.provides(&key(&emitter.name, &event), listener);
+            for base in &emitter.bases {
+                scan.provides(&key(&subclasses_of(base), &event), listener);
             }
         }
     }
@@ -46,15 +48,24 @@ fn read(scan: &mut Scan) {
     }
     for call in scan.calls_named(EMITTING) {
         if let Some(event) = event_of(scan, &call)
-            && let Some(emitter) = emitter_keys(scan, &call).first()
+            && let Some(emitter) = Emitter::of(scan, &call)
         {
-            scan.runs_every(call.place, &key(emitter, &event), &format!("event {event}"));
+            // An instance of a class may be one of a subclass, and surely is one of each base.
+            let mut reached = vec![subclasses_of(&emitter.name), emitter.name];
+            reached.extend(emitter.bases);
+            for name in reached {
+                scan.runs_every(call.place, &key(&name, &event), &format!("event {event}"));
+            }
         }
     }
 }
 
 fn key(emitter: &str, event: &str) -> String {
     format!("event:{emitter}:{event}")
+}
+
+fn subclasses_of(class: &str) -> String {
+    format!("subclasses of {class}")
 }
 
 fn event_of<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) -> Option<String> {
@@ -74,30 +85,38 @@ pub fn listener_of<'w>(
     }
 }
 
-/// The names of the emitter that a call is made on, its own first. An instance of one of the
-/// repository's classes also gets the events that the class's bases emit.
-fn emitter_keys<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) -> Vec<String> {
-    let Some(emitter) = call.receiver else {
-        return Vec::new();
-    };
-    let is_emitter = |path: &String| LIBRARIES.iter().any(|library| is_within(path, library));
-    if let Some(class) = scan.class_of(emitter) {
-        if !scan.library_bases(class).iter().any(is_emitter) {
-            return Vec::new();
+struct Emitter {
+    /// That of its class, if the repository defines one, or else of the place where it is made.
+    name: String,
+    /// The names of the repository's classes above its own.
+    bases: Vec<String>,
+}
+
+impl Emitter {
+    /// The emitter that a call is made on.
+    fn of<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) -> Option<Self> {
+        let emitter = call.receiver?;
+        let is_emitter = |path: &String| LIBRARIES.iter().any(|library| is_within(path, library));
+        if let Some(class) = scan.class_of(emitter) {
+            if !scan.library_bases(class).iter().any(is_emitter) {
+                return None;
+            }
+            let bases = scan.ancestors(class).into_iter().skip(1);
+            return Some(Self {
+                name: key_of(class),
+                bases: bases.map(key_of).collect(),
+            });
         }
-        let classes = scan.ancestors(class);
-        return classes.into_iter().map(key_of).collect();
-    }
-    let Some(path) = scan.library_path(emitter).filter(is_emitter) else {
-        return Vec::new();
-    };
-    let is_injected = path.ends_with("EventEmitter2") && scan.uses_library(NEST);
-    if is_injected {
-        return vec![NEST.to_owned()];
-    }
-    // An emitter is told from others as a router is: by where it is made.
-    match scan.router(emitter, LISTENING) {
-        None => Vec::new(),
-        Some(identity) => vec![format!("{identity:?}")],
+        let path = scan.library_path(emitter).filter(is_emitter)?;
+        let name = if path.ends_with("EventEmitter2") && scan.uses_library(NEST) {
+            NEST.to_owned()
+        } else {
+            // An emitter is told from others as a router is.
+            format!("{:?}", scan.router(emitter, LISTENING)?)
+        };
+        Some(Self {
+            name,
+            bases: Vec::new(),
+        })
     }
 }

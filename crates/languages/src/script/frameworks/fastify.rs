@@ -3,7 +3,7 @@
 //! A plugin's routes belong to its first parameter, which `register` mounts.
 
 use sliver_model::{
-    Expr, SymbolId,
+    SymbolId,
     wiring::{Endpoint, PathPart, Router, RouterSetup},
 };
 use sliver_resolve::{CallSite, DefRef, ExprRef, Rule, Scan};
@@ -12,7 +12,9 @@ use super::{
     fastify_autoload,
     shared::{
         routers::{Handlers, METHODS, Style, add_endpoint, method_of, mount, path_part},
-        values::{call_behind, function_of, functions_of, is_object, option, unrolled},
+        values::{
+            call_behind, function_of, functions_of, is_object, option, promised_value, unrolled,
+        },
     },
 };
 
@@ -165,11 +167,7 @@ pub struct Plugin {
 impl Plugin {
     fn of<'w>(scan: &mut Scan<'_, 'w>, value: ExprRef<'w>) -> Option<Self> {
         // `register(import("./routes"))` is given a promise of the module.
-        let module = match value.get() {
-            Expr::Type(_, promised) => scan.module(value.at(*promised.first()?)),
-            _ => scan.module(value),
-        };
-        if let Some(module) = module {
+        if let Some(module) = scan.module(promised_value(value).unwrap_or(value)) {
             let exported = scan.export(module, "default")?;
             return Self::of_definition(scan, exported);
         }

@@ -7,6 +7,7 @@ mod fastify_autoload;
 mod hono;
 mod koa;
 mod nest;
+mod nest_messages;
 mod next;
 mod nuxt;
 mod queues;
@@ -14,6 +15,7 @@ mod requests;
 mod shared;
 mod sveltekit;
 
+pub use shared::values::promised_value;
 use sliver_resolve::Rule;
 
 pub static RULES: &[Rule] = &[
@@ -23,6 +25,7 @@ pub static RULES: &[Rule] = &[
     hono::RULE,
     koa::RULE,
     nest::RULE,
+    nest_messages::RULE,
     next::RULE,
     nuxt::RULE,
     queues::RULE,

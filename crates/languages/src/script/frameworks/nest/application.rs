@@ -44,6 +44,8 @@ fn read_versioning<'w>(scan: &mut Scan<'_, 'w>, options: Option<ExprRef<'w>>) ->
     note_project(scan);
     let kind = option(scan, options, "type").and_then(|kind| scan.library_path(kind));
     if kind.is_some_and(|kind| !kind.ends_with(".URI")) {
+        let versioned = Part::VersionedByHeader.of(file);
+        mount(scan, Part::Whole.of(file), PathPart::EMPTY, versioned);
         return Vec::new();
     }
     let start = match option(scan, options, "prefix") {
@@ -235,7 +237,12 @@ fn adopt_libraries<'w>(scan: &mut Scan<'_, 'w>, options: Option<ExprRef<'w>>) {
     for other in classes.iter().map(|class| &class.unit.path) {
         if project_of(other) != project_of(file) {
             note_project(scan);
-            for part in [Part::Whole, Part::Unversioned, Part::Versioned] {
+            for part in [
+                Part::Whole,
+                Part::Unversioned,
+                Part::Versioned,
+                Part::VersionedByHeader,
+            ] {
                 mount(scan, part.of(file), PathPart::EMPTY, part.of(other));
             }
         }

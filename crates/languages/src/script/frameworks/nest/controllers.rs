@@ -39,14 +39,7 @@ pub fn read(scan: &mut Scan) {
         .definitions()
         .filter(|def| def.get().kind == Kind::Class)
     {
-        let mut names = class.get().attributes.iter().map(|it| it.name.as_str());
-        if names.any(|name| name.ends_with("Controller") && name != "Controller")
-            && class
-                .get()
-                .attributes
-                .iter()
-                .all(|it| it.name != "Controller")
-        {
+        if has_own_controller_decorator(class) {
             let controller = Controller {
                 class,
                 paths: vec![None],
@@ -55,6 +48,12 @@ pub fn read(scan: &mut Scan) {
             controller.add_routes(scan);
         }
     }
+}
+
+fn has_own_controller_decorator(class: DefRef) -> bool {
+    let decorators = &class.get().attributes;
+    decorators.iter().any(|it| it.name.ends_with("Controller"))
+        && decorators.iter().all(|it| it.name != "Controller")
 }
 
 fn read_controller<'w>(scan: &mut Scan<'_, 'w>, decoration: &Decoration<'w>) {
@@ -84,6 +83,8 @@ fn mount_at_versions<'w>(scan: &mut Scan<'_, 'w>, router: Router, written: Optio
     let Some(written) = written else {
         return mount(scan, Part::Unversioned.of(file), PathPart::EMPTY, router);
     };
+    let by_header = Part::VersionedByHeader.of(file);
+    mount(scan, by_header, PathPart::EMPTY, router.clone());
     for version in versions(scan, written) {
         let (part, prefix) = match version {
             Version::Neutral => (Part::Whole, PathPart::EMPTY),

@@ -6,7 +6,10 @@
 mod application;
 mod controllers;
 
-use sliver_model::{Name, wiring::Router};
+use sliver_model::{
+    Name,
+    wiring::{Router, RouterSetup, Standing},
+};
 use sliver_resolve::{ExprRef, Rule, Scan};
 
 use super::shared::values::one_or_many;
@@ -26,8 +29,10 @@ enum Part {
     Whole,
     /// What has no version of its own.
     Unversioned,
-    /// What has one. It has paths only if versions are part of them.
+    /// What has one, if versions are part of paths.
     Versioned,
+    /// The same, if versions are told by headers.
+    VersionedByHeader,
 }
 
 impl Part {
@@ -36,6 +41,7 @@ impl Part {
             Self::Whole => "whole",
             Self::Unversioned => "unversioned",
             Self::Versioned => "versioned",
+            Self::VersionedByHeader => "versioned-by-header",
         };
         Router::Named(Name::from(format!("nest {part} {}", project_of(file))))
     }
@@ -46,6 +52,12 @@ fn note_project(scan: &mut Scan) {
     let file = &scan.unit().path;
     scan.application(Part::Whole.of(file));
     scan.application(Part::Unversioned.of(file));
+    for part in [Part::Versioned, Part::VersionedByHeader] {
+        scan.wiring.routers.push(RouterSetup {
+            standing: Standing::Alternative,
+            ..RouterSetup::of(part.of(file))
+        });
+    }
 }
 
 fn project_of(file: &str) -> &str {

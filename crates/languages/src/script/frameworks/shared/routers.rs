@@ -1,8 +1,10 @@
 //! The routers of Express, Koa, Hono and Fastify, which all add a route by `router.get(path, …)`.
 
+use std::collections::HashSet;
+
 use sliver_model::{
     DefId, Expr, Kind, SymbolId, pattern,
-    wiring::{Endpoint, Mount, PathPart, Router, RouterSetup, Standing},
+    wiring::{Endpoint, Mount, PathPart, Router, RouterSetup, Standing, Wiring},
 };
 use sliver_resolve::{CallSite, DefRef, ExprRef, Scan};
 
@@ -52,11 +54,7 @@ impl Style {
         let Some(router) = router else {
             return Some(Router::Root);
         };
-        let is_noted =
-            |setup: &RouterSetup| setup.router == router && setup.standing == Standing::Application;
-        if !scan.wiring.routers.iter().any(is_noted) {
-            scan.application(router.clone());
-        }
+        scan.application(router.clone());
         Some(router)
     }
 
@@ -130,7 +128,7 @@ impl Style {
     }
 
     /// Ties each router to the parameters that it is passed to, and to the member of an interface
-    /// that it stands for.
+    /// that it stands for. A rule ends with this.
     pub fn follow_routers(&self, scan: &mut Scan) {
         scan.mount_passed_routers(self.chained, |scan, argument| {
             self.router(scan, argument).is_some()
@@ -146,6 +144,7 @@ impl Style {
                 mount_in_interfaces(scan, field, parent);
             }
         }
+        drop_repeats(&mut scan.wiring);
     }
 }
 
@@ -207,19 +206,27 @@ impl Handlers {
     }
 }
 
-/// Two rules may both take a parameter for their router, and its routes count once.
 pub fn add_endpoint(scan: &mut Scan, mut endpoint: Endpoint, handlers: &Handlers) {
-    let is_known = scan.wiring.endpoints.iter().any(|known| {
-        known.line == endpoint.line
-            && known.router == endpoint.router
-            && known.method == endpoint.method
-            && known.path == endpoint.path
+    endpoint.handlers.extend(&handlers.last);
+    endpoint.middleware.extend(&handlers.middleware);
+    scan.wiring.endpoints.push(endpoint);
+}
+
+/// Two rules may both take a parameter for their router, and an application is noted at each use.
+fn drop_repeats(wiring: &mut Wiring) {
+    let mut endpoints = HashSet::new();
+    wiring.endpoints.retain(|it| {
+        endpoints.insert((
+            it.line,
+            it.router.clone(),
+            it.method.clone(),
+            it.path.clone(),
+        ))
     });
-    if !is_known {
-        endpoint.handlers.extend(&handlers.last);
-        endpoint.middleware.extend(&handlers.middleware);
-        scan.wiring.endpoints.push(endpoint);
-    }
+    let mut applications = HashSet::new();
+    wiring.routers.retain(|setup| {
+        setup.standing != Standing::Application || applications.insert(setup.router.clone())
+    });
 }
 
 pub fn mount(scan: &mut Scan, parent: Router, prefix: PathPart, child: Router) {

@@ -17,6 +17,29 @@ pub fn call_behind<'w>(scan: &mut Scan<'_, 'w>, value: ExprRef<'w>) -> Option<Ca
     CallSite::of(scan.origin(value), nowhere)
 }
 
+/// The `x` of `Promise<x>` or of `await x`. A router is the same one whether or not it is awaited.
+pub fn promised_value(value: ExprRef) -> Option<ExprRef> {
+    match value.get() {
+        Expr::Type(name, args) => match (value.at(*name).get(), &args[..]) {
+            (Expr::Global(name, _), &[promised]) if name == "Promise" => Some(value.at(promised)),
+            _ => None,
+        },
+        Expr::FirstFound(alternatives) => {
+            let &[settled, promise] = &alternatives[..] else {
+                return None;
+            };
+            let Expr::Call { callee, .. } = value.at(settled).get() else {
+                return None;
+            };
+            match value.at(*callee).get() {
+                Expr::Member(_, name, _) if name == "__awaited__" => Some(value.at(promise)),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
 /// The calls of `a.b().c()` that lead to a value, the last first.
 pub fn chain_behind<'w>(scan: &mut Scan<'_, 'w>, value: ExprRef<'w>) -> Vec<CallSite<'w>> {
     let mut chain = Vec::new();
