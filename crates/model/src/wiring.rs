@@ -164,6 +164,8 @@ pub struct Endpoint {
     /// In capitals, or `None` for any.
     pub method: Option<Name>,
     pub path: PathPart,
+    /// Whether it is a page for a browser, which the client of an API does not ask for.
+    pub is_page: bool,
     /// The name by which code asks for its URL, without namespaces.
     pub name: Option<Name>,
     pub handlers: Vec<SymbolId>,
@@ -322,6 +324,7 @@ impl Endpoint {
             router,
             method: method.map(|method| method.to_uppercase().into()),
             path,
+            is_page: false,
             name: None,
             handlers: Vec::new(),
             effects: Vec::new(),

@@ -158,6 +158,9 @@ impl<'r> RequestedPath<'r> {
 
     fn keep_fitting(&self, candidates: &mut Vec<Candidate>, from: &WiredFile) {
         let segments = route_path::segments(self.path);
+        if self.has_unknown_base && !from.is_test {
+            candidates.retain(|candidate| !candidate.route.is_page);
+        }
         candidates.retain_mut(|candidate| self.measure(&segments, candidate));
         keep_best(candidates, |candidate| {
             (

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use sliver_model::{
     EdgeKind, Name, SymbolId,
-    route_path::{self, ANY_METHOD},
+    route_path::ANY_METHOD,
     wiring::{
         Effect, EffectTarget, Endpoint, HANDLER_RULE, JoinedWiring, KeyUse, Link, MIDDLEWARE_RULE,
         PathPart, Place, Reach, Route,
@@ -26,6 +26,7 @@ pub struct FullRoute {
     line: u32,
     pub method: Option<Name>,
     pub path: String,
+    pub is_page: bool,
     /// The names by which code asks for its URL, with their namespaces.
     pub names: Vec<String>,
     handlers: Vec<SymbolId>,
@@ -95,6 +96,7 @@ impl FullRoute {
             line: endpoint.line,
             method: endpoint.method.clone(),
             path,
+            is_page: endpoint.is_page,
             names: names
                 .map(|name| format!("{}{name}", prefix.namespaces))
                 .collect(),

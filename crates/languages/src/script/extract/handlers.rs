@@ -119,7 +119,7 @@ fn as_route<'t>(call: Node<'t>, function: Node<'t>) -> Option<Registration<'t>> 
     let first = first_argument(call)?;
     let path = match method {
         // Hono's `app.openapi(route, handler)` and `app.on("PURGE", "/cache", handler)`.
-        "openapi" if first.is("identifier") => first,
+        "openapi" => described_path(first).unwrap_or(first),
         "on" if call.items("arguments").count() > 2 => call.items("arguments").nth(1)?,
         _ if METHODS.contains(&method) => route_of(callee).unwrap_or(first),
         _ => return None,
@@ -158,6 +158,13 @@ fn as_listener<'t>(call: Node<'t>, function: Node<'t>) -> Option<Registration<'t
         && event.lines().count() == 1
         && pattern!(r"(?i)(emitter|bus|events|queue)$").is_match(callee.field_text("object"));
     is_listener.then(|| Registration::new(call, method, event))
+}
+
+/// The path of `createRoute({ path })` or of `{ path }`.
+fn described_path(route: Node) -> Option<Node> {
+    let mut entries = first_argument(route).unwrap_or(route).children();
+    let path = entries.find(|entry| entry.field_text("key") == "path")?;
+    path.field("value")
 }
 
 /// The path of `router.route("/x").get(…).put`.

@@ -4,7 +4,9 @@ use sliver_model::{paths, route_path};
 use sliver_resolve::{ExprRef, Rule, Scan};
 
 use super::shared::{
-    file_routes::{RouteFile, add_export, add_exported_methods, url_of, without_extension},
+    file_routes::{
+        RouteFile, add_export, add_exported_methods, route_of_export, url_of, without_extension,
+    },
     values::call_behind,
 };
 
@@ -45,7 +47,7 @@ fn read_app_file(scan: &mut Scan, file: &RouteFile, name: &str) {
     if name == "route" {
         add_exported_methods(scan, url.as_deref());
     } else {
-        add_export(scan, "default", Some("GET"), url.as_deref());
+        add_page(scan, url.as_deref());
     }
 }
 
@@ -60,13 +62,18 @@ fn read_page(scan: &mut Scan, file: &RouteFile, name: &str) {
     }
     let url = with_base_path(scan, file, &url_of(without_extension(file.path)));
     if file.path.starts_with("api/") {
-        return add_export(scan, "default", None, url.as_deref());
+        add_export(scan, "default", None, url.as_deref());
+    } else {
+        add_page(scan, url.as_deref());
     }
-    let count_before = scan.wiring.endpoints.len();
-    add_export(scan, "default", Some("GET"), url.as_deref());
-    let loader = scan.export(scan.unit(), "getServerSideProps");
-    if let Some(page) = scan.wiring.endpoints.get_mut(count_before) {
+}
+
+fn add_page(scan: &mut Scan, url: Option<&str>) {
+    if let Some(mut page) = route_of_export(scan, "default", Some("GET"), url) {
+        let loader = scan.export(scan.unit(), "getServerSideProps");
         page.handlers.extend(loader.and_then(|def| def.symbol()));
+        page.is_page = true;
+        scan.wiring.endpoints.push(page);
     }
 }
 

@@ -4,7 +4,7 @@ use sliver_model::{Expr, SymbolId, paths};
 use sliver_resolve::{DefRef, ExprRef, Rule, Scan, Unit};
 
 use super::shared::{
-    file_routes::{RouteFile, add_export, add_exported_methods, add_route, without_extension},
+    file_routes::{RouteFile, add_export, add_exported_methods, route_at, without_extension},
     values::function_of,
 };
 
@@ -60,7 +60,7 @@ fn read_page(scan: &mut Scan, url: &str) {
     }
     if let Some(&first) = defs.first() {
         let handlers = defs.into_iter().filter_map(DefRef::symbol).collect();
-        add_route(scan, Some(first), Some("GET"), Some(url), handlers);
+        add_page_route(scan, first, "GET", url, handlers);
     }
 }
 
@@ -83,5 +83,18 @@ fn read_actions(scan: &mut Scan, url: &str) {
         let methods = actions.unit.children(Some(actions.id));
         handlers.extend(methods.filter_map(DefRef::symbol));
     }
-    add_route(scan, Some(actions), Some("POST"), Some(url), handlers);
+    add_page_route(scan, actions, "POST", url, handlers);
+}
+
+fn add_page_route<'w>(
+    scan: &mut Scan<'_, 'w>,
+    def: DefRef<'w>,
+    method: &str,
+    url: &str,
+    handlers: Vec<SymbolId>,
+) {
+    let mut route = route_at(scan, Some(def), Some(method), Some(url));
+    route.handlers = handlers;
+    route.is_page = true;
+    scan.wiring.endpoints.push(route);
 }

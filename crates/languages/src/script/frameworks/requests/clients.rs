@@ -96,7 +96,7 @@ fn has_name_of_client<'w>(scan: &mut Scan<'_, 'w>, client: ExprRef<'w>) -> bool 
 }
 
 /// A module and its default export go by the name of the file.
-fn written_name(value: ExprRef<'_>) -> Option<&str> {
+pub fn written_name(value: ExprRef<'_>) -> Option<&str> {
     let module = match value.get() {
         Expr::Member(module, name, _) if name == "default" => value.at(*module),
         Expr::Member(_, name, _) | Expr::Global(name, _) => return Some(name),

@@ -1,6 +1,7 @@
 //! The HTTP requests of clients and tests, in the forms of call that they are written in.
 
 mod clients;
+mod generated_axios;
 mod urls;
 
 use clients::{
@@ -8,7 +9,7 @@ use clients::{
     method_named,
 };
 use sliver_model::{
-    Expr, Space,
+    Expr, Space, pattern,
     route_path::{self, HOLE},
 };
 use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
@@ -23,6 +24,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn read(scan: &mut Scan) {
+    let mut generated = Vec::new();
     for call in scan.calls() {
         let Some(first) = call.args.at(0) else {
             continue;
@@ -31,14 +33,29 @@ fn read(scan: &mut Scan) {
             read_method_call(scan, &call, method, first);
         } else if is_fetch(call.name)
             || is_named_like_client(call.name)
+            || is_given_request(&call, first)
             || is_written_like_request(first) && is_from_client_library(scan, call.callee)
         {
             read_function_call(scan, &call, first);
+        } else if generated_axios::makes_url(&call) {
+            generated.push(call);
         }
     }
+    generated_axios::read(scan, &generated);
 }
 
-/// This evaluates nothing, since it is asked of every call.
+/// Any function that is given `{ method, url }` sends it, but for a router's and a test's matcher.
+fn is_given_request(call: &CallSite, argument: ExprRef) -> bool {
+    let Expr::Record(options) = argument.get() else {
+        return false;
+    };
+    options.has("url", Space::ANY)
+        && options.has("method", Space::ANY)
+        && !options.has("handler", Space::ANY)
+        && !pattern!(r"^route$|^to[A-Z]|[Mm]ock|intercept|[Ee]qual|Containing").is_match(call.name)
+}
+
+/// Like [`is_given_request`], this evaluates nothing, since it is asked of every call.
 fn is_written_like_request(argument: ExprRef) -> bool {
     let start = match argument.get() {
         Expr::Record(options) => return options.has("url", Space::ANY),

@@ -1,7 +1,7 @@
 //! Frameworks whose routes are the paths of files, as those of Next.js, SvelteKit and Nuxt are.
 
 use sliver_model::{
-    Space, SymbolId, paths, route_path,
+    Space, paths, route_path,
     wiring::{Endpoint, PathPart, Router},
 };
 use sliver_resolve::{DefRef, Scan};
@@ -65,29 +65,37 @@ pub fn add_exported_methods(scan: &mut Scan, url: Option<&str>) {
 
 /// Adds a route that an export of the file answers, if there is that export.
 pub fn add_export(scan: &mut Scan, name: &str, method: Option<&str>, url: Option<&str>) {
-    let unit = scan.unit();
-    let handler = scan.export(unit, name);
-    if handler.is_some() || unit.interface.exports.has(name, Space::VALUE) {
-        let handlers = Vec::from_iter(handler.and_then(DefRef::symbol));
-        add_route(scan, handler, method, url, handlers);
-    }
+    let route = route_of_export(scan, name, method, url);
+    scan.wiring.endpoints.extend(route);
 }
 
-/// The route stands at the line of `def`, if that is in this file.
-pub fn add_route<'w>(
-    scan: &mut Scan<'_, 'w>,
+pub fn route_of_export(
+    scan: &mut Scan,
+    name: &str,
+    method: Option<&str>,
+    url: Option<&str>,
+) -> Option<Endpoint> {
+    let unit = scan.unit();
+    let handler = scan.export(unit, name);
+    if handler.is_none() && !unit.interface.exports.has(name, Space::VALUE) {
+        return None;
+    }
+    let mut route = route_at(scan, handler, method, url);
+    route.handlers.extend(handler.and_then(DefRef::symbol));
+    Some(route)
+}
+
+/// A route without handlers, at the line of `def` if that is in this file.
+pub fn route_at<'w>(
+    scan: &Scan<'_, 'w>,
     def: Option<DefRef<'w>>,
     method: Option<&str>,
     url: Option<&str>,
-    handlers: Vec<SymbolId>,
-) {
+) -> Endpoint {
     let line = match def {
         Some(def) if def.unit.id == scan.unit().id => scan.place_of(def).line,
         _ => 1,
     };
     let path = PathPart::of(url.map(|url| url.trim_end_matches('/')));
-    scan.wiring.endpoints.push(Endpoint {
-        handlers,
-        ..Endpoint::new(line, Router::Root, method, path)
-    });
+    Endpoint::new(line, Router::Root, method, path)
 }

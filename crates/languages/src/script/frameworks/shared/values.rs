@@ -185,14 +185,23 @@ fn looped_items<'w>(scan: &mut Scan<'_, 'w>, variable: ExprRef<'w>) -> Option<Ve
     if !matches!(call.name, "__element__" | "forEach" | "map") {
         return None;
     }
-    scan.items(call.receiver?)
+    let mut list = call.receiver?;
+    // A map's `forEach` gives its values, where a loop gives its pairs.
+    if let Some(made) = call_behind(scan, list)
+        && (made.name == "Set" || made.name == "Map" && call.name == "__element__")
+    {
+        list = made.args.at(0)?;
+    }
+    scan.items(list)
 }
 
 /// What a local name stands for, without following any field or import.
 pub fn as_written(mut value: ExprRef) -> ExprRef {
     for _ in 0..MAX_CHAIN {
         match value.get() {
-            Expr::Alias(inner) | Expr::Local(inner) => value = value.at(*inner),
+            Expr::Alias(inner) | Expr::Local(inner) | Expr::Labelled(_, inner) => {
+                value = value.at(*inner)
+            }
             _ => break,
         }
     }
