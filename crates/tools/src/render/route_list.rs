@@ -1,6 +1,6 @@
 //! The list of an application's routes, or the counts by prefix where it has too many.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sliver_graph::{Graph, method_and_path};
 use sliver_model::{Result, Role, Symbol, paths, route_path};
@@ -27,6 +27,8 @@ pub struct RouteList {
     in_tests: usize,
     /// `path:line` of each endpoint whose full path is not known.
     unknown: Vec<String>,
+    /// How many endpoints have a known path, and may also stand below one that is not.
+    also_unknown: usize,
     is_filtered: bool,
 }
 
@@ -44,6 +46,10 @@ impl RouteList {
         let words: Vec<_> = query.unwrap_or_default().split_whitespace().collect();
         let words: Vec<_> = words.into_iter().map(route_path::normalize).collect();
         let mut routes = graph.routes()?;
+        let known_places: BTreeSet<_> = routes
+            .iter()
+            .map(|route| (route.id.file(), route.lines.first))
+            .collect();
         routes.retain(|route| {
             let name = route.name.to_lowercase();
             is_inside(&route.path) && words.iter().all(|word| name.contains(&word.to_lowercase()))
@@ -54,17 +60,25 @@ impl RouteList {
             routes.retain(|route| route.role < Role::Test);
         }
         let mut unknown = Vec::new();
+        let mut also_unknown = 0;
         for endpoints in graph.unknown_routes()? {
             let file = graph.file(endpoints.file)?;
-            if is_inside(&file.path) && (file.role < Role::Test || !has_product) {
-                let lines = endpoints.lines.iter();
-                unknown.extend(lines.map(|line| format!("{}:{line}", file.path)));
+            if !is_inside(&file.path) || file.role >= Role::Test && has_product {
+                continue;
+            }
+            for &line in &endpoints.lines {
+                if known_places.contains(&(endpoints.file, line)) {
+                    also_unknown += 1;
+                } else {
+                    unknown.push(format!("{}:{line}", file.path));
+                }
             }
         }
         Ok(Self {
             in_tests: total - routes.len(),
             routes,
             unknown,
+            also_unknown,
             is_filtered: !folder.is_empty() || !words.is_empty(),
         })
     }
@@ -94,12 +108,17 @@ impl RouteList {
     }
 
     fn unknown_line(&self) -> Option<String> {
-        if self.unknown.is_empty() {
-            return None;
-        }
+        let mut notes = Vec::new();
         let count = self.unknown.len();
-        let places = first_of(&self.unknown[..count.min(UNKNOWN_NAMED)], count);
-        Some(format!("path made at run time ({count}): {places}"))
+        if count > 0 {
+            let places = first_of(&self.unknown[..count.min(UNKNOWN_NAMED)], count);
+            notes.push(format!("path made at run time ({count}): {places}"));
+        }
+        if self.also_unknown > 0 {
+            let count = self.also_unknown;
+            notes.push(format!("{count} may also have a prefix made at run time"));
+        }
+        (!notes.is_empty()).then(|| notes.join("; "))
     }
 
     /// Counts by the longest prefixes of which there are few enough.

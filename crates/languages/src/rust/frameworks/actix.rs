@@ -6,7 +6,10 @@ use sliver_model::{
 };
 use sliver_resolve::{CallSite, Decoration, ExprRef, Rule, Scan};
 
-use super::chains::{Chain, handler, method_named, method_of, middleware, route_of_unknown_router};
+use super::{
+    chains::{Chain, handler, method_named, method_of, middleware, route_of_unknown_router},
+    test_modules::TestModules,
+};
 
 pub const RULE: Rule = Rule {
     libraries: &["actix_web"],
@@ -48,12 +51,16 @@ const ROUTERS: &[&str] = &[
 ];
 
 fn read(scan: &mut Scan) {
+    let tests = TestModules::of(scan);
     for attribute in scan.decorations_named(&[VERBS, &["route"]].concat()) {
-        if is_actixs(scan, attribute.callee) {
+        if !tests.contain(scan.place_of(attribute.def).line) && is_actixs(scan, attribute.callee) {
             attributed_function(scan, &attribute);
         }
     }
     for call in scan.calls() {
+        if tests.contain(call.place.line) {
+            continue;
+        }
         if matches!(call.name, "new" | "scope" | "resource") && is_actixs(scan, call.callee) {
             made_router(scan, &call);
         } else if call.args.at(0).is_none() {

@@ -8,6 +8,7 @@ use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
 
 use super::{
     chains::{Chain, handler, method_named, method_of, middleware, route_of_unknown_router},
+    test_modules::TestModules,
     utoipa,
 };
 
@@ -56,7 +57,11 @@ const MAKERS: &[&str] = &["default", "new", "with_openapi"];
 
 fn read(scan: &mut Scan) {
     let is_program = scan.calls().any(|call| call.name == "serve");
+    let tests = TestModules::of(scan);
     for call in scan.calls() {
+        if tests.contain(call.place.line) {
+            continue;
+        }
         if MAKERS.contains(&call.name) && is_router(scan, call.call) {
             match router(scan, call.call, call.place) {
                 Some(made) if is_program => scan.application(made),

@@ -4,6 +4,7 @@ mod actix;
 mod axum;
 mod chains;
 mod requests;
+mod test_modules;
 mod utoipa;
 
 use sliver_resolve::Rule;

@@ -2,7 +2,10 @@
 
 use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
 
-use super::chains::{Chain, method_named, method_of};
+use super::{
+    chains::{Chain, method_named, method_of},
+    test_modules::TestModules,
+};
 
 pub const RULE: Rule = Rule {
     libraries: &["actix_web", "axum", "reqwest"],
@@ -22,7 +25,11 @@ const CLIENTS: &[&str] = &[
 const MAKERS: &[&str] = &["build", "builder", "clone", "expect", "new", "unwrap"];
 
 fn read(scan: &mut Scan) {
+    let tests = TestModules::with_routes(scan);
     for call in scan.calls() {
+        if tests.contain(call.place.line) {
+            continue;
+        }
         let Some(url) = call.args.at(0) else { continue };
         if call.name == "uri" {
             built_request(scan, &call, url);
@@ -40,7 +47,8 @@ fn is_clients<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) -> bool {
     let path = path.unwrap_or_default();
     let names: Vec<_> = path.split('.').filter(|it| !MAKERS.contains(it)).collect();
     let client = names.join(".");
-    CLIENTS.iter().any(|ending| client.ends_with(ending))
+    // A star import, such as a test module's `use super::*`, leaves the crate out of the path.
+    client == "Request" || CLIENTS.iter().any(|ending| client.ends_with(ending))
 }
 
 /// `Request::builder().method("PUT").uri("/x")` or `TestRequest::put().uri("/x")`.
