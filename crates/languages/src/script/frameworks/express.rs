@@ -1,5 +1,6 @@
 //! Express: `app.get(path, handler)`, `router.route(path).get(handler)` and `app.use(path, router)`.
 
+use sliver_model::wiring::Standing;
 use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
 
 use super::shared::{
@@ -26,8 +27,16 @@ static STYLE: Style = Style {
         "all", "del", "delete", "disable", "enable", "get", "head", "options", "param", "patch",
         "post", "put", "route", "set", "use",
     ],
-    is_application: |path| !path.contains("Router") && !path.contains("router"),
+    standing,
 };
+
+fn standing(library_path: &str) -> Standing {
+    if library_path.to_lowercase().contains("router") {
+        Standing::Part
+    } else {
+        Standing::Application
+    }
+}
 
 fn read(scan: &mut Scan) {
     let mut stack = Stack::new(&STYLE);

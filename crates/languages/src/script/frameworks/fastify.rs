@@ -4,7 +4,7 @@
 
 use sliver_model::{
     SymbolId,
-    wiring::{Endpoint, PathPart, Router, RouterSetup},
+    wiring::{Endpoint, PathPart, Router, RouterSetup, Standing},
 };
 use sliver_resolve::{CallSite, DefRef, ExprRef, Rule, Scan};
 
@@ -43,9 +43,17 @@ static STYLE: Style = Style {
         "route",
         "withTypeProvider",
     ],
-    // A `FastifyInstance` is nearly always a plugin's.
-    is_application: |path| !path.contains("FastifyInstance"),
+    standing,
 };
+
+/// A `FastifyInstance` is nearly always a plugin's.
+fn standing(library_path: &str) -> Standing {
+    if library_path.contains("FastifyInstance") {
+        Standing::Part
+    } else {
+        Standing::Application
+    }
+}
 
 /// The hooks that run before a handler.
 const HOOKS: &[&str] = &["onRequest", "preParsing", "preValidation", "preHandler"];

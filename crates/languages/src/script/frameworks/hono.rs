@@ -1,6 +1,9 @@
 //! Hono: `app.get(path, handler)`, `app.on`, `app.route(path, child)`, `basePath` and `app.openapi`.
 
-use sliver_model::{Expr, wiring::PathPart};
+use sliver_model::{
+    Expr,
+    wiring::{PathPart, Router, Standing},
+};
 use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
 
 use super::shared::{
@@ -22,7 +25,8 @@ static STYLE: Style = Style {
         "all", "del", "delete", "doc", "doc31", "get", "head", "notFound", "on", "onError",
         "openapi", "options", "patch", "post", "put", "route", "use",
     ],
-    is_application: |_| true,
+    // An application and its parts are made in the same way.
+    standing: |_| Standing::Unclaimed,
 };
 
 fn read(scan: &mut Scan) {
@@ -71,8 +75,13 @@ fn read_child<'w>(scan: &mut Scan<'_, 'w>, stack: &mut Stack, call: &CallSite<'w
         return;
     };
     for arguments in unrolled(scan, call) {
+        let child = arguments[1];
+        if STYLE.router(scan, child).is_none() && scan.library_path(child).is_none() {
+            mount(scan, parent.clone(), PathPart::Unknown, Router::Unknown);
+            continue;
+        }
         for prefix in paths(scan, arguments[0]) {
-            stack.add_used(scan, &parent, &prefix, &arguments[1..]);
+            stack.add_used(scan, &parent, &prefix, &[child]);
         }
     }
 }

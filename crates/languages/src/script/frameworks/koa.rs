@@ -1,5 +1,6 @@
 //! Koa's router: `router.get(name?, path, handler)`, its `prefix`, and `app.use(router.routes())`.
 
+use sliver_model::wiring::Standing;
 use sliver_resolve::{CallSite, Rule, Scan, is_within};
 
 use super::shared::{
@@ -34,8 +35,16 @@ static STYLE: Style = Style {
         "routes",
         "use",
     ],
-    is_application: |path| is_within(path, "koa"),
+    standing,
 };
+
+fn standing(library_path: &str) -> Standing {
+    if is_within(library_path, "koa") {
+        Standing::Application
+    } else {
+        Standing::Part
+    }
+}
 
 fn read(scan: &mut Scan) {
     let mut stack = Stack::new(&STYLE);
@@ -44,6 +53,8 @@ fn read(scan: &mut Scan) {
             read_use(scan, &mut stack, &call);
         } else if METHODS.contains(&call.name) {
             read_route(scan, &stack, &call);
+        } else if call.name == "register" {
+            read_listed_methods(scan, &stack, &call);
         } else {
             read_prefix(scan, &call);
         }
@@ -59,6 +70,18 @@ fn read_route<'w>(scan: &mut Scan<'_, 'w>, stack: &Stack, call: &CallSite<'w>) {
     }
     if let Some(router) = STYLE.receiver_of_route(scan, call) {
         stack.add_route(scan, call, &router, method_of(call.name), &arguments[1..]);
+    }
+}
+
+/// Reads `router.register(path, ["get", "post"], handlers)`.
+fn read_listed_methods<'w>(scan: &mut Scan<'_, 'w>, stack: &Stack, call: &CallSite<'w>) {
+    let arguments: Vec<_> = call.args.all().collect();
+    if let [path, methods, handlers, ..] = arguments[..]
+        && let Some(router) = STYLE.receiver(scan, call)
+    {
+        for method in scan.texts(methods).into_iter().flatten() {
+            stack.add_route(scan, call, &router, Some(&method), &[path, handlers]);
+        }
     }
 }
 

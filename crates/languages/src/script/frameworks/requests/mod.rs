@@ -33,7 +33,11 @@ fn read(scan: &mut Scan) {
             read_method_call(scan, &call, method, first);
         } else if is_fetch(call.name)
             || is_named_like_client(call.name)
-            || is_given_request(&call, first)
+            || call
+                .args
+                .all()
+                .take(2)
+                .any(|it| is_given_request(&call, it))
             || is_written_like_request(first) && is_from_client_library(scan, call.callee)
         {
             read_function_call(scan, &call, first);

@@ -29,8 +29,8 @@ pub struct Style {
     pub makers: &'static [&'static str],
     /// The methods that return their receiver. [`METHODS`] must be among them.
     pub chained: &'static [&'static str],
-    /// Whether a router with this library path serves requests without being mounted.
-    pub is_application: fn(&str) -> bool,
+    /// Where the paths of a router with this library path start, if nothing mounts it.
+    pub standing: fn(&str) -> Standing,
 }
 
 impl Style {
@@ -48,13 +48,17 @@ impl Style {
         let router = self
             .field_of_subclass(scan, value)
             .or_else(|| scan.router(value, self.chained));
-        if !(self.is_application)(&path) {
+        let standing = (self.standing)(&path);
+        if standing == Standing::Part {
             return router;
         }
         let Some(router) = router else {
             return Some(Router::Root);
         };
-        scan.application(router.clone());
+        scan.wiring.routers.push(RouterSetup {
+            standing,
+            ..RouterSetup::of(router.clone())
+        });
         Some(router)
     }
 
@@ -225,7 +229,8 @@ fn drop_repeats(wiring: &mut Wiring) {
     });
     let mut applications = HashSet::new();
     wiring.routers.retain(|setup| {
-        setup.standing != Standing::Application || applications.insert(setup.router.clone())
+        setup.standing == Standing::Part
+            || applications.insert((setup.router.clone(), setup.standing))
     });
 }
 
