@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, Result, Symbol, wiring::HANDLER_RULE};
+use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, Result, Symbol};
 use sliver_store::File;
 
 use crate::Graph;
@@ -63,7 +63,7 @@ impl Graph<'_> {
         for edge in edges {
             let rule = self.store.rule_of(&edge)?;
             emit(Exported::Edge {
-                kind: exported_kind(&edge, rule.as_deref()),
+                kind: exported_kind(&edge),
                 from: &public_ids[&edge.from],
                 to: &public_ids[&edge.to],
                 path: &file.path,
@@ -97,11 +97,11 @@ impl Graph<'_> {
     }
 }
 
-/// In the export a call is one that is written at its line, or that of a handler by its route.
-fn exported_kind(edge: &Edge, rule: Option<&str>) -> EdgeKind {
-    match rule {
-        None | Some(HANDLER_RULE) => edge.kind,
-        Some(_) => EdgeKind::References,
+/// In the export a call is one that is written at its line, which none of a rule's is.
+fn exported_kind(edge: &Edge) -> EdgeKind {
+    match edge.confidence {
+        Confidence::Rule => EdgeKind::References,
+        _ => edge.kind,
     }
 }
 

@@ -23,6 +23,7 @@ mod routes;
 mod site;
 mod snapshot;
 mod source;
+mod stubs;
 mod targets;
 mod test_choice;
 mod users;

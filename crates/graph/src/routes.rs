@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use sliver_model::{
     Confidence, EdgeKind, Name, Result, Role, Symbol, SymbolId,
-    wiring::{HANDLER_RULE, Place},
+    wiring::{HANDLER_RULE, MIDDLEWARE_RULE, Place},
 };
 use sliver_store::UnknownRoutes;
 
@@ -20,6 +20,8 @@ pub struct Handlers {
     /// The function first, and then the class that it is called on, if that is another's.
     pub main: Vec<Symbol>,
     pub middleware: Vec<Symbol>,
+    /// What else its framework runs for it, such as a view's hooks.
+    pub effects: Vec<Symbol>,
 }
 
 /// The routes that lead to some code.
@@ -50,13 +52,17 @@ impl Graph<'_> {
         let mut handlers = Handlers::default();
         for edge in self.store.edges_from(route)? {
             let symbol = self.symbol(edge.to)?;
-            if self.store.rule_of(&edge)?.as_deref() == Some(HANDLER_RULE) {
-                handlers.main.push(symbol);
-            } else {
-                handlers.middleware.push(symbol);
+            match self.store.rule_of(&edge)?.as_deref() {
+                Some(HANDLER_RULE) => handlers.main.push(symbol),
+                Some(MIDDLEWARE_RULE) => handlers.middleware.push(symbol),
+                _ => handlers.effects.push(symbol),
             }
         }
-        for list in [&mut handlers.main, &mut handlers.middleware] {
+        for list in [
+            &mut handlers.main,
+            &mut handlers.middleware,
+            &mut handlers.effects,
+        ] {
             list.sort_by_cached_key(|symbol| (symbol.kind.is_class_like(), symbol.public_id()));
         }
         Ok(handlers)

@@ -62,8 +62,10 @@ impl Graph<'_> {
     /// Orders sites for reading, product code before tests and then by place, and keeps one for
     /// each line: a direct one before a dispatched one, and a call before a reference.
     pub(crate) fn sort_sites(&self, sites: &mut Vec<UseSite>) -> Result<()> {
-        sites.sort_by_key(|site| (site.place(), site.via, site.kind));
-        sites.dedup_by_key(|site| site.place());
+        // One line may declare many routes, and each of them counts.
+        let route_of = |site: &UseSite| site.from.is_route().then_some(site.from);
+        sites.sort_by_key(|site| (site.place(), route_of(site), site.via, site.kind));
+        sites.dedup_by_key(|site| (site.place(), route_of(site)));
         let mut keys = FxHashMap::default();
         for site in sites.iter() {
             keys.insert(

@@ -2,6 +2,7 @@
 //! which uses of a name can be ruled out or cannot be seen.
 
 use sliver_model::{Def, DefId, Expr, Interface, Language, Role, Signature, Symbol};
+use sliver_resolve::StubFiles;
 
 use crate::{roles::TestNaming, table};
 
@@ -111,4 +112,8 @@ pub fn is_typed(language: Language) -> bool {
 /// Whether a type's methods may be declared in other files than the type.
 pub fn attaches_members(language: Language) -> bool {
     table::support(language).semantics.attaches_members()
+}
+
+pub fn stub_files(language: Language) -> Option<StubFiles> {
+    table::support(language).semantics.stub_files()
 }

@@ -39,7 +39,7 @@ mod toolchains;
 
 pub use conventions::{
     accepts_arguments, attaches_members, has_duck_typing, is_standard_name, is_structural,
-    is_typed, is_universal_member, is_used_implicitly, marks_tests,
+    is_typed, is_universal_member, is_used_implicitly, marks_tests, stub_files,
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};

@@ -137,6 +137,11 @@ pub trait Semantics: Sync {
         false
     }
 
+    /// The files that declare the types of the source beside them, if the language has such.
+    fn stub_files(&self) -> Option<crate::StubFiles> {
+        None
+    }
+
     fn conformance(&self) -> Conformance {
         Conformance::Declared
     }

@@ -6,6 +6,7 @@ mod fixtures;
 mod hostile;
 mod incremental;
 mod ledger;
+mod python_applications;
 mod released;
 mod replies;
 mod search;

@@ -34,7 +34,7 @@ impl Graph<'_> {
             classes.retain(|symbol| symbol.kind.is_class_like());
             found.extend(self.inherited(classes, name)?);
         }
-        Ok(found)
+        self.without_stubs(found)
     }
 
     /// Takes the first parts as a module, as in `models.query.QuerySet`.

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use sliver_model::{Interface, Language, paths};
 use sliver_resolve::{
-    DefRef, Library, Module, Package, Probe, ProvidedName, Rule, Semantics, SpecialMember, Unit,
+    DefRef, Library, Module, Package, Probe, ProvidedName, Rule, Semantics, SpecialMember,
+    StubFiles, Unit,
 };
 
 use super::{
@@ -302,6 +303,13 @@ impl Semantics for Python {
 
     fn find_submodule(&self, probe: &mut Probe, folder: &str, name: &str) -> Module {
         module_at(probe, &paths::child(folder, name)).unwrap_or(Module::Missing)
+    }
+
+    fn stub_files(&self) -> Option<StubFiles> {
+        Some(StubFiles {
+            source_ending: ".py",
+            stub_ending: ".pyi",
+        })
     }
 
     fn has_descriptors(&self) -> bool {

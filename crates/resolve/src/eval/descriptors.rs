@@ -114,7 +114,7 @@ impl<'w> Evaluator<'w> {
 
     /// A member that some file gives to this class, or to one above it.
     pub(super) fn related_member(&mut self, class: DefRef<'w>, name: &str) -> Option<Found<'w>> {
-        if !self.semantics.has_descriptors() || !class.unit.is_in_repository() {
+        if !self.semantics.has_descriptors() || class.unit.is_prelude() {
             return None;
         }
         let hook = self.library_hook(class, "__related__")?;

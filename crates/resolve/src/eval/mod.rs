@@ -16,6 +16,7 @@ mod members;
 mod modules;
 mod overloads;
 mod records;
+mod stubs;
 mod type_members;
 mod value;
 
@@ -29,6 +30,8 @@ use lineage::{Attached, Lineage};
 use modules::ExportKey;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{Dependency, Expr, ExprId, FileId, Kind, Space};
+use stubs::Companion;
+pub use stubs::StubFiles;
 pub use value::{Callable, Value};
 
 use crate::{
@@ -57,6 +60,7 @@ pub struct Evaluator<'w> {
     attached: FxHashMap<DefKey, Rc<[Attached<'w>]>>,
     /// For a file, those whose providers it can ask for.
     provider_files: FxHashMap<FileId, Vec<&'w Unit>>,
+    companions: FxHashMap<FileId, Option<Companion<'w>>>,
     /// How often a cycle or a limit cut an evaluation short.
     cuts: u32,
     depth: u32,
@@ -80,6 +84,7 @@ impl<'w> Evaluator<'w> {
             lineages: FxHashMap::default(),
             attached: FxHashMap::default(),
             provider_files: FxHashMap::default(),
+            companions: FxHashMap::default(),
             cuts: 0,
             depth: 0,
             fuel: FUEL,
@@ -329,15 +334,17 @@ impl<'w> Evaluator<'w> {
     }
 
     pub fn definition(&mut self, def: DefRef<'w>) -> Found<'w> {
+        self.log_name(def.unit, &def.get().name);
+        let def = self.in_source(def);
         let declared = def.get();
-        self.log_name(def.unit, &declared.name);
         if declared.kind.is_class_like() || matches!(declared.kind, Kind::Module | Kind::Type) {
             return Found {
                 symbol: Some(def),
                 ..Value::Static(def).into()
             };
         }
-        let mut found = self.eval(def.value());
+        let value = self.value_in_stub(def).unwrap_or(def.value());
+        let mut found = self.eval(value);
         if let Value::Function(overloads) = &found.value
             && declared.kind.is_callable()
         {

@@ -32,14 +32,21 @@ impl<'w> Scan<'_, 'w> {
         is_router: impl Fn(&mut Self, ExprRef<'w>) -> bool,
     ) {
         for call in self.calls() {
-            if call.args.at(0).is_none() {
+            if call.args.all().next().is_none() {
                 continue;
             }
             let Some(function) = self.called_function(&call) else {
                 continue;
             };
-            for (index, argument) in (0..).zip(call.args.positional()) {
-                if is_router(self, argument)
+            for (position, argument) in (0..).zip(call.args.all()) {
+                let (index, argument) = match argument.get() {
+                    Expr::Labelled(label, value) => {
+                        (index_of(function, label), argument.at(*value))
+                    }
+                    _ => (Some(position), argument),
+                };
+                if let (Some(index), Some(function)) = (index, function.symbol())
+                    && is_router(self, argument)
                     && let Some(passed) = self.router(argument, chained)
                 {
                     let parameter = Router::Parameter(function, index);
@@ -68,15 +75,13 @@ impl<'w> Scan<'_, 'w> {
     }
 
     /// The function that gets a call's arguments. For a class, that is its constructor.
-    fn called_function(&mut self, call: &CallSite<'w>) -> Option<SymbolId> {
+    fn called_function(&mut self, call: &CallSite<'w>) -> Option<DefRef<'w>> {
         let called = self.definition(call.callee)?;
         if !called.get().kind.is_class_like() {
-            return called.symbol();
+            return Some(called);
         }
         let mut members = self.members(called).into_iter();
-        members
-            .find(|member| member.get().kind == Kind::Constructor)?
-            .symbol()
+        members.find(|member| member.get().kind == Kind::Constructor)
     }
 
     fn router_from(&mut self, start: Step<'w>, chained: &[&str], nesting: u32) -> Option<Router> {
@@ -182,6 +187,18 @@ impl<'w> Scan<'_, 'w> {
         }
         holders
     }
+}
+
+/// The position of a function's parameter of this name.
+fn index_of(function: DefRef, name: &str) -> Option<u32> {
+    let Expr::Function(signature) = function.value().get() else {
+        return None;
+    };
+    let index = signature
+        .params
+        .iter()
+        .position(|param| param.name == name)?;
+    Some(index as u32)
 }
 
 /// The receiver of a chained method, also for the first of its results, or the first of a variable's

@@ -141,7 +141,10 @@ impl Retriever<'_> {
             *names = rest;
             for symbol in self.store.symbols_named(&next.name, u32::MAX)? {
                 // The store ignores letter case, and each spelling has its own entry in `names`.
-                if symbol.name == next.name && keep(&symbol) {
+                if symbol.name == next.name
+                    && keep(&symbol)
+                    && !self.graph.repeats_its_source(&symbol)?
+                {
                     let status = self.graph.file(symbol.id.file())?.status;
                     batch.extend(Hit::new(query, next.quality, symbol, status));
                 }
@@ -167,7 +170,10 @@ impl Retriever<'_> {
             for name in spellings {
                 for symbol in self.store.symbols_named(&name, u32::MAX)? {
                     let qualified = symbol.qualified.to_lowercase();
-                    if owner_words.iter().all(|word| qualified.contains(word)) && keep(&symbol) {
+                    if owner_words.iter().all(|word| qualified.contains(word))
+                        && keep(&symbol)
+                        && !self.graph.repeats_its_source(&symbol)?
+                    {
                         let status = self.graph.file(symbol.id.file())?.status;
                         hits.extend(Hit::new(query, NameMatch::Parts, symbol, status));
                     }

@@ -176,6 +176,10 @@ impl SymbolContext {
             }
             write_definition(out, symbol)
         })?;
+        if let Some(stub) = out.graph.stub_of(symbol)? {
+            let place = format!("{}:{}", stub.path, stub.lines.first);
+            out.writer.note(&format!("declared in {place}"));
+        }
         notes::write(out, symbol)?;
         self.write_sure_uses(out)?;
         let room = out.writer.room();
@@ -211,10 +215,17 @@ impl SymbolContext {
     }
 
     fn write_middleware(&self, out: &mut Renderer) {
-        let titles: Vec<_> = self.handlers.middleware.iter().map(Symbol::title).collect();
-        if !titles.is_empty() {
-            let titles = some_of(&titles, MIDDLEWARE_NAMED);
-            out.writer.note(&format!("middleware: {titles}"));
+        let Handlers {
+            middleware,
+            effects,
+            ..
+        } = &self.handlers;
+        for (label, symbols) in [("middleware", middleware), ("also runs", effects)] {
+            let titles: Vec<_> = symbols.iter().map(Symbol::title).collect();
+            if !titles.is_empty() {
+                let titles = some_of(&titles, MIDDLEWARE_NAMED);
+                out.writer.note(&format!("{label}: {titles}"));
+            }
         }
     }
 

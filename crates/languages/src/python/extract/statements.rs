@@ -46,6 +46,8 @@ impl<'t> Extractor<'t> {
 
     fn return_statement(&mut self, node: Node<'t>) {
         let value = match node.first() {
+            // It may be a URL that the callers request.
+            Some(path) if path.is("string") && path.text().contains('/') => self.kept_value(path),
             Some(returned) => self.value(returned),
             None => NOTHING,
         };

@@ -1,5 +1,7 @@
 //! FastAPI's `Depends` and `Security`: whatever declares a dependency runs it.
 
+use std::collections::HashMap;
+
 use sliver_model::{Expr, Kind, SymbolId, wiring::Place};
 use sliver_resolve::{CallSite, DefRef, ExprRef, Rule, Scan};
 
@@ -16,16 +18,18 @@ const DEPENDS: LibraryNames = LibraryNames {
 };
 
 fn read(scan: &mut Scan) {
+    let variables: HashMap<_, _> = scan
+        .definitions()
+        .filter(|def| is_variable(*def))
+        .map(|def| (scan.place_of(def).from, def))
+        .collect();
     for call in DEPENDS.calls(scan) {
         let Some(dependency) = dependency(scan, &call) else {
             continue;
         };
         scan.runs(call.place, dependency, "Depends");
-        let mut definitions = scan.definitions();
-        if let Some(holder) = definitions.find(|def| def.symbol() == Some(call.place.from))
-            && is_variable(holder)
-        {
-            scan.provides(&alias_key(holder), dependency);
+        if let Some(&alias) = variables.get(&call.place.from) {
+            scan.provides(&alias_key(alias), dependency);
         }
     }
     for function in scan.definitions() {

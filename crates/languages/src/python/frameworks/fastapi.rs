@@ -6,7 +6,8 @@ use sliver_resolve::{Arguments, CallSite, DefRef, ExprRef, Rule, Scan};
 use super::{
     class_views::{self, HTTP_METHODS},
     depends::dependencies_in,
-    library_names::{LibraryNames, is_untyped_parameter},
+    library_names::LibraryNames,
+    routers::RouterClasses,
 };
 
 pub const RULE: Rule = Rule {
@@ -14,13 +15,17 @@ pub const RULE: Rule = Rule {
     read,
 };
 
-pub const APPLICATIONS: LibraryNames = LibraryNames {
+const APPLICATIONS: LibraryNames = LibraryNames {
     packages: &["fastapi", "starlette"],
     names: &["FastAPI", "Starlette"],
 };
 pub const ROUTERS: LibraryNames = LibraryNames {
     packages: &["fastapi", "starlette"],
     names: &["FastAPI", "Starlette", "APIRouter", "Router"],
+};
+const CLASSES: RouterClasses = RouterClasses {
+    all: ROUTERS,
+    applications: APPLICATIONS,
 };
 
 /// The decorators that take their methods as an argument.
@@ -61,11 +66,7 @@ fn read(scan: &mut Scan) {
 }
 
 fn router<'w>(scan: &mut Scan<'_, 'w>, receiver: Option<ExprRef<'w>>) -> Option<Router> {
-    let receiver = receiver?;
-    if ROUTERS.has(scan, receiver) || is_untyped_parameter(scan, receiver) {
-        return scan.router(receiver, &[]);
-    }
-    None
+    CLASSES.router(scan, receiver?)
 }
 
 fn read_router<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) {

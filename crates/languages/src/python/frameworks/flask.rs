@@ -5,7 +5,8 @@ use sliver_resolve::{CallSite, Decoration, DefRef, ExprRef, Rule, Scan};
 
 use super::{
     class_views::{self, HTTP_METHODS},
-    library_names::{LibraryNames, is_untyped_parameter},
+    library_names::LibraryNames,
+    routers::{RouterClasses, is_untyped_parameter},
 };
 
 /// Flask, and the libraries that have its classes.
@@ -23,6 +24,10 @@ const APPLICATIONS: LibraryNames = LibraryNames {
 const ROUTERS: LibraryNames = LibraryNames {
     packages: PACKAGES,
     names: &["Flask", "Quart", "APIFlask", "Blueprint", "APIBlueprint"],
+};
+const CLASSES: RouterClasses = RouterClasses {
+    all: ROUTERS,
+    applications: APPLICATIONS,
 };
 
 /// Flask separates a blueprint's name from a view's by a dot, and the index by a colon.
@@ -55,8 +60,8 @@ fn read(scan: &mut Scan) {
 
 pub fn router<'w>(scan: &mut Scan<'_, 'w>, receiver: Option<ExprRef<'w>>) -> Option<Router> {
     let receiver = receiver?;
-    if ROUTERS.has(scan, receiver) || is_untyped_parameter(scan, receiver) {
-        return scan.router(receiver, &[]);
+    if let Some(router) = CLASSES.router(scan, receiver) {
+        return Some(router);
     }
     // A repository's one application, as `current_app` is.
     if scan.is_from(receiver, "flask.current_app") {
@@ -65,7 +70,7 @@ pub fn router<'w>(scan: &mut Scan<'_, 'w>, receiver: Option<ExprRef<'w>>) -> Opt
     None
 }
 
-/// The name of the blueprint that this file's first route is on, for `url_for(".index")`.
+/// The name of the blueprint that all of this file's routes are on, for `url_for(".index")`.
 pub fn blueprint_of_file(scan: &mut Scan) -> Option<String> {
     let decorations = scan.decorations_named(&[&HTTP_METHODS[..], &["route"]].concat());
     let mut names = Vec::new();

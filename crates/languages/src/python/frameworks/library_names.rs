@@ -1,7 +1,6 @@
 //! Recognizes a library's classes and functions. A Python library offers each by several paths, so
 //! only the package and the last name are compared.
 
-use sliver_model::Expr;
 use sliver_resolve::{CallSite, ExprRef, Scan, is_within};
 
 /// Some names that any of some packages may have.
@@ -48,13 +47,6 @@ pub fn library_paths<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> Vec<Stri
         Some(class) => scan.library_bases(class),
         None => scan.library_path(expr).into_iter().collect(),
     }
-}
-
-/// Whether a value is a parameter of which no type is known.
-pub fn is_untyped_parameter<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> bool {
-    matches!(scan.origin(expr).get(), Expr::Parameter { .. })
-        && scan.class_of(expr).is_none()
-        && scan.library_path(expr).is_none()
 }
 
 /// The `c` of `a.b.c`.

@@ -10,6 +10,7 @@ mod flask_restful;
 mod library_names;
 mod pytest;
 mod requests;
+mod routers;
 mod signals;
 mod starlette;
 mod tasks;

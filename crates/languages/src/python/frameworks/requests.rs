@@ -1,5 +1,7 @@
 //! What leads to a route: the calls of test clients, requests and httpx, and `reverse` and `url_for`.
 
+use std::collections::HashSet;
+
 use sliver_model::{Expr, ExprId, Role, route_path::HOLE};
 use sliver_resolve::{CallSite, ExprRef, Rule, Scan, is_within};
 
@@ -39,9 +41,12 @@ fn read(scan: &mut Scan) {
     let unit = scan.unit();
     let has_tests = unit.interface.defs.iter().any(|def| def.is_test);
     let role = roles::role(&unit.path, unit.language, has_tests);
+    let decorations = scan.decorations_named(&HTTP_METHODS);
     let mut file = Reader {
         is_test: matches!(role, Role::Test | Role::Fixture),
-        sent_lookups: Vec::new(),
+        decorators: decorations.iter().map(|one| one.callee.id).collect(),
+        blueprint: flask::blueprint_of_file(scan),
+        sent_lookups: HashSet::new(),
     };
     for call in scan.calls() {
         if HTTP_METHODS.contains(&call.name) || call.name == "websocket_connect" {
@@ -59,7 +64,7 @@ fn read(scan: &mut Scan) {
     }
     for call in scan.calls() {
         if !file.sent_lookups.contains(&call.call.id)
-            && let Some(name) = route_name(scan, &call)
+            && let Some(name) = file.route_name(scan, &call)
         {
             let method = (call.name == "redirect").then_some("get");
             scan.request_by_name(call.place, method, &name);
@@ -69,8 +74,11 @@ fn read(scan: &mut Scan) {
 
 struct Reader {
     is_test: bool,
+    /// `@app.get("/")` is a call too, but makes a route.
+    decorators: HashSet<ExprId>,
+    blueprint: Option<String>,
     /// The calls such as `reverse(…)` whose result is requested, and so has a known method.
-    sent_lookups: Vec<ExprId>,
+    sent_lookups: HashSet<ExprId>,
 }
 
 impl Reader {
@@ -84,17 +92,21 @@ impl Reader {
         let (Some(url), Some(receiver)) = (url, call.receiver) else {
             return;
         };
+        if self.decorators.contains(&call.callee.id) {
+            return;
+        }
         let start = before_query(scan, url);
         if let Some(lookup) = CallSite::of(start, call.place)
-            && let Some(name) = route_name(scan, &lookup)
+            && let Some(name) = self.route_name(scan, &lookup)
         {
             if start.unit.id == scan.unit().id {
-                self.sent_lookups.push(start.id);
+                self.sent_lookups.insert(start.id);
             }
             scan.request_by_name(call.place, method, &name);
             return;
         }
-        let template = scan.template(url);
+        let written = returned_by_helper(scan, start).unwrap_or(url);
+        let template = scan.template(written);
         if self.may_be_own_url(&template) && self.is_client(scan, receiver) {
             scan.request(call.place, method, &template);
         }
@@ -119,7 +131,34 @@ impl Reader {
             receiver.get(),
             Expr::Member(_, name, _) if name.ends_with("factory")
         );
-        self.is_test && !is_other_library && !is_factory && !is_decorator(scan, receiver)
+        self.is_test && !is_other_library && !is_factory
+    }
+
+    /// The name of the route whose URL a call gives.
+    fn route_name<'w>(&self, scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) -> Option<String> {
+        let is_starlette_name = matches!(call.name, "url_for" | "url_path_for");
+        if !is_starlette_name && !DJANGO_LOOKUPS.names.contains(&call.name) {
+            return None;
+        }
+        let argument = call
+            .args
+            .get(0, "viewname")
+            .or(call.args.labelled("endpoint"));
+        let name = scan.text(argument?)?;
+        if FLASK_LOOKUPS.has(scan, call.callee) {
+            if name.starts_with('.') {
+                let blueprint = self.blueprint.as_ref()?;
+                return Some(flask::route_name(&format!("{blueprint}{name}")));
+            }
+            return Some(flask::route_name(&name));
+        }
+        // Starlette's are methods of requests and applications, which are seldom typed.
+        let is_lookup = if is_starlette_name {
+            scan.definition(call.callee).is_none()
+        } else {
+            DJANGO_LOOKUPS.has(scan, call.callee)
+        };
+        is_lookup.then_some(name)
     }
 }
 
@@ -135,11 +174,12 @@ fn is_client_path(path: &str) -> bool {
     is_test_client || is_django_client || HTTP_LIBRARIES.iter().any(|name| is_within(path, name))
 }
 
-/// `@app.get("/")` is a call too, but makes a route.
-fn is_decorator(scan: &Scan, receiver: ExprRef) -> bool {
-    let decorations = scan.decorations_named(&HTTP_METHODS);
-    let mut receivers = decorations.iter().filter_map(|one| one.receiver);
-    receivers.any(|decorating| decorating.id == receiver.id)
+/// What `item_url(7)` gives, where that is a function of the repository.
+fn returned_by_helper<'w>(scan: &mut Scan<'_, 'w>, url: ExprRef<'w>) -> Option<ExprRef<'w>> {
+    match url.get() {
+        Expr::Call { callee, .. } => scan.returned_by(url.at(*callee)),
+        _ => None,
+    }
 }
 
 /// The `reverse(…)` of `reverse(…) + "?page=2"`.
@@ -152,31 +192,4 @@ fn before_query<'w>(scan: &mut Scan<'_, 'w>, url: ExprRef<'w>) -> ExprRef<'w> {
         return scan.origin(origin.at(first));
     }
     origin
-}
-
-/// The name of the route whose URL a call gives.
-fn route_name<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) -> Option<String> {
-    let is_starlette_name = matches!(call.name, "url_for" | "url_path_for");
-    if !is_starlette_name && !DJANGO_LOOKUPS.names.contains(&call.name) {
-        return None;
-    }
-    let argument = call
-        .args
-        .get(0, "viewname")
-        .or(call.args.labelled("endpoint"));
-    let name = scan.text(argument?)?;
-    if FLASK_LOOKUPS.has(scan, call.callee) {
-        if name.starts_with('.') {
-            let blueprint = flask::blueprint_of_file(scan)?;
-            return Some(flask::route_name(&format!("{blueprint}{name}")));
-        }
-        return Some(flask::route_name(&name));
-    }
-    // Starlette's are methods of requests and applications, which are seldom typed.
-    let is_lookup = if is_starlette_name {
-        scan.definition(call.callee).is_none()
-    } else {
-        DJANGO_LOOKUPS.has(scan, call.callee)
-    };
-    is_lookup.then_some(name)
 }

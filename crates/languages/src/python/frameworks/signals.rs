@@ -21,8 +21,6 @@ const SIGNAL_MAKERS: LibraryNames = LibraryNames {
     packages: &["django", "blinker", "flask"],
     names: &["Signal", "ModelSignal", "NamedSignal", "signal"],
 };
-/// Stands for the sender of a `send` that does not name a class. It may reach any receiver.
-const UNKNOWN_SENDER: &str = "?";
 
 struct Signal {
     name: String,
@@ -30,15 +28,29 @@ struct Signal {
     key: String,
 }
 
-/// The key of the receivers of a signal of Django's own, from one sender or else from any.
-pub fn library_key(signal: &str, sender: Option<DefRef>) -> String {
+/// Which sender some receivers ask for.
+#[derive(Clone, Copy)]
+pub enum Sender<'w> {
+    /// They ask for none.
+    Any,
+    Class(DefRef<'w>),
+    /// The model of users that Django comes with.
+    DefaultUser,
+    /// They ask for one, whichever it is.
+    Some,
+}
+
+/// The key of the receivers of a signal of Django's own.
+pub fn library_key(signal: &str, sender: Sender) -> String {
     with_sender(&format!("signal:{signal}"), sender)
 }
 
-fn with_sender(key: &str, sender: Option<DefRef>) -> String {
+fn with_sender(key: &str, sender: Sender) -> String {
     match sender {
-        Some(class) => format!("{key} from {}#{}", class.unit.path, class.get().qualified),
-        None => key.to_owned(),
+        Sender::Any => key.to_owned(),
+        Sender::Class(class) => format!("{key} from {}#{}", class.unit.path, class.get().qualified),
+        Sender::DefaultUser => format!("{key} from the default user"),
+        Sender::Some => format!("{key} from some sender"),
     }
 }
 
@@ -79,10 +91,14 @@ fn connect<'w>(
         scan.provides(&signal.key, receiver);
         return;
     };
-    scan.provides(&format!("{} from {UNKNOWN_SENDER}", signal.key), receiver);
-    let class = named_class(scan, sender).or_else(|| models::named_in_string(scan, sender));
-    if class.is_some() {
-        scan.provides(&with_sender(&signal.key, class), receiver);
+    scan.provides(&with_sender(&signal.key, Sender::Some), receiver);
+    if let Some(class) = scan
+        .class_of(sender)
+        .or_else(|| models::named_in_string(scan, sender))
+    {
+        scan.provides(&with_sender(&signal.key, Sender::Class(class)), receiver);
+    } else if models::is_default_user(scan, sender) {
+        scan.provides(&with_sender(&signal.key, Sender::DefaultUser), receiver);
     }
 }
 
@@ -97,11 +113,12 @@ fn send<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) {
 
 fn run_receivers(scan: &mut Scan, place: Place, signal: &Signal, sender: Option<DefRef>) {
     scan.runs_every(place, &signal.key, &signal.name);
-    if sender.is_some() {
-        scan.runs_every(place, &with_sender(&signal.key, sender), &signal.name);
+    if let Some(class) = sender {
+        let key = with_sender(&signal.key, Sender::Class(class));
+        scan.runs_every(place, &key, &signal.name);
     } else if !models::SIGNALS.contains(&signal.name.as_str()) {
         // Nearly every receiver of a model's signal has its own sender, so that would reach too many.
-        let key = format!("{} from {UNKNOWN_SENDER}", signal.key);
+        let key = with_sender(&signal.key, Sender::Some);
         scan.runs_every(place, &key, &signal.name);
     }
 }
@@ -130,6 +147,6 @@ fn signal_of<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> Option<Signal> {
     let is_of_django = is_within(path, "django") && path.contains(".signals.");
     is_of_django.then(|| Signal {
         name: name.to_owned(),
-        key: library_key(name, None),
+        key: library_key(name, Sender::Any),
     })
 }

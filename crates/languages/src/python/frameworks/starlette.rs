@@ -1,6 +1,11 @@
 //! Starlette's lists of routes: `Starlette(routes=[Route(…), Mount(…)])`.
 
-use sliver_model::wiring::{Mount, Router};
+use std::collections::HashMap;
+
+use sliver_model::{
+    ExprId,
+    wiring::{Mount, Router},
+};
 use sliver_resolve::{CallSite, ExprRef, Rule, Scan};
 
 use super::{
@@ -46,19 +51,23 @@ fn read(scan: &mut Scan) {
             .filter_map(|entry| entry.args.labelled("routes")),
     );
     lists.extend(scan.definitions().map(|def| def.value()));
+    let mut unread = entries.iter().map(|&call| (call.call.id, call)).collect();
     for list in lists {
-        read_list(scan, list, &mut entries);
+        read_list(scan, list, &mut unread);
     }
 }
 
-/// Reads the entries that are items of the list, and takes them out of `entries`.
-fn read_list<'w>(scan: &mut Scan<'_, 'w>, list: ExprRef<'w>, entries: &mut Vec<CallSite<'w>>) {
+/// Reads the entries that are items of the list, and takes them out of `unread`.
+fn read_list<'w>(
+    scan: &mut Scan<'_, 'w>,
+    list: ExprRef<'w>,
+    unread: &mut HashMap<ExprId, CallSite<'w>>,
+) {
     for item in scan.items(list).unwrap_or_default() {
-        let is_item = |entry: &CallSite| item.unit.id == scan.unit().id && entry.call.id == item.id;
-        if let Some(position) = entries.iter().position(is_item)
+        if item.unit.id == scan.unit().id
+            && let Some(entry) = unread.remove(&item.id)
             && let Some(router) = scan.router(list, &[])
         {
-            let entry = entries.remove(position);
             match entry.name {
                 "Mount" => read_mount(scan, router, &entry),
                 _ => add_endpoints_of_call(scan, router, &entry),

@@ -1,7 +1,9 @@
 //! The templates that Python code names: in `render(…)`, in `template_name` and the like.
 
-use sliver_model::{Expr, Language};
-use sliver_resolve::{NamedString, Rule, Scan};
+use std::collections::HashSet;
+
+use sliver_model::{Expr, ExprId, Language};
+use sliver_resolve::{DefRef, Rule, Scan};
 
 use crate::html::templates::{LIBRARIES, name_template};
 
@@ -11,35 +13,47 @@ pub const RULE: Rule = Rule {
 };
 
 fn read(scan: &mut Scan) {
-    for string in scan.named_strings() {
-        let is_page = crate::detect(string.text, "") == Language::Html;
+    let mut pages = scan.named_strings();
+    pages.retain(|string| crate::detect(string.text, "") == Language::Html);
+    if pages.is_empty() {
+        return;
+    }
+    let arguments = template_arguments(scan);
+    let holders: HashSet<_> = scan
+        .definitions()
+        .filter(|def| speaks_of_templates(&def.get().name))
+        .filter_map(DefRef::symbol)
+        .collect();
+    for page in pages {
         // A name without a folder may as well be that of a file to write or to download.
-        if is_page && (string.text.contains('/') || is_given_as_template(scan, &string)) {
-            name_template(scan, string.place, string.text);
+        if page.text.contains('/')
+            || arguments.contains(&page.expr.id)
+            || holders.contains(&page.place.from)
+        {
+            name_template(scan, page.place, page.text);
         }
     }
 }
 
-/// Whether the call, the keyword or the variable that gets a string speaks of templates.
-fn is_given_as_template(scan: &Scan, string: &NamedString) -> bool {
+/// The values that are given to a function or a keyword which speaks of templates.
+fn template_arguments(scan: &Scan) -> HashSet<ExprId> {
+    let mut values = HashSet::new();
     for call in scan.calls() {
+        let takes_templates = speaks_of_templates(call.name);
         for argument in call.args.all() {
-            let is_given = match argument.get() {
-                Expr::Labelled(label, value) => {
-                    *value == string.expr.id && (is_telling(label) || is_telling(call.name))
-                }
-                _ => argument.id == string.expr.id && is_telling(call.name),
+            let (label, value) = match argument.get() {
+                Expr::Labelled(label, value) => (label.as_str(), *value),
+                _ => ("", argument.id),
             };
-            if is_given {
-                return true;
+            if takes_templates || speaks_of_templates(label) {
+                values.insert(value);
             }
         }
     }
-    scan.definitions()
-        .any(|def| def.symbol() == Some(string.place.from) && is_telling(&def.get().name))
+    values
 }
 
-fn is_telling(name: &str) -> bool {
+fn speaks_of_templates(name: &str) -> bool {
     let name = name.to_lowercase();
     name.contains("template") || name.starts_with("render") || name == "inclusion_tag"
 }

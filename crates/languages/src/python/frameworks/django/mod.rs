@@ -6,4 +6,5 @@ pub mod rest_routers;
 mod rest_views;
 pub mod settings;
 pub mod urls;
+mod view_sets;
 mod views;

@@ -9,7 +9,11 @@ use sliver_model::{
 };
 use sliver_resolve::{CallSite, DefRef, ExprRef, Rule, Scan, is_within};
 
-use crate::python::frameworks::{dotted_names, library_names::LibraryNames, signals};
+use crate::python::frameworks::{
+    dotted_names,
+    library_names::LibraryNames,
+    signals::{self, Sender},
+};
 
 pub const RULE: Rule = Rule {
     libraries: &["django"],
@@ -22,8 +26,10 @@ const RELATIONS: LibraryNames = LibraryNames {
     packages: &["django"],
     names: &["ForeignKey", "OneToOneField", "ManyToManyField"],
 };
-const CREATING_CALLS: [&str; 6] = [
+const CREATING_CALLS: [&str; 8] = [
     "create",
+    "create_user",
+    "create_superuser",
     "get_or_create",
     "update_or_create",
     "acreate",
@@ -47,11 +53,16 @@ impl Write {
         }
     }
 
-    /// The receivers of its signals from this sender, or those that take any.
-    fn receivers(self, sender: Option<DefRef>) -> Vec<Effect> {
+    /// The receivers of its signals that ask for this sender.
+    fn receivers(self, sender: Sender) -> Vec<Effect> {
         let sent = SIGNALS.iter().filter(|name| name.ends_with(self.method()));
         sent.map(|name| Effect::key(&signals::library_key(name, sender), name))
             .collect()
+    }
+
+    /// With those that take any sender.
+    fn all_receivers(self, sender: Sender) -> Vec<Effect> {
+        [self.receivers(sender), self.receivers(Sender::Any)].concat()
     }
 }
 
@@ -84,10 +95,24 @@ fn receivers_for_caller<'w>(
     model: DefRef<'w>,
     write: Write,
 ) -> Vec<Effect> {
-    match scan.member(model, write.method()) {
-        Some(method) if method.parent() == Some(model) => Vec::new(),
-        Some(_) => write.receivers(Some(model)),
-        None => [write.receivers(Some(model)), write.receivers(None)].concat(),
+    let method = scan.member(model, write.method());
+    if method.and_then(DefRef::parent) == Some(model) {
+        return Vec::new();
+    }
+    receivers_before(scan, method, model, write)
+}
+
+/// The receivers that the inherited method which runs next does not lead to. Only one of a model
+/// leads to any, since a plain mixin cannot tell what its `super()` is.
+fn receivers_before<'w>(
+    scan: &mut Scan<'_, 'w>,
+    inherited: Option<DefRef<'w>>,
+    model: DefRef<'w>,
+    write: Write,
+) -> Vec<Effect> {
+    match inherited.and_then(DefRef::parent) {
+        Some(base) if is_model(scan, base) => write.receivers(Sender::Class(model)),
+        _ => write.all_receivers(Sender::Class(model)),
     }
 }
 
@@ -97,17 +122,17 @@ fn effects_of_method<'w>(
     write: Write,
 ) -> Option<Vec<Effect>> {
     let receiver = call.receiver?;
-    let is_overridden = scan.definition(call.callee).is_some();
+    let called = scan.definition(call.callee);
+    let is_overridden = called.is_some();
     if let Expr::Super(this) = receiver.get() {
         let class = scan.class_of(receiver.at(*this))?;
         if !is_model(scan, class) {
             return effects_of_form(scan, class, write).filter(|_| !is_overridden);
         }
-        let mut effects = write.receivers(Some(class));
-        if !is_overridden {
-            effects.extend(write.receivers(None));
-        }
-        return Some(effects);
+        return Some(receivers_before(scan, called, class, write));
+    }
+    if is_default_user(scan, receiver) {
+        return Some(write.all_receivers(Sender::DefaultUser));
     }
     if let Some(class) = scan.class_of(receiver) {
         if is_model(scan, class) {
@@ -119,7 +144,7 @@ fn effects_of_method<'w>(
     }
     // A query set deletes its objects without calling their own `delete`.
     let model = at_start_of(scan, receiver).filter(|_| matches!(write, Write::Delete))?;
-    Some([write.receivers(Some(model)), write.receivers(None)].concat())
+    Some(write.all_receivers(Sender::Class(model)))
 }
 
 /// A form or a serializer of a model saves an instance of it.
@@ -135,6 +160,9 @@ fn effects_of_form<'w>(
 fn effects_of_creation<'w>(scan: &mut Scan<'_, 'w>, call: &CallSite<'w>) -> Option<Vec<Effect>> {
     if scan.definition(call.callee).is_some() {
         return None;
+    }
+    if is_default_user(scan, call.call) {
+        return Some(Write::Save.all_receivers(Sender::DefaultUser));
     }
     let made = scan
         .class_of(call.call)
@@ -177,6 +205,11 @@ pub fn named_in_string<'w>(scan: &mut Scan<'_, 'w>, string: ExprRef<'w>) -> Opti
     let text = scan.text(string)?;
     let (app, model) = text.split_once('.')?;
     dotted_names::definition(scan, &format!("{app}.models.{model}"))
+}
+
+/// Whether a value is Django's own `User`, or an instance of it.
+pub fn is_default_user<'w>(scan: &mut Scan<'_, 'w>, value: ExprRef<'w>) -> bool {
+    scan.library_path(value).as_deref() == Some("django.contrib.auth.models.User")
 }
 
 fn is_model<'w>(scan: &mut Scan<'_, 'w>, class: DefRef<'w>) -> bool {

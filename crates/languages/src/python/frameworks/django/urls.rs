@@ -2,6 +2,8 @@
 //!
 //! Each variable of a module that holds patterns is a router, and so is each list in an `include`.
 
+use std::collections::{HashMap, HashSet};
+
 use sliver_model::{
     Expr, ExprId, Kind, Name,
     wiring::{Endpoint, Mount, PathPart, Place, Router, RouterSetup, Standing},
@@ -25,9 +27,10 @@ const MAX_STEPS: usize = 10_000;
 
 fn read(scan: &mut Scan) {
     let unit = scan.unit();
+    let patterns = PATTERNS.calls(scan);
     let mut reader = Reader {
-        patterns: PATTERNS.calls(scan),
-        read_patterns: Vec::new(),
+        patterns: patterns.iter().map(|&call| (call.call.id, call)).collect(),
+        read_patterns: HashSet::new(),
         steps: 0,
     };
     for variable in unit.children(None) {
@@ -44,7 +47,7 @@ fn read(scan: &mut Scan) {
         }
     }
     // The rest are made in functions or loops.
-    for pattern in &reader.patterns {
+    for pattern in &patterns {
         if !reader.read_patterns.contains(&pattern.call.id) {
             add_unknown(scan, pattern.place);
         }
@@ -63,8 +66,8 @@ fn set_up(scan: &mut Scan, router: Router) {
 
 struct Reader<'w> {
     /// The file's calls of `path` and its kin.
-    patterns: Vec<CallSite<'w>>,
-    read_patterns: Vec<ExprId>,
+    patterns: HashMap<ExprId, CallSite<'w>>,
+    read_patterns: HashSet<ExprId>,
     steps: usize,
 }
 
@@ -78,8 +81,7 @@ impl<'w> Reader<'w> {
     ) {
         let entries = self.entries(list);
         for &entry in &entries {
-            let pattern = self.patterns.iter().find(|call| call.call.id == entry.id);
-            if let Some(&pattern) = pattern {
+            if let Some(&pattern) = self.patterns.get(&entry.id) {
                 self.read_pattern(scan, router, &pattern, entries.len() == 1);
             } else if let Some(call) = CallSite::of(entry, place) {
                 self.read_call(scan, router, &call);
@@ -143,11 +145,12 @@ impl<'w> Reader<'w> {
         call: &CallSite<'w>,
         is_alone: bool,
     ) {
-        self.read_patterns.push(call.call.id);
+        self.read_patterns.insert(call.call.id);
         let (Some(route), Some(view)) = (call.args.get(0, "route"), call.args.get(1, "view"))
         else {
             return;
         };
+        let route = untranslated(route, call.place);
         let mut path = match scan.text(route) {
             Some(regex) if call.name != "path" => path_of_regex(&regex),
             text => PathPart::of(text),
@@ -202,6 +205,14 @@ impl<'w> Reader<'w> {
         let mut mount = Mount::new(parent.clone(), prefix, child);
         mount.namespace = namespace.and_then(|name| scan.text(name)).map(Name::from);
         scan.wiring.mounts.push(mount);
+    }
+}
+
+/// The `"about/"` of `gettext_lazy("about/")`.
+fn untranslated(route: ExprRef<'_>, place: Place) -> ExprRef<'_> {
+    match CallSite::of(route, place) {
+        Some(call) if call.name == "gettext_lazy" => call.args.at(0).unwrap_or(route),
+        _ => route,
     }
 }
 
