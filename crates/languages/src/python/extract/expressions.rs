@@ -72,6 +72,7 @@ impl<'t> Extractor<'t> {
             "conditional_expression" => self.conditional(node),
             "binary_operator" => self.binary_operator(node),
             "subscript" => self.subscript(node),
+            "list_splat" if is_misplaced_star(node) => self.last_value_in(node),
             _ => {
                 self.visit_children(node);
                 UNKNOWN
@@ -88,6 +89,9 @@ impl<'t> Extractor<'t> {
 
     /// Gives `None`, having read nothing, for anything but a name or an attribute.
     pub(super) fn named_value(&mut self, node: Node<'t>) -> Option<NamedValue<'t>> {
+        if is_misplaced_star(node) {
+            return self.named_value(node.first()?);
+        }
         if node.is("identifier") {
             let value = self.out.name(node, Space::ANY);
             return Some(NamedValue { value, name: node });
@@ -302,4 +306,9 @@ impl<'t> Extractor<'t> {
         let nth = self.out.add(Expr::Nth(container, position));
         self.out.add(Expr::FirstFound(vec![nth, item]))
     }
+}
+
+/// The grammar may read `[*a.b()]` as if the star belonged to `a` alone.
+fn is_misplaced_star(node: Node) -> bool {
+    node.is("list_splat") && matches!(node.parent().kind(), "attribute" | "call" | "subscript")
 }

@@ -141,6 +141,10 @@ impl<'t> Extractor<'t> {
                 let items = self.kept_value(inner);
                 self.out.spread(items)
             }
+            ("attribute" | "call" | "subscript", _) if item.text().starts_with('*') => {
+                let items = self.kept_value(item);
+                self.out.spread(items)
+            }
             ("pair", Some(key)) => {
                 let value = self.kept_value_of(item, "value");
                 self.out.labelled(plain_text(key).unwrap_or(""), value)
