@@ -82,6 +82,14 @@ impl Projects {
     }
 }
 
+/// The setting that names the module of a Django site's URLs.
+pub const ROOT_URLS_SETTING: &str = "ROOT_URLCONF";
+
+/// The files that hold a Django site's main settings, which are those that name its URLs.
+pub fn main_settings() -> Package {
+    Package::Group(ROOT_URLS_SETTING.into())
+}
+
 /// The Django app whose models a file holds: `dcim` for `dcim/models.py` or `dcim/models/sites.py`.
 pub fn app_of(path: &str) -> Option<Package> {
     let models = if paths::file_name(path) == "models.py" {

@@ -11,7 +11,7 @@ use sliver_resolve::{
 use super::{
     Python,
     extract::USER_MODEL_SETTING,
-    modules::{app_of, module_at},
+    modules::{ROOT_URLS_SETTING, app_of, main_settings, module_at},
 };
 use crate::roles::{self, TestNaming};
 
@@ -283,6 +283,19 @@ impl Semantics for Python {
             let settings = Package::Group(USER_MODEL_SETTING.into());
             names.push(ProvidedName::package(&settings));
             names.push(ProvidedName::top_level(&settings, USER_MODEL_SETTING));
+        }
+        if unit
+            .children_named(None, ROOT_URLS_SETTING)
+            .next()
+            .is_some()
+            && roles::is_in_product(&unit.path)
+        {
+            for setting in unit.children(None) {
+                names.push(ProvidedName::top_level(
+                    &main_settings(),
+                    &setting.get().name,
+                ));
+            }
         }
         for added in &interface.added_members {
             names.push(ProvidedName::added_member(&added.name));

@@ -3,7 +3,7 @@
 use sliver_model::{Expr, wiring::Place};
 
 use super::Scan;
-use crate::{ExprRef, sites::Access};
+use crate::{DefRef, ExprRef, Package, ProvidedName, sites::Access};
 
 /// A string that its extractor gave a site, because it reads like the name of some code or a file.
 pub struct NamedString<'w> {
@@ -27,6 +27,17 @@ impl<'w> Scan<'_, 'w> {
             }
         }
         strings
+    }
+
+    /// The top-level definitions of this name in the files of a package, nearest first.
+    pub fn in_package(&mut self, package: &Package, name: &str) -> Vec<DefRef<'w>> {
+        let provided = ProvidedName::top_level(package, name);
+        let mut found = Vec::new();
+        for unit in self.evaluator.providers(&provided, self.unit()) {
+            self.evaluator.log_name(unit, name);
+            found.extend(unit.children_named(None, name));
+        }
+        found
     }
 
     /// The last name of an expression, as its definition would have it.

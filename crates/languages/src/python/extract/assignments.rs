@@ -213,8 +213,15 @@ impl<'t> Extractor<'t> {
 
     fn assign_again(&mut self, name: &'t str, assigned: Assigned<'t>) {
         if let Some(def) = self.out.bound_def(name, Space::ANY) {
-            let class = self.out.interface.def(def).parent;
-            self.widen_variable(class, name, assigned.value);
+            let variable = self.out.interface.def(def);
+            let (class, earlier) = (variable.parent, variable.value);
+            let is_empty_text = matches!(self.out.interface.expr(earlier), Expr::Literal(text, _) if text.is_empty());
+            if is_empty_text && enclosing_block(assigned.node).is("block") {
+                // Rules need to see that it stays empty unless some condition holds.
+                self.out.def(def).value = self.out.inferred([earlier, assigned.value]);
+            } else {
+                self.widen_variable(class, name, assigned.value);
+            }
         } else {
             let until = enclosing_block(assigned.node).end();
             self.out

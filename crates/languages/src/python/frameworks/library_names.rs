@@ -28,12 +28,11 @@ impl LibraryNames {
         calls
     }
 
-    /// The file's calls of these classes, and of the repository's subclasses that end in a like word.
+    /// The file's calls of these classes, and of the repository's subclasses of them.
     pub fn constructions<'w>(&self, scan: &mut Scan<'_, 'w>) -> Vec<CallSite<'w>> {
         let mut found = Vec::new();
         for call in scan.calls() {
-            let is_named_alike = self.names.iter().any(|name| ends_alike(call.name, name));
-            if is_named_alike && self.has(scan, call.callee) {
+            if call.name.starts_with(char::is_uppercase) && self.has(scan, call.callee) {
                 found.push(call);
             }
         }
@@ -52,13 +51,4 @@ pub fn library_paths<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> Vec<Stri
 /// The `c` of `a.b.c`.
 pub fn last_name(path: &str) -> &str {
     path.rsplit('.').next().unwrap_or(path)
-}
-
-/// As `ShopRouter` and `DefaultRouter` do. This spares a look at the bases of every class that is called.
-fn ends_alike(called: &str, class: &str) -> bool {
-    let start = class.rfind(char::is_uppercase).unwrap_or(0);
-    called.starts_with(char::is_uppercase)
-        && (called.ends_with(&class[start..])
-            || called.ends_with("App")
-            || called.ends_with("Application"))
 }

@@ -1,6 +1,46 @@
-//! Turns the regular expression of a Django route into a path.
+//! The text of a Django route, and the path of one that is a regular expression.
 
-use sliver_model::wiring::PathPart;
+use sliver_model::{Expr, ExprId, wiring::PathPart};
+use sliver_resolve::{ExprRef, Scan};
+
+use super::settings::setting_value;
+
+/// No route is put together from more parts than this.
+const MAX_PARTS: usize = 64;
+
+/// Gives `None` if a part of it is made at run time.
+pub fn route_text<'w>(scan: &mut Scan<'_, 'w>, route: ExprRef<'w>) -> Option<String> {
+    let mut text = String::new();
+    let mut pending = vec![route];
+    for _ in 0..MAX_PARTS {
+        let Some(part) = pending.pop() else {
+            return Some(text);
+        };
+        let part = scan.origin(part);
+        match part.get() {
+            Expr::Literal(literal, _) => text.push_str(literal),
+            Expr::Joined(parts, _) => pending.extend(parts.iter().rev().map(|&id| part.at(id))),
+            Expr::Call { callee, args, .. }
+                if scan.written_name(part.at(*callee)) == Some("gettext_lazy") =>
+            {
+                pending.push(part.at(*args.first()?));
+            }
+            Expr::Either(values) if is_deployment_prefix(scan, part, values) => {}
+            _ => pending.push(setting_value(scan, part)?),
+        }
+    }
+    None
+}
+
+/// A prefix that is empty unless the site is deployed below some path is no part of its routes.
+fn is_deployment_prefix<'w>(
+    scan: &mut Scan<'_, 'w>,
+    choice: ExprRef<'w>,
+    values: &[ExprId],
+) -> bool {
+    let texts: Vec<_> = values.iter().map(|&id| scan.text(choice.at(id))).collect();
+    matches!(&texts[..], [Some(text), None] if text.is_empty())
+}
 
 /// The path is unknown if the expression matches more than its groups can stand for.
 pub fn path_of_regex(regex: &str) -> PathPart {

@@ -6,6 +6,8 @@ use sliver_model::{
 };
 use sliver_resolve::{DefRef, ExprRef, Rule, Scan};
 
+use crate::python::modules::{ROOT_URLS_SETTING, main_settings};
+
 pub const RULE: Rule = Rule {
     libraries: &["django"],
     read,
@@ -16,7 +18,7 @@ fn read(scan: &mut Scan) {
     let mut folders_and_file = unit.path.rsplit('/').take(2);
     let is_settings = folders_and_file.any(|name| name.contains("settings"));
     for constant in unit.children(None) {
-        if constant.get().name == "ROOT_URLCONF" {
+        if constant.get().name == ROOT_URLS_SETTING {
             read_root(scan, constant);
         }
         if is_settings
@@ -47,6 +49,15 @@ pub fn setting_name<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> Option<&'
     }
     let path = scan.library_path(expr.at(*owner))?;
     (path == "django.conf.settings").then_some(name.as_str())
+}
+
+/// The value of `settings.NAME`, if the main settings give it one.
+pub fn setting_value<'w>(scan: &mut Scan<'_, 'w>, expr: ExprRef<'w>) -> Option<ExprRef<'w>> {
+    let name = setting_name(scan, expr)?;
+    match scan.in_package(&main_settings(), name)[..] {
+        [setting] => Some(setting.value()),
+        _ => None,
+    }
 }
 
 fn read_root<'w>(scan: &mut Scan<'_, 'w>, setting: DefRef<'w>) {

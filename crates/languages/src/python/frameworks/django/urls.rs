@@ -10,7 +10,12 @@ use sliver_model::{
 };
 use sliver_resolve::{CallSite, DefRef, ExprRef, Rule, Scan};
 
-use super::{patterns::path_of_regex, rest_routers, settings::setting_name, views};
+use super::{
+    patterns::{path_of_regex, route_text},
+    rest_routers,
+    settings::setting_name,
+    views,
+};
 use crate::python::frameworks::{class_views, library_names::LibraryNames};
 
 pub const RULE: Rule = Rule {
@@ -150,8 +155,7 @@ impl<'w> Reader<'w> {
         else {
             return;
         };
-        let route = untranslated(route, call.place);
-        let mut path = match scan.text(route) {
+        let mut path = match route_text(scan, route) {
             Some(regex) if call.name != "path" => path_of_regex(&regex),
             text => PathPart::of(text),
         };
@@ -159,7 +163,7 @@ impl<'w> Reader<'w> {
             && include.name == "include"
         {
             // A setting before the whole site says where it is deployed, and is no part of its routes.
-            if is_alone && setting_name(scan, route).is_some() {
+            if is_alone && path == PathPart::Unknown && setting_name(scan, route).is_some() {
                 path = PathPart::EMPTY;
             }
             self.read_include(scan, router, path, &include);
@@ -205,14 +209,6 @@ impl<'w> Reader<'w> {
         let mut mount = Mount::new(parent.clone(), prefix, child);
         mount.namespace = namespace.and_then(|name| scan.text(name)).map(Name::from);
         scan.wiring.mounts.push(mount);
-    }
-}
-
-/// The `"about/"` of `gettext_lazy("about/")`.
-fn untranslated(route: ExprRef<'_>, place: Place) -> ExprRef<'_> {
-    match CallSite::of(route, place) {
-        Some(call) if call.name == "gettext_lazy" => call.args.at(0).unwrap_or(route),
-        _ => route,
     }
 }
 

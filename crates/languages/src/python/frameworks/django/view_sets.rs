@@ -32,7 +32,8 @@ pub fn standard_routes<'w>(
     let mut list = ViewSetRoute::standard("list", &LIST_ACTIONS);
     let mut detail = ViewSetRoute::standard("detail", &DETAIL_ACTIONS);
     if let Some(class) = scan.class_of(router) {
-        if scan.member(class, "routes").is_some() {
+        let table = scan.member(class, "routes");
+        if table.is_some_and(|table| scan.items(table.value()).is_some()) {
             return None;
         }
         let constructor = scan.member(class, "__init__");
