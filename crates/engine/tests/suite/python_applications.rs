@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
-use crate::{replies::ask, support::Repo};
+use crate::{
+    replies::ask,
+    support::{Files, Repo, assert_same_contents},
+};
 
 const MODELS: &str = "\
 from django.db import models
@@ -86,4 +89,31 @@ fn a_function_and_its_stub_are_one_symbol() {
     let search = |name| ask(&repo, "cs_search_symbols", json!({"query": name}));
     assert!(!search("add").contains("sums.pyi"));
     assert!(search("native").contains("sums.pyi"));
+}
+
+#[test]
+fn a_stub_that_comes_changes_and_goes_gives_the_contents_of_a_fresh_index() {
+    let classes = "class A:\n    def run(self): ...\nclass B:\n    def run(self): ...\n";
+    let mut files = Files::from([
+        ("lib.py".to_owned(), format!("{classes}def make(): ...\n")),
+        (
+            "main.py".to_owned(),
+            "from lib import make\nmake().run()\n".to_owned(),
+        ),
+    ]);
+    let repo = Repo::with(&files);
+    repo.sync();
+    for class in ["A", "B"] {
+        let stub = format!("{classes}def make() -> {class}: ...\n");
+        repo.write("lib.pyi", &stub);
+        files.insert("lib.pyi".to_owned(), stub);
+        assert!(
+            repo.export()
+                .contains(&format!(r#""to":"lib.py#{class}.run""#))
+        );
+        let fresh = Repo::with(&files).contents(&files);
+        assert_same_contents(&repo.contents(&files), &fresh, class);
+    }
+    repo.remove("lib.pyi");
+    assert!(!repo.export().contains(r#""to":"lib.py#B.run""#));
 }

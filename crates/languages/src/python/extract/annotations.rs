@@ -83,7 +83,8 @@ impl<'t> Extractor<'t> {
                 [inner, metadata @ ..],
             ) => {
                 self.not_types(metadata, within);
-                self.type_in_text(inner, within)
+                let written = self.type_in_text(inner, within);
+                self.mark_own_dependency(written, metadata.last().unwrap_or(&""))
             }
             ("Type" | "type", [inner]) => {
                 let instance = self.type_in_text(inner, within);

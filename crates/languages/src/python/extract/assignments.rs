@@ -108,7 +108,8 @@ impl<'t> Extractor<'t> {
     /// The written type, with what rules need of the value: its text, its items, or the arguments
     /// in `router: Router = Router(prefix)`.
     fn with_written_type(&mut self, value: ExprId, written: ExprId, node: Node<'t>) -> ExprId {
-        if let Some(string) = self.string_as(value, written) {
+        let text = self.default_of_field(value, node).unwrap_or(value);
+        if let Some(string) = self.string_as(text, written) {
             return string;
         }
         if let Expr::Listed(items, _) = self.out.interface.expr(value).clone() {
@@ -119,6 +120,17 @@ impl<'t> Extractor<'t> {
             return value;
         }
         written
+    }
+
+    /// The `"/api"` of Pydantic's `Field(default="/api")`.
+    fn default_of_field(&self, value: ExprId, assignment: Node<'t>) -> Option<ExprId> {
+        let callee = assignment.field("right")?.field_text("function");
+        match self.out.interface.expr(value) {
+            Expr::Call { args, .. } if last_name(callee) == "Field" => self
+                .labelled_argument(args, "default")
+                .or(args.first().copied()),
+            _ => None,
+        }
     }
 
     fn written_type(&mut self, assignment: Node<'t>) -> Option<ExprId> {

@@ -5,6 +5,7 @@ mod assignments;
 mod calls;
 mod classes;
 mod definitions;
+mod dependencies;
 mod expressions;
 mod fixtures;
 mod functions;
@@ -20,6 +21,7 @@ mod strings;
 
 use std::collections::{BTreeMap, HashMap};
 
+pub use dependencies::OWN_DEPENDENCY;
 pub use relations::USER_MODEL_SETTING;
 use sliver_model::{DefId, ExprId, Facts, Kind, NOTHING, UNKNOWN, pattern};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node};

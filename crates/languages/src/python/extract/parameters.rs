@@ -61,7 +61,8 @@ impl<'t> Extractor<'t> {
             let typing = Typing::fixed_if(written.is_some());
             let mut param = Param {
                 name: name.into(),
-                value: written.unwrap_or(UNKNOWN),
+                value: self
+                    .mark_own_dependency(written.unwrap_or(UNKNOWN), node.field_text("value")),
                 is_optional: node.field("value").is_some(),
             };
             let default = self.default_value(node);
@@ -142,7 +143,8 @@ impl<'t> Extractor<'t> {
         };
         let value = self.value(default);
         match default.kind() {
-            "call" | "identifier" | "attribute" => value,
+            "call" => self.provided_value(default, value).unwrap_or(value),
+            "identifier" | "attribute" => value,
             _ => UNKNOWN,
         }
     }

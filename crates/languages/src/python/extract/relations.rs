@@ -83,7 +83,7 @@ impl<'t> Extractor<'t> {
         }
     }
 
-    fn labelled_argument(&self, args: &[ExprId], wanted: &str) -> Option<ExprId> {
+    pub(super) fn labelled_argument(&self, args: &[ExprId], wanted: &str) -> Option<ExprId> {
         args.iter()
             .find_map(|&arg| match self.out.interface.expr(arg) {
                 Expr::Labelled(label, value) if label == wanted => Some(*value),

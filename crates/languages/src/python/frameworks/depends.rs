@@ -6,6 +6,7 @@ use sliver_model::{Expr, Kind, SymbolId, wiring::Place};
 use sliver_resolve::{CallSite, DefRef, ExprRef, Rule, Scan};
 
 use super::library_names::LibraryNames;
+use crate::python::extract::OWN_DEPENDENCY;
 
 pub const RULE: Rule = Rule {
     libraries: &["fastapi"],
@@ -16,6 +17,8 @@ const DEPENDS: LibraryNames = LibraryNames {
     packages: &["fastapi"],
     names: &["Depends", "Security"],
 };
+/// No alias is renamed more often than this.
+const MAX_RENAMINGS: usize = 4;
 
 fn read(scan: &mut Scan) {
     let variables: HashMap<_, _> = scan
@@ -32,8 +35,13 @@ fn read(scan: &mut Scan) {
             scan.provides(&alias_key(alias), dependency);
         }
     }
-    for function in scan.definitions() {
-        read_aliases_in_signature(scan, function);
+    for def in scan.definitions() {
+        read_signature(scan, def);
+        if is_variable(def)
+            && let Some(class) = own_dependency(scan, def.value())
+        {
+            scan.provides(&alias_key(def), class);
+        }
     }
 }
 
@@ -74,17 +82,43 @@ fn factory_of_dependency<'w>(scan: &mut Scan<'_, 'w>, depends: &CallSite<'w>) ->
 }
 
 /// With `User = Annotated[Account, Depends(log_in)]`, a parameter of type `User` runs `log_in`.
-fn read_aliases_in_signature<'w>(scan: &mut Scan<'_, 'w>, function: DefRef<'w>) {
+fn read_signature<'w>(scan: &mut Scan<'_, 'w>, function: DefRef<'w>) {
     let Expr::Function(signature) = function.value().get() else {
         return;
     };
     for param in &signature.params {
-        if let Expr::Type(name, _) = function.expr(param.value).get()
-            && let Some(alias) = scan.definition(function.expr(*name))
-            && is_variable(alias)
+        let written = function.expr(param.value);
+        if let Some(class) = own_dependency(scan, written) {
+            scan.runs(scan.place_of(function), class, "Depends");
+        } else if let Expr::Type(name, _) = written.get()
+            && let Some(alias) = first_alias(scan, written.at(*name))
         {
             scan.runs_every(scan.place_of(function), &alias_key(alias), "Depends");
         }
+    }
+}
+
+/// The variable that a name leads to, behind any that only rename it.
+fn first_alias<'w>(scan: &mut Scan<'_, 'w>, name: ExprRef<'w>) -> Option<DefRef<'w>> {
+    let mut alias = scan.definition(name).filter(|def| is_variable(*def))?;
+    for _ in 0..MAX_RENAMINGS {
+        match scan.definition(alias.value()) {
+            Some(renamed) if is_variable(renamed) => alias = renamed,
+            _ => break,
+        }
+    }
+    Some(alias)
+}
+
+/// The `Cart` of `cart: Cart = Depends()` and of `Annotated[Cart, Depends()]`.
+fn own_dependency<'w>(scan: &mut Scan<'_, 'w>, written: ExprRef<'w>) -> Option<SymbolId> {
+    let instance = match written.get() {
+        Expr::ClassOf(instance) => written.at(*instance),
+        _ => written,
+    };
+    match instance.get() {
+        Expr::Labelled(label, _) if label == OWN_DEPENDENCY => scan.class_of(instance)?.symbol(),
+        _ => None,
     }
 }
 
