@@ -30,7 +30,7 @@ impl<'t> Extractor<'t> {
         };
         let provider = *args.first()?;
         let returned = self.out.call(provider);
-        let yielded = self.out.through(returned, &["__next__"]);
+        let yielded = self.out.through(returned, &["__provided__"]);
         Some(self.out.add(Expr::FirstFound(vec![yielded, returned])))
     }
 }
