@@ -13,6 +13,7 @@ const BENCHMARKS = {
   scale: [['latency.mjs', ...DJANGO, '--copies', '57']],
   edges: [['edges/score.mjs'], ['exports.mjs', ...EFFECT]],
   callers: [['edges/callers.mjs']],
+  routes: [['routes/score.mjs']],
   tasks: [['tasks/score.mjs', data.tasks]],
   conversations: [['conversations.mjs', data.conversations]],
 };
