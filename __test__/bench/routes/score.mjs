@@ -2,7 +2,8 @@
 // Compares the routes of real applications with their frameworks' own lists. The method is in docs/benchmarks.md.
 //   score.mjs [KEY_FILE]... [--misses N]
 // A key has `corpus`, `root`, `framework`, `truth` (how its list was made) and `routes`. Its `under` may name the folders
-// of the application that the list is of, where the repository holds several.
+// of the application that the list is of, where the repository holds several. `undocumented` has the real routes that an
+// OpenAPI file leaves out; they need not be found, and are counted apart.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -44,22 +45,26 @@ function score(key) {
   const ours = ourRoutes(key);
   const trueShapes = truth.flatMap(shapesOf);
   const ourShapes = ours.flatMap(shapesOf);
+  const beyond = ours.filter((route) => !isAmong(route, trueShapes));
+  const undocumented = (key.undocumented ?? []).flatMap(shapesOf);
   return {
     listed: truth.length,
     given: ours.length,
     missed: truth.filter((route) => !isAmong(route, ourShapes)),
-    wrong: ours.filter((route) => !isAmong(route, trueShapes)),
+    beyond,
+    wrong: beyond.filter((route) => !isAmong(route, undocumented)),
   };
 }
 
-function print(label, { listed, given, missed, wrong }) {
+function print(label, { listed, given, missed, beyond, wrong }) {
   const share = (faults, whole) => (whole === 0 ? '-' : ((100 * (whole - faults.length)) / whole).toFixed(1));
-  console.log(`${label.padEnd(44)} found ${share(missed, listed)}% of ${listed}, right ${share(wrong, given)}% of ${given}`);
+  const right = `in the list ${share(beyond, given)}% and right ${share(wrong, given)}% of ${given}`;
+  console.log(`${label.padEnd(44)} found ${share(missed, listed)}% of ${listed}; ${right}`);
 }
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { misses: { type: 'string', default: '0' } } });
 const files = positionals.length > 0 ? positionals : fs.readdirSync(KEYS).map((name) => path.join(KEYS, name));
-const pooled = { listed: 0, given: 0, missed: [], wrong: [] };
+const pooled = { listed: 0, given: 0, missed: [], beyond: [], wrong: [] };
 for (const file of files) {
   const key = JSON.parse(fs.readFileSync(file, 'utf8'));
   const result = score(key);
@@ -69,6 +74,7 @@ for (const file of files) {
   pooled.listed += result.listed;
   pooled.given += result.given;
   pooled.missed.push(...result.missed);
+  pooled.beyond.push(...result.beyond);
   pooled.wrong.push(...result.wrong);
 }
 print('all', pooled);
