@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, Result, Symbol};
+use sliver_model::{Confidence, Dispatch, Edge, EdgeKind, Result, Symbol, wiring::HANDLER_RULE};
 use sliver_store::File;
 
 use crate::Graph;
@@ -62,17 +62,41 @@ impl Graph<'_> {
         });
         for edge in edges {
             let rule = self.store.rule_of(&edge)?;
+            let edge = self.as_exported(edge, rule.as_deref())?;
             emit(Exported::Edge {
-                kind: exported_kind(&edge),
+                kind: edge.kind,
                 from: &public_ids[&edge.from],
                 to: &public_ids[&edge.to],
-                path: &file.path,
+                path: &self.file(edge.file)?.path,
                 line: edge.line,
                 confidence: edge.confidence,
                 rule: rule.as_deref(),
             })?;
         }
         Ok(())
+    }
+
+    /// In the export a call stands on a line that has its target's name. For a route's call of its
+    /// handler that is the handler's declaration. No other edge of a rule has such a line.
+    fn as_exported(&self, edge: Edge, rule: Option<&str>) -> Result<Edge> {
+        if edge.confidence != Confidence::Rule {
+            return Ok(edge);
+        }
+        if rule == Some(HANDLER_RULE)
+            && let Some(handler) = self.definition(&self.load_symbol(edge.to)?)?
+            && handler.def().name_span.length > 0
+        {
+            return Ok(Edge {
+                kind: EdgeKind::Calls,
+                file: edge.to.file(),
+                line: handler.def().name_span.line,
+                ..edge
+            });
+        }
+        Ok(Edge {
+            kind: EdgeKind::References,
+            ..edge
+        })
     }
 
     /// An edge for each code span in a document that has one meaning.
@@ -94,14 +118,6 @@ impl Graph<'_> {
             }
         }
         Ok(edges)
-    }
-}
-
-/// In the export a call is one that is written at its line, which none of a rule's is.
-fn exported_kind(edge: &Edge) -> EdgeKind {
-    match edge.confidence {
-        Confidence::Rule => EdgeKind::References,
-        _ => edge.kind,
     }
 }
 
