@@ -168,6 +168,7 @@ impl<'t> Extractor<'t> {
         match target.kind() {
             "identifier" => self.assign_name(target, assigned),
             "attribute" => self.assign_attribute(target, assigned),
+            "subscript" => self.assign_item(target, assigned),
             "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
                 for (item, index) in target.children().zip(0..) {
                     let value = self.out.add(Expr::Nth(assigned.value, index));
@@ -262,6 +263,31 @@ impl<'t> Extractor<'t> {
             earlier = of_type;
         }
         self.out.def(def).value = self.out.inferred([earlier, value]);
+    }
+
+    /// `table[key] = value` makes a table of such values. With a fixed key it is more like a record,
+    /// whose other entries are of other types.
+    fn assign_item(&mut self, target: Node<'t>, assigned: Assigned<'t>) {
+        self.visit(target);
+        let is_fixed_key = target
+            .field("subscript")
+            .is_none_or(|key| matches!(key.kind(), "string" | "integer" | "slice"));
+        let Some(table) = target.field("value") else {
+            return;
+        };
+        if is_fixed_key || !assigned.value.is_known() {
+            return;
+        }
+        let item = self.out.inferred([assigned.value, UNKNOWN]);
+        let value = self.out.builtin("dict", vec![UNKNOWN, item]);
+        if table.is("identifier")
+            && matches!(
+                self.out.bound(table.text(), Space::ANY),
+                Some(Expr::Local(_))
+            )
+        {
+            self.out.assign(table.text(), value, assigned.from);
+        }
     }
 
     fn assign_attribute(&mut self, target: Node<'t>, assigned: Assigned<'t>) {

@@ -26,6 +26,7 @@ impl<'t> Extractor<'t> {
         };
         let call = self.out.reserve();
         let args = self.arguments(node, call);
+        self.note_arguments(function, &args);
         self.grow_list_by_call(function, &args);
         self.keep_mapping_update(function, callee, &args);
         self.relation(node, &args);

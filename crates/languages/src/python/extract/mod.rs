@@ -14,6 +14,7 @@ mod imports;
 mod lists;
 mod narrowing;
 mod parameters;
+mod passed;
 mod patterns;
 mod relations;
 mod statements;
@@ -47,6 +48,7 @@ pub fn extract(text: &str) -> Facts {
         pending_fixtures: Vec::new(),
         grown_lists: BTreeMap::new(),
         replaced_list: None,
+        passed: passed::PassedValues::default(),
     };
     extractor.out.problem = tree.problem.clone();
     extractor.visit_children(tree.root());
@@ -67,6 +69,7 @@ struct Extractor<'t> {
     /// The items so far of the module's lists that are built in steps.
     grown_lists: BTreeMap<DefId, ExprId>,
     replaced_list: Option<lists::ReplacedList>,
+    passed: passed::PassedValues,
 }
 
 /// The module, class body or function being read.
@@ -109,6 +112,7 @@ impl<'t> Extractor<'t> {
             }
         }
         self.finish_lists();
+        self.settle_parameters();
         self.out.interface.exports = self.out.scope_as_record();
         self.out.finish()
     }

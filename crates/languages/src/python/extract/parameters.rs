@@ -91,7 +91,15 @@ impl<'t> Extractor<'t> {
                         self.out.param_of(expected, index)
                     }
                     // A default is only one of the values that callers may pass.
-                    (None, _) => self.out.inferred([default, UNKNOWN]),
+                    (None, Context::Callback(_)) => self.out.inferred([default, UNKNOWN]),
+                    (None, _) if fixtures.contains(&name) => self.out.inferred([default, UNKNOWN]),
+                    (None, _) => {
+                        let passed = self.passed_in_this_file(name, all.single.len());
+                        let kept = self.kept_by_constructor(function, name);
+                        param.value = kept.unwrap_or(param.value);
+                        self.out
+                            .inferred([default, passed, kept.unwrap_or(UNKNOWN), UNKNOWN])
+                    }
                 };
                 if fixtures.contains(&name) {
                     let fixture = self.request_fixture(name);
