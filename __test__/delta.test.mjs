@@ -12,7 +12,7 @@ const NEW_SIGNATURE = changed('src/users.ts', 'find(email: string)', 'find(email
 for (const { what, files, symbols, says = [] } of [
   { what: 'nothing in a clean tree', files: {}, symbols: [] },
   {
-    what: 'a body, with its callers, tests, docs and cost',
+    what: 'a body, with its callers, lines, tests and docs',
     files: NEW_BODY,
     symbols: [LOGIN],
     says: [
@@ -20,7 +20,8 @@ for (const { what, files, symbols, says = [] } of [
       'src/http.ts:4',
       /tests.*\n.*test\/auth\.test\.ts/,
       'docs/guide.md',
-      /\d+ tokens to read/,
+      /-→.*Wrong password.*\n\d+→ +throw.*Bad password/,
+      'nothing broken',
     ],
   },
   {
@@ -45,7 +46,7 @@ for (const { what, files, symbols, says = [] } of [
     what: 'a deleted method, with who still calls it',
     files: changed('src/tokens.ts', / {2}issue.*\n.*\n.*\n/, ''),
     symbols: ['src/tokens.ts#TokenService.issue'],
-    says: ['deleted TokenService.issue', 'src/auth.ts:14'],
+    says: ['deleted TokenService.issue', 'src/auth.ts:14 AuthService.login'],
   },
   {
     what: 'a function moved to another file',
@@ -76,6 +77,51 @@ for (const { what, files, symbols, says = [] } of [
 test('reports the callers of a deleted file', async () => {
   const text = await new Repo().commit().write({ 'src/tokens.ts': null }).text('cs_delta');
   assertHas(text, /deleted TokenService/, 'src/auth.ts', 'test/auth.test.ts');
+});
+
+test('a large edit is counted, and a signature is compared whole', async () => {
+  const params = Array.from({ length: 60 }, (_, index) => `parameter${index}: string`).join(', ');
+  const file = (last) => ({ 'a.ts': `export function f(${params}, last = ${last}) {}\n` });
+  const text = await new Repo(file('before')).commit().write(file('after')).text('cs_delta');
+  assertHas(text, 'signature of f a.ts:1 +1 -1', /was: ….*last = before/, /now: ….*last = after/);
+});
+
+test('a function that is renamed and edited is one change, and a new indentation is told', async () => {
+  const body = ['total = sum(row.price for row in rows)', 'tax = total * rate', 'log.info(total, tax, currency)'];
+  const file = (name, lines) => ({ 'a.py': `def ${name}(rows, rate):\n${lines.map((line) => `    ${line}\n`).join('')}` });
+  const repo = new Repo(file('add_up', body)).commit().write(file('sum_rows', [...body.slice(0, 2), 'if tax:', `    ${body[2]}`]));
+  assertHas(await repo.text('cs_delta'), '1 change', 'renamed add_up to sum_rows', '1 line indented anew', '4→    if tax:');
+});
+
+test('a new field reaches the users and the tests of its class', async () => {
+  const repo = new Repo({
+    'item.py': 'class Item:\n    title: str\n',
+    'shop.py': 'from item import Item\ndef stock():\n    return Item(title="a")\n',
+    'tests/test_shop.py': 'from shop import stock\ndef test_stock():\n    stock()\n',
+  });
+  repo.commit().edit('item.py', 'str\n', 'str\n    price: int\n');
+  assertHas(await repo.text('cs_delta'), '3→    price: int', 'Item is used by: shop.py:3 stock', 'test_shop.py');
+});
+
+test('the lines of an edit go through the ledger', async () => {
+  const line = `return 'a marker, in a line that costs more to send again than to name, by a good many tokens in all';`;
+  const repo = new Repo({ 'a.ts': 'export function f() {\n  return 1;\n}\n' }).commit().edit('a.ts', 'return 1;', line);
+  const first = await repo.call('cs_delta');
+  assertHas(first.text, line);
+  const second = await repo.call('cs_delta', { session_id: first.session_id, base: 'HEAD' });
+  assertHas(second.text, 'changed f', 'already_in_context');
+  assertLacks(second.text, line);
+
+  const { session_id } = await repo.call('cs_read', { targets: ['f'], level: 'source' });
+  const afterRead = await repo.text('cs_delta', { session_id });
+  assertHas(afterRead, '-→return 1;');
+  assertLacks(afterRead, line);
+});
+
+test('no line is shown where source needs a reason', async () => {
+  const text = await new Repo().configure({ require_reason: true }).commit().write(NEW_BODY).text('cs_delta');
+  assertHas(text, 'changed AuthService.login');
+  assertLacks(text, 'Bad password');
 });
 
 test('compares two commits, or one with the working tree, staged or not', async () => {

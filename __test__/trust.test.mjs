@@ -303,38 +303,19 @@ describe('the end of a list', () => {
 });
 
 describe('cs_delta', () => {
-  const SHOP = {
-    'order.py': 'class Order:\n    def cancel(self): ...\ndef refund(): ...\n',
-    'views.py': 'from order import refund\ndef view(order):\n    order.cancel()\n',
-    'page.html': '{{ order.cancel }}\n',
-  };
-  const edited = (old, replacement) => ({ 'order.py': SHOP['order.py'].replace(old, replacement) });
-
-  test('gives the possible callers of a new signature, though they no longer fit it', async () => {
-    const text = await delta(SHOP, edited('cancel(self)', 'cancel(self, reason)'));
-    assertHas(text, 'possibly used by: views.py:3 view', 'mentions (1): page.html');
-  });
-
-  test('gives the imports, calls and mentions that a deletion leaves behind', async () => {
-    const text = await delta(SHOP, { 'order.py': 'class Order: ...\n' });
-    assertHas(text, /deleted refund.*\n {2}still named at: views\.py:1/);
-    assertHas(text, /deleted Order\.cancel.*\n {2}still named at: views\.py:3 view\n.*page\.html/);
-  });
-
-  test('gives the importers that a move leaves behind', async () => {
-    const before = { 'a.ts': 'export function run() {}\n', 'b.ts': "import { run } from './a';\n" };
-    assertHas(await delta(before, { 'a.ts': null, 'c.ts': before['a.ts'] }), /moved run.*\n.*b\.ts:1/);
+  test('gives the possible callers and the mentions of a new signature', async () => {
+    const shop = {
+      'order.py': 'class Order:\n    def cancel(self, reason: int): ...\n',
+      'views.py': 'def view(order):\n    order.cancel(1)\n',
+      'page.html': '{{ order.cancel }}\n',
+    };
+    const text = await delta(shop, { 'order.py': shop['order.py'].replace('int', 'str') });
+    assertHas(text, 'possibly used by: views.py:2 view', 'mentions (1): page.html');
   });
 
   test('marks a use by dispatch', async () => {
     const text = 'class A:\n    def run(self): ...\nclass B(A):\n    def run(self): return 1\ndef go(a: A):\n    a.run()\n';
     assertHas(await delta({ 'a.py': text }, { 'a.py': text.replace('1', '2') }), 'go (via A.run)');
-  });
-
-  test('sees a change at the end of a long signature', async () => {
-    const params = Array.from({ length: 30 }, (_, index) => `parameter${index}: string`).join(', ');
-    const file = (last) => ({ 'a.ts': `export function f(${params}, last: ${last}) {}\n` });
-    assertHas(await delta(file('Before'), file('After')), 'signature of f', /was: ….*last: Before/, /now: ….*last: After/);
   });
 
   test('tells a lost export from an edit of imports', async () => {
@@ -347,7 +328,7 @@ describe('cs_delta', () => {
     const after = { 'index.ts': before['index.ts'].replace('  two,\n', ''), 'job.py': 'import sys\ndef run():\n    sys.exit()\n' };
     const { text, items } = await new Repo(before).commit().write(after).call('cs_delta');
     assert.equal(ids(items)[0], 'index.ts');
-    assertHas(text, 'exports of index.ts, which lose two', 'use.ts:1', 'changed job.py outside its symbols');
+    assertHas(text, 'exports of index.ts, which lose two', 'use.ts:1', 'changed the top level of job.py');
   });
 });
 

@@ -41,6 +41,9 @@ fn answer_at_root(
         policy::check(&config, batch)?;
     }
     let root = other.as_deref().unwrap_or(home);
+    for request in &batch.requests {
+        request.prepare(root.path());
+    }
     root.with_snapshot(batch.refresh(), &config, |snapshot| {
         answer(snapshot, &batch.requests, &batch.shared, options)
     })

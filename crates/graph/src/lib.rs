@@ -27,10 +27,11 @@ mod stubs;
 mod targets;
 mod test_choice;
 mod users;
+mod world;
 
 pub use behaviour::{Behaviour, Effect, Guard};
 pub use call_paths::{Hop, HopKind};
-pub use delta::{Change, ChangeKind};
+pub use delta::{Breakage, Cause, Change, ChangeKind, Delta, Edit, Finding, Hunk, Problem};
 pub use dependencies::Dependencies;
 pub use export::Exported;
 pub use fold::{Fold, FoldRequest};

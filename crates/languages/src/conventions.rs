@@ -25,6 +25,16 @@ pub trait Conventions: Sync {
         true
     }
 
+    /// Whether a call from `caller` is sure to fail if its arguments do not fit as they are written.
+    fn checks_arguments(&self, _caller: Language, _function: &Def, _count: usize) -> bool {
+        true
+    }
+
+    /// Whether an override may take fewer parameters than what it overrides.
+    fn lets_overrides_drop_parameters(&self) -> bool {
+        false
+    }
+
     /// Whether a type can be of this one without saying so.
     fn is_structural(&self, _declared: &Symbol) -> bool {
         false
@@ -79,6 +89,15 @@ pub fn accepts_arguments(
         Expr::Function(signature) => of(language).accepts_arguments(function, signature, count),
         _ => true,
     })
+}
+
+/// Whether a call of `function` from `caller` is sure to fail if its `count` arguments do not fit.
+pub fn checks_arguments(caller: Language, function: &Def, count: usize) -> bool {
+    of(caller).checks_arguments(caller, function, count)
+}
+
+pub fn lets_overrides_drop_parameters(language: Language) -> bool {
+    of(language).lets_overrides_drop_parameters()
 }
 
 /// Whether it is a type that another can satisfy without saying so.

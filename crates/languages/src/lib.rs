@@ -38,8 +38,9 @@ mod table;
 mod toolchains;
 
 pub use conventions::{
-    accepts_arguments, attaches_members, has_duck_typing, is_standard_name, is_structural,
-    is_typed, is_universal_member, is_used_implicitly, marks_tests, stub_files,
+    accepts_arguments, attaches_members, checks_arguments, has_duck_typing, is_standard_name,
+    is_structural, is_typed, is_universal_member, is_used_implicitly,
+    lets_overrides_drop_parameters, marks_tests, stub_files,
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};

@@ -27,7 +27,9 @@ pub use rules::{
 pub use semantics::{
     Conformance, GlobalName, LibraryMembers, MethodChoice, Semantics, Side, SpecialMember,
 };
-pub use sites::{Outcome, Target, outcomes, resolve, unresolved_after_fault};
+pub use sites::{
+    CallFit, Outcome, Reading, Readings, Target, outcomes, read, resolve, unresolved_after_fault,
+};
 pub use unit::{DefRef, ExprRef, Unit};
 pub use wiring::{Join, WiredFile};
 pub use world::World;

@@ -154,6 +154,11 @@ pub trait Semantics: Sync {
 
     // Calls
 
+    /// Whether a method that is called on its class is passed the receiver as its first argument.
+    fn takes_receiver_on_class(&self, _method: &Def) -> bool {
+        false
+    }
+
     /// The name of the module whose providers serve its folder and those below. Gives `None` if
     /// nothing is injected into this definition.
     fn shared_provider_module(&self, _asker: DefRef) -> Option<&'static str> {

@@ -5,7 +5,7 @@ use sliver_model::FileId;
 use crate::Unit;
 
 /// The indexed files. Resolution never touches the disk.
-pub trait World: Sync {
+pub trait World {
     fn file(&self, path: &str) -> Option<FileId>;
 
     fn has_folder(&self, path: &str) -> bool;

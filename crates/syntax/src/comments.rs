@@ -82,13 +82,17 @@ fn is_prose(line: &str) -> bool {
     line.chars().any(char::is_alphanumeric) && !TOOL_MARKS.iter().any(|mark| line.starts_with(mark))
 }
 
-/// A declaration's head on one line.
+/// A declaration's head on one line of a limited length.
 pub fn signature(head: &str) -> String {
+    shorten(&uncut_signature(head), MAX_SIGNATURE_CHARS)
+}
+
+pub fn uncut_signature(head: &str) -> String {
     let joined = join_lines(head);
     let line = joined.strip_prefix("export ").unwrap_or(&joined);
     let line = line.trim_end_matches("=>");
     let line = line.trim_end_matches([' ', '{', ':', ';', '=', ',']);
-    shorten(line, MAX_SIGNATURE_CHARS)
+    line.to_owned()
 }
 
 /// Joins lines of code as a formatter would have written them on one.

@@ -1,6 +1,6 @@
 //! What defines a tool. Its schema, its checks and its lines of help all derive from this.
 
-use std::rc::Rc;
+use std::{path::Path, rc::Rc};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -37,6 +37,9 @@ pub enum Effects {
 pub trait Run: DeserializeOwned + JsonSchema + 'static {
     type Output: Render + 'static;
 
+    /// Does what is slow and needs no index, while other calls can still use that.
+    fn prepare(&self, _root: &Path) {}
+
     /// Finds the answer, and writes no text.
     fn run(&self, context: &Context) -> Result<Self::Output>;
 
@@ -55,6 +58,7 @@ pub struct Arguments {
 /// A tool with its arguments, ready to run.
 pub struct Job {
     pub refresh: Refresh,
+    pub prepare: Box<dyn Fn(&Path)>,
     pub run: BoundRun,
 }
 
@@ -158,9 +162,11 @@ impl Arguments {
 }
 
 fn parse<Args: Run>(values: &Map<String, Value>) -> Result<Job> {
-    let args: Args = args::deserialize(values)?;
+    let args: Rc<Args> = Rc::new(args::deserialize(values)?);
+    let prepared = args.clone();
     Ok(Job {
         refresh: args.refresh(),
+        prepare: Box::new(move |root| prepared.prepare(root)),
         run: Box::new(move |context| Ok(Rc::new(args.run(context)?))),
     })
 }

@@ -1,6 +1,6 @@
 //! One call of one tool, with its arguments checked.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, path::Path};
 
 use serde_json::{Map, Value};
 use sliver_indexer::Refresh;
@@ -42,6 +42,11 @@ impl Request {
     /// How the index must be brought up to date before this runs.
     pub fn refresh(&self) -> Refresh {
         self.job.refresh
+    }
+
+    /// Does the part of the work that needs no index. A failure is kept for the reply.
+    pub fn prepare(&self, root: &Path) {
+        (self.job.prepare)(root);
     }
 
     pub(crate) fn run(&self, context: &Context) -> Result<AnyOutput> {

@@ -1,90 +1,123 @@
-//! Reads and parses the files that differ, on both sides of a diff.
+//! Parses the files that differ, on both sides of a diff.
 
 use rayon::prelude::*;
-use sliver_model::{Error, RelPath, Result};
-use sliver_workspace::{decode, git, in_parallel, is_secret};
+use sliver_model::{IndexStatus, RelPath, Result};
+use sliver_workspace::{
+    git::{Content, Diff, Gap, Obstacle},
+    in_parallel,
+};
 
-use super::version::{Version, versions};
+use super::{moves, version::FileVersion};
 use crate::{Graph, read_indexed};
 
-/// Each file is parsed twice, so a larger diff would keep the agent waiting.
-const MAX_FILES: usize = 2000;
+/// A file before and after. The two have different paths if it has moved.
+pub(super) struct Revision {
+    pub before: Option<FileVersion>,
+    pub after: Option<FileVersion>,
+    /// Whether the working tree, and so the index, is as `after` says.
+    pub is_in_tree: bool,
+}
 
 pub(super) struct Revisions {
-    pub before: Vec<Version>,
-    pub after: Vec<Version>,
+    pub files: Vec<Revision>,
+    pub gaps: Vec<Gap>,
+}
+
+struct Texts<'d> {
+    path: &'d RelPath,
+    before: Option<String>,
+    after: Option<String>,
+    is_in_tree: bool,
+}
+
+impl Revision {
+    /// The version that says where the file is, or last was.
+    pub fn latest(&self) -> &FileVersion {
+        let latest = self.after.as_ref().or(self.before.as_ref());
+        latest.expect("a revision has at least one side")
+    }
+
+    /// The line of a syntax error that it did not have before.
+    pub fn new_syntax_error(&self) -> Option<u32> {
+        if self
+            .before
+            .as_ref()
+            .is_some_and(|old| old.facts.problem.is_some())
+        {
+            return None;
+        }
+        self.after.as_ref()?.facts.syntax_error_line()
+    }
+}
+
+impl Revisions {
+    /// A secret is not even named.
+    fn skip(&mut self, path: &RelPath, status: IndexStatus) {
+        let obstacle = match status {
+            IndexStatus::Secret => return,
+            IndexStatus::Oversized => Obstacle::TooLarge,
+            _ => Obstacle::NotSource,
+        };
+        self.gaps.push(Gap {
+            path: path.to_string(),
+            obstacle,
+        });
+    }
 }
 
 impl Graph<'_> {
-    pub(super) fn revisions(&self, base: &str, head: Option<&str>) -> Result<Revisions> {
-        let root = self.workspace.root();
-        let base = git::commit(root, base)?;
-        let head = head.map(|head| git::commit(root, head)).transpose()?;
-        let mut paths = git::changed_paths(root, &base, head.as_deref())?;
-        paths.retain(|path| self.may_compare(path));
-        if paths.len() > MAX_FILES {
-            return Err(Error::Usage(format!(
-                "the diff has {} files, over the limit of {MAX_FILES}; choose a nearer base",
-                paths.len()
-            )));
-        }
-        let before = self.committed_texts(&base, &paths)?;
-        let after = match head {
-            Some(head) => self.committed_texts(&head, &paths)?,
-            None => self.working_texts(&paths)?,
+    pub(super) fn revisions(&self, diff: &Diff) -> Result<Revisions> {
+        let mut revisions = Revisions {
+            files: Vec::new(),
+            gaps: diff.gaps.clone(),
         };
-        Ok(Revisions {
-            before: self.parse(&paths, before),
-            after: self.parse(&paths, after),
-        })
-    }
-
-    /// History must not show what the index would refuse to.
-    fn may_compare(&self, path: &str) -> bool {
-        // Paths are given to git one to a line.
-        if path.contains('\n') {
-            return false;
-        }
-        match self.catalog().by_path(path) {
-            Some(file) => file.status.is_readable(),
-            None => !is_secret(path) && self.workspace.why_left_out(path).is_none(),
-        }
-    }
-
-    fn committed_texts(&self, commit: &str, paths: &[String]) -> Result<Vec<Option<String>>> {
-        let contents = git::contents(self.workspace.root(), commit, paths)?;
-        Ok(contents
-            .iter()
-            .map(|bytes| bytes.as_deref().map(decode))
-            .collect())
-    }
-
-    fn working_texts(&self, paths: &[String]) -> Result<Vec<Option<String>>> {
         let mut texts = Vec::new();
-        for path in paths {
-            texts.push(match self.catalog().by_path(path) {
-                Some(file) => Some(read_indexed(self.workspace, file)?),
-                None => None,
-            });
-        }
-        Ok(texts)
-    }
-
-    fn parse(&self, paths: &[String], texts: Vec<Option<String>>) -> Vec<Version> {
-        let max_bytes = self.workspace.config.max_file_bytes as usize;
-        let mut files = Vec::new();
-        for (path, text) in paths.iter().zip(texts) {
-            if let (Some(path), Some(text)) = (RelPath::new(path), text)
-                && text.len() <= max_bytes
-            {
-                files.push((path, text));
+        for file in &diff.files {
+            let indexed = self.catalog().by_path(&file.path);
+            if let Some(skipped) = indexed.filter(|indexed| !indexed.status.is_readable()) {
+                revisions.skip(&file.path, skipped.status);
+                continue;
+            }
+            let before = self.text_of(&file.path, &file.before)?;
+            let after = self.text_of(&file.path, &file.after)?;
+            if before != after {
+                let hash_after = after.as_ref().map(sliver_model::hash);
+                texts.push(Texts {
+                    path: &file.path,
+                    is_in_tree: hash_after == indexed.map(|indexed| indexed.hash),
+                    before,
+                    after,
+                });
             }
         }
-        in_parallel(|| {
-            files
-                .into_par_iter()
-                .flat_map_iter(|(path, text)| versions(&path, text))
-                .collect()
-        })
+        let parsed: Vec<_> = in_parallel(|| {
+            let texts = texts.into_par_iter();
+            texts.map(|texts| (texts.path, parse(texts))).collect()
+        });
+        for (path, outcome) in parsed {
+            match outcome {
+                Ok(revision) => revisions.files.push(revision),
+                Err(status) => revisions.skip(path, status),
+            }
+        }
+        revisions.files = moves::join_moved_files(revisions.files);
+        Ok(revisions)
     }
+
+    fn text_of(&self, path: &RelPath, content: &Content) -> Result<Option<String>> {
+        match (content, self.catalog().by_path(path)) {
+            (Content::Stored(text), _) => Ok(Some(text.clone())),
+            (Content::Working, Some(file)) => read_indexed(self.workspace, file).map(Some),
+            (Content::Working, None) | (Content::Absent, _) => Ok(None),
+        }
+    }
+}
+
+fn parse(texts: Texts) -> Result<Revision, IndexStatus> {
+    let version = |text| FileVersion::parse(texts.path, text);
+    Ok(Revision {
+        before: texts.before.map(version).transpose()?,
+        after: texts.after.map(version).transpose()?,
+        is_in_tree: texts.is_in_tree,
+    })
 }

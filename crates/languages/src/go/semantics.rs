@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sliver_model::{EdgeKind, Expr, ExprId, Interface, Kind, Language, paths};
+use sliver_model::{Def, EdgeKind, Expr, ExprId, Interface, Kind, Language, paths};
 use sliver_resolve::{Conformance, LibraryMembers, Package, ProvidedName, Rule, Semantics, Unit};
 
 use super::Go;
@@ -60,6 +60,10 @@ const STANDARD_MODULES: &[&str] = &[
 ];
 
 impl Semantics for Go {
+    fn takes_receiver_on_class(&self, method: &Def) -> bool {
+        method.kind == Kind::Method
+    }
+
     fn rules(&self) -> &'static [Rule] {
         super::frameworks::RULES
     }

@@ -1,6 +1,6 @@
 //! Python's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature, Symbol, paths};
+use sliver_model::{Def, Language, Signature, Symbol, paths};
 
 use super::{Python, semantics::is_dunder};
 use crate::{conventions::Conventions, roles::TestNaming};
@@ -28,13 +28,13 @@ impl Conventions for Python {
     }
 
     fn accepts_arguments(&self, function: &Def, signature: &Signature, count: usize) -> bool {
-        let is_wrapped = function.attributes.iter().any(|decorator| {
-            let last_name = decorator.name.rsplit('.').next().unwrap_or_default();
-            !TRANSPARENT_DECORATORS.contains(&last_name)
-        });
         // A method that is called on its class is passed the receiver too.
         let may_include_receiver = function.is_member && count > 0 && signature.takes(count - 1);
-        is_wrapped || signature.takes(count) || may_include_receiver
+        is_wrapped(function) || signature.takes(count) || may_include_receiver
+    }
+
+    fn checks_arguments(&self, _caller: Language, function: &Def, _count: usize) -> bool {
+        !is_wrapped(function)
     }
 
     fn is_structural(&self, declared: &Symbol) -> bool {
@@ -48,4 +48,11 @@ impl Conventions for Python {
     fn is_used_implicitly(&self, name: &str) -> bool {
         is_dunder(name)
     }
+}
+
+fn is_wrapped(function: &Def) -> bool {
+    function.attributes.iter().any(|decorator| {
+        let last_name = decorator.name.rsplit('.').next().unwrap_or_default();
+        !TRANSPARENT_DECORATORS.contains(&last_name)
+    })
 }

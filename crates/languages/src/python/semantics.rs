@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sliver_model::{Interface, Language, paths};
+use sliver_model::{Def, Interface, Language, paths};
 use sliver_resolve::{
     DefRef, Library, Module, Package, Probe, ProvidedName, Rule, Semantics, SpecialMember,
     StubFiles, Unit,
@@ -231,6 +231,11 @@ const ERRORS: &[&str] = &[
 ];
 
 impl Semantics for Python {
+    fn takes_receiver_on_class(&self, method: &Def) -> bool {
+        let mut decorators = method.attributes.iter().map(|decorator| &decorator.name);
+        method.is_member && !decorators.any(|name| name == "staticmethod" || name == "classmethod")
+    }
+
     fn rules(&self) -> &'static [Rule] {
         super::frameworks::RULES
     }

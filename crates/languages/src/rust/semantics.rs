@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sliver_model::{EdgeKind, Expr, Kind, Language, Space};
+use sliver_model::{Def, EdgeKind, Expr, Kind, Language, Space};
 use sliver_resolve::{LibraryMembers, MethodChoice, Package, ProvidedName, Rule, Semantics, Unit};
 
 use super::Rust;
@@ -95,6 +95,10 @@ const BUILTINS: &[&str] = &[
 ];
 
 impl Semantics for Rust {
+    fn takes_receiver_on_class(&self, method: &Def) -> bool {
+        method.kind == Kind::Method
+    }
+
     fn rules(&self) -> &'static [Rule] {
         super::frameworks::RULES
     }

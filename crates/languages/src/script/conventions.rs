@@ -1,6 +1,6 @@
 //! The tests of TypeScript and JavaScript, and the uses that cannot be seen.
 
-use sliver_model::{Kind, Symbol, paths};
+use sliver_model::{Def, Kind, Language, Symbol, paths};
 
 use super::Script;
 use crate::{conventions::Conventions, roles::TestNaming};
@@ -19,6 +19,15 @@ impl Conventions for Script {
             return TestNaming::Likely;
         }
         TestNaming::by_affix(path)
+    }
+
+    fn checks_arguments(&self, caller: Language, function: &Def, _count: usize) -> bool {
+        // A component is passed its props whether or not the tag gives any.
+        matches!(caller, Language::TypeScript | Language::Tsx) && function.kind != Kind::Component
+    }
+
+    fn lets_overrides_drop_parameters(&self) -> bool {
+        true
     }
 
     fn is_structural(&self, declared: &Symbol) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, Expr, ExprId, Kind, Lines, Name, Record, Space, Span};
+use crate::{DefId, Expr, ExprId, Kind, Lines, Name, Record, Signature, Space, Span};
 
 /// What a file defines and exports, with the expressions that give their types.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,6 +61,21 @@ impl Interface {
 
     pub fn def_ids(&self) -> impl Iterator<Item = DefId> + use<> {
         (0..self.defs.len()).map(DefId::new)
+    }
+
+    /// The ways in which a function can be called. Anything else has none.
+    pub fn signatures(&self, def: &Def) -> Vec<&Signature> {
+        let overloads = match self.expr(def.value) {
+            Expr::Overloads(overloads) => overloads,
+            _ => std::slice::from_ref(&def.value),
+        };
+        let mut signatures = Vec::new();
+        for &id in overloads {
+            if let Expr::Function(signature) = self.expr(id) {
+                signatures.push(&**signature);
+            }
+        }
+        signatures
     }
 
     /// Visits each id by which anything but an expression refers to an expression.
@@ -138,6 +153,9 @@ pub struct Def {
     pub comment_line: u32,
     #[serde(skip)]
     pub signature: String,
+    /// All of the signature, where the one above is cut.
+    #[serde(skip)]
+    pub uncut_signature: Option<Box<str>>,
     #[serde(skip)]
     pub doc: String,
 }

@@ -27,6 +27,16 @@ pub struct Facts {
     pub problem: Option<String>,
 }
 
+impl Facts {
+    /// How a [`Self::problem`] starts that the file's author can mend. A line number follows.
+    pub const SYNTAX_ERROR: &str = "syntax error at line ";
+
+    pub fn syntax_error_line(&self) -> Option<u32> {
+        let problem = self.problem.as_deref()?;
+        problem.strip_prefix(Self::SYNTAX_ERROR)?.parse().ok()
+    }
+}
+
 /// The part of a file's facts that is loaded only to resolve that file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Bodies {

@@ -168,7 +168,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// Those of the nearest class that has any.
-    fn constructors(&mut self, class: DefRef<'w>) -> Vec<Callable<'w>> {
+    pub fn constructors(&mut self, class: DefRef<'w>) -> Vec<Callable<'w>> {
         let mut found = Vec::new();
         for ancestor in &self.lineage(class).ancestors {
             let bindings = bind_params(ancestor.def, &ancestor.args);

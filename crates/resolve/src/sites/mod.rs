@@ -6,9 +6,11 @@ mod hierarchy;
 mod judge;
 mod name_use;
 mod picked;
+mod reading;
 
 pub(crate) use access::Access;
 use judge::Judge;
+pub use reading::{CallFit, Reading, Readings, read};
 use sliver_model::{
     Confidence, Dispatch, Edge, EdgeKind, Name, Reason, Resolution, Site, SymbolId, Unresolved,
     UnresolvedSite,

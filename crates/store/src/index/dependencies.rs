@@ -53,6 +53,13 @@ impl Store {
         Ok(())
     }
 
+    /// The files that may have looked at what has changed.
+    pub fn dependents(&self, changed: Dependency) -> Result<Vec<FileId>> {
+        let sql = "SELECT file FROM dependencies WHERE key = ?1 AND names & ?2 = ?2";
+        let values = (changed.key, changed.names);
+        self.db.rows(sql, values, |row| row.get(0).map(FileId))
+    }
+
     /// Marks the files that may have looked at what has changed.
     pub fn mark_dependents(&self, changed: Dependency) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO dirty

@@ -78,6 +78,7 @@ impl Builder {
             supertypes: Vec::new(),
             comment_line: lines.first,
             signature: String::new(),
+            uncut_signature: None,
             doc: String::new(),
         };
         self.interface.defs.push(def);
@@ -105,6 +106,9 @@ impl Builder {
         let head = node.text_between(head_start(node), body.map_or(node.end(), Node::start));
         let def = self.def(def);
         def.signature = comments::signature(head);
+        if def.signature.ends_with('…') {
+            def.uncut_signature = Some(comments::uncut_signature(head).into());
+        }
         def.lines.first = first.line();
         def.comment_line = first.line();
         if let Some((line, comment)) = comments::leading(first) {

@@ -61,7 +61,7 @@ impl Copier<'_, '_, '_> {
         let node = self.cursor.node();
         if self.has_error && self.tree.problem.is_none() && (node.is_error() || node.is_missing()) {
             let line = self.lines_of(node).first;
-            self.tree.problem = Some(format!("syntax error at line {line}"));
+            self.tree.problem = Some(format!("{}{line}", sliver_model::Facts::SYNTAX_ERROR));
         }
         let kind = self.tree.names.kind(node.kind_id());
         if kind.is_punctuation {

@@ -191,6 +191,16 @@ impl<'a> SiteList<'a> {
     }
 }
 
+/// The sites of one file, each with its line of source.
+pub fn row_with_text(graph: &Graph, sites: &[UseSite]) -> Result<String> {
+    file_rows(graph, sites, Detail::Text)
+}
+
+/// The sites of one file, on one row.
+pub fn row_with_names(graph: &Graph, sites: &[UseSite]) -> Result<String> {
+    file_rows(graph, sites, Detail::Name)
+}
+
 /// The sites of one file, as their number.
 fn count_row(graph: &Graph, sites: &[UseSite]) -> Result<String> {
     Ok(format!(
@@ -200,7 +210,7 @@ fn count_row(graph: &Graph, sites: &[UseSite]) -> Result<String> {
     ))
 }
 
-fn by_file(sites: &[UseSite]) -> impl Iterator<Item = &[UseSite]> {
+pub fn by_file(sites: &[UseSite]) -> impl Iterator<Item = &[UseSite]> {
     sites.chunk_by(|a, b| a.file == b.file)
 }
 

@@ -9,12 +9,14 @@ use std::{
 use rustc_hash::FxHashMap;
 use sliver_model::locked;
 
-use super::command::ask_for_paths;
+use super::command::Git;
 
 /// Churn is a file's number of commits among this many of the latest.
 const COMMITS: u32 = 500;
 /// History may lag behind the tree, and reading it is slow.
 const LIFETIME: Duration = Duration::from_secs(300);
+/// Other calls wait while the history is read, and a card can do without it.
+const TIME_LIMIT: Duration = Duration::from_secs(2);
 
 /// The counts of one root, made on first use.
 #[derive(Default)]
@@ -43,12 +45,13 @@ fn count(root: &Path) -> Counts {
         "--format=",
         "--name-only",
         "--no-renames",
+        "--no-show-signature",
         "--relative",
         "-z",
         &limit,
     ];
     let mut by_path = FxHashMap::default();
-    match ask_for_paths(root, &log) {
+    match Git::new(root, TIME_LIMIT).fields(&log, "") {
         Ok(paths) => {
             for path in paths {
                 *by_path.entry(path).or_default() += 1;

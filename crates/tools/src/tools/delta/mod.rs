@@ -1,33 +1,39 @@
-//! cs_delta: what a git diff changes, who depends on it, and what to run and read.
+//! cs_delta: what a git diff breaks and changes, and what to run and read.
 
+mod broken;
+mod edits;
 mod entry;
+mod limits;
+
+use std::{
+    cell::{OnceCell, RefCell},
+    path::Path,
+};
 
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_graph::{Change, ChangeKind, Graph, TestChoice, TestSubject, UseSite};
-use sliver_model::{Result, Role, estimated_tokens, shorten};
+use sliver_graph::{Change, Delta, Graph, TestChoice, TestSubject, UseList, UseSite};
+use sliver_model::{Error, Result, Role, Symbol, shorten};
+use sliver_workspace::git::{Diff, Divergence, Range};
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
-    render::{
-        Render, Renderer,
-        lists::{self, Row},
-        symbols, tests,
-    },
+    render::{Render, Renderer, symbols, tests},
     snapshot::Context,
-    wording::{counted, rounded},
+    wording::counted,
 };
 
 pub const TOOL: Tool = Tool {
     name: "cs_delta",
-    description: "What a git diff (default: uncommitted) changes and reaches, with tests.",
+    description: "What a git diff breaks and changes (default: uncommitted; a branch: base \
+                  `main...`), and tests to run.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
 };
 
-/// Tests are looked for from this many of the riskiest changes.
+/// Tests and documents are looked for from this many of the riskiest changes.
 const FOLLOWED_CHANGES: usize = 60;
 const REVISION_CHARS: usize = 40;
 
@@ -35,154 +41,183 @@ const REVISION_CHARS: usize = 40;
 struct Args {
     base: Option<String>,
     head: Option<String>,
+    /// What git gave, which is asked once however often the call starts again.
+    #[serde(skip)]
+    diff: OnceCell<Diff>,
+    #[serde(skip)]
+    failure: RefCell<Option<Error>>,
 }
 
-struct Delta {
-    base: String,
-    /// The working tree, if there is none.
-    head: Option<String>,
-    changes: Vec<Change>,
-    file_count: usize,
-    /// The size of the changed symbols, and of those that use them.
-    own_bytes: usize,
-    dependent_bytes: usize,
+struct Output {
+    range: Range,
+    divergence: Option<Divergence>,
+    is_sparse: bool,
+    delta: Delta,
+    /// For each of the first changes, who feels it.
+    reach: Vec<Option<Reach>>,
     tests: TestChoice,
 }
 
-impl Run for Args {
-    type Output = Delta;
+/// The symbol through which a change is felt, and its uses.
+struct Reach {
+    symbol: Symbol,
+    uses: UseList,
+}
 
-    fn run(&self, context: &Context) -> Result<Delta> {
+impl Run for Args {
+    type Output = Output;
+
+    fn prepare(&self, root: &Path) {
+        self.failure.replace(self.diff(root).err());
+    }
+
+    fn run(&self, context: &Context) -> Result<Output> {
         let graph = context.graph;
-        let mut base = self.base.as_deref().unwrap_or("HEAD");
-        let mut head = self.head.as_deref();
-        if head.is_none()
-            && !base.contains("...")
-            && let Some((from, to)) = base.split_once("..")
-        {
-            base = from;
-            head = Some(if to.is_empty() { "HEAD" } else { to });
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
         }
-        let changes = graph.delta(base, head)?;
-        let mut paths: Vec<_> = changes
-            .iter()
-            .map(|change| change.symbol.path.as_str())
-            .collect();
-        paths.sort_unstable();
-        paths.dedup();
-        let kept = changes
-            .iter()
-            .filter(|change| change.kind != ChangeKind::Deleted);
-        Ok(Delta {
-            base: base.to_owned(),
-            head: head.map(str::to_owned),
-            file_count: paths.len(),
-            own_bytes: kept.map(|change| change.bytes).sum(),
-            dependent_bytes: dependent_bytes(graph, &changes)?,
-            tests: choose_tests(graph, &changes)?,
-            changes,
+        let diff = self.diff(graph.workspace.root())?;
+        let delta = graph.delta(diff)?;
+        let mut reach = Vec::new();
+        for change in delta.changes.iter().take(FOLLOWED_CHANGES) {
+            reach.push(Reach::of(graph, change)?);
+        }
+        Ok(Output {
+            range: diff.range.clone(),
+            divergence: diff.divergence,
+            is_sparse: diff.is_sparse,
+            tests: choose_tests(graph, &delta, &reach)?,
+            delta,
+            reach,
         })
     }
 }
 
-/// An estimate from each file's mean line, so that none has to be read.
-fn dependent_bytes(graph: &Graph, changes: &[Change]) -> Result<usize> {
-    let users: FxHashSet<_> = changes
-        .iter()
-        .flat_map(Change::affected_sites)
-        .map(|site| site.from)
-        .collect();
-    let mut bytes = 0;
-    for id in users.into_iter().filter(|id| !id.is_file()) {
-        let file = graph.file(id.file())?;
-        let bytes_per_line = file.bytes / file.lines.max(1);
-        bytes += (graph.symbol(id)?.lines.count() * bytes_per_line) as usize;
+impl Args {
+    fn diff(&self, root: &Path) -> Result<&Diff> {
+        if let Some(diff) = self.diff.get() {
+            return Ok(diff);
+        }
+        let range = Range::parse(self.base.as_deref(), self.head.as_deref())?;
+        let diff = Diff::read(root, range)?;
+        Ok(self.diff.get_or_init(|| diff))
     }
-    Ok(bytes)
 }
 
-/// The tests that have changed, and those that the riskiest changes reach.
-fn choose_tests(graph: &Graph, changes: &[Change]) -> Result<TestChoice> {
+impl Reach {
+    fn of(graph: &Graph, change: &Change) -> Result<Option<Self>> {
+        let Some(symbol) = graph.felt_through(change)? else {
+            return Ok(None);
+        };
+        let uses = graph.uses_after_change(&symbol)?;
+        Ok(Some(Self { symbol, uses }))
+    }
+}
+
+/// The tests that have changed, and those that reach what is broken or the riskiest changes.
+fn choose_tests(graph: &Graph, delta: &Delta, reach: &[Option<Reach>]) -> Result<TestChoice> {
     let mut subjects = Vec::new();
-    for (index, change) in changes.iter().enumerate() {
+    for finding in delta.breakage.sure.iter().take(FOLLOWED_CHANGES) {
+        subjects.push(TestSubject {
+            symbol: None,
+            path: None,
+            users: finding.sites.iter().map(|site| site.from).collect(),
+            possible_uses: &[],
+        });
+    }
+    for (index, change) in delta.changes.iter().enumerate() {
         let symbol = &change.symbol;
-        if index >= FOLLOWED_CHANGES && symbol.role != Role::Test {
+        if index >= reach.len() && symbol.role != Role::Test
+            || symbol.language.is_prose() && !change.is_current
+        {
             continue;
         }
         let mut subject = TestSubject {
             symbol: change.is_current.then_some(symbol.id),
             path: Some(&symbol.path),
-            users: change.affected_sites().map(|site| site.from).collect(),
+            users: Vec::new(),
             possible_uses: &[],
         };
-        if let Some(uses) = &change.uses {
+        if let Some(Some(Reach { symbol, uses })) = reach.get(index) {
+            subject.symbol = Some(symbol.id);
             subject.possible_uses = &uses.remainder.possible;
-            subject.users.extend(uses.sure.dependents(symbol));
+            subject
+                .users
+                .extend(uses.sure.sites.iter().map(|site| site.from));
+            if !symbol.kind.has_body() {
+                subject.users.extend(&uses.sure.derived);
+            }
         }
         subjects.push(subject);
     }
     graph.choose_tests(&subjects)
 }
 
-impl Render for Delta {
+impl Render for Output {
+    /// Offsets run through the rows of what is broken, and then through the changes.
     fn render(&self, out: &mut Renderer) -> Result<()> {
-        if self.changes.is_empty() {
-            out.writer.note(&format!(
-                "No indexed code differs between {}.",
-                self.sides()
-            ));
+        let changes = &self.delta.changes;
+        if changes.is_empty() {
+            let sides = self.sides();
+            out.writer
+                .note(&format!("No indexed code differs between {sides}."));
+            limits::write_gaps(out, self);
             return Ok(());
         }
-        out.writer.push(&self.summary());
-        out.within(out.writer.room() * 4 / 5, |out| {
-            let breaking = self
-                .changes
-                .iter()
-                .filter(|change| change.kind.is_breaking());
-            let room_each = out.writer.room() / breaking.count().max(1);
-            lists::write(out, &self.changes, out.offset, usize::MAX, |out, change| {
-                Ok(Row::of(
-                    &change.symbol,
-                    entry::describe(out, change, room_each)?,
-                ))
-            })
-        })?;
+        let broken = broken::Rows::of(&self.delta.breakage);
+        if out.offset >= broken.len() && out.offset > 0 {
+            return entry::write_all(out, self, broken.len());
+        }
         if out.offset > 0 {
-            return Ok(());
+            return broken.write(out);
         }
+        out.within(out.writer.room() * 3 / 5, |out| broken.write(out))?;
+        limits::write_verdict(out, self);
+        out.writer.note(&self.summary());
+        limits::write_gaps(out, self);
+        out.within(out.writer.room() * 5 / 6, |out| {
+            entry::write_all(out, self, broken.len())
+        })?;
         out.within(out.writer.room() * 3 / 4, |out| {
             tests::write(out, &self.tests)
         })?;
-        let mut docs: Vec<UseSite> = Vec::new();
-        for uses in self
-            .changes
-            .iter()
-            .filter_map(|change| change.uses.as_ref())
-        {
-            docs.extend(&uses.sure.docs);
-        }
-        symbols::write_docs(out, &docs)
+        symbols::write_docs(out, &self.docs())
     }
 }
 
-impl Delta {
+impl Output {
     fn sides(&self) -> String {
-        let head = self.head.as_deref().unwrap_or("the working tree");
-        format!(
-            "{} and {}",
-            shorten(&self.base, REVISION_CHARS),
-            shorten(head, REVISION_CHARS)
-        )
+        let base = shorten(&self.range.base, REVISION_CHARS);
+        let head = self.range.head.as_deref().unwrap_or("the working tree");
+        let head = shorten(head, REVISION_CHARS);
+        if self.range.is_from_merge_base {
+            return format!("the merge base with {base} and {head}");
+        }
+        format!("{base} and {head}")
     }
 
     fn summary(&self) -> String {
+        let changes = &self.delta.changes;
+        let files: FxHashSet<_> = changes.iter().map(|change| &change.symbol.path).collect();
         format!(
-            "{} in {} between {}; {} tokens to read, {} with dependents",
-            counted(self.changes.len(), "change"),
-            counted(self.file_count, "file"),
+            "{} in {} between {}",
+            counted(changes.len(), "change"),
+            counted(files.len(), "file"),
             self.sides(),
-            rounded(estimated_tokens(self.own_bytes)),
-            rounded(estimated_tokens(self.own_bytes + self.dependent_bytes)),
         )
+    }
+
+    /// Where documents speak of the code that has changed.
+    fn docs(&self) -> Vec<UseSite> {
+        let mut docs = Vec::new();
+        for (change, reach) in self.delta.changes.iter().zip(&self.reach) {
+            if let Some(reach) = reach
+                && !change.is_aside()
+                && !change.kind.covers_contents()
+            {
+                docs.extend(&reach.uses.sure.docs);
+            }
+        }
+        docs
     }
 }

@@ -1,0 +1,191 @@
+// What cs_delta reports as broken, in each typed language.
+
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+
+import { Repo, assertHas, assertLacks } from './support/repo.mjs';
+
+const SECTIONS = { broken: 'sure', 'possibly broken': 'possible', 'old names in text': 'mentions' };
+
+/** The places in each section of a reply, sorted. */
+function sections(text) {
+  const found = { sure: [], possible: [], mentions: [] };
+  let section;
+  let file;
+  for (const line of text.split('\n')) {
+    if (!line.startsWith(' ')) section = SECTIONS[line.replace(/ \(\d+ lines?\)$/, '')];
+    if (!section) continue;
+    file = line.match(/^ {2}([^\s:]+)/)?.[1] ?? file;
+    const number = line.match(/^ {2}[^\s:]+:(\d+)|^ {3}(\d+)/);
+    if (number) found[section].push(`${file}:${number[1] ?? number[2]}`);
+  }
+  return Object.fromEntries(Object.entries(found).map(([name, places]) => [name, places.sort()]));
+}
+
+/** `edits` has, for each file, its new text, `null`, or a pair to replace throughout. */
+function check(what, before, edits, { says = [], ...expected }) {
+  test(what, async () => {
+    const repo = new Repo(before).commit();
+    for (const [file, edit] of Object.entries(edits)) {
+      repo.write({ [file]: Array.isArray(edit) ? before[file].replaceAll(...edit) : edit });
+    }
+    const text = await repo.text('cs_delta');
+    assert.deepEqual(sections(text), { sure: [], possible: [], mentions: [], ...expected }, text);
+    assertHas(text, ...says);
+    if (expected.sure) assertLacks(text, /nothing (surely )?broken/);
+    else assertHas(text, expected.possible ? 'nothing surely broken' : 'nothing broken');
+  });
+}
+
+describe('TypeScript', () => {
+  const FARE = {
+    'fare.ts': 'export function baseFare(zone: number) {\n  return zone * 2;\n}\nexport const twice = () => baseFare(2);\n',
+    'index.ts': "export { baseFare } from './fare';\n",
+    'trip.ts': "import { baseFare } from './fare';\nexport function trip() {\n  return baseFare(1);\n}\n",
+    'other.ts': 'export function local(baseFare: () => void) {\n  baseFare();\n}\n',
+  };
+  const RENAME = ['baseFare', 'zoneFare'];
+
+  check('a rename of the definition alone', FARE, { 'fare.ts': ['function baseFare', 'function zoneFare'] }, {
+    sure: ['fare.ts:4', 'index.ts:1', 'trip.ts:1', 'trip.ts:3'],
+    says: [/^broken \(4 lines\)\n baseFare is now zoneFare/, 'renamed baseFare to zoneFare fare.ts:1-3'],
+  });
+  check('a whole rename is one change', FARE, { 'fare.ts': RENAME, 'index.ts': RENAME, 'trip.ts': RENAME }, {
+    says: ['1 change', 'new name on 5 lines'],
+  });
+  check('a rename that an alias hides', FARE, {
+    'fare.ts': RENAME,
+    'index.ts': ['baseFare', 'zoneFare as baseFare'],
+    'trip.ts': ['{ baseFare }', '{ zoneFare as baseFare }'],
+  }, {});
+  check('a name that is no longer exported', FARE, { 'fare.ts': ['export function', 'function'] }, {
+    sure: ['index.ts:1', 'trip.ts:1', 'trip.ts:3'],
+  });
+  check('an import that is gone', FARE, { 'trip.ts': [/import.*/g, ''] }, { sure: ['trip.ts:3'] });
+  check('a new file that uses the old name', FARE, {
+    'fare.ts': RENAME,
+    'index.ts': RENAME,
+    'trip.ts': RENAME,
+    'new.ts': "import { baseFare } from './fare';\n",
+  }, { sure: ['new.ts:1'] });
+  check('the imports of a file that has itself moved', FARE, { 'trip.ts': null, 'app/trip.ts': FARE['trip.ts'] }, {
+    sure: ['app/trip.ts:1', 'app/trip.ts:3'],
+    says: ['moved app/trip.ts, from trip.ts'],
+  });
+  check('a new parameter', FARE, { 'fare.ts': ['zone: number', 'zone: number, peak: boolean'] }, {
+    sure: ['fare.ts:4', 'trip.ts:3'],
+    says: ['the arguments do not fit baseFare'],
+  });
+  check('a new optional parameter', FARE, { 'fare.ts': ['zone: number', 'zone: number, peak = false'] }, {});
+  check('a half-typed function costs only its line', FARE, { 'fare.ts': ['zone * 2;\n}', 'round(zone * 2;'] }, {
+    sure: ['fare.ts:2'],
+    says: ['fare.ts does not parse'],
+  });
+
+  const SHAPES = {
+    'shape.ts': 'export interface Shape {\n  area(): number;\n}\n',
+    'disc.ts': "import { Shape } from './shape';\nexport class Disc implements Shape {\n  area() { return 3; }\n}\n",
+  };
+  check('an implementation under the old name', SHAPES, { 'shape.ts': ['area', 'surface'] }, { sure: ['disc.ts:2', 'disc.ts:3'] });
+  check('a new method of an interface', SHAPES, { 'shape.ts': ['}', '  edges(): number;\n}'] }, {
+    sure: ['disc.ts:2'],
+    says: ['Shape.edges is not implemented'],
+  });
+  check('a new optional method', SHAPES, { 'shape.ts': ['}', '  edges?(): number;\n}'] }, {});
+  check('an implementation that is gone', SHAPES, { 'disc.ts': [/ {2}area.*\n/g, ''] }, { sure: ['disc.ts:2'] });
+  check('JavaScript may pass too few arguments', {
+    'a.js': 'export function send(to) {}\n',
+    'b.js': "import { send } from './a.js';\nsend(1);\n",
+  }, { 'a.js': ['to', 'to, options'] }, { possible: ['b.js:2'] });
+});
+
+describe('Python', () => {
+  const APP = {
+    'app/__init__.py': '',
+    'app/store.py': 'def create(name, owner=None):\n    return name\n',
+    'app/views.py': 'from app import store\ndef view():\n    store.create("a", owner=1)\n',
+    'app/jobs.py': 'from app.store import create\ndef job():\n    create("b")\n',
+    'tests/test_jobs.py': 'from unittest.mock import patch\n@patch("app.store.create")\ndef test_job(fake): ...\n',
+  };
+  check('a moved module', APP, { 'app/store.py': null, 'app/storage.py': APP['app/store.py'] }, {
+    sure: ['app/jobs.py:1', 'app/jobs.py:3', 'app/views.py:1', 'app/views.py:3'],
+    mentions: ['tests/test_jobs.py:2'],
+    says: ['app/store.py has moved to app/storage.py', '1 change'],
+  });
+  check('a renamed keyword', APP, { 'app/store.py': ['owner', 'holder'] }, { sure: ['app/views.py:3'] });
+  check('a module that is no longer imported', { 'a.py': 'import os\ndef here():\n    return os.getcwd()\n' }, { 'a.py': ['import os', ''] }, {
+    possible: ['a.py:3'],
+  });
+
+  const ORDERS = {
+    'order.py': 'class Order:\n    def __init__(self):\n        self.total = 0\n    def cancel(self):\n        return 1\n    def undo(self):\n        self.cancel()\n',
+    'gift.py': 'from order import Order\nclass Gift(Order):\n    def cancel(self):\n        Order.cancel(self)\ndef make():\n    return Gift().total\n',
+    'views.py': 'def view(order):\n    order.cancel()\n',
+    'page.html': '{{ order.cancel }}\nYou may cancel at any time.\n',
+  };
+  check('a renamed method', ORDERS, { 'order.py': ['def cancel', 'def revoke'] }, {
+    sure: ['gift.py:3', 'gift.py:4', 'order.py:7'],
+    possible: ['views.py:2'],
+    mentions: ['page.html:1'],
+  });
+  check('a new parameter of a method', ORDERS, { 'order.py': ['cancel(self)', 'cancel(self, why)'] }, {
+    sure: ['gift.py:3', 'gift.py:4', 'order.py:7'],
+    possible: ['views.py:2'],
+  });
+  check('a new parameter of an inherited constructor', ORDERS, { 'order.py': ['__init__(self)', '__init__(self, id)'] }, { sure: ['gift.py:6'] });
+  check('a field that is no longer assigned', ORDERS, { 'order.py': ['self.total', 'self.sum'] }, { sure: ['gift.py:6'] });
+  check('a deleted override', ORDERS, { 'gift.py': [/ {4}def cancel.*\n.*\n/g, '    pass\n'] }, {});
+  check('a renamed class takes its members along', ORDERS, { 'order.py': ['class Order', 'class Sale'] }, {
+    sure: ['gift.py:1', 'gift.py:2', 'gift.py:4'],
+    says: ['1 change', 'renamed Order to Sale'],
+  });
+});
+
+describe('Go, Java and Rust', () => {
+  const GO = {
+    'go.mod': 'module example.test/m\n',
+    'a.go': 'package m\nfunc Open(name string) int { return len(name) }\n',
+    'b.go': 'package m\nfunc use() int {\n\treturn Open("x")\n}\n',
+  };
+  check('a renamed function in a Go package', GO, { 'a.go': ['Open', 'Load'] }, { sure: ['b.go:3'] });
+  check('a Go file that moves within its package', GO, { 'a.go': null, 'c.go': GO['a.go'] }, {});
+  check('a new Go parameter', GO, { 'a.go': ['name string', 'name string, mode int'] }, { sure: ['b.go:3'] });
+
+  const JAVA = {
+    'Sink.java': 'class Sink {\n  void put(int a) {}\n  void put(int a, int b) {}\n}\n',
+    'Pipe.java': 'class Pipe extends Sink {\n  @Override\n  void put(int a) {}\n}\n',
+    'Main.java': 'class Main {\n  void run(Sink sink) {\n    sink.put(1, 2);\n  }\n}\n',
+  };
+  check('a deleted Java overload', JAVA, { 'Sink.java': ['  void put(int a, int b) {}\n', ''] }, { sure: ['Main.java:3'] });
+  check('a new Java overload before the others', JAVA, { 'Sink.java': ['Sink {\n', 'Sink {\n  void put() {}\n'] }, { says: ['1 change'] });
+  check('a Java override of what is gone', JAVA, { 'Sink.java': ['  void put(int a) {}\n', ''] }, { sure: ['Pipe.java:3'] });
+
+  const RUST = {
+    'Cargo.toml': '[package]\nname = "m"\n',
+    'src/lib.rs': 'mod disc;\npub trait Shape {\n    fn area(&self) -> u32;\n}\npub fn show(shape: &dyn Shape) -> u32 {\n    shape.area()\n}\n',
+    'src/disc.rs': 'pub struct Disc;\nimpl crate::Shape for Disc {\n    fn area(&self) -> u32 { 3 }\n}\n',
+  };
+  check('a renamed method of a Rust trait', RUST, { 'src/lib.rs': ['fn area', 'fn surface'] }, {
+    sure: ['src/disc.rs:2', 'src/disc.rs:3', 'src/lib.rs:6'],
+  });
+});
+
+test('very many broken lines come in pages, without a gap', async () => {
+  const users = Array.from({ length: 150 }, (_, n) => [`user${n}.py`, 'from lib import helper\n']);
+  const repo = new Repo({ 'lib.py': 'def helper(): ...\nLIMIT = 3\n', ...Object.fromEntries(users) }).commit();
+  repo.write({ 'lib.py': 'LIMIT = 3\n' });
+  const listed = [];
+  for (let offset = 0; offset !== undefined; ) {
+    const text = await repo.text('cs_delta', { budget: 400, offset });
+    assertHas(text, 'broken (150 lines)');
+    listed.push(...sections(text).sure);
+    const next = text.match(/offset=(\d+)/);
+    offset = next ? Number(next[1]) : undefined;
+  }
+  assert.deepEqual(listed.sort(), users.map(([file]) => `${file}:1`).sort());
+});
+
+test('a language that is indexed by name is not vouched for', async () => {
+  const repo = new Repo({ 'a.rb': 'def run(a)\nend\n' }).commit().edit('a.rb', '(a)', '(a, b)');
+  assertHas(await repo.text('cs_delta'), 'not checked: arguments and members in ruby');
+});
