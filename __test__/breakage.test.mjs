@@ -69,7 +69,7 @@ describe('TypeScript', () => {
     'new.ts': "import { baseFare } from './fare';\n",
   }, { sure: ['new.ts:1'] });
   check('the imports of a file that has itself moved', FARE, { 'trip.ts': null, 'app/trip.ts': FARE['trip.ts'] }, {
-    sure: ['app/trip.ts:1', 'app/trip.ts:3'],
+    sure: ['app/trip.ts:1'],
     says: ['moved app/trip.ts, from trip.ts'],
   });
   check('a new parameter', FARE, { 'fare.ts': ['zone: number', 'zone: number, peak: boolean'] }, {

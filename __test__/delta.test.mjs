@@ -76,7 +76,7 @@ for (const { what, files, symbols, says = [] } of [
 
 test('reports the callers of a deleted file', async () => {
   const text = await new Repo().commit().write({ 'src/tokens.ts': null }).text('cs_delta');
-  assertHas(text, /deleted TokenService/, 'src/auth.ts', 'test/auth.test.ts');
+  assertHas(text, 'src/tokens.ts is deleted', /deleted .*TokenService with src\/tokens.ts/, 'src/auth.ts', 'test/auth.test.ts');
 });
 
 test('a large edit is counted, and a signature is compared whole', async () => {

@@ -8,7 +8,8 @@ import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 
-import { POSIX_ONLY, Repo, assertHas, assertLacks, ids, scratch } from './support/repo.mjs';
+import { LAUNCHER, POSIX_ONLY, Repo, assertHas, assertLacks, ids, scratch } from './support/repo.mjs';
+import { connect } from './support/servers.mjs';
 
 const fn = (name, value = 1) => `export function ${name}() {\n  return ${value};\n}\n`;
 const changed = async (repo, args) => ids((await repo.call('cs_delta', args)).items);
@@ -26,7 +27,7 @@ const twoCommits = () => new Repo({ 'in/a.ts': fn('a'), 'out/b.ts': fn('b') }).c
 test('three dots start from the merge base, and the other forms point to them', async () => {
   const repo = new Repo({ 'a.ts': fn('a') }).commit();
   repo.git('branch', 'topic');
-  repo.write({ 'main.ts': fn('onMain') }).commit().git('checkout', 'topic');
+  repo.write({ 'main.ts': fn('onMain', 'Math.PI') }).commit().git('checkout', 'topic');
   repo.write({ 'topic.ts': fn('onTopic') }).commit().write({ 'a.ts': fn('a', 2) });
   assert.deepEqual(await changed(repo, { base: 'main...HEAD' }), ['topic.ts#onTopic']);
   assert.deepEqual(await changed(repo, { base: 'main...' }), ['a.ts#a', 'topic.ts#onTopic']);
@@ -109,20 +110,19 @@ test('a file that is now ignored stays out of old commits', async () => {
   for (const base of ['HEAD~1', 'HEAD~1..HEAD', 'HEAD..HEAD~1']) assertLacks(await repo.text('cs_delta', { base }), 'hunter2');
 });
 
-test('other calls are answered while git works', POSIX_ONLY, async (t) => {
+test('other calls are answered while git works', POSIX_ONLY, async () => {
   const repo = twoCommits();
   const bin = new Repo({});
   const git = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
   const wait = `touch "${bin.path('waiting')}"; until [ -e "${bin.path('go')}" ]; do sleep 0.05; done`;
   bin.write({ git: `#!/bin/sh\ncase "$*" in *diff-index*) ${wait};; esac\nexec "${git}" "$@"\n` });
   fs.chmodSync(bin.path('git'), 0o755);
-  const { PATH } = process.env;
-  t.after(() => (process.env.PATH = PATH));
-  process.env.PATH = `${bin.root}${path.delimiter}${PATH}`;
+  const env = { ...process.env, PATH: `${bin.root}${path.delimiter}${process.env.PATH}` };
+  const server = await connect({ command: process.execPath, args: [LAUNCHER, 'start'], cwd: repo.root, env });
 
-  const delta = repo.text('cs_delta', { base: 'HEAD~1' });
+  const delta = server.call('cs_delta', { base: 'HEAD~1' });
   while (!bin.has('waiting')) await sleep(20);
-  assertHas(await repo.text('cs_search_symbols', { query: 'b' }), 'out/b.ts');
+  assertHas((await server.call('cs_search_symbols', { query: 'b' })).text, 'out/b.ts');
   bin.write({ go: '' });
-  assertHas(await delta, 'changed b');
+  assertHas((await delta).text, 'changed b');
 });

@@ -25,8 +25,8 @@ pub trait Conventions: Sync {
         true
     }
 
-    /// Whether a call from `caller` is sure to fail if its arguments do not fit as they are written.
-    fn checks_arguments(&self, _caller: Language, _function: &Def, _count: usize) -> bool {
+    /// Whether a call is sure to fail if its arguments do not fit as they are written.
+    fn checks_arguments(&self, _language: Language, _function: &Def) -> bool {
         true
     }
 
@@ -91,9 +91,9 @@ pub fn accepts_arguments(
     })
 }
 
-/// Whether a call of `function` from `caller` is sure to fail if its `count` arguments do not fit.
-pub fn checks_arguments(caller: Language, function: &Def, count: usize) -> bool {
-    of(caller).checks_arguments(caller, function, count)
+/// Whether, by the rules of `language`, a call of `function` fails if its arguments do not fit.
+pub fn checks_arguments(language: Language, function: &Def) -> bool {
+    of(language).checks_arguments(language, function)
 }
 
 pub fn lets_overrides_drop_parameters(language: Language) -> bool {

@@ -84,11 +84,18 @@ fn is_prose(line: &str) -> bool {
 
 /// A declaration's head on one line of a limited length.
 pub fn signature(head: &str) -> String {
-    shorten(&uncut_signature(head), MAX_SIGNATURE_CHARS)
+    shorten(
+        &head_on_one_line(head, MAX_SIGNATURE_BYTES),
+        MAX_SIGNATURE_CHARS,
+    )
 }
 
 pub fn uncut_signature(head: &str) -> String {
-    let joined = join_lines(head);
+    head_on_one_line(head, usize::MAX)
+}
+
+fn head_on_one_line(head: &str, max_bytes: usize) -> String {
+    let joined = join_lines(head, max_bytes);
     let line = joined.strip_prefix("export ").unwrap_or(&joined);
     let line = line.trim_end_matches("=>");
     let line = line.trim_end_matches([' ', '{', ':', ';', '=', ',']);
@@ -96,7 +103,7 @@ pub fn uncut_signature(head: &str) -> String {
 }
 
 /// Joins lines of code as a formatter would have written them on one.
-fn join_lines(code: &str) -> String {
+fn join_lines(code: &str, max_bytes: usize) -> String {
     let mut joined = String::new();
     for line in code.lines().map(str::trim) {
         if line == "*" || COMMENT_MARKS.iter().any(|mark| line.starts_with(mark)) {
@@ -112,7 +119,7 @@ fn join_lines(code: &str) -> String {
                 joined.push(' ');
             }
             joined.push_str(word);
-            if joined.len() > MAX_SIGNATURE_BYTES {
+            if joined.len() > max_bytes {
                 return joined;
             }
         }

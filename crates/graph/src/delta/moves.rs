@@ -31,7 +31,7 @@ pub(super) fn join_moved_files(mut files: Vec<Revision>) -> Vec<Revision> {
     files
 }
 
-/// Each deleted and added file that share half of their lines, the most alike first.
+/// Each deleted and added file that share half of their text, the most alike first.
 fn likenesses(files: &[Revision]) -> Vec<Likeness> {
     let mut deleted_lines = FxHashMap::default();
     let mut deleted_by_key = FxHashMap::<i64, Vec<usize>>::default();
@@ -54,8 +54,8 @@ fn likenesses(files: &[Revision]) -> Vec<Likeness> {
         let lines = distinct_lines(new);
         for deleted in likeliest(&keys(new, &lines), &deleted_by_key) {
             let old_lines = &deleted_lines[&deleted];
-            let larger = lines.len().max(old_lines.len());
-            let shared = lines.intersection(old_lines).count();
+            let larger = byte_count(&lines).max(byte_count(old_lines));
+            let shared = byte_count(lines.intersection(old_lines));
             let old_path = files[deleted].latest().path();
             if 2 * shared >= larger {
                 found.push(Likeness {
@@ -86,13 +86,17 @@ fn likeliest(keys: &[i64], deleted_by_key: &FxHashMap<i64, Vec<usize>>) -> Vec<u
 }
 
 /// What a file is looked up by: its lines, and its name, which is all that an empty one has.
-fn keys(file: &FileVersion, lines: &FxHashSet<i64>) -> Vec<i64> {
-    let mut keys: Vec<_> = lines.iter().copied().collect();
+fn keys(file: &FileVersion, lines: &FxHashSet<&str>) -> Vec<i64> {
+    let mut keys: Vec<_> = lines.iter().map(hash).collect();
     keys.push(hash(paths::file_name(file.path())));
     keys
 }
 
-fn distinct_lines(file: &FileVersion) -> FxHashSet<i64> {
+fn distinct_lines(file: &FileVersion) -> FxHashSet<&str> {
     let lines = file.source().text.lines().map(str::trim);
-    lines.filter(|line| !line.is_empty()).map(hash).collect()
+    lines.filter(|line| !line.is_empty()).collect()
+}
+
+fn byte_count<'t>(lines: impl IntoIterator<Item = &'t &'t str>) -> usize {
+    lines.into_iter().map(|line| line.len()).sum()
 }

@@ -33,7 +33,7 @@ impl Conventions for Python {
         is_wrapped(function) || signature.takes(count) || may_include_receiver
     }
 
-    fn checks_arguments(&self, _caller: Language, function: &Def, _count: usize) -> bool {
+    fn checks_arguments(&self, _language: Language, function: &Def) -> bool {
         !is_wrapped(function)
     }
 

@@ -21,9 +21,9 @@ impl Conventions for Script {
         TestNaming::by_affix(path)
     }
 
-    fn checks_arguments(&self, caller: Language, function: &Def, _count: usize) -> bool {
+    fn checks_arguments(&self, language: Language, function: &Def) -> bool {
         // A component is passed its props whether or not the tag gives any.
-        matches!(caller, Language::TypeScript | Language::Tsx) && function.kind != Kind::Component
+        matches!(language, Language::TypeScript | Language::Tsx) && function.kind != Kind::Component
     }
 
     fn lets_overrides_drop_parameters(&self) -> bool {

@@ -35,7 +35,6 @@ pub struct Reading {
 pub struct CallFit {
     /// The function or the constructor, if it is a symbol.
     pub callee: Option<SymbolId>,
-    pub argument_count: usize,
     /// Whether some signature takes the number and the labels of the arguments. Their types are not
     /// looked at.
     pub fits: bool,
@@ -114,7 +113,6 @@ fn call_fit<'w>(
     }
     Some(CallFit {
         callee: function.and_then(DefRef::symbol),
-        argument_count,
         fits: overloads
             .iter()
             .any(|overload| takes(overload.signature, positional, &labels)),

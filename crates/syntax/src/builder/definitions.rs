@@ -106,7 +106,9 @@ impl Builder {
         let head = node.text_between(head_start(node), body.map_or(node.end(), Node::start));
         let def = self.def(def);
         def.signature = comments::signature(head);
-        if def.signature.ends_with('…') {
+        // A variable's signature is its value, which can be very long.
+        let is_declared_by_head = def.kind.is_callable() || def.kind.is_class_like();
+        if is_declared_by_head && def.signature.ends_with('…') {
             def.uncut_signature = Some(comments::uncut_signature(head).into());
         }
         def.lines.first = first.line();

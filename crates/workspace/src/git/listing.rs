@@ -95,11 +95,11 @@ impl Listing {
         }
     }
 
-    /// Each entry is `mode id stage`, a tab and its path.
+    /// Each entry is `tag mode id stage`, a tab and its path. Those of modified files are tagged `C`.
     fn add_modified(&mut self, git: &Git) -> Result<()> {
-        for entry in git.fields(&["ls-files", "-z", "--modified", "--stage"], "")? {
+        for entry in git.fields(&["ls-files", "-z", "-t", "--modified", "--stage"], "")? {
             if let Some((header, path)) = entry.split_once('\t')
-                && let [mode, id, _] = header.split(' ').collect::<Vec<_>>()[..]
+                && let ["C", mode, id, _] = header.split(' ').collect::<Vec<_>>()[..]
                 && mode.starts_with(FILE_MODE)
             {
                 // What is not staged is the same in the index as in the commit.

@@ -1,7 +1,7 @@
 //! Finds the calls whose arguments no longer fit what they call.
 
 use rustc_hash::FxHashSet;
-use sliver_model::{Kind, Result, Symbol};
+use sliver_model::{EdgeKind, FileId, Kind, Result, Symbol};
 use sliver_resolve::Reading;
 
 use super::{Cause, Certainty, Inspected, Inspection, Problem};
@@ -9,8 +9,9 @@ use crate::{
     UseSite,
     delta::{
         pairing::{Pair, Placed},
-        version::{FileVersion, Version},
+        version::{FileVersion, Version, owner_title},
     },
+    hierarchy::Towards,
     remainder::Subject,
 };
 
@@ -44,14 +45,44 @@ impl Inspection<'_> {
                 _ => self.fates.is_reshaped(&callee) && !never_fitted.contains(&now.name),
             };
             if is_new {
-                let count = misfit.argument_count;
-                let is_sure = sliver_languages::checks_arguments(file.unit.language, def, count);
+                let is_sure = [file.unit.language, callee.language]
+                    .iter()
+                    .all(|&language| sliver_languages::checks_arguments(language, def));
                 let cause = Cause::new(callee.title(), Problem::Arguments);
                 self.findings
                     .add(Certainty::sure_if(is_sure), cause, file.place(site));
             }
         }
         Ok(())
+    }
+
+    /// The files that make instances through a constructor that has changed. Resolving them did not
+    /// have to look at it.
+    pub(super) fn files_with_constructions(&self, pairs: &[Pair]) -> Result<Vec<FileId>> {
+        let mut classes = Vec::new();
+        for pair in pairs {
+            let Some(placed) = pair.new.or(pair.old) else {
+                continue;
+            };
+            let symbol = &placed.version.symbol;
+            let has_changed = pair.new.is_none() || self.fates.is_reshaped(symbol);
+            if symbol.kind == Kind::Constructor
+                && has_changed
+                && let Some(class) = self
+                    .current
+                    .find(placed.file.latest().path(), owner_title(symbol))?
+            {
+                classes.push(class.id);
+            }
+        }
+        classes.extend(self.graph.hierarchy(&classes, Towards::Derived)?);
+        let mut files = Vec::new();
+        for class in classes {
+            let edges = self.graph.edges_to(class)?;
+            let calls = edges.iter().filter(|edge| edge.kind == EdgeKind::Calls);
+            files.extend(calls.map(|edge| edge.file));
+        }
+        Ok(files)
     }
 
     /// The calls on receivers of unknown type that fit a function's old signature and not its new.

@@ -121,6 +121,15 @@ impl<'v> Fates<'v> {
         by_old_name.get(&(symbol.unit.path.as_str(), symbol.qualified()))
     }
 
+    /// Whether the class that held a symbol has lost its name, which is then the thing to mend.
+    pub fn has_owner_departed(&self, symbol: &EarlierSymbol) -> bool {
+        let by_old_name: &BTreeMap<(&str, &str), Fate> = &self.by_old_name;
+        let owner = symbol.qualified().rsplit_once('.');
+        let fate =
+            owner.and_then(|(owner, _)| by_old_name.get(&(symbol.unit.path.as_str(), owner)));
+        fate.is_some_and(|fate| fate.cause.is_some())
+    }
+
     /// Those that have a cause.
     pub fn departed(&self) -> impl Iterator<Item = (&Fate<'v>, &Cause)> {
         let fates = self.by_old_name.values();

@@ -77,7 +77,9 @@ pub(super) fn find(
         fates: Fates::of(pairs),
         findings: Findings::default(),
     };
-    for file in inspection.affected_files(files)? {
+    let mut affected = inspection.affected_files(files)?;
+    affected.extend(inspection.files_with_constructions(pairs)?);
+    for file in affected {
         let inspected = inspection.inspect(file)?;
         inspection.check_syntax(&inspected);
         inspection.check_names(&inspected)?;

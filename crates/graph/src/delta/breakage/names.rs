@@ -6,7 +6,9 @@ use sliver_model::{
 };
 use sliver_resolve::{Outcome, Reading, Target};
 
-use super::{Cause, Certainty, Inspected, Inspection, Problem, fates::Fate};
+use super::{
+    Cause, Certainty, Inspected, Inspection, Problem, earlier::EarlierSymbol, fates::Fate,
+};
 use crate::delta::version::owner_title;
 
 type Verdict = Option<(Certainty, Cause)>;
@@ -61,8 +63,7 @@ impl Inspection<'_> {
         let fate = meant.as_ref().and_then(|meant| self.fates.of_symbol(meant));
         let is_not_found = matches!(now.outcome, Outcome::Unknown(Reason::NotFound));
         let Some((fate, cause)) = fate.and_then(|fate| Some((fate, fate.cause.clone()?))) else {
-            let revision = meant.and_then(|meant| self.earlier.revision_at(&meant.unit.path));
-            if !is_not_found || revision.is_some_and(|it| it.new_syntax_error().is_some()) {
+            if !is_not_found || meant.is_some_and(|meant| self.is_told_otherwise(&meant)) {
                 return Ok(None);
             }
             let is_written = |target: &Target| target.confidence >= Confidence::Written;
@@ -81,6 +82,13 @@ impl Inspection<'_> {
             Outcome::Unknown(_) => is_not_found || then.form == NameForm::Bare,
         };
         Ok(Some((Certainty::sure_if(is_sure && *is_complete), cause)))
+    }
+
+    /// Whether a symbol is only out of reach because of a fault that has a finding of its own.
+    fn is_told_otherwise(&self, symbol: &EarlierSymbol) -> bool {
+        let revision = self.earlier.revision_at(&symbol.unit.path);
+        revision.is_some_and(|revision| revision.new_syntax_error().is_some())
+            || self.fates.has_owner_departed(symbol)
     }
 
     /// Whether a site that meant a renamed symbol now means an inherited one or another overload.

@@ -229,7 +229,7 @@ impl<'t> Script<'t> {
         signature.params.push(Param {
             name: name.into(),
             value: argument_type,
-            is_optional: node.is("optional_parameter") || default.is_some() || self.is_javascript,
+            is_optional: node.is("optional_parameter") || default.is_some(),
         });
     }
 
