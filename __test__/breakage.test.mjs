@@ -151,6 +151,15 @@ describe('Go, Java and Rust', () => {
   check('a Go file that moves within its package', GO, { 'a.go': null, 'c.go': GO['a.go'] }, {});
   check('a new Go parameter', GO, { 'a.go': ['name string', 'name string, mode int'] }, { sure: ['b.go:3'] });
 
+  const STORE = {
+    'go.mod': GO['go.mod'],
+    'api.go': 'package m\ntype Store interface {\n\tGet() int\n}\nfunc use() int { return 1 }\n',
+    'disk.go': 'package m\ntype Disk struct{}\n',
+    'get.go': 'package m\nfunc (d Disk) Get() int { return 1 }\n',
+  };
+  check('an edit beside a Go interface', STORE, { 'api.go': ['return 1', 'return 2'], 'get.go': ['1', '2'] }, {});
+  check('a Go type that no longer meets its interface', STORE, { 'api.go': ['Get() int\n', 'Get() int\n\tPut()\n'] }, { possible: ['disk.go:2'] });
+
   const JAVA = {
     'Sink.java': 'class Sink {\n  void put(int a) {}\n  void put(int a, int b) {}\n}\n',
     'Pipe.java': 'class Pipe extends Sink {\n  @Override\n  void put(int a) {}\n}\n',

@@ -7,7 +7,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { corpus } from './corpus.mjs';
-import { Project } from './project.mjs';
+import { Project, SLIVER } from './project.mjs';
 
 const UNCUT = 200_000;
 
@@ -27,7 +27,8 @@ const total = { ours: 0, git: 0, broken: 0, possible: 0 };
 const ratios = [];
 for (const commit of commits) {
   git('checkout', '--force', '--detach', commit);
-  const text = await project.cli('tool', 'cs_delta', JSON.stringify({ base: 'HEAD~1', budget: UNCUT }));
+  const call = ['tool', 'cs_delta', JSON.stringify({ base: 'HEAD~1', budget: UNCUT }), '--root', project.root];
+  const text = execFileSync(SLIVER[0], [...SLIVER.slice(1), ...call], { encoding: 'utf8', maxBuffer: 2 ** 29 });
   const row = {
     ours: tokens(text),
     git: tokens(git('show', commit)),

@@ -115,9 +115,7 @@ fn fold(changes: &mut Vec<Change>) {
     for change in changes.iter() {
         if change.kind.covers_contents() && !change.symbol.id.is_file() {
             wholes.insert(key(change, change.symbol.title()));
-            if !change.symbol.language.is_prose() {
-                files_with_symbols.insert(change.symbol.path.clone());
-            }
+            files_with_symbols.insert(change.symbol.path.clone());
         }
     }
     changes.retain(|change| {
@@ -126,8 +124,6 @@ fn fold(changes: &mut Vec<Change>) {
             true
         } else if symbol.id.is_file() {
             !files_with_symbols.contains(&symbol.path)
-        } else if change.is_with_file && symbol.language.is_prose() {
-            false
         } else {
             !wholes.contains(&key(change, owner_title(symbol)))
         }

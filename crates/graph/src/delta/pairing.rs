@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Kind, paths::child, words};
+use sliver_model::{Kind, hash, paths::child, words};
 
 use super::{
     revisions::Revision,
@@ -79,6 +79,10 @@ pub(super) fn pair_up(files: &[Revision]) -> Vec<Pair<'_>> {
 impl<'v> Pairing<'v> {
     fn pair_within_file(&mut self, left: &mut Unpaired<'v>) {
         // Overloads share a title, and their numbers shift when one is put in.
+        let with_text = |this: &Self, version: &Version, age| {
+            format!("{} {}", this.title(version, age), hash(version.text()))
+        };
+        self.pair_by(left, with_text, |_, _| true);
         let with_signature = |this: &Self, version: &Version, age| {
             this.title(version, age) + &version.symbol.signature
         };

@@ -15,7 +15,7 @@ const NO_FILE: FileId = FileId(0);
 pub(super) struct FileVersion {
     /// The file itself, which owns the lines outside its symbols.
     pub top: Version,
-    /// In the order of the text. Data and generated code have none, and change as a whole.
+    /// In the order of the text. Documents, data and generated code have none, and change as a whole.
     pub symbols: Vec<Version>,
     pub status: IndexStatus,
     pub facts: Facts,
@@ -49,7 +49,7 @@ impl FileVersion {
         let file = Symbol::file(NO_FILE, path, language, role, source.line_count());
 
         let mut defs = Vec::new();
-        if status == IndexStatus::Full {
+        if status == IndexStatus::Full && !language.is_prose() {
             defs = defs_outside_bodies(&facts.interface);
         }
         let mut own_lines = own_lines(&defs, &source);
@@ -104,7 +104,10 @@ pub(super) fn owner_title(symbol: &Symbol) -> &str {
 
 /// Its signature is whole, however long it is.
 pub(super) fn symbol_of(def: &Def, file: &Symbol) -> Symbol {
-    let signature = def.uncut_signature.as_deref().unwrap_or(&def.signature);
+    let signature = match &def.uncut_signature {
+        Some(uncut) if def.signature.ends_with('…') => uncut,
+        _ => def.signature.as_str(),
+    };
     Symbol {
         id: SymbolId::new(NO_FILE, 1),
         name: def.name.to_string(),

@@ -141,11 +141,13 @@ impl<'w> Inspection<'w> {
         class: &Symbol,
         interface: &Symbol,
     ) -> Result<()> {
-        let bases = self.graph.next_in_hierarchy(class.id, Towards::Base)?;
-        if self.earlier.is_old(edge.to)
-            && class.kind != Kind::File
-            && !bases.contains(&interface.id)
-        {
+        if !self.earlier.is_old(edge.to) || class.kind == Kind::File {
+            return Ok(());
+        }
+        let implementers = self
+            .graph
+            .next_in_hierarchy(interface.id, Towards::Derived)?;
+        if !implementers.contains(&class.id) {
             let cause = Cause::new(interface.title(), Problem::Unimplemented);
             self.add_at(Certainty::Possible, cause, class);
         }

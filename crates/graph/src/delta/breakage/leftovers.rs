@@ -81,7 +81,7 @@ impl Inspection<'_> {
         if old.kind == Kind::File {
             return Ok(true);
         }
-        let is_unnamed = old.is_test_case || matches!(old.kind, Kind::Heading | Kind::Constructor);
+        let is_unnamed = old.is_test_case || old.kind == Kind::Constructor;
         if is_unnamed || fate.calls_super || fate.new.is_some() && !fate.is_renamed() {
             return Ok(false);
         }
