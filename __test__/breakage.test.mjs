@@ -51,13 +51,17 @@ describe('TypeScript', () => {
     says: [/^broken \(4 lines\)\n baseFare is now zoneFare/, 'renamed baseFare to zoneFare fare.ts:1-3'],
   });
   check('a whole rename is one change', FARE, { 'fare.ts': RENAME, 'index.ts': RENAME, 'trip.ts': RENAME }, {
-    says: ['1 change', 'new name on 5 lines'],
+    says: ['1 change', 'new name on 4 other lines'],
   });
   check('a rename that an alias hides', FARE, {
     'fare.ts': RENAME,
     'index.ts': ['baseFare', 'zoneFare as baseFare'],
     'trip.ts': ['{ baseFare }', '{ zoneFare as baseFare }'],
   }, {});
+  check('a default export is broken only where it is made', {
+    'fare.ts': 'function baseFare() {}\nexport default baseFare;\n',
+    'trip.ts': "import baseFare from './fare';\nbaseFare();\n",
+  }, { 'fare.ts': ['function baseFare', 'function zoneFare'] }, { sure: ['fare.ts:2'] });
   check('a name that is no longer exported', FARE, { 'fare.ts': ['export function', 'function'] }, {
     sure: ['index.ts:1', 'trip.ts:1', 'trip.ts:3'],
   });
@@ -110,7 +114,7 @@ describe('Python', () => {
   check('a moved module', APP, { 'app/store.py': null, 'app/storage.py': APP['app/store.py'] }, {
     sure: ['app/jobs.py:1', 'app/jobs.py:3', 'app/views.py:1', 'app/views.py:3'],
     mentions: ['tests/test_jobs.py:2'],
-    says: ['app/store.py has moved to app/storage.py', '1 change'],
+    says: [/^broken.*\n app\/store.py has moved to app\/storage.py\n( {2}.*\n)+old names/, '1 change'],
   });
   check('a renamed keyword', APP, { 'app/store.py': ['owner', 'holder'] }, { sure: ['app/views.py:3'] });
   check('a module that is no longer imported', { 'a.py': 'import os\ndef here():\n    return os.getcwd()\n' }, { 'a.py': ['import os', ''] }, {

@@ -14,21 +14,23 @@ pub(super) fn changes(pairs: &[Pair]) -> Vec<Change> {
     let mut renames = Renames::of(pairs);
     let mut found = Vec::new();
     for pair in pairs {
+        let followed_before = renames.lines_following(pair);
         let change = match (pair.old, pair.new) {
             (Some(old), Some(new)) => difference(old, new, &mut renames),
             (Some(old), None) => Some(change(ChangeKind::Deleted, old, Edit::default())),
             (None, Some(new)) => Some(change(ChangeKind::Added, new, Edit::adding(new.version))),
             (None, None) => None,
         };
-        found.extend(change.map(|change| (change, pair)));
+        let own_lines = renames.lines_following(pair) - followed_before;
+        found.extend(change.map(|change| (change, pair, own_lines)));
     }
     let mut changes = Vec::new();
-    for (mut change, pair) in found {
+    for (mut change, pair, own_lines) in found {
         if matches!(
             change.kind,
             ChangeKind::Renamed { .. } | ChangeKind::Moved { .. }
         ) {
-            change.lines_following = renames.lines_following(pair);
+            change.lines_following = renames.lines_following(pair) - own_lines;
         }
         changes.push(change);
     }

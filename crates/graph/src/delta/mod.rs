@@ -45,7 +45,7 @@ pub struct Change {
     /// False for data and generated code, whose lines nobody reviews.
     pub is_hand_written: bool,
     pub edit: Edit,
-    /// How many lines of the diff do nothing but take up its new name. They are in no edit.
+    /// How many other lines of the diff do nothing but take up its new name. They are in no edit.
     pub lines_following: usize,
 }
 

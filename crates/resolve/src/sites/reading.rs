@@ -24,6 +24,8 @@ pub struct Reading {
     /// As the definition would have it. It is empty for a plain variable.
     pub name: Name,
     pub form: NameForm,
+    /// Whether it stands for a module or its default export, under a name of the importer's choice.
+    pub is_whole_module: bool,
     /// The receiver's class, if it is the repository's and lacks the member.
     pub receiver: Option<SymbolId>,
     /// The first name of `a.b.c`, if nothing is known to define or import it.
@@ -52,6 +54,7 @@ pub fn read(world: &dyn World, modules: &Modules, unit: &Unit) -> Readings {
             outcome: judged.outcome,
             name: judged.access.map_or("", |access| access.name).into(),
             form: judged.access.map_or(NameForm::Bare, |access| access.form),
+            is_whole_module: judged.access.is_some_and(|access| access.is_whole_module),
             receiver: judged.receiver,
             unbound: None,
             fit: None,

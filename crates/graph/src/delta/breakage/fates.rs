@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-use sliver_model::{Kind, Symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sliver_model::{Kind, Symbol, paths};
 
 use super::{Cause, Problem, earlier::EarlierSymbol};
 use crate::delta::{
@@ -16,6 +16,8 @@ use crate::delta::{
 pub(super) struct Fates<'v> {
     /// By the path and the qualified name that each had.
     by_old_name: BTreeMap<(&'v str, &'v str), Fate<'v>>,
+    /// The causes of the files that have gone or moved, by the name under which they were imported.
+    by_module_name: FxHashMap<&'v str, Cause>,
     /// The paths and qualified names of the functions that are new, or have new signatures.
     reshaped: FxHashSet<(&'v str, &'v str)>,
 }
@@ -34,6 +36,7 @@ impl<'v> Fates<'v> {
     pub fn of(pairs: &[Pair<'v>]) -> Self {
         let mut fates = Self {
             by_old_name: BTreeMap::new(),
+            by_module_name: FxHashMap::default(),
             reshaped: FxHashSet::default(),
         };
         let mut deleted = FxHashSet::default();
@@ -68,6 +71,10 @@ impl<'v> Fates<'v> {
         let mut cause = cause_of(placed, pair.new);
         if new.is_none() && deleted.contains(&(old.path.as_str(), owner_title(old))) {
             cause = None;
+        }
+        if let (Kind::File, Some(cause)) = (old.kind, &cause) {
+            self.by_module_name
+                .insert(paths::module_name(&old.path), cause.clone());
         }
         let fate = Fate {
             old: old.clone(),
@@ -119,6 +126,10 @@ impl<'v> Fates<'v> {
     pub fn of_symbol<'a>(&'a self, symbol: &'a EarlierSymbol) -> Option<&'a Fate<'a>> {
         let by_old_name: &BTreeMap<(&str, &str), Fate> = &self.by_old_name;
         by_old_name.get(&(symbol.unit.path.as_str(), symbol.qualified()))
+    }
+
+    pub fn cause_for_module(&self, name: &str) -> Option<&Cause> {
+        self.by_module_name.get(name)
     }
 
     /// Whether the class that held a symbol has lost its name, which is then the thing to mend.

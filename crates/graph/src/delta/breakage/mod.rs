@@ -9,6 +9,7 @@ mod fates;
 mod findings;
 mod inheritance;
 mod leftovers;
+mod mentions;
 mod names;
 
 use std::collections::BTreeSet;

@@ -70,6 +70,10 @@ impl Inspection<'_> {
             let certainty = Certainty::sure_if(*is_complete && targets.iter().all(is_written));
             return Ok(Some((certainty, self.not_found(site, now, targets.last()))));
         };
+        // Only the line that exports it by default has its name.
+        if then.is_whole_module && fate.is_renamed() {
+            return Ok(None);
+        }
         let is_sure = match &now.outcome {
             Outcome::Resolved { targets, .. } => {
                 let is_captured = fate.is_renamed() && self.leads_elsewhere(targets, fate)?;
@@ -103,6 +107,10 @@ impl Inspection<'_> {
 
     fn not_found(&self, site: &Site, reading: &Reading, target: Option<&Target>) -> Cause {
         let meant = target.and_then(|target| self.earlier.symbol(target.symbol));
+        // A module that is imported as a name is no symbol, and so no target.
+        if let (None, Some(cause)) = (&meant, self.fates.cause_for_module(&reading.name)) {
+            return cause.clone();
+        }
         let subject = match &meant {
             Some(meant) if meant.def.is_some() => sliver_model::without_ordinal(meant.qualified()),
             Some(meant) => &meant.unit.path,

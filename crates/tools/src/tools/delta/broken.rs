@@ -8,10 +8,11 @@ use crate::{
     wording::{counted, end_of},
 };
 
-/// With more lines than this in a section their text is left out.
+/// With more lines than this in a section their text is left out, and then their functions' names.
 const MAX_LINES_WITH_TEXT: usize = 12;
+const MAX_LINES_WITH_NAMES: usize = 24;
 /// A file with more lines than this takes several rows, so that any row fits a small budget.
-const MAX_LINES_PER_ROW: usize = 12;
+const MAX_LINES_PER_ROW: usize = 20;
 /// A default reply gives this many rows of the sections that are not sure.
 const MAX_UNSURE_ROWS: usize = 12;
 const SUBJECT_CHARS: usize = 100;
@@ -97,8 +98,12 @@ fn write_section(out: &mut Renderer, rows: &[Row]) -> Result<usize> {
         }
         if out.may_show_source && section.line_count <= MAX_LINES_WITH_TEXT {
             text += &sites::row_with_text(out.graph, row.sites)?;
-        } else {
+        } else if section.line_count <= MAX_LINES_WITH_NAMES {
             text += &sites::row_with_names(out.graph, row.sites)?;
+        } else {
+            let lines: Vec<_> = row.sites.iter().map(|site| site.line.to_string()).collect();
+            let path = &out.graph.file(row.sites[0].file)?.path;
+            text += &format!("  {path}:{}", lines.join(", "));
         }
         if !out.writer.push(&text) {
             return Ok(index);

@@ -171,7 +171,7 @@ impl Entry<'_> {
         };
         match change.lines_following {
             0 => headline,
-            count => format!("{headline}; new name on {}", counted(count, "line")),
+            count => format!("{headline}; new name on {}", counted(count, "other line")),
         }
     }
 
@@ -262,6 +262,14 @@ fn user_lines(
             &sure,
             USERS_OF_SIGNATURE,
         )?);
+        let mut subtypes = Vec::new();
+        for &id in uses.sure.derived.iter().take(USERS_OF_SIGNATURE) {
+            subtypes.push(out.graph.symbol(id)?.title().to_owned());
+        }
+        if !subtypes.is_empty() {
+            let subtypes = first_of(&subtypes, uses.sure.derived.len());
+            lines.push(format!("inherited by: {subtypes}"));
+        }
     } else if let ChangeKind::Signature { .. } = change.kind {
         lines.extend(list("used by", &sure, USERS_OF_SIGNATURE)?);
         lines.extend(list("possibly used by", &possible, USERS_OF_SIGNATURE)?);
