@@ -8,6 +8,7 @@
 mod behaviour;
 mod cache;
 mod call_paths;
+mod cycles;
 mod declarations;
 mod delta;
 mod dependencies;
@@ -26,11 +27,13 @@ mod source;
 mod stubs;
 mod targets;
 mod test_choice;
+mod unused;
 mod users;
 mod world;
 
 pub use behaviour::{Behaviour, Effect, Guard};
 pub use call_paths::{Hop, HopKind};
+pub use cycles::{Cycle, Cycles, ImportStep};
 pub use delta::{Breakage, Cause, Change, ChangeKind, Delta, Edit, Finding, Hunk, Problem};
 pub use dependencies::Dependencies;
 pub use export::Exported;
@@ -45,4 +48,5 @@ pub use snapshot::Graph;
 pub use source::{Source, read_indexed};
 pub use targets::{Refusal, Target, TypedRequest, dotted, likeliest};
 pub use test_choice::{TestChoice, TestSubject};
+pub use unused::{Exemption, Unused, UnusedSymbol};
 pub use users::{Extent, UseList, Users};

@@ -4,9 +4,9 @@
 use sliver_model::{Def, DefId, Expr, Interface, Language, Role, Signature, Symbol};
 use sliver_resolve::StubFiles;
 
-use crate::{roles::TestNaming, table};
+use crate::{Liveness, Loading, roles::TestNaming, table};
 
-pub trait Conventions: Sync {
+pub trait Conventions: Liveness + Loading {
     /// What a file's name says of its being a test.
     fn test_naming(&self, path: &str) -> TestNaming;
 

@@ -22,6 +22,8 @@ mod installed;
 #[cfg(feature = "java")]
 mod java;
 mod libraries;
+mod liveness;
+mod loading;
 #[cfg(feature = "markdown")]
 mod markdown;
 mod modules;
@@ -44,6 +46,8 @@ pub use conventions::{
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};
+pub use liveness::{Declared, Liveness, liveness};
+pub use loading::{Loading, loading};
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use roles::{is_boilerplate, is_document, role, tested_name};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
@@ -52,8 +56,8 @@ pub use sliver_syntax::{Statement, Statements};
 pub use statements::statements;
 pub use table::detect;
 pub use toolchains::{
-    Overview, ProjectFile, ProjectFiles, TestCommand, TestRun, is_manifest, overviews,
-    test_commands,
+    Offer, Overview, ProjectFile, ProjectFiles, Publications, TestCommand, TestRun, is_manifest,
+    overviews, test_commands,
 };
 
 /// Never fails: what could not be parsed is named in [`Facts::problem`].

@@ -70,7 +70,7 @@ export interface ToolArgs {
     to?: string;
   };
   cs_search_symbols: SessionArgs & { query: string; limit?: number; kind?: string; path?: string };
-  cs_map: SessionArgs & { path?: string; query?: string };
+  cs_map: SessionArgs & { path?: string; query?: string; show?: 'tree' | 'routes' | 'unused' | 'cycles' };
   cs_delta: SessionArgs & { base?: string; head?: string };
   cs_memory: SessionArgs & { action: 'add' | 'list' | 'forget'; text?: string; targets?: string[]; id?: number };
   cs_index_status: RootArgs;

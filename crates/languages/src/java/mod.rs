@@ -4,6 +4,7 @@ mod conventions;
 pub mod extract;
 mod frameworks;
 mod libraries;
+mod liveness;
 mod modules;
 mod semantics;
 

@@ -3,7 +3,11 @@
 use sliver_model::paths;
 
 use super::NameLevel;
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{Liveness, Loading, conventions::Conventions, roles::TestNaming};
+
+impl Liveness for NameLevel {}
+
+impl Loading for NameLevel {}
 
 impl Conventions for NameLevel {
     /// A tags query recognises few frameworks, so an underscore in the name has to be enough.

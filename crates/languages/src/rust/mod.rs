@@ -3,6 +3,7 @@
 mod conventions;
 pub mod extract;
 mod frameworks;
+mod liveness;
 mod modules;
 mod semantics;
 

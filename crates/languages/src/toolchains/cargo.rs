@@ -4,8 +4,8 @@ use sliver_model::{Language, Result, paths};
 use toml::Table;
 
 use super::{
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, libraries_among,
-    quoted,
+    Description, Folder, Library, Offer, Package, ProjectFiles, Publication, TestRun, Toolchain,
+    libraries_among, quoted,
     test_commands::{Invocation, Style},
 };
 
@@ -68,6 +68,15 @@ impl Toolchain for Cargo {
             entry_points,
             commands,
         })
+    }
+
+    fn publication(&self, folder: Folder) -> Result<Publication> {
+        let own = manifest(folder)?;
+        let is_library = folder.has("src/lib.rs") || own.contains_key("lib");
+        if is_library && !is_unpublished(folder)? {
+            return Ok(Offer::Everything.into());
+        }
+        Ok(Publication::default())
     }
 
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {
@@ -133,6 +142,26 @@ impl<'a> Target<'a> {
         let module = (!is_root).then(|| paths::module_name(path));
         Ok(Self { option, module })
     }
+}
+
+/// Whether a crate says `publish = false`, or takes that from its workspace.
+fn is_unpublished(package: Folder) -> Result<bool> {
+    let own = manifest(package)?;
+    let Some(publish) = own.get("package").and_then(|table| table.get("publish")) else {
+        return Ok(false);
+    };
+    if !publish.is_table() {
+        return Ok(publish.as_bool() == Some(false));
+    }
+    for folder in package.upwards() {
+        if let Some(workspace) = manifest(folder)?.get("workspace") {
+            let shared = workspace
+                .get("package")
+                .and_then(|table| table.get("publish"));
+            return Ok(shared.and_then(toml::Value::as_bool) == Some(false));
+        }
+    }
+    Ok(false)
 }
 
 fn lists_tests(manifest: &Table) -> bool {

@@ -1,10 +1,10 @@
 //! Go modules, and `go test`.
 
-use sliver_model::{Language, Result, paths};
+use sliver_model::{Language, Result, paths, pattern};
 
 use super::{
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, libraries_among,
-    quoted,
+    Description, Folder, Library, Offer, Package, ProjectFiles, Publication, TestRun, Toolchain,
+    libraries_among, quoted,
     test_commands::{Invocation, Style},
 };
 
@@ -55,6 +55,16 @@ impl Toolchain for Go {
             entry_points: package.mains(),
             commands,
         })
+    }
+
+    fn publication(&self, folder: Folder) -> Result<Publication> {
+        let manifest = folder.text("go.mod")?;
+        // A module is fetched by its path, which then starts with a host.
+        let has_host = pattern!(r#"(?m)^module\s+"?[\w-]+\."#).is_match(&manifest);
+        if has_host && !folder.has("main.go") {
+            return Ok(Offer::Everything.into());
+        }
+        Ok(Publication::default())
     }
 
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {

@@ -3,8 +3,8 @@
 use sliver_model::{Language, Result, paths};
 
 use super::{
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, as_operand,
-    libraries_among, quoted,
+    Description, Folder, Library, Offer, Package, ProjectFiles, Publication, TestRun, Toolchain,
+    as_operand, libraries_among, quoted,
     test_commands::{Invocation, Style},
 };
 
@@ -17,6 +17,16 @@ const MANIFESTS: &[&str] = &[
     "settings.gradle.kts",
 ];
 const GRADLE_ROOTS: &[&str] = &["settings.gradle", "settings.gradle.kts", "gradlew"];
+/// What a manifest holds if it builds a program, and not a library.
+const APPLICATION_MARKS: &[&str] = &[
+    "<packaging>war",
+    "com.android.application",
+    "mainClass",
+    "quarkus-maven-plugin",
+    "spring-boot-maven-plugin",
+    "org.springframework.boot'",
+    "org.springframework.boot\"",
+];
 const LIBRARIES: &[Library] = &[
     ("org.springframework.boot", "Spring Boot"),
     ("io.quarkus", "Quarkus"),
@@ -59,6 +69,16 @@ impl Toolchain for Jvm {
             entry_points: package.mains(),
             commands,
         })
+    }
+
+    fn publication(&self, folder: Folder) -> Result<Publication> {
+        for name in MANIFESTS {
+            let manifest = folder.text(name)?;
+            if APPLICATION_MARKS.iter().any(|mark| manifest.contains(mark)) {
+                return Ok(Publication::default());
+            }
+        }
+        Ok(Offer::Everything.into())
     }
 
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {

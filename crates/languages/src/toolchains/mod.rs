@@ -7,11 +7,14 @@ mod jvm;
 mod node;
 mod others;
 mod overview;
+mod publication;
 mod python;
 mod tasks;
 mod test_commands;
 
 pub use overview::{Overview, ProjectFile, overviews};
+use publication::Publication;
+pub use publication::{Offer, Publications};
 use sliver_model::{Language, Result, paths};
 pub use test_commands::{TestCommand, TestRun, test_commands};
 
@@ -32,6 +35,11 @@ trait Toolchain: Sync {
     fn is_manifest(&self, name: &str) -> bool;
 
     fn describe(&self, package: &Package) -> Result<Description>;
+
+    /// What the package in this folder offers to other projects.
+    fn publication(&self, _folder: Folder) -> Result<Publication> {
+        Ok(Publication::default())
+    }
 
     /// How to run some tests of one file, if its runner can be told.
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>>;

@@ -4,8 +4,8 @@ use sliver_model::{Family, Language, Result, paths, pattern};
 use toml::{Table, Value};
 
 use super::{
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, as_operand,
-    libraries_among, quoted,
+    Description, Folder, Library, Offer, Package, ProjectFiles, Publication, TestRun, Toolchain,
+    as_operand, libraries_among, quoted,
     test_commands::{Invocation, Style},
 };
 
@@ -107,6 +107,18 @@ impl Toolchain for Python {
             entry_points: entry_points(package, &project),
             commands,
         })
+    }
+
+    fn publication(&self, folder: Folder) -> Result<Publication> {
+        // Applications have a pyproject.toml too, but seldom a way to be built or a place in an index.
+        let project = folder.text("pyproject.toml")?;
+        let is_built = pattern!(r"(?m)^(\[build-system\]|classifiers\b)").is_match(&project);
+        let is_kept_private =
+            pattern!(r"Private ::|package(-mode)?\s*=\s*false").is_match(&project);
+        if (is_built || folder.has("setup.py")) && !is_kept_private {
+            return Ok(Offer::Everything.into());
+        }
+        Ok(Publication::default())
     }
 
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {

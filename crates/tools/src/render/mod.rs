@@ -3,9 +3,11 @@
 pub mod annotations;
 pub mod block;
 pub mod closing;
+pub mod cycle_list;
 pub mod dependencies;
 pub mod hits;
 pub mod library;
+mod list_query;
 pub mod lists;
 pub mod miss;
 pub mod notes;
@@ -21,6 +23,7 @@ pub mod source;
 pub mod symbols;
 pub mod tests;
 pub mod tree;
+pub mod unused_list;
 pub mod uses;
 mod writer;
 

@@ -1,4 +1,4 @@
-//! cs_map: the tree of files, the routes, or the files that a query ranks.
+//! cs_map: the tree of files, the files that a query ranks, routes, unused symbols or cycles.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,10 +11,12 @@ use crate::{
     lookup::{self, Lookup},
     render::{
         Render, Renderer,
+        cycle_list::CycleList,
         lists::{self, Row},
         opening,
         route_list::RouteList,
         tree,
+        unused_list::UnusedList,
     },
     snapshot::Context,
     wording::{end_of, rounded},
@@ -22,7 +24,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_map",
-    description: "Stack, commands and tree, or routes. query ranks files.",
+    description: "Stack, commands and tree; query ranks files. Or routes, unused code, import cycles.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
@@ -46,6 +48,8 @@ enum Show {
     #[default]
     Tree,
     Routes,
+    Unused,
+    Cycles,
 }
 
 enum Map {
@@ -56,6 +60,8 @@ enum Map {
     /// The best file first.
     Ranked(Vec<RankedFile>),
     Routes(RouteList),
+    Unused(UnusedList),
+    Cycles(CycleList),
 }
 
 impl Run for Args {
@@ -66,12 +72,12 @@ impl Run for Args {
             Lookup::Found(folder) => folder,
             Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
         };
+        let query = self.query.as_deref();
         let map = match self.show {
             Show::Tree => self.files(context, folder)?,
-            Show::Routes => {
-                let query = self.query.as_deref();
-                Map::Routes(RouteList::find(context.graph, &folder, query)?)
-            }
+            Show::Routes => Map::Routes(RouteList::find(context.graph, &folder, query)?),
+            Show::Unused => Map::Unused(UnusedList::find(context.graph, &folder, query)?),
+            Show::Cycles => Map::Cycles(CycleList::find(context.graph, &folder, query)?),
         };
         Ok(Lookup::Found(map))
     }
@@ -101,6 +107,8 @@ impl Render for Map {
                 return tree::write(out, folder, tree::Style::Map);
             }
             Self::Routes(routes) => return routes.render(out),
+            Self::Unused(unused) => return unused.render(out),
+            Self::Cycles(cycles) => return cycles.render(out),
             Self::Ranked(files) => files,
         };
         if files.is_empty() {

@@ -1,13 +1,14 @@
 //! The packages of JavaScript and TypeScript.
 
+mod publication;
 mod runners;
 
 use serde_json::Value;
 use sliver_model::{Family, Language, Result, paths, pattern};
 
 use super::{
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, libraries_among,
-    tasks, test_commands::Invocation,
+    Description, Folder, Library, Package, ProjectFiles, Publication, TestRun, Toolchain,
+    libraries_among, tasks, test_commands::Invocation,
 };
 
 const MANIFEST: &str = "package.json";
@@ -90,6 +91,10 @@ impl Toolchain for Node {
             entry_points: entry_points(package.folder, &manifest)?,
             commands: scripts.iter().map(|name| manager.script(name)).collect(),
         })
+    }
+
+    fn publication(&self, folder: Folder) -> Result<Publication> {
+        publication::of(folder)
     }
 
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {

@@ -1,0 +1,112 @@
+//! Whether a name stands in text anywhere but in its own definition.
+
+use rustc_hash::FxHashMap;
+use sliver_languages::liveness;
+use sliver_model::{FileId, Language, Lines, Result, Symbol};
+
+use crate::{Graph, read_indexed};
+
+/// The files that mention a word.
+#[derive(Clone, Copy)]
+enum Spread {
+    Nowhere,
+    Only(FileId),
+    Several,
+}
+
+pub(super) struct MentionSearch<'g> {
+    graph: &'g Graph<'g>,
+    spreads: FxHashMap<String, Spread>,
+    /// The languages of the files that mention each part of a name.
+    parts: FxHashMap<String, Vec<Language>>,
+    /// The file that `extents` is about.
+    read_file: Option<FileId>,
+    /// From the first to the last line on which each word stands.
+    extents: FxHashMap<String, Lines>,
+}
+
+impl<'g> MentionSearch<'g> {
+    pub fn new(graph: &'g Graph<'g>) -> Self {
+        Self {
+            graph,
+            spreads: FxHashMap::default(),
+            parts: FxHashMap::default(),
+            read_file: None,
+            extents: FxHashMap::default(),
+        }
+    }
+
+    /// A symbol's own comment and messages do not count. Ask about one file's symbols in a row.
+    pub fn is_mentioned(&mut self, symbol: &Symbol) -> Result<bool> {
+        match self.spread(&symbol.name)? {
+            Spread::Nowhere => Ok(false),
+            Spread::Only(file) if file == symbol.id.file() => {
+                self.read(file)?;
+                let extent = self.extents.get(symbol.name.trim_start_matches('#'));
+                Ok(!extent.is_some_and(|&lines| symbol.with_comment().covers(lines)))
+            }
+            _ => Ok(true),
+        }
+    }
+
+    /// Whether code holds the start or the end of its name, as `"visit_" + kind` does.
+    pub fn may_be_built(&mut self, symbol: &Symbol) -> Result<bool> {
+        if !liveness(symbol.language).looks_up_built_names() {
+            return Ok(false);
+        }
+        let name = &symbol.name;
+        for (at, _) in name.match_indices('_') {
+            for part in [&name[..=at], &name[at..]] {
+                let is_telling = part != name && part.contains(char::is_alphabetic);
+                if is_telling && self.is_part_in(part, symbol.language)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn is_part_in(&mut self, part: &str, language: Language) -> Result<bool> {
+        if !self.parts.contains_key(part) {
+            let mut languages = Vec::new();
+            for mentions in self.graph.store.mentions(part)? {
+                let language = self.graph.file(mentions.file)?.language;
+                if !languages.contains(&language) {
+                    languages.push(language);
+                }
+            }
+            self.parts.insert(part.to_owned(), languages);
+        }
+        Ok(self.parts[part].contains(&language))
+    }
+
+    fn spread(&mut self, name: &str) -> Result<Spread> {
+        if let Some(&known) = self.spreads.get(name) {
+            return Ok(known);
+        }
+        let spread = match self.graph.store.mentions(name)?[..] {
+            [] => Spread::Nowhere,
+            [only] => Spread::Only(only.file),
+            _ => Spread::Several,
+        };
+        self.spreads.insert(name.to_owned(), spread);
+        Ok(spread)
+    }
+
+    fn read(&mut self, file: FileId) -> Result<()> {
+        if self.read_file == Some(file) {
+            return Ok(());
+        }
+        let text = read_indexed(self.graph.workspace, self.graph.file(file)?)?;
+        self.read_file = Some(file);
+        self.extents = FxHashMap::default();
+        for (number, line) in (1..).zip(text.lines()) {
+            let words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+            for word in words.filter(|word| !word.is_empty()) {
+                let extent = self.extents.entry(word.to_owned());
+                extent.or_insert(Lines::new(number, number)).last = number;
+            }
+        }
+        Ok(())
+    }
+}
