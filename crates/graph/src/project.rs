@@ -14,6 +14,10 @@ impl ProjectFiles for Graph<'_> {
         self.catalog().by_path(path).is_some()
     }
 
+    fn has_folder(&self, path: &str) -> bool {
+        self.catalog().has_folder(path)
+    }
+
     fn text(&self, path: &str) -> Result<String> {
         match self.catalog().readable(path) {
             Some(file) => Ok(self.source(file.id)?.text.clone()),

@@ -27,6 +27,8 @@ pub(super) struct Census {
     pub overrides: FxHashSet<SymbolId>,
     /// The variables whose values hold a call.
     pub computed: FxHashSet<SymbolId>,
+    /// The files that another imports, or uses something of.
+    pub reached_files: FxHashSet<FileId>,
     pub modules_used_as_values: Vec<FileId>,
     pub lineage: Lineage,
 }
@@ -107,6 +109,9 @@ impl Census {
 
     /// Gives whether the edge is a use of a definition.
     fn note_edge(&mut self, edge: &Edge) -> bool {
+        if edge.file != edge.to.file() && edge.kind != EdgeKind::Documents {
+            self.reached_files.insert(edge.to.file());
+        }
         if edge.to.is_file() {
             if edge.kind == EdgeKind::References {
                 self.modules_used_as_values.push(edge.to.file());

@@ -65,6 +65,21 @@ impl<'g> FileFacts<'g> {
         std::iter::successors(self.symbol(id), |inner| self.symbol(inner.parent?)).take(MAX_NESTING)
     }
 
+    /// Whether it starts on the same line as a symbol that is not inside it.
+    pub fn shares_line(&self, symbol: &Symbol) -> bool {
+        let line = symbol.lines.first;
+        let first = self
+            .symbols
+            .partition_point(|other| other.lines.first < line);
+        let mut on_line = self.symbols[first..]
+            .iter()
+            .take_while(|other| other.lines.first == line);
+        on_line.any(|other| {
+            self.with_holders(other.id)
+                .all(|holder| holder.id != symbol.id)
+        })
+    }
+
     pub fn export_names(&self, id: SymbolId) -> Vec<&str> {
         let names = self.defs.get(&id).and_then(|id| self.export_names.get(id));
         names.into_iter().flatten().map(Name::as_str).collect()

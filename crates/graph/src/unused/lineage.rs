@@ -5,7 +5,7 @@ use sliver_languages::liveness;
 use sliver_model::{Edge, EdgeKind, Expr, ExprId, Interface, Kind, Result, SymbolId};
 
 use super::file_facts::FileFacts;
-use crate::Graph;
+use crate::{Graph, read_indexed};
 
 /// A supertype is a name under a few wrappers at most, such as its type arguments.
 const MAX_WRAPPERS: usize = 8;
@@ -17,6 +17,10 @@ pub(super) struct Lineage {
     bases: Links,
     subtypes: Links,
     with_library_base: Vec<SymbolId>,
+    /// The classes of which any object with the right methods can take the place.
+    duck_classes: Vec<SymbolId>,
+    /// What some site calls, which for a class makes an instance.
+    called: FxHashSet<SymbolId>,
 }
 
 pub(super) struct ManagedClasses {
@@ -24,6 +28,8 @@ pub(super) struct ManagedClasses {
     pub found: FxHashSet<SymbolId>,
     /// Those whose methods a library may call, which their mixins are too.
     pub called: FxHashSet<SymbolId>,
+    /// Those that no code here makes, so that a library may, and their bases.
+    pub made_elsewhere: FxHashSet<SymbolId>,
 }
 
 impl Lineage {
@@ -32,6 +38,8 @@ impl Lineage {
             if matches!(edge.kind, EdgeKind::Extends | EdgeKind::Implements) {
                 self.bases.entry(edge.from).or_default().push(edge.to);
                 self.subtypes.entry(edge.to).or_default().push(edge.from);
+            } else if edge.kind == EdgeKind::Calls {
+                self.called.insert(edge.to);
             }
         }
         let rules = liveness(facts.file.language);
@@ -39,6 +47,13 @@ impl Lineage {
             let Some(def) = facts.def(symbol.id) else {
                 continue;
             };
+            // A decorated class is made for the code that asks for it, which then names its methods.
+            if symbol.kind == Kind::Class
+                && def.attributes.is_empty()
+                && sliver_languages::has_duck_typing(symbol.language)
+            {
+                self.duck_classes.push(symbol.id);
+            }
             let active = def.supertypes.iter().filter(|&&supertype| {
                 !written_name(&facts.interface, supertype).is_some_and(|it| rules.is_inert_base(it))
             });
@@ -52,7 +67,11 @@ impl Lineage {
         let below_library = closure(self.with_library_base.clone(), &self.subtypes);
         let mut found = closure(self.watchful_bases(graph)?, &self.subtypes);
         found.extend(&below_library);
+        let mut never_made = self.duck_classes.clone();
+        never_made
+            .retain(|class| !self.called.contains(class) && !self.subtypes.contains_key(class));
         Ok(ManagedClasses {
+            made_elsewhere: closure(never_made, &self.bases),
             found,
             called: closure(below_library.into_iter().collect(), &self.bases),
         })
@@ -71,7 +90,7 @@ impl Lineage {
             let is_watchful = match has_hook.get(&file.id) {
                 Some(&known) => known,
                 None => {
-                    let text = crate::read_indexed(graph.workspace, file)?;
+                    let text = read_indexed(graph.workspace, file)?;
                     hooks.iter().any(|hook| text.contains(hook))
                 }
             };

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sliver_languages::liveness;
-use sliver_model::{FileId, Language, Lines, Result, Symbol};
+use sliver_model::{FileId, Language, Result, Symbol};
 
 use crate::{Graph, read_indexed};
 
@@ -19,10 +19,10 @@ pub(super) struct MentionSearch<'g> {
     spreads: FxHashMap<String, Spread>,
     /// The languages of the files that mention each part of a name.
     parts: FxHashMap<String, Vec<Language>>,
-    /// The file that `extents` is about.
+    /// The file that `word_lines` is about.
     read_file: Option<FileId>,
-    /// From the first to the last line on which each word stands.
-    extents: FxHashMap<String, Lines>,
+    /// The lines on which each word stands.
+    word_lines: FxHashMap<String, Vec<u32>>,
 }
 
 impl<'g> MentionSearch<'g> {
@@ -32,18 +32,20 @@ impl<'g> MentionSearch<'g> {
             spreads: FxHashMap::default(),
             parts: FxHashMap::default(),
             read_file: None,
-            extents: FxHashMap::default(),
+            word_lines: FxHashMap::default(),
         }
     }
 
     /// A symbol's own comment and messages do not count. Ask about one file's symbols in a row.
-    pub fn is_mentioned(&mut self, symbol: &Symbol) -> Result<bool> {
+    pub fn is_mentioned(&mut self, symbol: &Symbol, export_line: Option<u32>) -> Result<bool> {
         match self.spread(&symbol.name)? {
             Spread::Nowhere => Ok(false),
             Spread::Only(file) if file == symbol.id.file() => {
                 self.read(file)?;
-                let extent = self.extents.get(symbol.name.trim_start_matches('#'));
-                Ok(!extent.is_some_and(|&lines| symbol.with_comment().covers(lines)))
+                let is_own =
+                    |&line: &u32| symbol.with_comment().contains(line) || export_line == Some(line);
+                let lines = self.word_lines.get(symbol.name.trim_start_matches('#'));
+                Ok(!lines.is_some_and(|lines| lines.iter().all(is_own)))
             }
             _ => Ok(true),
         }
@@ -99,12 +101,14 @@ impl<'g> MentionSearch<'g> {
         }
         let text = read_indexed(self.graph.workspace, self.graph.file(file)?)?;
         self.read_file = Some(file);
-        self.extents = FxHashMap::default();
+        self.word_lines = FxHashMap::default();
         for (number, line) in (1..).zip(text.lines()) {
             let words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
             for word in words.filter(|word| !word.is_empty()) {
-                let extent = self.extents.entry(word.to_owned());
-                extent.or_insert(Lines::new(number, number)).last = number;
+                self.word_lines
+                    .entry(word.to_owned())
+                    .or_default()
+                    .push(number);
             }
         }
         Ok(())

@@ -9,6 +9,7 @@ mod file_facts;
 mod lineage;
 mod mentions;
 mod reasons;
+mod written_paths;
 
 use census::Census;
 use file_facts::FileFacts;
@@ -17,6 +18,7 @@ use reasons::Reasons;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{FileId, IndexStatus, Kind, Result, Symbol};
 use sliver_store::File;
+use written_paths::WrittenPaths;
 
 use crate::Graph;
 
@@ -50,6 +52,8 @@ pub struct UnusedSymbol {
     pub exemption: Option<Exemption>,
     /// The line of a statement in its own file that exports it, and has to go with it.
     pub export_line: Option<u32>,
+    /// Whether a neighbour starts on its first line, so that its lines cannot just be deleted.
+    pub shares_line: bool,
 }
 
 pub struct Unused {
@@ -65,11 +69,16 @@ impl Graph<'_> {
         let census = Census::take(self)?;
         let reasons = Reasons::new(self, &census)?;
         let mut search = MentionSearch::new(self);
+        let mut written_paths = WrittenPaths::new(self);
         let mut symbols = Vec::new();
         for file in self.catalog().under(path) {
             if file.status.is_parsed() && !file.language.is_prose() {
                 let facts = FileFacts::load(self, file)?;
-                symbols.extend(unused_in(&facts, &census, &reasons, &mut search)?);
+                let mut found = unused_in(&facts, &census, &reasons, &mut search)?;
+                if !census.reached_files.contains(&file.id) {
+                    exempt_if_loaded_by_path(&mut found, &facts, &mut written_paths)?;
+                }
+                symbols.extend(found);
             }
         }
         let mut languages: Vec<_> = Vec::new();
@@ -89,6 +98,23 @@ impl Graph<'_> {
             unseen: unseen.map(|file| file.id).collect(),
         })
     }
+}
+
+/// Any export may be needed of a file that nothing imports, if its path is written somewhere.
+fn exempt_if_loaded_by_path(
+    found: &mut [UnusedSymbol],
+    facts: &FileFacts,
+    written_paths: &mut WrittenPaths,
+) -> Result<()> {
+    for unused in found {
+        if unused.exemption.is_none()
+            && !facts.export_names(unused.symbol.id).is_empty()
+            && written_paths.has(facts.file)?
+        {
+            unused.exemption = Some(Exemption::Entry);
+        }
+    }
+    Ok(())
 }
 
 fn unused_in(
@@ -113,7 +139,8 @@ fn unused_in(
         {
             inherited.insert(parent, reason);
         }
-        if search.is_mentioned(symbol)? {
+        let export_line = census.export_lines.get(&symbol.id).copied();
+        if search.is_mentioned(symbol, export_line)? {
             continue;
         }
         if exemption.is_none() && search.may_be_built(symbol)? {
@@ -122,7 +149,8 @@ fn unused_in(
         found.push(UnusedSymbol {
             symbol: symbol.clone(),
             exemption,
-            export_line: census.export_lines.get(&symbol.id).copied(),
+            export_line,
+            shares_line: facts.shares_line(symbol),
         });
     }
     found.reverse();

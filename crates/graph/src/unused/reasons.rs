@@ -1,5 +1,6 @@
 //! Why a symbol may be needed although no code names it.
 
+use rustc_hash::FxHashSet;
 use sliver_languages::{Declared, Offer, Publications, liveness};
 use sliver_model::{IndexStatus, Kind, Result, Role, Space, Symbol, SymbolId};
 
@@ -61,14 +62,14 @@ impl<'g> Reasons<'g> {
             Exemption::Field
         } else if self.is_public(facts, &declared) {
             Exemption::Public
-        } else if self.may_override_unseen(symbol) {
+        } else if self.may_override_unseen(facts, &declared) {
             Exemption::Override
         } else if self.is_implicit(facts, &declared) {
             Exemption::Implicit
-        } else if census.imported.contains(&symbol.id) {
-            Exemption::Imported
         } else if census.computed.contains(&symbol.id) {
             Exemption::Computed
+        } else if census.imported.contains(&symbol.id) {
+            Exemption::Imported
         } else {
             return None;
         };
@@ -98,12 +99,16 @@ impl<'g> Reasons<'g> {
     }
 
     /// Whether it may be called as a member of a library's type, or of a type of the same shape.
-    fn may_override_unseen(&self, symbol: &Symbol) -> bool {
+    fn may_override_unseen(&self, facts: &FileFacts, declared: &Declared) -> bool {
+        let symbol = declared.symbol;
         if !matches!(symbol.kind, Kind::Method | Kind::Property) {
             return false;
         }
         let language = symbol.language;
-        is_in(symbol.parent, &self.managed)
+        let is_for_outsiders = liveness(language).is_visible(declared)
+            && !facts.def(symbol.id).is_some_and(|def| def.is_static);
+        is_member_of(symbol, &self.managed.called)
+            || is_for_outsiders && is_member_of(symbol, &self.managed.made_elsewhere)
             || liveness(language).may_fit_library(symbol)
             || sliver_languages::has_duck_typing(language) && self.census.has_used_namesake(symbol)
     }
@@ -120,7 +125,8 @@ impl<'g> Reasons<'g> {
             || sliver_languages::is_used_implicitly(symbol.language, name)
             || liveness(symbol.language).is_used_by_convention(declared)
             || is_part_of_value(declared)
-            || is_in(symbol.parent, &self.managed)
+            || is_in_decorator(facts, symbol)
+            || is_member_of(symbol, &self.managed.called)
             || symbol.kind == Kind::Class && self.managed.found.contains(&symbol.id)
             || is_exposed(&self.handed_on, declared)
             || interface.globals.has(name, Space::ANY)
@@ -128,8 +134,8 @@ impl<'g> Reasons<'g> {
     }
 }
 
-fn is_in(class: Option<SymbolId>, managed: &ManagedClasses) -> bool {
-    class.is_some_and(|class| managed.called.contains(&class))
+fn is_member_of(symbol: &Symbol, classes: &FxHashSet<SymbolId>) -> bool {
+    symbol.parent.is_some_and(|class| classes.contains(&class))
 }
 
 fn is_exposed(exposure: &Exposure, declared: &Declared) -> bool {
@@ -148,6 +154,15 @@ fn is_decorated(facts: &FileFacts, symbol: &Symbol) -> bool {
         let last_name = attribute.name.rsplit(['.', ':']).next();
         !inert.contains(&last_name.unwrap_or_default())
     })
+}
+
+/// Whether it is written in the arguments of a decorator of what holds it.
+fn is_in_decorator(facts: &FileFacts, symbol: &Symbol) -> bool {
+    let Some(holder) = symbol.parent.and_then(|id| facts.def(id)) else {
+        return false;
+    };
+    !holder.attributes.is_empty()
+        && (holder.lines.first..=holder.name_span.line).contains(&symbol.lines.first)
 }
 
 /// Whether it is a field, a variant, or a member of a type that only describes a shape.

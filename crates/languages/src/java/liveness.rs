@@ -31,9 +31,11 @@ impl Liveness for Java {
     fn is_used_by_convention(&self, declared: &Declared) -> bool {
         let symbol = declared.symbol;
         // Mappers and templates reach a bean's property through its accessors.
-        let is_accessor =
-            pattern!("^(get|set|is)[A-Z]").is_match(&symbol.name) && self.is_visible(declared);
-        is_accessor || SERIALIZATION.contains(&symbol.name.as_str())
+        let is_accessor = pattern!("^(get|set|is)[A-Z]").is_match(&symbol.name)
+            && !has_modifier(symbol, "private");
+        // Spring Data finds the class of an interface by this ending.
+        let is_fragment = symbol.kind == Kind::Class && symbol.name.ends_with("Impl");
+        is_accessor || is_fragment || SERIALIZATION.contains(&symbol.name.as_str())
     }
 
     fn inert_attributes(&self) -> &'static [&'static str] {

@@ -1,6 +1,6 @@
 //! What the frameworks of JavaScript may use although no code names it, and which imports wait.
 
-use sliver_model::{Lines, Symbol, paths, pattern};
+use sliver_model::{Kind, Lines, Symbol, paths, pattern};
 
 use super::Script;
 use crate::{
@@ -41,7 +41,7 @@ const ROUTE_EXPORTS: &str = r"(?x)^(
 const LIFECYCLE_METHODS: &str = r"(?x)^(
     ng[A-Z]\w+|on(Module|Application)\w+|beforeApplicationShutdown|\w+Callback|observedAttributes
     |can(Activate|ActivateChild|Deactivate|Load|Match)|resolve|transform|intercept|use|apply
-    |next|return|throw|start|pull|cancel|write|close|abort|flush|dispose|fetch|alarm|up|down
+    |next|return|throw|start|pull|cancel|write|close|abort|flush|dispose|subscribe|fetch|alarm|up|down
 )$";
 
 impl Liveness for Script {
@@ -72,12 +72,15 @@ impl Liveness for Script {
         let is_lifecycle = declared.owner.is_some()
             && !is_private(symbol)
             && pattern!(LIFECYCLE_METHODS).is_match(&symbol.name);
-        // The compilers of components read these from their scripts.
+        // The compilers of components read these from their scripts. `vFocus` is Vue's `v-focus`.
         let is_in_component = matches!(paths::extension(&symbol.path), "astro" | "svelte" | "vue");
         let is_of_component = is_in_component
             && (!declared.exported_as.is_empty()
-                || matches!(symbol.name.as_str(), "Props" | "$$Props" | "$$Events"));
-        is_ambient || is_lifecycle || is_of_component
+                || pattern!(r"^(Props$|\$\$|v[A-Z])").is_match(&symbol.name));
+        // Svelte reads the store in a variable as `$name`.
+        let may_be_store = paths::extension(&symbol.path) == "svelte"
+            && matches!(symbol.kind, Kind::Constant | Kind::Variable);
+        is_ambient || is_lifecycle || is_of_component || may_be_store
     }
 
     fn is_inert_base(&self, name: &str) -> bool {

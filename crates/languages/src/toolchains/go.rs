@@ -61,7 +61,10 @@ impl Toolchain for Go {
         let manifest = folder.text("go.mod")?;
         // A module is fetched by its path, which then starts with a host.
         let has_host = pattern!(r#"(?m)^module\s+"?[\w-]+\."#).is_match(&manifest);
-        if has_host && !folder.has("main.go") {
+        // A program that has set some packages apart as internal means the others to be imported.
+        let is_only_program =
+            folder.has("main.go") && !folder.files.has_folder(&folder.child("internal"));
+        if has_host && !is_only_program {
             return Ok(Offer::Everything.into());
         }
         Ok(Publication::default())

@@ -24,6 +24,8 @@ use self::test_commands::Invocation;
 pub trait ProjectFiles {
     fn has(&self, path: &str) -> bool;
 
+    fn has_folder(&self, path: &str) -> bool;
+
     /// Empty if there is no such file, or if its text may not be shown.
     fn text(&self, path: &str) -> Result<String>;
 }

@@ -196,9 +196,14 @@ impl Render for UnusedList {
 fn row(entry: &UnusedSymbol) -> String {
     let symbol = &entry.symbol;
     let title = end_of(symbol.title(), TITLE_CHARS);
-    let row = format!("  {} {} {title}", symbol.with_comment(), symbol.kind);
-    match entry.export_line {
-        Some(line) if !symbol.lines.contains(line) => format!("{row} (exported at {line})"),
-        _ => row,
+    let mut row = format!("  {} {} {title}", symbol.with_comment(), symbol.kind);
+    if let Some(line) = entry.export_line
+        && !symbol.lines.contains(line)
+    {
+        row = format!("{row} (exported at {line})");
     }
+    if entry.shares_line {
+        row.push_str(" (shares its line)");
+    }
+    row
 }
