@@ -163,6 +163,8 @@ describe('unused symbols', () => {
         'src/locales/de.ts': 'export const plurals = 2;\n',
         'src/Box.vue': '<script setup>\nconst vFocus = () => {};\n</script>\n<template><p v-focus /></template>\n',
         'src/Count.svelte': "<script>\nimport { total } from './stores';\nconst local = total;\n</script>\n{$local}\n",
+        'store/cart.js': 'export const mutations = {};\n',
+        'src/types.js': '/**\n * @typedef {number} Id\n * @returns {Id}\n */\nfunction next() {}\nnext();\n',
         'src/stores.ts': 'export const total = 1;\n',
       },
       {
@@ -230,9 +232,23 @@ describe('unused symbols', () => {
           '}',
         ),
         'Old.java': 'class Old {\n  void run() {}\n}\n',
+        'Task.java': lines(
+          'interface Task { void work(); }',
+          'class Base { public void work() {} }',
+          'class Worker extends Base implements Task {',
+          '  public static void main(String[] args) { start(null); }',
+          '  static void start(Task task) { task.work(); }',
+          '}',
+        ),
         'tool.rb': 'def spare; end\n',
       },
       { unused: ['App.dead', 'Old'], entry: ['App', 'App.main'], implicit: ['App.getSize'], untyped: ['spare'] },
+    ));
+
+  test('a handler that only its route runs stands apart', () =>
+    check(
+      { 'web.py': "from flask import Flask\napp = Flask(__name__)\n@app.get('/')\ndef home(): ...\n" },
+      { unused: [] },
     ));
 
   test('a row says what else a deletion has to mind, in any encoding', async () => {

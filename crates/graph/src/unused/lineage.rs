@@ -63,13 +63,16 @@ impl Lineage {
         }
     }
 
+    pub fn has_subtypes(&self, class: SymbolId) -> bool {
+        self.subtypes.contains_key(&class)
+    }
+
     pub fn managed_classes(&self, graph: &Graph) -> Result<ManagedClasses> {
         let below_library = closure(self.with_library_base.clone(), &self.subtypes);
         let mut found = closure(self.watchful_bases(graph)?, &self.subtypes);
         found.extend(&below_library);
         let mut never_made = self.duck_classes.clone();
-        never_made
-            .retain(|class| !self.called.contains(class) && !self.subtypes.contains_key(class));
+        never_made.retain(|class| !self.called.contains(class) && !self.has_subtypes(*class));
         Ok(ManagedClasses {
             made_elsewhere: closure(never_made, &self.bases),
             found,

@@ -107,10 +107,16 @@ impl<'g> Reasons<'g> {
         let language = symbol.language;
         let is_for_outsiders = liveness(language).is_visible(declared)
             && !facts.def(symbol.id).is_some_and(|def| def.is_static);
+        // A subclass may implement an interface with a method that it inherits.
+        let lineage = &self.census.lineage;
+        let may_stand_in = sliver_languages::has_duck_typing(language)
+            || symbol
+                .parent
+                .is_some_and(|class| lineage.has_subtypes(class));
         is_member_of(symbol, &self.managed.called)
             || is_for_outsiders && is_member_of(symbol, &self.managed.made_elsewhere)
             || liveness(language).may_fit_library(symbol)
-            || sliver_languages::has_duck_typing(language) && self.census.has_used_namesake(symbol)
+            || may_stand_in && self.census.has_used_namesake(symbol)
     }
 
     fn is_implicit(&self, facts: &FileFacts, declared: &Declared) -> bool {

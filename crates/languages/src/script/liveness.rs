@@ -1,6 +1,6 @@
 //! What the frameworks of JavaScript may use although no code names it, and which imports wait.
 
-use sliver_model::{Kind, Lines, Symbol, paths, pattern};
+use sliver_model::{Kind, Language, Lines, Symbol, paths, pattern};
 
 use super::Script;
 use crate::{
@@ -22,6 +22,8 @@ const LOADED_EXPORTS: &[&str] = &[
     "seed",
     "up",
 ];
+/// What Nuxt makes a Vuex module of.
+const STORE_EXPORTS: &[&str] = &["actions", "getters", "mutations", "state", "strict"];
 /// The files whose exports a framework or a tool reads.
 const LOADED_FILES: &str = r"(?x)
     (^|/) (
@@ -55,10 +57,12 @@ impl Liveness for Script {
     fn is_entry_point(&self, declared: &Declared) -> bool {
         let path = &declared.symbol.path;
         let is_among_routes = pattern!("(^|/)(app|api|functions|pages|params|routes)/");
+        let is_in_store = pattern!("(^|/)store/");
         declared.exported_as.iter().any(|name| {
             LOADED_EXPORTS.contains(name)
                 || pattern!(LOADED_FILES).is_match(path)
                 || is_among_routes.is_match(path) && pattern!(ROUTE_EXPORTS).is_match(name)
+                || is_in_store.is_match(path) && STORE_EXPORTS.contains(name)
         })
     }
 
@@ -80,7 +84,10 @@ impl Liveness for Script {
         // Svelte reads the store in a variable as `$name`.
         let may_be_store = paths::extension(&symbol.path) == "svelte"
             && matches!(symbol.kind, Kind::Constant | Kind::Variable);
-        is_ambient || is_lifecycle || is_of_component || may_be_store
+        // A JSDoc type has the lines of its whole comment, where other types and a function may use it.
+        let is_typedef = symbol.language == Language::JavaScript
+            && matches!(symbol.kind, Kind::Interface | Kind::Type);
+        is_ambient || is_lifecycle || is_of_component || may_be_store || is_typedef
     }
 
     fn is_inert_base(&self, name: &str) -> bool {
