@@ -38,6 +38,16 @@ function check(what, before, edits, { says = [], ...expected }) {
 }
 
 describe('TypeScript', () => {
+  check(
+    'the keys that still have the old name of a field',
+    {
+      'a.ts': 'export interface Job {\n  size: number;\n}\nexport function run(job: Job) {}\nrun({ size: 1 });\n',
+      'b.ts': "import { run } from './a';\nconst f = (size: number) => run({ size });\nconst other = { size: 1 };\n",
+    },
+    { 'a.ts': ['size: number', 'weight: number'] },
+    { sure: ['a.ts:5', 'b.ts:2'] },
+  );
+
   const FARE = {
     'fare.ts': 'export function baseFare(zone: number) {\n  return zone * 2;\n}\nexport const twice = () => baseFare(2);\n',
     'index.ts': "export { baseFare } from './fare';\n",
@@ -164,6 +174,17 @@ describe('Go, Java and Rust', () => {
   check('an edit beside a Go interface', STORE, { 'api.go': ['return 1', 'return 2'], 'get.go': ['1', '2'] }, {});
   check('a Go type that no longer meets its interface', STORE, { 'api.go': ['Get() int\n', 'Get() int\n\tPut()\n'] }, { possible: ['disk.go:2'] });
 
+  check(
+    'the places where a Go type is used as an interface that it no longer meets',
+    {
+      ...STORE,
+      'new.go': 'package m\nfunc New() *Disk { return nil }\nfunc take(s Store) {}\ntype Box struct{ s Store }\n',
+      'use.go': 'package m\nfunc f() Store {\n\tvar s Store = New()\n\ts = New()\n\ttake(New())\n\ttake(s)\n\t_ = Box{s: New()}\n\treturn New()\n}\n',
+    },
+    { 'get.go': ['Get', 'Load'] },
+    { sure: ['use.go:3', 'use.go:4', 'use.go:5', 'use.go:7', 'use.go:8'], possible: ['disk.go:2', 'get.go:2'] },
+  );
+
   const JAVA = {
     'Sink.java': 'class Sink {\n  void put(int a) {}\n  void put(int a, int b) {}\n}\n',
     'Pipe.java': 'class Pipe extends Sink {\n  @Override\n  void put(int a) {}\n}\n',
@@ -178,6 +199,18 @@ describe('Go, Java and Rust', () => {
     'src/lib.rs': 'mod disc;\npub trait Shape {\n    fn area(&self) -> u32;\n}\npub fn show(shape: &dyn Shape) -> u32 {\n    shape.area()\n}\n',
     'src/disc.rs': 'pub struct Disc;\nimpl crate::Shape for Disc {\n    fn area(&self) -> u32 { 3 }\n}\n',
   };
+  check(
+    "a renamed method of a library's trait",
+    { 'a.rs': 'struct A;\nimpl Drop for A {\n    fn drop(&mut self) {}\n}\n' },
+    { 'a.rs': ['fn drop', 'fn close'] },
+    { possible: ['a.rs:2', 'a.rs:3'] },
+  );
+  check(
+    "a trait's method that is called on what the standard library gives",
+    { 'a.rs': 'trait Span {\n    fn touches(&self) -> bool { true }\n}\nfn f<T: Span>(all: Vec<T>) {\n    for pair in all.windows(2) { pair[0].touches(); }\n}\n' },
+    { 'a.rs': ['fn touches', 'fn adjoins'] },
+    { possible: ['a.rs:5'] },
+  );
   check('a renamed method of a Rust trait', RUST, { 'src/lib.rs': ['fn area', 'fn surface'] }, {
     sure: ['src/disc.rs:2', 'src/disc.rs:3', 'src/lib.rs:6'],
   });

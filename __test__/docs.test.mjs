@@ -30,7 +30,7 @@ for (const file of ['README.md', 'docs/tools.md', 'docs/cli.md']) {
 
 test('docs/tools.md shows every tool with the arguments of the tool table', () => {
   const usages = new Repo().cli('tool', '--help').match(/cs_\w+\(.*\)/g);
-  assert.equal(usages.length, 11);
+  assert.equal(usages.length, 12);
   for (const usage of usages) assertHas(read('docs/tools.md'), `\`${usage}\``, `$ npx contextsliver tool ${usage.split('(')[0]}`);
 });
 

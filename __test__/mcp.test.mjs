@@ -56,6 +56,7 @@ for (const era of ERAS) {
       assert.deepEqual(Object.fromEntries(tools.map((tool) => [tool.name, tool.inputSchema.required ?? []])), {
         cs_blast_radius: ['symbol_name'],
         cs_delta: [],
+        cs_rename: ['symbol_name', 'to'],
         cs_get_context: ['symbol_name'],
         cs_grep: ['pattern'],
         cs_index_repo: [],
@@ -160,7 +161,7 @@ test('a line that is not JSON does not end the server', async () => {
   server.send({ id: 1, method: 'tools/list' });
   let message = await server.receive();
   while (message.id !== 1) message = await server.receive();
-  assert.equal(message.result.tools.length, 10);
+  assert.equal(message.result.tools.length, 11);
 });
 
 for (const when of ['before', 'after']) {

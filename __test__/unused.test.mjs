@@ -248,7 +248,7 @@ describe('unused symbols', () => {
   test('a handler that only its route runs stands apart', () =>
     check(
       { 'web.py': "from flask import Flask\napp = Flask(__name__)\n@app.get('/')\ndef home(): ...\n" },
-      { unused: [] },
+      { unused: [], handler: ['home'] },
     ));
 
   test('a row says what else a deletion has to mind, in any encoding', async () => {

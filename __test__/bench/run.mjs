@@ -14,6 +14,7 @@ const BENCHMARKS = {
   edges: [['edges/score.mjs'], ['exports.mjs', ...EFFECT]],
   callers: [['edges/callers.mjs']],
   routes: [['routes/score.mjs']],
+  renames: [['renames/score.mjs']],
   tasks: [['tasks/score.mjs', data.tasks]],
   conversations: [['conversations.mjs', data.conversations]],
 };

@@ -1,4 +1,4 @@
-//! Exact questions about the index: targets, uses, reach and deltas. It returns data, never words a
+//! Exact questions about the index: targets, uses, reach, deltas and renames. It returns data, never words a
 //! reply, and knows no language.
 //!
 //! Every question is a method of [`Graph`]. The central one is [`Graph::use_list`], which accounts
@@ -20,6 +20,7 @@ mod library;
 mod project;
 mod reach;
 mod remainder;
+mod rename;
 mod routes;
 mod site;
 mod snapshot;
@@ -41,9 +42,10 @@ pub use fold::{Fold, FoldRequest};
 pub use library::{LibraryDeclaration, LibraryDefinition, LibrarySymbol};
 pub use reach::{Direction, Gaps, Walk};
 pub use remainder::{Caveat, LeftOut, Remainder};
+pub use rename::{Obstacle, Rename};
 pub use routes::{Handlers, ReachingRoutes, method_and_path};
 pub use site::UseSite;
-pub use sliver_languages::{Overview, TestCommand, TestRun, is_boilerplate};
+pub use sliver_languages::{Overview, TestCommand, TestRun, is_boilerplate, shell_word};
 pub use snapshot::Graph;
 pub use source::{Source, read_indexed};
 pub use targets::{Refusal, Target, TypedRequest, dotted, likeliest};

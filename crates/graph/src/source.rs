@@ -42,6 +42,12 @@ impl Source {
         self.slice(Lines::new(number, number))
     }
 
+    /// The line that holds a byte.
+    pub fn line_at(&self, offset: u32) -> u32 {
+        self.starts
+            .partition_point(|&start| start <= offset as usize) as u32
+    }
+
     fn end_of(&self, line: u32) -> usize {
         self.starts[line.min(self.line_count()) as usize]
     }

@@ -11,7 +11,7 @@ use crate::{Graph, cache::Cache};
 /// Loads each file's interface when it is first asked for, and keeps it.
 pub(crate) struct IndexWorld<'g> {
     pub graph: &'g Graph<'g>,
-    modules: Modules,
+    pub modules: Modules,
     /// By file id.
     units: Vec<OnceCell<Option<Box<Unit>>>>,
     providers: Cache<i64, Vec<FileId>>,
@@ -36,6 +36,18 @@ impl<'g> IndexWorld<'g> {
     /// A file with its bodies, ready to be [`Self::read`].
     pub fn whole_unit(&self, id: FileId) -> Result<Unit> {
         self.decode(id, &self.graph.store.facts(id)?)
+    }
+
+    /// Like [`Self::whole_unit`], with the sites that the index does without.
+    pub fn detailed_unit(&self, id: FileId) -> Result<Unit> {
+        let file = self.graph.file(id)?;
+        let facts =
+            sliver_languages::extract_in_detail(file.language, &self.graph.source(id)?.text);
+        let slots = self.graph.store.facts_without_bodies(id)?.slots()?;
+        let mut unit =
+            sliver_languages::unit(id, file.path.clone(), file.language, facts.interface, slots);
+        unit.bodies = facts.bodies;
+        Ok(unit)
     }
 
     pub fn read(&self, unit: &Unit) -> Result<Readings> {

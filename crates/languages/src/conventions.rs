@@ -1,12 +1,22 @@
 //! What the users of the graph need to know of a language: how its tests are named, and
 //! which uses of a name can be ruled out or cannot be seen.
 
-use sliver_model::{Def, DefId, Expr, Interface, Language, Role, Signature, Symbol};
+use sliver_model::{Def, DefId, Expr, Facts, Interface, Language, Role, Signature, Symbol};
 use sliver_resolve::StubFiles;
 
-use crate::{Liveness, Loading, roles::TestNaming, table};
+use crate::{Liveness, Loading, naming::Naming, roles::TestNaming, table};
 
 pub trait Conventions: Liveness + Loading {
+    /// Its rules for names, if its symbols can be renamed.
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        None
+    }
+
+    /// The extractor behind [`crate::extract_in_detail`], if that gives more than the index has.
+    fn detailed_extractor(&self, _language: Language) -> Option<fn(&str) -> Facts> {
+        None
+    }
+
     /// What a file's name says of its being a test.
     fn test_naming(&self, path: &str) -> TestNaming;
 
@@ -61,7 +71,7 @@ pub trait Conventions: Liveness + Loading {
     }
 }
 
-fn of(language: Language) -> &'static dyn Conventions {
+pub(crate) fn of(language: Language) -> &'static dyn Conventions {
     table::support(language).conventions
 }
 

@@ -28,6 +28,7 @@ mod loading;
 mod markdown;
 mod modules;
 mod name_level;
+mod naming;
 #[cfg(feature = "python")]
 mod python;
 mod roles;
@@ -49,6 +50,7 @@ pub use installed::{Declaration, Installed, InstalledFiles, Packages};
 pub use liveness::{Declared, Liveness, liveness};
 pub use loading::{Loading, loading};
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
+pub use naming::{Naming, Occurrence, Shape, Usage, naming, occurrences, word_starts};
 pub use roles::{is_boilerplate, is_document, role, tested_name};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
 use sliver_resolve::{Unit, imported_libraries};
@@ -57,16 +59,38 @@ pub use statements::statements;
 pub use table::detect;
 pub use toolchains::{
     Offer, Overview, ProjectFile, ProjectFiles, Publications, TestCommand, TestRun, is_manifest,
-    overviews, test_commands,
+    overviews, quoted as shell_word, test_commands,
 };
 
 /// Never fails: what could not be parsed is named in [`Facts::problem`].
 pub fn extract(language: Language, text: &str) -> Facts {
-    let Some(row) = table::row(language) else {
-        return Facts::default();
-    };
-    let mut facts = contained(|| (row.extract)(text));
-    facts.interface.libraries = imported_libraries(row.support.semantics.rules(), &facts);
+    match table::row(language) {
+        Some(row) => completed(language, || (row.extract)(text)),
+        None => Facts::default(),
+    }
+}
+
+/// Like [`extract`], with the sites that would slow every sync and that only a change needs: the
+/// keys of typed literals, and the places where a value is used as an interface.
+pub fn extract_in_detail(language: Language, text: &str) -> Facts {
+    match conventions::of(language).detailed_extractor(language) {
+        Some(extractor) => completed(language, || extractor(text)),
+        None => extract(language, text),
+    }
+}
+
+/// Whether [`extract_in_detail`] gives more than [`extract`].
+pub fn has_more_detail(language: Language) -> bool {
+    conventions::of(language)
+        .detailed_extractor(language)
+        .is_some()
+}
+
+/// Runs an extractor, and adds what all of them leave to it.
+fn completed(language: Language, extract: impl FnOnce() -> Facts) -> Facts {
+    let mut facts = contained(extract);
+    let rules = table::support(language).semantics.rules();
+    facts.interface.libraries = imported_libraries(rules, &facts);
     facts
 }
 

@@ -34,6 +34,7 @@ async function openIndex(root, { watch = true } = {}) {
     searchSymbols: (args) => call('cs_search_symbols', args),
     map: (args) => call('cs_map', args),
     delta: (args) => call('cs_delta', args),
+    rename: (args) => call('cs_rename', args),
     memory: (args) => call('cs_memory', args),
     indexStatus: (args) => call('cs_index_status', args),
     indexRepo: (args) => call('cs_index_repo', args),

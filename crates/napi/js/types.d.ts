@@ -25,6 +25,11 @@ export interface SessionReply extends Reply {
   already_in_context: Item[];
 }
 
+export interface RenameReply extends SessionReply {
+  /** The path of the patch, from the root. A rename that is refused has none. */
+  patch?: string;
+}
+
 export interface RootArgs {
   /** A worktree of the repository, or a folder listed under `roots` in contextsliver.json. */
   root?: string;
@@ -72,12 +77,17 @@ export interface ToolArgs {
   cs_search_symbols: SessionArgs & { query: string; limit?: number; kind?: string; path?: string };
   cs_map: SessionArgs & { path?: string; query?: string; show?: 'tree' | 'routes' | 'unused' | 'cycles' };
   cs_delta: SessionArgs & { base?: string; head?: string };
+  cs_rename: SessionArgs & { symbol_name: string; to: string };
   cs_memory: SessionArgs & { action: 'add' | 'list' | 'forget'; text?: string; targets?: string[]; id?: number };
   cs_index_status: RootArgs;
   cs_index_repo: RootArgs & { force?: boolean };
 }
 
-export type ToolReply<Tool extends keyof ToolArgs> = Tool extends `cs_index_${string}` ? Reply : SessionReply;
+export type ToolReply<Tool extends keyof ToolArgs> = Tool extends `cs_index_${string}`
+  ? Reply
+  : Tool extends 'cs_rename'
+    ? RenameReply
+    : SessionReply;
 
 /** What a failed call rejects with. A miss or an ambiguous name is an ordinary reply. */
 export interface SliverError extends Error {
@@ -96,6 +106,7 @@ export interface Index {
   searchSymbols(args: ToolArgs['cs_search_symbols']): Promise<SessionReply>;
   map(args?: ToolArgs['cs_map']): Promise<SessionReply>;
   delta(args?: ToolArgs['cs_delta']): Promise<SessionReply>;
+  rename(args: ToolArgs['cs_rename']): Promise<RenameReply>;
   memory(args: ToolArgs['cs_memory']): Promise<SessionReply>;
   indexStatus(args?: ToolArgs['cs_index_status']): Promise<Reply>;
   indexRepo(args?: ToolArgs['cs_index_repo']): Promise<Reply>;

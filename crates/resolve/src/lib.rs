@@ -28,7 +28,8 @@ pub use semantics::{
     Conformance, GlobalName, LibraryMembers, MethodChoice, Semantics, Side, SpecialMember,
 };
 pub use sites::{
-    CallFit, Outcome, Reading, Readings, Target, outcomes, read, resolve, unresolved_after_fault,
+    CallFit, Conversion, Outcome, Reading, Readings, Target, conversions, outcomes, read, resolve,
+    unresolved_after_fault,
 };
 pub use unit::{DefRef, ExprRef, Unit};
 pub use wiring::{Join, WiredFile};

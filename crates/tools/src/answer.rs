@@ -103,6 +103,7 @@ fn try_answer(
         session_id: Some(id),
         items: Some(out.writer.items),
         already_in_context: Some(out.writer.held),
+        patch: out.writer.patch,
     })
 }
 
@@ -119,6 +120,7 @@ fn run_all<'a>(
             graph: &snapshot.graph,
             offset: request.common.offset,
             may_show_source,
+            is_root_named: shared.root.is_some(),
         };
         let output = match request.run(&context) {
             Ok(output) => Ok(output),

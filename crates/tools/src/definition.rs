@@ -25,7 +25,8 @@ pub struct Tool {
     pub(crate) arguments: Arguments,
 }
 
-/// What a tool does besides reading the index, which is only a cache.
+/// What a tool does besides reading the index, which is only a cache. Nor does a patch count
+/// that is left beside it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Effects {
     ReadOnly,

@@ -15,6 +15,9 @@ pub struct Reply {
     pub items: Option<Vec<Item>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub already_in_context: Option<Vec<Item>>,
+    /// The path of the patch that was written, from the root. Of a batch, the last one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patch: Option<String>,
 }
 
 /// How much of a symbol is shown, from least to most.

@@ -30,4 +30,6 @@ pub struct Context<'a> {
     pub offset: usize,
     /// False when the policy asks for a reason and none was given.
     pub may_show_source: bool,
+    /// Whether the call has a `root`.
+    pub is_root_named: bool,
 }

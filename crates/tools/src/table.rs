@@ -9,8 +9,8 @@ use crate::definition::Tool;
 pub use crate::tools::{
     blast::TOOL as BLAST_RADIUS, context::TOOL as GET_CONTEXT, delta::TOOL as DELTA,
     grep::TOOL as GREP, map::TOOL as MAP, memory::TOOL as MEMORY, read::TOOL as READ,
-    reindex::TOOL as INDEX_REPO, search::TOOL as SEARCH_SYMBOLS, status::TOOL as INDEX_STATUS,
-    task::TOOL as TASK,
+    reindex::TOOL as INDEX_REPO, rename::TOOL as RENAME, search::TOOL as SEARCH_SYMBOLS,
+    status::TOOL as INDEX_STATUS, task::TOOL as TASK,
 };
 
 pub const INSTRUCTIONS: &str = "\
@@ -39,6 +39,7 @@ pub static TOOLS: &[Tool] = &[
     SEARCH_SYMBOLS,
     MAP,
     DELTA,
+    RENAME,
     MEMORY,
     INDEX_STATUS,
     INDEX_REPO,

@@ -12,6 +12,7 @@ mod version;
 
 use std::cmp::Reverse;
 
+pub(crate) use breakage::is_history;
 pub use breakage::{Breakage, Cause, Finding, Problem};
 use current::CurrentSymbols;
 pub use edits::{Edit, Hunk};

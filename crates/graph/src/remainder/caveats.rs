@@ -31,7 +31,7 @@ pub enum Caveat {
 }
 
 impl Graph<'_> {
-    pub(super) fn caveats(&self, subject: &Subject, sure: &Users) -> Result<Vec<Caveat>> {
+    pub(crate) fn caveats(&self, subject: &Subject, sure: &Users) -> Result<Vec<Caveat>> {
         let language = subject.symbol.language;
         let mut caveats = Vec::new();
         if !language.is_prose() && !sliver_languages::is_typed(language) {

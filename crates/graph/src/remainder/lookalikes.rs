@@ -109,7 +109,7 @@ impl Graph<'_> {
     }
 
     /// The names of a type's own and inherited members.
-    fn member_names(&self, class: &Symbol) -> Result<FxHashSet<String>> {
+    pub(crate) fn member_names(&self, class: &Symbol) -> Result<FxHashSet<String>> {
         let mut types = self.hierarchy(&[class.id], Towards::Base)?;
         types.push(class.id);
         let mut names = FxHashSet::default();

@@ -1,9 +1,9 @@
 //! Go's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature};
+use sliver_model::{Def, Facts, Language, Signature};
 
 use super::{Go, semantics::is_test_file};
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, naming::Naming, roles::TestNaming};
 
 /// The entry points, and the methods by which the standard library formats, encodes and sorts.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -23,6 +23,14 @@ const IMPLICIT_NAMES: &[&str] = &[
 ];
 
 impl Conventions for Go {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&Go)
+    }
+
+    fn detailed_extractor(&self, _language: Language) -> Option<fn(&str) -> Facts> {
+        Some(super::extract::with_conversions)
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         if is_test_file(path) {
             TestNaming::Certain

@@ -3,7 +3,7 @@
 use sliver_model::{Def, Signature};
 
 use super::Java;
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, naming::Naming, roles::TestNaming};
 
 /// The entry point, and what the language's own statements and collections call.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -17,6 +17,10 @@ const IMPLICIT_NAMES: &[&str] = &[
 ];
 
 impl Conventions for Java {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&Java)
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         TestNaming::by_affix(path)
     }

@@ -3,7 +3,7 @@
 use sliver_model::{Def, Language, Signature, Symbol, paths};
 
 use super::{Python, semantics::is_dunder};
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, naming::Naming, roles::TestNaming};
 
 /// Any other decorator may add arguments or take some away.
 const TRANSPARENT_DECORATORS: &[&str] = &[
@@ -16,6 +16,10 @@ const TRANSPARENT_DECORATORS: &[&str] = &[
 ];
 
 impl Conventions for Python {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&Python)
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         if paths::file_name(path) == "conftest.py" {
             return TestNaming::Helper;

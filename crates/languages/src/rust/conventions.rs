@@ -3,7 +3,7 @@
 use sliver_model::{Def, Kind, Signature};
 
 use super::Rust;
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, naming::Naming, roles::TestNaming};
 
 /// The entry point, and the methods behind operators, loops, `?`, formatting and `.into()`.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -36,6 +36,10 @@ const IMPLICIT_NAMES: &[&str] = &[
 ];
 
 impl Conventions for Rust {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&Rust)
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         // Any file may hold tests, so one named `hit_test.rs` is not set apart by holding some.
         if path.ends_with("/tests.rs") {

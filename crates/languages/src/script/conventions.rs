@@ -1,15 +1,23 @@
 //! The tests of TypeScript and JavaScript, and the uses that cannot be seen.
 
-use sliver_model::{Def, Kind, Language, Symbol, paths};
+use sliver_model::{Def, Facts, Kind, Language, Symbol, paths};
 
 use super::Script;
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, naming::Naming, roles::TestNaming};
 
 const TEST_MARKS: &[&str] = &[".test.", ".spec.", ".test-d.", ".e2e-spec.", ".cy."];
 
 // No call is ruled out by its arguments: a caller may pass too few, and a method that is called
 // through an interface may take fewer than it is given.
 impl Conventions for Script {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&Script)
+    }
+
+    fn detailed_extractor(&self, language: Language) -> Option<fn(&str) -> Facts> {
+        super::extract::with_keys(language)
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         let name = paths::file_name(path);
         if TEST_MARKS.iter().any(|mark| name.contains(mark)) {

@@ -165,7 +165,7 @@ impl Package<'_> {
 }
 
 /// A word as a POSIX shell takes it. Names come from the repository, so none may act as syntax.
-fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./:=@,+".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
         return word.to_owned();

@@ -2,6 +2,7 @@
 
 mod access;
 mod conformance;
+mod conversions;
 mod hierarchy;
 mod judge;
 mod name_use;
@@ -9,6 +10,7 @@ mod picked;
 mod reading;
 
 pub(crate) use access::Access;
+pub use conversions::{Conversion, conversions};
 use judge::Judge;
 pub use reading::{CallFit, Reading, Readings, read};
 use sliver_model::{

@@ -1,6 +1,6 @@
 //! Says more of each site than the index keeps, for those who ask what a change would break.
 
-use sliver_model::{Edge, Expr, Name, NameForm, Signature, SymbolId};
+use sliver_model::{Edge, Expr, Name, NameForm, Signature, Space, SymbolId};
 
 use super::{Access, Outcome, call_at, hierarchy, judge::Judge, named_expr};
 use crate::{
@@ -28,6 +28,8 @@ pub struct Reading {
     pub is_whole_module: bool,
     /// The receiver's class, if it is the repository's and lacks the member.
     pub receiver: Option<SymbolId>,
+    /// Whether it is a member of a type that has no name, whose members are no symbols.
+    pub is_in_record: bool,
     /// The first name of `a.b.c`, if nothing is known to define or import it.
     pub unbound: Option<Name>,
     /// There is none unless it is a call, of something whose parameters are known.
@@ -56,11 +58,15 @@ pub fn read(world: &dyn World, modules: &Modules, unit: &Unit) -> Readings {
             form: judged.access.map_or(NameForm::Bare, |access| access.form),
             is_whole_module: judged.access.is_some_and(|access| access.is_whole_module),
             receiver: judged.receiver,
+            is_in_record: false,
             unbound: None,
             fit: None,
         };
         if let Outcome::Unknown(_) = reading.outcome {
             reading.unbound = unbound_name(evaluator, named_expr(unit, site));
+            reading.is_in_record = judged
+                .access
+                .is_some_and(|access| is_in_record(evaluator, access));
         } else if let Some(call) = call_at(unit, site) {
             reading.fit = call_fit(evaluator, &call, judged.access);
         }
@@ -69,6 +75,14 @@ pub fn read(world: &dyn World, modules: &Modules, unit: &Unit) -> Readings {
     let mut hierarchy = Vec::new();
     hierarchy::add_edges(&mut judge.evaluator, &mut hierarchy);
     Readings { sites, hierarchy }
+}
+
+fn is_in_record<'w>(evaluator: &mut Evaluator<'w>, access: Access<'w>) -> bool {
+    let Some(receiver) = access.receiver else {
+        return false;
+    };
+    let found = evaluator.eval(receiver);
+    matches!(found.value, Value::Record(_, record, _) if !found.is_partial && record.has(access.name, Space::ANY))
 }
 
 fn unbound_name<'w>(evaluator: &mut Evaluator<'w>, mut expr: ExprRef<'w>) -> Option<Name> {

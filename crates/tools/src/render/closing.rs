@@ -118,7 +118,7 @@ fn mentions(graph: &Graph, mentions: &[Mentions], files_named: usize) -> Result<
     ))
 }
 
-fn caveat(graph: &Graph, caveat: &Caveat) -> Result<String> {
+pub fn caveat(graph: &Graph, caveat: &Caveat) -> Result<String> {
     let text = match caveat {
         Caveat::NameLevel => "this language is indexed by name only, so uses may be missed",
         Caveat::Requested => "requests whose URL is made at run time are not seen",

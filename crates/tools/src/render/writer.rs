@@ -34,6 +34,8 @@ pub struct ReplyWriter {
     unnamed_held: usize,
     /// Tokens that were named and not sent.
     pub saved: usize,
+    /// The path of the patch that the reply is about.
+    pub patch: Option<String>,
 }
 
 impl ReplyWriter {

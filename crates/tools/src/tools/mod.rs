@@ -8,6 +8,7 @@ pub mod map;
 pub mod memory;
 pub mod read;
 pub mod reindex;
+pub mod rename;
 pub mod search;
 pub mod status;
 pub mod task;

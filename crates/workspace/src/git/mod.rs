@@ -41,3 +41,23 @@ pub fn worktrees(root: &Path) -> Vec<PathBuf> {
         .map(PathBuf::from)
         .collect()
 }
+
+/// The path from the top of the repository to a folder, with a slash at its end unless it is empty.
+pub(crate) fn prefix(folder: &Path) -> String {
+    // `git apply` works without a repository too, as it does in one that it does not trust.
+    let answer = Git::new(folder, TIME_LIMIT).line(&["rev-parse", "--show-prefix"]);
+    line_or_nothing(answer).unwrap_or_default()
+}
+
+/// Whether git gives Windows line ends to the text files that it writes in a folder.
+pub(crate) fn writes_windows_line_ends(folder: &Path) -> bool {
+    let answer = Git::new(folder, TIME_LIMIT).line(&["config", "--type=bool", "core.autocrlf"]);
+    line_or_nothing(answer).is_some_and(|value| value == "true")
+}
+
+fn line_or_nothing(answer: sliver_model::Result<Option<String>>) -> Option<String> {
+    answer.unwrap_or_else(|error| {
+        tracing::warn!("the patch is made without git's settings: {error}");
+        None
+    })
+}

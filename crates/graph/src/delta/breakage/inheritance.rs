@@ -154,6 +154,42 @@ impl<'w> Inspection<'w> {
         Ok(())
     }
 
+    /// A renamed method that claims to override, and overrides nothing of ours, had its name from a
+    /// library. That may have changed too, so this is never sure.
+    pub(super) fn check_library_overrides(&mut self) -> Result<()> {
+        let mut places = Vec::new();
+        for (fate, cause) in self.fates.departed() {
+            if let Some(new) = fate.new.filter(|_| fate.is_renamed())
+                && let Some(method) = self.current.like(new)?
+                && self.claims_to_override(&method)
+                && self
+                    .graph
+                    .next_in_hierarchy(method.id, Towards::Base)?
+                    .is_empty()
+                && let Some(definition) = self.graph.definition(&method)?
+            {
+                places.push((cause.clone(), line_in(method.id, self.name_line(&method))));
+                // The type may now lack what it has to implement.
+                let mut blocks = definition.interface.attachments.iter();
+                let head = match (
+                    blocks.find(|block| block.members.contains(&definition.id)),
+                    method.parent,
+                ) {
+                    (Some(block), _) => line_in(SymbolId::of_file(method.id.file()), block.line),
+                    (None, Some(class)) => {
+                        line_in(class, self.name_line(&self.graph.symbol(class)?))
+                    }
+                    (None, None) => continue,
+                };
+                places.push((cause.clone(), head));
+            }
+        }
+        for (cause, place) in places {
+            self.findings.add(Certainty::Possible, cause, place);
+        }
+        Ok(())
+    }
+
     /// An abstract method that is new has to be written in each class below its own.
     pub(super) fn check_new_requirements(&mut self, pairs: &[Pair]) -> Result<()> {
         for pair in pairs {

@@ -106,7 +106,7 @@ impl<'g> MentionReader<'g> {
     }
 }
 
-fn is_history(path: &str) -> bool {
+pub(crate) fn is_history(path: &str) -> bool {
     let path = path.to_lowercase();
     let is_named_so = |part: &str| HISTORY_NAMES.iter().any(|name| part.starts_with(name));
     let is_migration = path.split('/').any(|part| part == "migrations");

@@ -4,6 +4,7 @@
 //! changed files are as they were. A site that had a meaning there and has none here is broken.
 
 mod arguments;
+mod details;
 mod earlier;
 mod fates;
 mod findings;
@@ -18,6 +19,7 @@ use earlier::EarlierWorld;
 use fates::Fates;
 pub use findings::{Cause, Finding, Problem};
 use findings::{Certainty, Findings};
+pub(crate) use mentions::is_history;
 use sliver_model::{EdgeKind, FileId, Language, RelPath, Result, Site, SymbolId};
 use sliver_resolve::{Readings, Unit, World, changed_keys};
 
@@ -80,14 +82,25 @@ pub(super) fn find(
     };
     let mut affected = inspection.affected_files(files)?;
     affected.extend(inspection.files_with_constructions(pairs)?);
+    let with_keys = inspection.files_with_keys()?;
+    affected.extend(&with_keys);
+    let mut lost_interfaces = BTreeSet::new();
     for file in affected {
-        let inspected = inspection.inspect(file)?;
+        let unit = if with_keys.contains(&file) {
+            now.detailed_unit(file)?
+        } else {
+            now.whole_unit(file)?
+        };
+        let inspected = inspection.inspect(unit)?;
+        lost_interfaces.extend(inspection.lost_interfaces(&inspected)?);
         inspection.check_syntax(&inspected);
         inspection.check_names(&inspected)?;
         inspection.check_arguments(&inspected)?;
         inspection.check_overrides(&inspected)?;
     }
+    inspection.check_conversions(&lost_interfaces)?;
     inspection.check_new_requirements(pairs)?;
+    inspection.check_library_overrides()?;
     inspection.check_untyped_calls(pairs)?;
     let unread_mentions = inspection.find_leftovers()?;
     now.check()?;
@@ -147,8 +160,7 @@ impl<'w> Inspection<'w> {
         Ok(affected)
     }
 
-    fn inspect(&self, file: FileId) -> Result<Inspected<'w>> {
-        let unit = self.now.whole_unit(file)?;
+    fn inspect(&self, unit: Unit) -> Result<Inspected<'w>> {
         let revision = self.earlier.revision_at(&unit.path);
         let former = revision.and_then(|revision| self.earlier.former_unit(revision));
         Ok(Inspected {

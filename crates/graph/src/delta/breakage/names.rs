@@ -54,7 +54,7 @@ impl Inspection<'_> {
             is_complete,
         } = &then.outcome
         else {
-            return Ok(None);
+            return Ok(self.lost_possible_meaning(then, now));
         };
         // A variable that passes a function on comes last, and is what the site names.
         let meant = targets
@@ -93,6 +93,17 @@ impl Inspection<'_> {
         let revision = self.earlier.revision_at(&symbol.unit.path);
         revision.is_some_and(|revision| revision.new_syntax_error().is_some())
             || self.fates.has_owner_departed(symbol)
+    }
+
+    /// A call on a library's value that may have meant a method of one of our interfaces is taken
+    /// for the library's own once that method is gone.
+    fn lost_possible_meaning(&self, then: &Reading, now: &Reading) -> Verdict {
+        let (Outcome::Unknown(_), Outcome::External { .. }) = (&then.outcome, &now.outcome) else {
+            return None;
+        };
+        let mut departed = self.fates.departed();
+        let (_, cause) = departed.find(|(fate, _)| fate.old.name == now.name)?;
+        Some((Certainty::Possible, cause.clone()))
     }
 
     /// Whether a site that meant a renamed symbol now means an inherited one or another overload.

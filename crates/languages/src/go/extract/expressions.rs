@@ -96,6 +96,7 @@ impl Extractor {
             self.value(target)
         };
         let args = self.arguments(node);
+        self.convert_arguments(node, callee, &args);
         let call = self.out.add(Expr::Call {
             callee,
             args: args.clone(),

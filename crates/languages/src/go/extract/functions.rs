@@ -70,7 +70,9 @@ impl Extractor {
         let mut returns = self.results(node, from);
         if let Some(body) = body {
             let outer = std::mem::replace(&mut self.last_returned, UNKNOWN);
+            let outer_results = std::mem::replace(&mut self.results, returns);
             self.visit(body);
+            self.results = outer_results;
             let returned = std::mem::replace(&mut self.last_returned, outer);
             returns = self.with_returned_router(node, returns, returned);
         }

@@ -63,6 +63,10 @@ impl Extractor {
                 let item = self.value(value);
                 if field.is_known() {
                     self.note_stored_router(field, value, item);
+                    self.convert(item, field, value);
+                } else {
+                    let element = self.out.through(literal_type.value, &["__element__"]);
+                    self.convert(item, element, value);
                 }
                 items.push(item);
             }

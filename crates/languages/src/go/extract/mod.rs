@@ -1,5 +1,6 @@
 //! Turns a Go file into facts. This file sends each node to the module that reads its kind.
 
+mod conversions;
 mod declarations;
 mod expressions;
 mod functions;
@@ -9,15 +10,24 @@ mod routers;
 mod statements;
 mod types;
 
+use conversions::Conversions;
 use sliver_model::{ExprId, Facts, ModulePath, UNKNOWN};
 use sliver_syntax::{Builder, Grammar, Nesting, Node, Reassignments};
 
-static GRAMMAR: Grammar = Grammar::with_openers(
+pub(super) static GRAMMAR: Grammar = Grammar::with_openers(
     || tree_sitter_go::LANGUAGE.into(),
     &["func ", "type ", "var ", "const "],
 );
 
 pub fn extract(text: &str) -> Facts {
+    walk(text, Conversions::AreSkipped)
+}
+
+pub fn with_conversions(text: &str) -> Facts {
+    walk(text, Conversions::AreSites)
+}
+
+fn walk(text: &str, conversions: Conversions) -> Facts {
     let tree = GRAMMAR.parse(text, text.as_bytes());
     let mut out = Builder::new(text);
     // What the other files of the package declare is in scope without an import.
@@ -28,6 +38,8 @@ pub fn extract(text: &str) -> Facts {
         out,
         last_returned: UNKNOWN,
         reassignments: Reassignments::under(tree.root(), statements::is_assigned),
+        conversions,
+        results: UNKNOWN,
     };
     extractor.visit_children(tree.root());
     extractor.out.finish()
@@ -38,6 +50,9 @@ struct Extractor {
     /// The first result of the latest `return` in the function being read.
     last_returned: ExprId,
     reassignments: Reassignments,
+    conversions: Conversions,
+    /// What the function around the current place is declared to return.
+    results: ExprId,
 }
 
 impl Extractor {
@@ -54,6 +69,12 @@ impl Extractor {
                 self.short_declaration(node);
             }
             "range_clause" if node.has(":=") => self.range_clause(node),
+            "return_statement" if self.conversions == Conversions::AreSites => {
+                self.converting_return(node)
+            }
+            "assignment_statement" if self.conversions == Conversions::AreSites => {
+                self.converting_assignment(node)
+            }
             "assignment_statement" => self.assignment(node),
             "return_statement" => self.return_statement(node),
             "label_name" => self.out.explain(node.text()),

@@ -81,6 +81,9 @@ impl Extractor {
         let mut values: Vec<_> = sources.iter().map(|&source| self.value(source)).collect();
         if let Some(written) = node.field("type") {
             let written = self.type_of(written);
+            for (&value, &source) in values.iter().zip(&sources) {
+                self.convert(value, written, source);
+            }
             values.resize(count, UNKNOWN);
             return values
                 .into_iter()

@@ -13,7 +13,7 @@ mod types;
 use sliver_model::{ExprId, Facts, ModulePath, Name, UNKNOWN};
 use sliver_syntax::{Builder, Grammar, Node, Reassignments, Typing};
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
+pub(super) static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
 
 pub fn extract(text: &str) -> Facts {
     let tree = GRAMMAR.parse(text, text.as_bytes());

@@ -27,7 +27,7 @@ pub use relations::USER_MODEL_SETTING;
 use sliver_model::{DefId, ExprId, Facts, Kind, NOTHING, UNKNOWN, pattern};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node};
 
-static GRAMMAR: Grammar = Grammar::with_openers(
+pub(super) static GRAMMAR: Grammar = Grammar::with_openers(
     || tree_sitter_python::LANGUAGE.into(),
     &["def ", "async def ", "class "],
 );

@@ -23,7 +23,7 @@ use std::collections::HashSet;
 use sliver_model::{DefId, Expr, ExprId, Facts, Space, UNKNOWN};
 use sliver_syntax::{Builder, Grammar, Nesting, Node};
 
-static GRAMMAR: Grammar = Grammar::with_openers(
+pub(super) static GRAMMAR: Grammar = Grammar::with_openers(
     || tree_sitter_rust::LANGUAGE.into(),
     &[
         "pub ", "pub(", "fn ", "impl", "struct ", "enum ", "trait ", "mod ",

@@ -4,7 +4,7 @@ use sliver_model::{EdgeKind, Expr, ExprId, Space, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{
-    Script,
+    Keys, Script,
     nodes::{is_function, takes_expected_type},
 };
 
@@ -63,6 +63,10 @@ impl<'t> Script<'t> {
         };
         if call.is_none() {
             self.out.explain(name.text());
+        }
+        if let (Keys::AreSites, Some(call)) = (self.keys, call) {
+            let prop = self.expected_prop(call, name.text());
+            self.out.reference(prop, name);
         }
         let Some(value) = attribute.children().nth(1) else {
             return;

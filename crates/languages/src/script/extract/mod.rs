@@ -43,7 +43,7 @@ pub use component::{astro, svelte, vue};
 use contexts::OpenContext;
 use inheritance::EarlyUse;
 pub use nodes::{is_plain_string, unwrapped};
-use sliver_model::{DefId, ExprId, Facts, Space};
+use sliver_model::{DefId, ExprId, Facts, Language, Space};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node, Tree};
 pub use template::{angular, pascal_case};
 use type_operators::MappedItem;
@@ -89,6 +89,21 @@ pub fn javascript(text: &str) -> Facts {
     extract(javascript_dialect(text), text, text.into()).finish()
 }
 
+/// An extractor that also makes a site of each key whose literal or tag has a type to meet.
+pub fn with_keys(language: Language) -> Option<fn(&str) -> Facts> {
+    fn facts(dialect: Dialect, text: &str, source: Vec<u8>) -> Facts {
+        walk(dialect, text, source, Keys::AreSites).finish()
+    }
+    match language {
+        Language::TypeScript => {
+            Some(|text| facts(Dialect::TypeScript, text, repair::typescript(text)))
+        }
+        Language::Tsx => Some(|text| facts(Dialect::Tsx, text, repair::typescript(text))),
+        Language::JavaScript => Some(|text| facts(javascript_dialect(text), text, text.into())),
+        _ => None,
+    }
+}
+
 /// The syntax tree alone, for a config.
 pub fn tree(text: &str) -> Tree<'_> {
     parse(Dialect::TypeScript, text, repair::typescript(text))
@@ -115,12 +130,17 @@ fn parse(dialect: Dialect, text: &str, mut source: Vec<u8>) -> Tree<'_> {
 }
 
 fn extract(dialect: Dialect, text: &str, source: Vec<u8>) -> Builder {
+    walk(dialect, text, source, Keys::AreMentions)
+}
+
+fn walk(dialect: Dialect, text: &str, source: Vec<u8>, keys: Keys) -> Builder {
     let tree = parse(dialect, text, source);
     let is_javascript = dialect == Dialect::JavaScript;
     let mut script = Script {
         out: Builder::new(text),
         is_javascript,
         is_svelte: dialect == Dialect::Svelte,
+        keys,
         frame: Frame::default(),
         assigned_fields: Vec::new(),
         keyed_fields: Vec::new(),
@@ -170,6 +190,13 @@ impl Dialect {
     }
 }
 
+/// What becomes of the keys of literals, and of the attributes of tags.
+#[derive(Clone, Copy, PartialEq)]
+enum Keys {
+    AreMentions,
+    AreSites,
+}
+
 /// The state of the walk over one file.
 struct Script<'t> {
     out: Builder,
@@ -177,6 +204,7 @@ struct Script<'t> {
     is_javascript: bool,
     /// There, `$name` is the value of the store `name`.
     is_svelte: bool,
+    keys: Keys,
     frame: Frame,
     /// Each `this.x = …`. They are applied at the end, when every declared member is known.
     assigned_fields: Vec<AssignedField<'t>>,

@@ -4,7 +4,7 @@ use sliver_model::{DefId, EdgeKind, Expr, ExprId, Kind, Record, Space, Span, UNK
 use sliver_syntax::Node;
 
 use super::{
-    Receiver, Script,
+    Keys, Receiver, Script,
     nodes::{is_function, takes_expected_type},
     options::{INSTANCE, add_constructor, is_options_object, is_section, names_watcher},
     prototypes::PrototypeLiteral,
@@ -109,6 +109,13 @@ impl<'t> Script<'t> {
                 def.is_member = class.is_some();
                 def.parent = class.or(def.parent);
             }
+            if self.keys == Keys::AreSites
+                && literal.expected.is_known()
+                && !is_method(entry)
+                && !key.is("computed_property_name")
+            {
+                self.read_member(literal.expected, key);
+            }
             record.push(key.unquoted(), Space::ANY, value);
         }
         record.sort();
@@ -209,9 +216,11 @@ impl<'t> Script<'t> {
 
 /// Whether an entry may hold a function that goes by the entry's name.
 fn may_be_function(entry: Node) -> bool {
-    entry.is("method_definition")
-        || entry.is("shorthand_property_identifier")
-        || entry.field("value").is_some_and(is_function)
+    is_method(entry) || entry.is("shorthand_property_identifier")
+}
+
+fn is_method(entry: Node) -> bool {
+    entry.is("method_definition") || entry.field("value").is_some_and(is_function)
 }
 
 /// Whether a literal is given to `.extend(…)`, which may declare what else its `this` has.
