@@ -14,6 +14,12 @@ impl ProjectFiles for Graph<'_> {
         self.catalog().by_path(path).is_some()
     }
 
+    fn files_in(&self, folder: &str) -> Vec<String> {
+        let all = self.catalog().under(folder);
+        let direct = all.filter(|file| paths::parent(&file.path) == folder);
+        direct.map(|file| file.path.to_string()).collect()
+    }
+
     fn text(&self, path: &str) -> Result<String> {
         match self.catalog().readable(path) {
             Some(file) => Ok(self.source(file.id)?.text.clone()),

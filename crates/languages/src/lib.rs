@@ -14,6 +14,8 @@
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
 mod conventions;
+#[cfg(feature = "csharp")]
+mod csharp;
 mod decorations;
 #[cfg(feature = "go")]
 mod go;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Family, ModulePath};
+use sliver_model::{Family, ModulePath, ProjectImport};
 use sliver_resolve::{ImplicitImport, Module, ModuleFinder, Modules, Probe, Unit};
 
 use crate::table::{self, ROWS, Row};
@@ -84,6 +84,16 @@ impl ModuleFinder for EveryFinder {
             Some(finder) => finder.implicit_imports(probe, from, name),
             None => Vec::new(),
         }
+    }
+
+    fn is_same_project(&self, one: &Unit, other: &Unit) -> bool {
+        self.finder_for(one)
+            .is_none_or(|finder| finder.is_same_project(one, other))
+    }
+
+    fn project_imports(&self, from: &Unit) -> Vec<ProjectImport> {
+        self.finder_for(from)
+            .map_or(Vec::new(), |finder| finder.project_imports(from))
     }
 
     fn is_declared(&self, from: &Unit, library: &str) -> bool {

@@ -185,9 +185,9 @@ pub static ROWS: &[Row] = &[
         language: Language::CSharp,
         extensions: &["cs"],
         known_as: &[],
-        extract: by_tags!("csharp", tree_sitter_c_sharp::LANGUAGE),
+        extract: crate::csharp::extract::extract,
         statements: statements_by!(tree_sitter_c_sharp::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::csharp::SUPPORT,
     },
     #[cfg(feature = "php")]
     Row {

@@ -20,8 +20,9 @@ pub mod words;
 pub use edge::{Confidence, Dispatch, Edge, EdgeKind};
 pub use error::{Error, Result};
 pub use facts::{
-    AddedMember, Assignment, Attachment, Attribute, Bodies, Def, Expr, Facts, Field, Interface,
-    ModulePath, Param, Provider, Record, Return, Signature, Site, Space,
+    AddedMember, Assignment, Attachment, Attribute, Bodies, Def, Expr, Extension, Facts, Field,
+    Interface, ModulePath, Namespaces, Param, ProjectImport, Provider, Record, Return, Signature,
+    Site, Space,
 };
 pub use ids::{DefId, ExprId, FileId, NOTHING, SymbolId, UNKNOWN};
 pub use index_status::IndexStatus;

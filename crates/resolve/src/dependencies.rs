@@ -16,6 +16,8 @@ pub const ALL_PROVIDERS: &str = "*providers";
 const EVERY_NAME: i64 = 0;
 /// With more changed names than this, nearly every reader would match one of them.
 const MANY_NAMES: usize = 24;
+/// A file reads so many repository-wide names that one filter for them all would match any name.
+const SHARDS: u64 = 12;
 
 /// What other files could read of a file that differs between two versions of it. An edit inside a
 /// body gives nothing, unless the body's value leaks out through an inferred type.
@@ -28,7 +30,9 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
         .collect();
     match (old, new) {
         (Some(old), Some(new))
-            if old.language == new.language && old.interface.package == new.interface.package =>
+            if old.language == new.language
+                && old.interface.package == new.interface.package
+                && old.interface.namespaces == new.interface.namespaces =>
         {
             for names in changed_names(old, new) {
                 keys.push(Dependency {
@@ -144,6 +148,8 @@ enum Scope {
     Augmentations,
     AddedMembers,
     CompositeInterfaces,
+    /// The names that are listed for the whole repository, spread over [`SHARDS`] filters.
+    Shard(u64),
 }
 
 impl ProvidedName {
@@ -202,6 +208,65 @@ impl ProvidedName {
             names.push(Self::augmentation(&field.name));
         }
         names
+    }
+
+    /// A file's types and namespaces, and whether it imports anything for its whole project.
+    pub fn in_namespaces(interface: &Interface) -> Vec<Self> {
+        let mut names = Vec::new();
+        for export in &interface.exports.fields {
+            names.push(Self::namespace_member(&export.name));
+        }
+        for path in &interface.namespaces.enclosing {
+            if let Some(last) = path.rsplit('.').next().filter(|last| !last.is_empty()) {
+                names.push(Self::namespace(last));
+                names.push(Self::namespace(&format!(".{path}")));
+            }
+        }
+        if !interface.namespaces.project_imports.is_empty() {
+            names.push(Self::project_imports());
+        }
+        names
+    }
+
+    pub fn extensions(interface: &Interface) -> Vec<Self> {
+        let extensions = interface.extensions.iter();
+        extensions
+            .map(|extension| Self::extension(&interface.def(extension.def).name))
+            .collect()
+    }
+
+    /// The types of which a file declares a part.
+    pub fn parts(interface: &Interface) -> Vec<Self> {
+        let parts = interface.defs.iter().filter(|def| def.is_partial);
+        parts.map(|def| Self::part(&def.name)).collect()
+    }
+
+    pub(crate) fn namespace_member(name: &str) -> Self {
+        Self::sharded("type ", name)
+    }
+
+    /// By its last name, or by its full name after a dot.
+    pub(crate) fn namespace(name: &str) -> Self {
+        Self::sharded("namespace ", name)
+    }
+
+    pub(crate) fn project_imports() -> Self {
+        Self::sharded("project imports", "")
+    }
+
+    pub(crate) fn extension(name: &str) -> Self {
+        Self::sharded("extension ", name)
+    }
+
+    pub(crate) fn part(name: &str) -> Self {
+        Self::sharded("part ", name)
+    }
+
+    fn sharded(kind: &str, name: &str) -> Self {
+        Self {
+            scope: Scope::Shard(stable_hash(name) as u64 % SHARDS),
+            name: [kind, name].into_iter().collect(),
+        }
     }
 
     pub(crate) fn global(name: &str) -> Self {

@@ -22,6 +22,7 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
             def.parent.map(qualified),
             def.is_member,
             def.is_static,
+            (def.is_partial, def.is_abstract, def.is_public),
             def.type_params.len(),
         );
         let roots = [&def.type_params[..], &def.supertypes, &[def.value]].concat();
@@ -55,6 +56,11 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
         let mut roots = vec![attachment.owner];
         roots.extend(attachment.supertype);
         digests.add(&all_members_of(&attachment.owner_name), members, roots);
+    }
+    for extension in &interface.extensions {
+        let def = interface.def(extension.def);
+        let roots = vec![extension.receiver, extension.value];
+        digests.add(&def.name, &def.qualified, roots);
     }
     for added in &interface.added_members {
         digests.add(&added.name, (), vec![added.owner, added.value]);

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Dependency, FileId, ModulePath, Name, Space, locked};
+use sliver_model::{Dependency, FileId, ModulePath, Name, ProjectImport, Space, locked};
 
 use crate::{
     ProvidedName, Unit, World,
@@ -17,6 +17,16 @@ pub trait ModuleFinder: Send + Sync {
     /// Whether the manifest above a file names a library. It is asked only of those that rules list.
     fn is_declared(&self, _from: &Unit, _library: &str) -> bool {
         false
+    }
+
+    /// Whether two files are compiled together.
+    fn is_same_project(&self, _one: &Unit, _other: &Unit) -> bool {
+        true
+    }
+
+    /// What the manifests of a file's project import for it.
+    fn project_imports(&self, _from: &Unit) -> Vec<ProjectImport> {
+        Vec::new()
     }
 
     /// What a framework may import for a file under a name that the file does not bind. The first
@@ -57,6 +67,8 @@ pub enum Module {
 pub enum Package {
     /// The files that declare this name. If there are none, it is a library's.
     Named(Name),
+    /// A namespace that any file can add to, by its full name.
+    Namespace(Name),
     Folder(Name),
     /// Tests that stand in a package's folder, but see it from outside.
     TestsInFolder(Name),
@@ -160,6 +172,10 @@ impl Modules {
             cache: Mutex::default(),
             imported: Mutex::default(),
         }
+    }
+
+    pub(crate) fn finder(&self) -> &dyn ModuleFinder {
+        self.finder.as_ref()
     }
 
     pub(crate) fn uses_library(&self, world: &dyn World, from: &Unit, name: &'static str) -> bool {

@@ -56,6 +56,11 @@ pub trait Semantics: Sync {
         Vec::new()
     }
 
+    /// Whether a name that no scope binds is looked for in the file's [`Namespaces`](sliver_model::Namespaces).
+    fn has_namespaces(&self) -> bool {
+        false
+    }
+
     /// Whether a star import or export carries this name out of a file.
     fn star_takes(&self, _source: &Interface, _name: &str) -> bool {
         true
@@ -152,6 +157,16 @@ pub trait Semantics: Sync {
 
     fn method_choice(&self) -> MethodChoice {
         MethodChoice::Nearest
+    }
+
+    /// Whether overloads are chosen by named, optional and type arguments, and by conversions.
+    fn checks_applicability(&self) -> bool {
+        false
+    }
+
+    /// Whether a plain call can make an instance, so that a library's capitalised name is a class.
+    fn constructs_without_new(&self) -> bool {
+        true
     }
 
     /// Whether an argument must have the very type of its parameter, down to the type arguments.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use sliver_model::{
-    Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Language, RelPath, Space, SymbolId,
+    Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Kind, Language, RelPath, Space, SymbolId,
 };
 
 use crate::{Semantics, SpecialMember, dependencies::file_key};
@@ -157,6 +157,20 @@ impl<'w> DefRef<'w> {
 
     pub(crate) fn key(self) -> DefKey {
         (self.unit.id, self.id)
+    }
+
+    /// The full name of the namespace that it lies in: its file's package, and the modules around it.
+    pub fn namespace(self) -> String {
+        let mut around = std::iter::successors(self.parent(), |def| def.parent());
+        let module = around.find(|def| def.get().kind == Kind::Module);
+        let inner = module.map_or("", |def| {
+            sliver_model::without_ordinal(&def.get().qualified)
+        });
+        match self.unit.interface.package.as_str() {
+            "" => inner.to_owned(),
+            package if inner.is_empty() => package.to_owned(),
+            package => format!("{package}.{inner}"),
+        }
     }
 
     /// An expression of the same file.

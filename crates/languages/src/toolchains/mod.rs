@@ -2,6 +2,7 @@
 //! it and run its tests. Each ecosystem is one [`Toolchain`]. Nothing is ever run.
 
 mod cargo;
+mod dotnet;
 mod go;
 mod jvm;
 mod node;
@@ -20,6 +21,9 @@ use self::test_commands::Invocation;
 /// The files of a repository.
 pub trait ProjectFiles {
     fn has(&self, path: &str) -> bool;
+
+    /// The paths of the files directly in a folder.
+    fn files_in(&self, folder: &str) -> Vec<String>;
 
     /// Empty if there is no such file, or if its text may not be shown.
     fn text(&self, path: &str) -> Result<String>;
@@ -45,7 +49,7 @@ const TOOLCHAINS: &[&dyn Toolchain] = &[
     &jvm::Jvm,
     &others::Bundler,
     &others::Composer,
-    &others::DotNet,
+    &dotnet::DotNet,
     &others::Native,
 ];
 

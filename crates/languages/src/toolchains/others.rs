@@ -1,10 +1,10 @@
 //! The toolchains of the languages that are indexed by name only.
 
-use sliver_model::{Language, Result, paths};
+use sliver_model::{Language, Result};
 
 use super::{
     Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, libraries_among,
-    test_commands::{Invocation, Style},
+    test_commands::Invocation,
 };
 
 const GEMS: &[Library] = &[
@@ -15,10 +15,6 @@ const GEMS: &[Library] = &[
 const PHP_PACKAGES: &[Library] = &[
     ("laravel/framework", "Laravel"),
     ("symfony/framework-bundle", "Symfony"),
-];
-const DOTNET_PACKAGES: &[Library] = &[
-    ("Sdk.Web", "ASP.NET Core"),
-    ("EntityFrameworkCore", "Entity Framework"),
 ];
 
 pub struct Bundler;
@@ -100,52 +96,6 @@ fn php_runner(manifest: &str) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-pub struct DotNet;
-
-impl Toolchain for DotNet {
-    fn builds(&self, language: Language) -> bool {
-        language == Language::CSharp
-    }
-
-    fn is_manifest(&self, name: &str) -> bool {
-        matches!(paths::extension(name), "sln" | "slnx" | "csproj")
-    }
-
-    fn describe(&self, package: &Package) -> Result<Description> {
-        let folder = package.folder;
-        let project = folder.text(&project_file(folder))?;
-        Ok(Description {
-            libraries: libraries_among(DOTNET_PACKAGES, |name| project.contains(name)),
-            entry_points: Vec::from_iter(folder.first_of(&["Program.cs"])),
-            commands: vec!["dotnet build".to_owned(), "dotnet test".to_owned()],
-        })
-    }
-
-    fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {
-        let mut folders = Folder::of(files, &run.path).upwards();
-        let Some(project) = folders.find(|&folder| folder.has(&project_file(folder))) else {
-            return Ok(None);
-        };
-        let style = Style::Joined {
-            before: "--filter=",
-            between: "|",
-            after: "",
-        };
-        let class = paths::stem(&run.path).to_owned();
-        Ok(Some(Invocation::new(
-            project,
-            "dotnet test",
-            style,
-            vec![class],
-        )))
-    }
-}
-
-/// A project is nearly always named after its folder.
-fn project_file(folder: Folder) -> String {
-    format!("{}.csproj", paths::file_name(folder.path))
 }
 
 pub struct Native;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, Expr, ExprId, Kind, Lines, Name, Record, Space, Span};
+use crate::{DefId, Expr, ExprId, Extension, Kind, Lines, Name, Namespaces, Record, Space, Span};
 
 /// What a file defines and exports, with the expressions that give their types.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub struct Interface {
     pub star_names: Option<Vec<Name>>,
     /// The declared package, where a module is a set of files.
     pub package: Name,
+    pub namespaces: Namespaces,
+    pub extensions: Vec<Extension>,
     pub attachments: Vec<Attachment>,
     /// The libraries that it imports, of those that turn a framework's rule on.
     pub libraries: Vec<Name>,
@@ -41,6 +43,8 @@ impl Default for Interface {
             module_value: None,
             star_names: None,
             package: Name::default(),
+            namespaces: Namespaces::default(),
+            extensions: Vec::new(),
             attachments: Vec::new(),
             libraries: Vec::new(),
             added_members: Vec::new(),
@@ -84,6 +88,10 @@ impl Interface {
             visit(&mut added.owner);
             visit(&mut added.value);
         }
+        for extension in &mut self.extensions {
+            visit(&mut extension.receiver);
+            visit(&mut extension.value);
+        }
         for provider in &mut self.providers {
             visit(&mut provider.value);
         }
@@ -125,6 +133,11 @@ pub struct Def {
     pub is_declaration: bool,
     /// Whether it declares that any type with its members is one of it, as a `Protocol` does.
     pub is_protocol: bool,
+    /// Whether it is a type of which other declarations, in any file, may be further parts.
+    pub is_partial: bool,
+    /// Whether it is written to be abstract, or public. Set only where a rule needs to know.
+    pub is_abstract: bool,
+    pub is_public: bool,
     pub lines: Lines,
     pub name_span: Span,
     pub attributes: Vec<Attribute>,

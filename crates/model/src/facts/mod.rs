@@ -5,10 +5,12 @@
 
 mod expr;
 mod interface;
+mod namespaces;
 mod space;
 
 pub use expr::{Expr, Field, ModulePath, Param, Record, Signature};
 pub use interface::{AddedMember, Attachment, Attribute, Def, Interface, Provider};
+pub use namespaces::{Extension, Namespaces, ProjectImport};
 use serde::{Deserialize, Serialize};
 pub use space::Space;
 

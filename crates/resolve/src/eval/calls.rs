@@ -88,7 +88,9 @@ impl<'w> Evaluator<'w> {
 
     /// Where calling a type only converts to it, a capital tells nothing: functions have one too.
     fn is_named_like_class(&self, callee: &External) -> bool {
-        callee.starts_with_capital() && self.semantics.edge_for_call_of_type() == EdgeKind::Calls
+        callee.starts_with_capital()
+            && self.semantics.constructs_without_new()
+            && self.semantics.edge_for_call_of_type() == EdgeKind::Calls
     }
 
     fn construct(&mut self, class: &Value<'w>, call: &Call<'w>) -> Value<'w> {

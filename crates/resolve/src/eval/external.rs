@@ -38,6 +38,14 @@ impl External {
         }
     }
 
+    /// A class that the repository is known not to declare.
+    pub fn class(name: &str) -> Self {
+        Self {
+            path: Some(name.into()),
+            nature: Nature::Class,
+        }
+    }
+
     /// A name that no scope binds.
     pub fn global(name: &str, semantics: &dyn Semantics) -> Self {
         let nature = if semantics.is_builtin(name) {

@@ -158,6 +158,20 @@ impl<'w> Evaluator<'w> {
         for merged in self.semantics.merged_declarations(def) {
             supertypes.extend_from_slice(&self.values(def.unit, &merged.get().supertypes));
         }
+        for part in self.other_parts(def) {
+            let own_params = self.values(def.unit, &def.get().type_params);
+            let bindings = bind_params(part, &own_params);
+            for supertype in self.values(part.unit, &part.get().supertypes).iter() {
+                supertypes.push(supertype.substitute(&bindings));
+            }
+        }
+        if def.get().is_partial {
+            // Any part may name the base class, which has to come first.
+            supertypes.sort_by_key(|one| {
+                one.class()
+                    .is_some_and(|it| it.get().kind == Kind::Interface)
+            });
+        }
         for attached in self.attachments(def).iter() {
             let Some(id) = attached.block.supertype else {
                 continue;
@@ -267,9 +281,14 @@ impl<'w> Evaluator<'w> {
 
     /// Every member written inside a type.
     pub fn all_members(&mut self, def: DefRef<'w>) -> impl Iterator<Item = DefRef<'w>> + use<'w> {
-        self.log_name(def.unit, &all_members_of(&def.get().name));
-        def.unit
-            .children(Some(def.id))
+        let mut parts = self.other_parts(def);
+        parts.insert(0, def);
+        for part in &parts {
+            self.log_name(part.unit, &all_members_of(&def.get().name));
+        }
+        parts
+            .into_iter()
+            .flat_map(|part| part.unit.children(Some(part.id)))
             .filter(|member| member.get().is_member)
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use sliver_model::{Record, Space};
 
 use super::{Evaluator, External, Found, Value, records::BoundRecord};
-use crate::{Side, SpecialMember, Unit, unit::ExprRef};
+use crate::{Package, Side, SpecialMember, Unit, unit::ExprRef};
 
 #[derive(Clone, Copy)]
 pub struct Query<'q, 'w> {
@@ -75,7 +75,10 @@ impl<'w> Evaluator<'w> {
             Value::External(external) => this.external_member(external, name, space),
             Value::File(unit) => this.file_member(unit, name, space),
             Value::Folder(path) => this.submodule(path, name),
-            Value::Package(package, from) => this.in_package(package, from, name, space),
+            Value::Package(package, from) => match &**package {
+                Package::Namespace(path) => this.namespace_member(path, from, name, space),
+                _ => this.in_package(package, from, name, space),
+            },
             Value::Static(def)
                 if this.semantics.special_member(name) == Some(SpecialMember::Prototype) =>
             {

@@ -2,9 +2,12 @@
 //! that a file's edges depend only on what it read, never on what was resolved before it.
 
 mod ambient;
+mod applicability;
 mod calls;
+mod conversions;
 mod descriptors;
 mod expected;
+mod extensions;
 mod external;
 mod found;
 mod generics;
@@ -14,7 +17,9 @@ mod libraries;
 mod lineage;
 mod members;
 mod modules;
+mod namespaces;
 mod overloads;
+mod parts;
 mod records;
 mod type_members;
 mod value;
@@ -22,13 +27,14 @@ mod value;
 use std::rc::Rc;
 
 pub use calls::Call;
+use extensions::ExtensionRef;
 pub use external::External;
 pub use found::Found;
 use generics::bind_params;
 use lineage::{Attached, Lineage};
 use modules::ExportKey;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Dependency, Expr, ExprId, FileId, Kind, Space};
+use sliver_model::{Dependency, Expr, ExprId, FileId, Kind, ProjectImport, Space};
 pub use value::{Callable, Value};
 
 use crate::{
@@ -55,6 +61,9 @@ pub struct Evaluator<'w> {
     barrels_searched: FxHashSet<ExportKey>,
     lineages: FxHashMap<DefKey, Rc<Lineage<'w>>>,
     attached: FxHashMap<DefKey, Rc<[Attached<'w>]>>,
+    parts: FxHashMap<DefKey, Rc<[DefRef<'w>]>>,
+    extensions: FxHashMap<&'w str, Rc<[ExtensionRef<'w>]>>,
+    project_imports: FxHashMap<FileId, Rc<[ProjectImport]>>,
     /// For a file, those whose providers it can ask for.
     provider_files: FxHashMap<FileId, Vec<&'w Unit>>,
     /// How often a cycle or a limit cut an evaluation short.
@@ -79,6 +88,9 @@ impl<'w> Evaluator<'w> {
             barrels_searched: FxHashSet::default(),
             lineages: FxHashMap::default(),
             attached: FxHashMap::default(),
+            parts: FxHashMap::default(),
+            extensions: FxHashMap::default(),
+            project_imports: FxHashMap::default(),
             provider_files: FxHashMap::default(),
             cuts: 0,
             depth: 0,
@@ -226,6 +238,7 @@ impl<'w> Evaluator<'w> {
             Expr::Function(signature) => {
                 let callable = Callable {
                     def: None,
+                    receiver_cost: None,
                     unit: expr.unit,
                     signature,
                     bindings: Rc::default(),
@@ -261,8 +274,12 @@ impl<'w> Evaluator<'w> {
     }
 
     fn member_expr(&mut self, receiver: ExprRef<'w>, name: &'w str, space: Space) -> Found<'w> {
+        let from = receiver.unit;
         let receiver = self.eval(receiver);
         let mut member = self.member_of(&receiver, name, space);
+        if space.meets(Space::OR_EXTENSION) {
+            member = self.with_extensions(from, &receiver.value, name, member);
+        }
         let is_abstract = match receiver.value.without_this() {
             Value::Param(_) => true,
             Value::Instance(def, _) => def.get().kind == Kind::Trait,
@@ -332,6 +349,7 @@ impl<'w> Evaluator<'w> {
         let declared = def.get();
         self.log_name(def.unit, &declared.name);
         if declared.kind.is_class_like() || matches!(declared.kind, Kind::Module | Kind::Type) {
+            let def = self.main_part(def);
             return Found {
                 symbol: Some(def),
                 ..Value::Static(def).into()

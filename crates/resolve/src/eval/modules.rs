@@ -70,6 +70,9 @@ impl<'w> Evaluator<'w> {
                 }
             }
             Module::Folder(path) => Value::Folder(path.as_str().into()).into(),
+            Module::Package(namespace @ Package::Namespace(_)) => {
+                Value::Package(Rc::new(namespace.clone()), from).into()
+            }
             Module::Package(package) if self.is_provided(&ProvidedName::package(package)) => {
                 Value::Package(Rc::new(package.clone()), from).into()
             }
@@ -89,6 +92,9 @@ impl<'w> Evaluator<'w> {
 
     /// A name that no scope of its file binds.
     pub(super) fn global(&mut self, from: &'w Unit, name: &str, space: Space) -> Found<'w> {
+        if from.semantics.has_namespaces() {
+            return self.in_namespaces(from, name, space);
+        }
         let found = match self.semantics.package_of(from) {
             Some(package) if space == Space::MACRO => self.in_package(&package, from, name, space),
             _ => self.in_prelude(name, space),

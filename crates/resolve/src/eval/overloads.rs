@@ -42,6 +42,10 @@ impl<'w> Evaluator<'w> {
         if overloads.len() < 2 {
             return overloads.first();
         }
+        if self.semantics.checks_applicability() {
+            let choice = self.choose_applicable(overloads, call);
+            return choice.map(|choice| choice.callable).or(overloads.first());
+        }
         if let Some(choice) = self.choose_implementation(overloads, call) {
             return Some(choice.callable);
         }

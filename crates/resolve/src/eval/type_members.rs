@@ -185,11 +185,13 @@ impl<'w> Evaluator<'w> {
         query: Query<'_, 'w>,
     ) -> Vec<Found<'w>> {
         let mut found = Vec::new();
-        for member in self.declared_members(def, query) {
-            found.push(
-                self.definition(member)
-                    .substitute(&with_receiver(bind_params(def, args), query)),
-            );
+        for part in [def].into_iter().chain(self.other_parts(def)) {
+            for member in self.declared_members(part, query) {
+                found.push(
+                    self.definition(member)
+                        .substitute(&with_receiver(bind_params(part, args), query)),
+                );
+            }
         }
         if found.is_empty()
             && let Expr::Record(record) = def.value().get()

@@ -47,6 +47,8 @@ pub struct Callable<'w> {
     pub unit: &'w Unit,
     pub signature: &'w Signature,
     pub bindings: Bindings<'w>,
+    /// For an extension, how well its receiver fits it.
+    pub receiver_cost: Option<u32>,
 }
 
 impl<'w> Callable<'w> {

@@ -25,6 +25,16 @@ impl<'w> Scan<'_, 'w> {
         all.filter(|def| def.symbol().is_some()).collect()
     }
 
+    /// All the declarations of a class, the main one first.
+    pub fn parts(&mut self, class: DefRef<'w>) -> Vec<DefRef<'w>> {
+        let parts = self.evaluator.parts(class);
+        if parts.is_empty() {
+            vec![class]
+        } else {
+            parts.to_vec()
+        }
+    }
+
     /// The library paths of the supertypes that a class has from libraries, directly or not.
     pub fn library_bases(&mut self, class: DefRef<'w>) -> Vec<String> {
         self.evaluator.refuel();

@@ -77,7 +77,7 @@ impl<'w> Hierarchy<'_, 'w> {
             && declared.is_member
             && !declared.is_static;
         let Some(class) = method.parent() else { return };
-        if !can_override || class.get().supertypes.is_empty() {
+        if !can_override || class.get().supertypes.is_empty() && !class.get().is_partial {
             return;
         }
         self.evaluator.refuel();

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use sliver_model::{Confidence, Dispatch, EdgeKind, Expr, ExprId, Reason, Site, SymbolId};
 
 use super::{
@@ -18,8 +18,8 @@ use crate::{
 
 pub struct Judge<'w> {
     pub evaluator: Evaluator<'w>,
-    /// The expressions of the file that a member is taken from.
-    receivers: OnceCell<FxHashSet<ExprId>>,
+    /// The expressions of the file that a member is taken from, each with one such member.
+    receivers: OnceCell<FxHashMap<ExprId, ExprId>>,
 }
 
 impl<'w> Judge<'w> {
@@ -38,8 +38,11 @@ impl<'w> Judge<'w> {
             // Its edges start from the functions in it, and so are made with the hierarchy's.
             EdgeKind::Overrides => written_edges(site.kind, []),
             EdgeKind::Documents => link(&mut self.evaluator, expr),
-            _ => match self.module_as_value(site, expr) {
-                Some(module) => written_edges(EdgeKind::References, [module]),
+            _ => match self
+                .module_as_value(site, expr)
+                .or_else(|| self.type_behind_namesake(site, expr))
+            {
+                Some(named) => written_edges(EdgeKind::References, [named]),
                 None => {
                     return NameUse::evaluate(&mut self.evaluator, site, expr)
                         .judge(&mut self.evaluator);
@@ -72,20 +75,41 @@ impl<'w> Judge<'w> {
         };
         let receivers = self.receivers.get_or_init(|| receivers_in(expr.unit));
         // All imports of one module are one expression, so another may be the receiver.
-        let is_receiver = receivers.contains(&expr.id) && !matches!(expr.get(), Expr::Import(_));
+        let is_receiver =
+            receivers.contains_key(&expr.id) && !matches!(expr.get(), Expr::Import(_));
         if is_receiver || !module.is_in_repository() {
             None
         } else {
             Some(module.symbol(None))
         }
     }
+
+    /// The type that `Color.Red` names, where `Color` is also a property of that type.
+    fn type_behind_namesake(&mut self, site: &Site, expr: ExprRef<'w>) -> Option<SymbolId> {
+        if site.kind != EdgeKind::References || !self.evaluator.semantics.has_namespaces() {
+            return None;
+        }
+        let found = self.evaluator.eval(expr);
+        let class = found.value.class()?;
+        if found.symbol?.get().name != class.get().name || !matches!(expr.get(), Expr::Alias(_)) {
+            return None;
+        }
+        let receivers = self.receivers.get_or_init(|| receivers_in(expr.unit));
+        let member = self.evaluator.eval(expr.at(*receivers.get(&expr.id)?));
+        if member.symbol?.get().is_static && member.symbol?.parent() == Some(class) {
+            class.symbol()
+        } else {
+            None
+        }
+    }
 }
 
-fn receivers_in(unit: &Unit) -> FxHashSet<ExprId> {
-    let mut receivers = FxHashSet::default();
-    for expr in unit.interface.exprs.iter().chain(&unit.bodies.exprs) {
+fn receivers_in(unit: &Unit) -> FxHashMap<ExprId, ExprId> {
+    let mut receivers = FxHashMap::default();
+    let exprs = unit.interface.exprs.iter().chain(&unit.bodies.exprs);
+    for (index, expr) in exprs.enumerate() {
         if let Expr::Member(receiver, ..) = expr {
-            receivers.insert(*receiver);
+            receivers.insert(*receiver, ExprId::new(index));
         }
     }
     receivers

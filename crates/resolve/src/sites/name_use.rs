@@ -21,6 +21,11 @@ pub struct NameUse<'w> {
     receiver: Option<Found<'w>>,
 }
 
+struct Overload<'w> {
+    def: DefRef<'w>,
+    is_sure: bool,
+}
+
 enum Forwarded<'w> {
     Nothing,
     To(DefRef<'w>),
@@ -95,8 +100,10 @@ impl<'w> NameUse<'w> {
         if self.is_ambiguous(evaluator) {
             return Outcome::Unknown(Reason::PartlyKnown);
         }
-        let def = self.chosen_overload(evaluator, first).unwrap_or(first);
-        let mut is_complete = !self.has_other_meanings(evaluator);
+        let Some(Overload { def, is_sure }) = self.overload(evaluator, first) else {
+            return Outcome::Unknown(Reason::NotFound);
+        };
+        let mut is_complete = is_sure && !self.has_other_meanings(evaluator);
         let Some(symbol) = def.symbol() else {
             if !is_complete {
                 return Outcome::Unknown(Reason::PartlyKnown);
@@ -157,6 +164,31 @@ impl<'w> NameUse<'w> {
         };
         let choice = evaluator.choose_implementation(overloads, call);
         choice.is_some_and(|choice| !choice.is_sure)
+    }
+
+    /// Gives `None` if the name has only extensions, and none of them takes the call.
+    fn overload(&self, evaluator: &mut Evaluator<'w>, first: DefRef<'w>) -> Option<Overload<'w>> {
+        if evaluator.semantics.checks_applicability()
+            && let (Value::Function(overloads), Some(call)) = (&self.found.value, &self.call)
+            && overloads.iter().any(|callable| callable.def == Some(first))
+        {
+            return match evaluator.choose_applicable(overloads, call) {
+                Some(choice) => Some(Overload {
+                    def: choice.callable.def.unwrap_or(first),
+                    is_sure: choice.is_sure,
+                }),
+                // The call is being written, or its function has just changed.
+                None if overloads[0].receiver_cost.is_none() => Some(Overload {
+                    def: first,
+                    is_sure: overloads.len() == 1,
+                }),
+                None => None,
+            };
+        }
+        Some(Overload {
+            def: self.chosen_overload(evaluator, first).unwrap_or(first),
+            is_sure: true,
+        })
     }
 
     fn chosen_overload(

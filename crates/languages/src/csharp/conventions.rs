@@ -1,0 +1,51 @@
+//! C#'s tests, and which uses of a name can be ruled out.
+
+use sliver_model::{Def, Signature, paths};
+
+use super::CSharp;
+use crate::{conventions::Conventions, roles::TestNaming};
+
+/// The entry point, and what the language's own statements and collections call.
+const IMPLICIT_NAMES: &[&str] = &[
+    "CompareTo",
+    "Current",
+    "Deconstruct",
+    "Dispose",
+    "DisposeAsync",
+    "Equals",
+    "Finalize",
+    "GetAsyncEnumerator",
+    "GetAwaiter",
+    "GetEnumerator",
+    "GetHashCode",
+    "Main",
+    "MoveNext",
+    "ToString",
+    "this",
+];
+/// How the names of test projects end: `Shop.Tests`, `Shop.UnitTests`.
+const TEST_PROJECT_ENDINGS: &[&str] = &["Tests", ".Test", ".Specs"];
+
+impl Conventions for CSharp {
+    fn test_naming(&self, path: &str) -> TestNaming {
+        let mut folders = paths::parent(path).split('/');
+        if folders.any(|name| TEST_PROJECT_ENDINGS.iter().any(|end| name.ends_with(end))) {
+            return TestNaming::Likely;
+        }
+        TestNaming::by_affix(path)
+    }
+
+    /// Only a file with a marked method has anything for a runner.
+    fn runs_whole_test_folders(&self) -> bool {
+        false
+    }
+
+    /// An extension method is given its first argument as the receiver.
+    fn accepts_arguments(&self, function: &Def, signature: &Signature, count: usize) -> bool {
+        signature.takes(count) || function.is_static && signature.takes(count + 1)
+    }
+
+    fn is_used_implicitly(&self, name: &str) -> bool {
+        IMPLICIT_NAMES.contains(&name) || name.starts_with("operator ")
+    }
+}

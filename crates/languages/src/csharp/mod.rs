@@ -1,0 +1,17 @@
+//! C#.
+
+mod conventions;
+pub mod extract;
+mod frameworks;
+mod modules;
+mod semantics;
+
+use crate::table::Support;
+
+pub static SUPPORT: Support = Support {
+    semantics: &CSharp,
+    modules: &CSharp,
+    conventions: &CSharp,
+};
+
+struct CSharp;
