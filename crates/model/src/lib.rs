@@ -22,7 +22,7 @@ pub use error::{Error, Result};
 pub use facts::{
     AddedMember, Assignment, Attachment, Attribute, Bodies, Def, Expr, Extension, Facts, Field,
     Interface, ModulePath, Namespaces, Param, ProjectImport, Provider, Record, Return, Signature,
-    Site, Space,
+    Site, Space, Visibility,
 };
 pub use ids::{DefId, ExprId, FileId, NOTHING, SymbolId, UNKNOWN};
 pub use index_status::IndexStatus;

@@ -22,7 +22,7 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
             def.parent.map(qualified),
             def.is_member,
             def.is_static,
-            (def.is_partial, def.is_abstract, def.is_public),
+            (def.is_partial, def.is_abstract, def.visibility),
             def.type_params.len(),
         );
         let roots = [&def.type_params[..], &def.supertypes, &[def.value]].concat();

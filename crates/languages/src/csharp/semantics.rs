@@ -13,6 +13,7 @@ const PRELUDE_TEXT: &str = include_str!("../../../../grammars/csharp/prelude.txt
 
 /// Second names for the prelude's types, which no type of a repository can hide.
 const KEYWORDS: &[(&str, &str)] = &[
+    ("[,]", "MultidimensionalArray"),
     ("[]", "Array"),
     ("bool", "Boolean"),
     ("byte", "Byte"),

@@ -135,9 +135,9 @@ pub struct Def {
     pub is_protocol: bool,
     /// Whether it is a type of which other declarations, in any file, may be further parts.
     pub is_partial: bool,
-    /// Whether it is written to be abstract, or public. Set only where a rule needs to know.
+    /// Whether it is written to be abstract. Set only where a rule needs to know.
     pub is_abstract: bool,
-    pub is_public: bool,
+    pub visibility: Visibility,
     pub lines: Lines,
     pub name_span: Span,
     pub attributes: Vec<Attribute>,
@@ -153,6 +153,16 @@ pub struct Def {
     pub signature: String,
     #[serde(skip)]
     pub doc: String,
+}
+
+/// Where a definition can be named.
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub enum Visibility {
+    Public,
+    /// Inside its own type alone.
+    Private,
+    /// Anything between these, and all that an extractor does not tell.
+    Other,
 }
 
 /// A member that a file gives to a class elsewhere, and that is no symbol: the way back along a

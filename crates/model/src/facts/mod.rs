@@ -9,7 +9,7 @@ mod namespaces;
 mod space;
 
 pub use expr::{Expr, Field, ModulePath, Param, Record, Signature};
-pub use interface::{AddedMember, Attachment, Attribute, Def, Interface, Provider};
+pub use interface::{AddedMember, Attachment, Attribute, Def, Interface, Provider, Visibility};
 pub use namespaces::{Extension, Namespaces, ProjectImport};
 use serde::{Deserialize, Serialize};
 pub use space::Space;

@@ -1,7 +1,7 @@
 //! Chooses among overloads as a compiler does: first those that a call can be of, by its named,
 //! optional and type arguments, and then the one that its arguments convert to best.
 
-use sliver_model::Expr;
+use sliver_model::{Expr, Visibility};
 
 use super::{
     Call, Callable, Evaluator, Value,
@@ -9,6 +9,7 @@ use super::{
     implementations::Choice,
     overloads::MISFIT,
 };
+use crate::ExprRef;
 
 /// Lower is better, and the first field weighs most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,11 +17,12 @@ struct Rank {
     is_misfit: bool,
     /// An extension counts only where no member does.
     is_fallback: bool,
-    /// The prelude declares its functions so loosely that they would take any call.
+    /// The prelude leaves out the parameters of some methods, and declares the standard extensions
+    /// as static members of their receivers. The repository's extensions come before both.
     is_loose: bool,
     cost: u32,
-    is_expanded: bool,
     is_generic: bool,
+    is_expanded: bool,
     omits_arguments: bool,
 }
 
@@ -40,7 +42,7 @@ impl<'w> Evaluator<'w> {
     ) -> Option<Choice<'c, 'w>> {
         let mut shaped = Vec::new();
         for callable in overloads {
-            if has_shape_of(callable, call) {
+            if has_shape_of(callable, call) && is_in_reach(callable, call) {
                 shaped.push(callable);
             }
         }
@@ -91,7 +93,8 @@ impl<'w> Evaluator<'w> {
                 None => costs.push(self.conversion(arg, &param)),
             }
         }
-        let is_loose = is_standard(callable) && signature.is_variadic;
+        let is_loose = is_standard(callable)
+            && (signature.is_variadic || callable.def.is_some_and(|def| def.get().is_static));
         let rank = Rank {
             is_misfit: costs.iter().any(|&cost| cost >= MISFIT),
             is_fallback: callable.receiver_cost.is_some() || is_loose,
@@ -136,6 +139,18 @@ fn has_shape_of(callable: &Callable, call: &Call) -> bool {
     if !signature.takes(call.args.len()) {
         return false;
     }
+    for (index, &arg) in call.args.iter().enumerate() {
+        let arg = call.callee.at(arg);
+        let param = callable
+            .position_of(arg, index)
+            .and_then(|at| signature.params.get(at));
+        if param.is_some_and(|param| {
+            is_by_reference(callable.expr(param.value)) != is_by_reference(arg)
+        }) && !signature.is_variadic
+        {
+            return false;
+        }
+    }
     let is_labelled = |&arg| matches!(call.callee.at(arg).get(), Expr::Labelled(..));
     if !call.args.iter().any(is_labelled) {
         return true;
@@ -156,6 +171,23 @@ fn has_shape_of(callable: &Callable, call: &Call) -> bool {
     params.all(|(param, is_given)| is_given || param.is_optional)
 }
 
+fn is_by_reference(value: ExprRef) -> bool {
+    match *value.get() {
+        Expr::Labelled(_, inner) => matches!(value.at(inner).get(), Expr::Borrowed { .. }),
+        ref other => matches!(other, Expr::Borrowed { .. }),
+    }
+}
+
+/// A private member can be called only in the files of its own type.
+fn is_in_reach(callable: &Callable, call: &Call) -> bool {
+    let Some(def) = callable.def.filter(|def| def.unit.is_in_repository()) else {
+        return true;
+    };
+    def.get().visibility != Visibility::Private
+        || def.unit.id == call.callee.unit.id
+        || def.parent().is_some_and(|owner| owner.get().is_partial)
+}
+
 /// Whether `other` might have won if the types of all the arguments were known.
 fn rivals(other: &Rated, best: &Rated) -> bool {
     let (Some(def), Some(best_def)) = (other.callable.def, best.callable.def) else {
@@ -168,7 +200,7 @@ fn rivals(other: &Rated, best: &Rated) -> bool {
     if def == best_def || is_overridden || !def.unit.is_in_repository() {
         return false;
     }
-    if best.rank.is_misfit {
+    if best.rank.is_misfit || other.rank == best.rank {
         return true;
     }
     best.rank.cost > best.sure_cost

@@ -169,6 +169,11 @@ impl<'w> Evaluator<'w> {
         }
     }
 
+    pub fn is_root_member(&mut self, name: &str) -> bool {
+        let query = Query::new(&Value::Unknown, name, Space::ANY);
+        self.root_member(query).is_some()
+    }
+
     /// A member that every value has.
     pub(super) fn root_member(&mut self, query: Query<'_, 'w>) -> Option<Found<'w>> {
         let root = self

@@ -1,6 +1,8 @@
 //! Decides the outcome of a call or a read of a name.
 
-use sliver_model::{Confidence, Dispatch, EdgeKind, Expr, Kind, Name, NameForm, Reason, Site};
+use sliver_model::{
+    Confidence, Dispatch, EdgeKind, Expr, Kind, Name, NameForm, Reason, Site, Visibility,
+};
 
 use super::{Access, Judged, Outcome, Target, call_at, picked::Picked};
 use crate::{
@@ -166,7 +168,7 @@ impl<'w> NameUse<'w> {
         choice.is_some_and(|choice| !choice.is_sure)
     }
 
-    /// Gives `None` if the name has only extensions, and none of them takes the call.
+    /// Gives `None` if no overload takes the call, and it may be of one that cannot be seen.
     fn overload(&self, evaluator: &mut Evaluator<'w>, first: DefRef<'w>) -> Option<Overload<'w>> {
         if evaluator.semantics.checks_applicability()
             && let (Value::Function(overloads), Some(call)) = (&self.found.value, &self.call)
@@ -178,10 +180,14 @@ impl<'w> NameUse<'w> {
                     is_sure: choice.is_sure,
                 }),
                 // The call is being written, or its function has just changed.
-                None if overloads[0].receiver_cost.is_none() => Some(Overload {
-                    def: first,
-                    is_sure: overloads.len() == 1,
-                }),
+                None if overloads[0].receiver_cost.is_none()
+                    && !self.may_be_inherited(evaluator, first) =>
+                {
+                    Some(Overload {
+                        def: first,
+                        is_sure: overloads.len() == 1,
+                    })
+                }
                 None => None,
             };
         }
@@ -189,6 +195,21 @@ impl<'w> NameUse<'w> {
             def: self.chosen_overload(evaluator, first).unwrap_or(first),
             is_sure: true,
         })
+    }
+
+    /// Whether a base class from a library may have another method of this one's name.
+    fn may_be_inherited(&self, evaluator: &mut Evaluator<'w>, method: DefRef<'w>) -> bool {
+        let is_on_this = self
+            .receiver
+            .as_ref()
+            .is_some_and(|receiver| matches!(receiver.value, Value::This(_) | Value::Super(_)));
+        let Some(class) = method.parent() else {
+            return false;
+        };
+        evaluator.is_root_member(&method.get().name)
+            || is_on_this
+                && method.get().visibility != Visibility::Private
+                && evaluator.lineage(class).is_open()
     }
 
     fn chosen_overload(

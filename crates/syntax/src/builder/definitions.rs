@@ -1,6 +1,6 @@
 //! The builder's methods for definitions: naming them, describing them and joining their overloads.
 
-use sliver_model::{Def, DefId, Expr, ExprId, Kind, Lines, Name, Space, Span, UNKNOWN};
+use sliver_model::{Def, DefId, Expr, ExprId, Kind, Lines, Name, Space, Span, UNKNOWN, Visibility};
 
 use crate::{Builder, Node, comments};
 
@@ -72,7 +72,7 @@ impl Builder {
             is_protocol: false,
             is_partial: false,
             is_abstract: false,
-            is_public: false,
+            visibility: Visibility::Other,
             lines,
             name_span: self.span_of(name).unwrap_or(Span::implied(lines.first)),
             attributes: Vec::new(),

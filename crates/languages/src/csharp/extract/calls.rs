@@ -1,6 +1,6 @@
 //! Calls of methods and constructors, with their arguments and initializers.
 
-use sliver_model::{EdgeKind, Expr, ExprId, Space, UNKNOWN};
+use sliver_model::{EdgeKind, Expr, ExprId, NOTHING, Space, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{Extractor, operands, routers::is_route_method, types::simple_name, word};
@@ -144,6 +144,7 @@ impl Extractor {
                 Some(given) => self.argument(given, call, index),
                 None => UNKNOWN,
             };
+            value = self.mark_if_by_reference(argument, value);
             if let Some(label) = argument.field("name") {
                 self.out.explain(word(label));
                 value = self.out.labelled(word(label), value);
@@ -164,8 +165,8 @@ impl Extractor {
         }
         let expected = self.out.expected(call, index);
         let value = self.value_expecting(given, expected);
-        // What has its type from the parameter cannot help to choose that parameter.
-        if value == expected { UNKNOWN } else { value }
+        // What has its type from the parameter fits any, as `null` does.
+        if value == expected { NOTHING } else { value }
     }
 }
 

@@ -63,11 +63,25 @@ impl Extractor {
             signature.is_variadic = true;
             value = self.element(value);
         }
+        if !has_modifier(node, "readonly") {
+            value = self.mark_if_by_reference(node, value);
+        }
         signature.params.push(Param {
             name: name_of(node).into(),
             value,
             is_optional: node.has("="),
         });
+    }
+
+    /// `ref` and `out`, on a parameter or on an argument, tell overloads apart.
+    pub(super) fn mark_if_by_reference(&mut self, node: Node, value: ExprId) -> ExprId {
+        if has_modifier(node, "out") || has_modifier(node, "ref") {
+            return self.out.add(Expr::Borrowed {
+                value,
+                is_mutable: true,
+            });
+        }
+        value
     }
 
     /// A lambda, or a `delegate (…) { … }`. `expected` is the delegate that its place asks for.

@@ -1,6 +1,6 @@
 //! Numbers, strings, arrays, tuples and anonymous objects.
 
-use sliver_model::{Expr, ExprId, Record, Space, UNKNOWN, route_path::METHODS};
+use sliver_model::{Expr, ExprId, NOTHING, Record, Space, UNKNOWN, route_path::METHODS};
 use sliver_syntax::Node;
 
 use super::{Extractor, name_of, operands, types::simple_name, word};
@@ -82,9 +82,7 @@ impl Extractor {
         if texts.is_empty() {
             return expected;
         }
-        let string = self.keyword_type("string");
-        let array = self.standard_type("[]", string);
-        self.keep_texts(texts, array)
+        self.keep_texts(texts, NOTHING)
     }
 
     /// A short list of strings may be the methods of a route.

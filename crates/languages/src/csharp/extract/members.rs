@@ -1,6 +1,6 @@
 //! The members of types: methods, constructors, properties, fields, events and operators.
 
-use sliver_model::{DefId, EdgeKind, Expr, ExprId, Extension, Kind, Signature, Space};
+use sliver_model::{DefId, EdgeKind, Expr, ExprId, Extension, Kind, Signature, Space, Visibility};
 use sliver_syntax::{Nesting, Node, Typing};
 
 use super::{DATA, EXPLICIT, Extractor, Frame, METHOD, UNNAMED, after, has_modifier, name_of};
@@ -61,7 +61,7 @@ impl Extractor {
         let space = if interface.is_some() { EXPLICIT } else { space };
         let def = self.out.define(name, kind, space, node, body);
         self.out.def(def).is_static = has_modifier(node, "static") || has_modifier(node, "const");
-        self.out.def(def).is_public = has_modifier(node, "public");
+        self.out.def(def).visibility = visibility(node);
         if let Some(interface) = interface {
             self.owned_by(def, |this| this.type_of(interface));
         }
@@ -220,5 +220,19 @@ impl Extractor {
             this.annotate(def, node);
             this.visit_field(node, "value");
         });
+    }
+}
+
+fn visibility(member: Node) -> Visibility {
+    let is_in_interface = member.parent().parent().is("interface_declaration");
+    if has_modifier(member, "public") {
+        Visibility::Public
+    } else if has_modifier(member, "protected")
+        || has_modifier(member, "internal")
+        || is_in_interface
+    {
+        Visibility::Other
+    } else {
+        Visibility::Private
     }
 }

@@ -27,7 +27,8 @@ impl Extractor {
             "array_type" => {
                 let item = self.type_in(node);
                 self.visit_field(node, "rank");
-                self.standard_type("[]", item)
+                let is_grid = node.field_text("rank").contains(',');
+                self.standard_type(if is_grid { "[,]" } else { "[]" }, item)
             }
             "nullable_type" | "pointer_type" | "ref_type" | "scoped_type" => self.type_in(node),
             "tuple_type" => {

@@ -1,7 +1,7 @@
 //! Controllers: the routes that their attributes give, and those that they have by convention.
 
 use sliver_model::{
-    Kind, Name, route_path,
+    Kind, Name, Visibility, route_path,
     wiring::{Endpoint, Router},
 };
 use sliver_resolve::{Decoration, DefRef, Rule, Scan};
@@ -146,7 +146,10 @@ impl<'w> Action<'_, 'w> {
     /// Any public method of one of the framework's controllers is an action, but for its hooks.
     fn needs_no_attribute(&self, scan: &mut Scan<'_, 'w>) -> bool {
         let method = self.handler.get();
-        if !method.is_public || method.name.starts_with("OnAction") || method.name == "Dispose" {
+        if method.visibility != Visibility::Public
+            || method.name.starts_with("OnAction")
+            || method.name == "Dispose"
+        {
             return false;
         }
         let bases = scan.library_bases(self.class);
