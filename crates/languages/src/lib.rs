@@ -28,6 +28,8 @@ mod libraries;
 mod markdown;
 mod modules;
 mod name_level;
+#[cfg(feature = "php")]
+mod php;
 #[cfg(feature = "python")]
 mod python;
 mod roles;

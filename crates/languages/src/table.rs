@@ -192,11 +192,21 @@ pub static ROWS: &[Row] = &[
     #[cfg(feature = "php")]
     Row {
         language: Language::Php,
-        extensions: &["php"],
+        extensions: &["php", "phtml"],
         known_as: &["php"],
-        extract: by_tags!("php", tree_sitter_php::LANGUAGE_PHP),
+        extract: crate::php::extract::extract,
         statements: statements_by!(tree_sitter_php::LANGUAGE_PHP),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::php::SUPPORT,
+    },
+    #[cfg(feature = "php")]
+    Row {
+        // Its files end in `.blade.php`.
+        language: Language::Blade,
+        extensions: &[],
+        known_as: &[],
+        extract: crate::php::extract::blade::extract,
+        statements: |_| Statements::default(),
+        support: &crate::php::SUPPORT,
     },
     #[cfg(feature = "ruby")]
     Row {
@@ -241,6 +251,10 @@ pub fn detect(path: &str, text: &str) -> Language {
     #[cfg(feature = "typescript")]
     if crate::script::extract::angular::is_template(path, text) {
         return Language::Angular;
+    }
+    #[cfg(feature = "php")]
+    if path.ends_with(".blade.php") {
+        return Language::Blade;
     }
     let extension = paths::extension(path).to_ascii_lowercase();
     let row = if extension.is_empty() {

@@ -32,11 +32,6 @@ fn a_block_that_a_runner_takes_is_a_test() {
     assert!(has_tests(Language::Ruby, "RSpec.describe Cart do\nend"));
     assert!(has_tests(Language::Ruby, "it('pays') { pay }"));
     assert!(!has_tests(Language::Ruby, "table.describe"));
-    assert!(has_tests(
-        Language::Php,
-        "<?php it('pays', function () {});"
-    ));
-    assert!(!has_tests(Language::Php, "<?php test($value);"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ crate::labelled! {
         Cpp = "cpp",
         CSharp = "csharp",
         Php = "php",
+        Blade = "blade",
         Ruby = "ruby",
         Kotlin = "kotlin",
         Bash = "bash",
@@ -33,6 +34,7 @@ pub enum Family {
     Python,
     Go,
     Rust,
+    Php,
     Java,
     Prose,
     /// Indexed through a tags query alone: names and scopes, no types.
@@ -61,6 +63,7 @@ impl Language {
             | Self::Angular => Family::Script,
             Self::Python => Family::Python,
             Self::Go => Family::Go,
+            Self::Php | Self::Blade => Family::Php,
             Self::Rust => Family::Rust,
             Self::Java => Family::Java,
             Self::Markdown | Self::Html | Self::Text => Family::Prose,
@@ -71,6 +74,7 @@ impl Language {
     /// Whether a call written in this language can reach a definition written in `other`.
     pub fn can_call(self, other: Self) -> bool {
         let group = |language| match language {
+            Self::Blade => Self::Php,
             Self::C => Self::Cpp,
             Self::Kotlin => Self::Java,
             _ if language.family() == Family::Script => Self::TypeScript,

@@ -26,6 +26,9 @@ impl Graph<'_> {
         if found.is_empty() {
             found = self.named_with_module(name, &dotted)?;
         }
+        if found.is_empty() {
+            found = self.named_with_dollar(qualifier, name)?;
+        }
         if found.iter().any(|symbol| symbol.name == name) {
             found.retain(|symbol| symbol.name == name);
         }
@@ -35,6 +38,14 @@ impl Graph<'_> {
             found.extend(self.inherited(classes, name)?);
         }
         Ok(found)
+    }
+
+    /// A property of PHP has a `$` in its id and none in its name, and is typed either way.
+    fn named_with_dollar(&self, qualifier: &str, typed: &str) -> Result<Vec<Symbol>> {
+        let name = typed.trim_start_matches('$');
+        let qualified = format!("{qualifier}.${name}");
+        self.store
+            .symbols_qualified(name, qualified.trim_start_matches('.'))
     }
 
     /// Takes the first parts as a module, as in `models.query.QuerySet`.

@@ -1,7 +1,7 @@
 //! HTML pages and templates. They are searched and ranked as text, and their words are mentions.
 //! Only what ties them to code is extracted, for the rules of frameworks to read.
 
-mod jinja;
+pub mod jinja;
 mod semantics;
 pub mod templates;
 pub mod thymeleaf;

@@ -2,6 +2,7 @@
 //! it and run its tests. Each ecosystem is one [`Toolchain`]. Nothing is ever run.
 
 mod cargo;
+mod composer;
 mod dotnet;
 mod go;
 mod jvm;
@@ -48,7 +49,7 @@ const TOOLCHAINS: &[&dyn Toolchain] = &[
     &cargo::Cargo,
     &jvm::Jvm,
     &others::Bundler,
-    &others::Composer,
+    &composer::Composer,
     &dotnet::DotNet,
     &others::Native,
 ];

@@ -12,10 +12,6 @@ const GEMS: &[Library] = &[
     ("sinatra", "Sinatra"),
     ("sidekiq", "Sidekiq"),
 ];
-const PHP_PACKAGES: &[Library] = &[
-    ("laravel/framework", "Laravel"),
-    ("symfony/framework-bundle", "Symfony"),
-];
 
 pub struct Bundler;
 
@@ -53,46 +49,6 @@ fn ruby_runner(folder: Folder, test: &str) -> Option<&'static str> {
         Some("bundle exec rspec")
     } else if folder.has("bin/rails") {
         Some("bin/rails test")
-    } else {
-        None
-    }
-}
-
-pub struct Composer;
-
-impl Toolchain for Composer {
-    fn builds(&self, language: Language) -> bool {
-        language == Language::Php
-    }
-
-    fn is_manifest(&self, name: &str) -> bool {
-        name == "composer.json"
-    }
-
-    fn describe(&self, package: &Package) -> Result<Description> {
-        let folder = package.folder;
-        let manifest = folder.text("composer.json")?;
-        Ok(Description {
-            libraries: libraries_among(PHP_PACKAGES, |name| manifest.contains(name)),
-            entry_points: Vec::from_iter(folder.first_of(&["public/index.php", "index.php"])),
-            commands: Vec::from_iter(php_runner(&manifest).map(str::to_owned)),
-        })
-    }
-
-    fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {
-        let Some(folder) = Folder::of(files, &run.path).nearest_with(&["composer.json"]) else {
-            return Ok(None);
-        };
-        let runner = php_runner(&folder.text("composer.json")?);
-        Ok(runner.map(|runner| Invocation::of_file(folder, runner, &run.path)))
-    }
-}
-
-fn php_runner(manifest: &str) -> Option<&'static str> {
-    if manifest.contains("\"pestphp/pest\"") {
-        Some("vendor/bin/pest")
-    } else if manifest.contains("\"phpunit/phpunit\"") {
-        Some("vendor/bin/phpunit")
     } else {
         None
     }

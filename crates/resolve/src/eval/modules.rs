@@ -153,7 +153,7 @@ impl<'w> Evaluator<'w> {
     /// The files that provide a name, nearest to `from` first.
     pub fn providers(&mut self, name: &ProvidedName, from: &Unit) -> Vec<&'w Unit> {
         let mut units = self.providers_in_any_language(name, from);
-        units.retain(|unit| unit.language == self.unit.language);
+        units.retain(|unit| self.unit.language.can_call(unit.language));
         units
     }
 

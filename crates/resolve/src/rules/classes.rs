@@ -1,6 +1,6 @@
 //! What a rule may ask of classes.
 
-use sliver_model::Space;
+use sliver_model::{ModulePath, Space};
 
 use super::Scan;
 use crate::{DefRef, ExprRef, eval::Value};
@@ -48,6 +48,23 @@ impl<'w> Scan<'_, 'w> {
         self.evaluator.refuel();
         let instance = Value::Instance(class, Default::default());
         let found = self.evaluator.member(&instance, name, Space::ANY);
+        found.symbol.filter(|def| def.symbol().is_some())
+    }
+
+    /// Like [`Self::member`], in a language where a field may have the name of a method.
+    pub fn method(&mut self, class: DefRef<'w>, name: &str) -> Option<DefRef<'w>> {
+        self.evaluator.refuel();
+        let instance = Value::Instance(class, Default::default());
+        let found = self.evaluator.member(&instance, name, Space::METHOD);
+        found.symbol.filter(|def| def.symbol().is_some())
+    }
+
+    /// The repository's class that this file would get by importing `name` from `module`.
+    pub fn imported_class(&mut self, module: &str, name: &str) -> Option<DefRef<'w>> {
+        self.evaluator.refuel();
+        let path = ModulePath::Written(module.into());
+        let module = self.evaluator.import(self.unit(), &path).value;
+        let found = self.evaluator.member(&module, name, Space::TYPE);
         found.symbol.filter(|def| def.symbol().is_some())
     }
 

@@ -1,0 +1,98 @@
+//! Keeps a half-typed function from swallowing the code below it. Functions are told apart by
+//! their indentation, and one that does not end where it should is parsed without its body.
+
+use std::ops::Range;
+
+use sliver_model::pattern;
+use sliver_syntax::Tree;
+
+use super::GRAMMAR;
+
+pub(super) fn parse(text: &str) -> Tree<'_> {
+    let tree = GRAMMAR.parse(text, text.as_bytes());
+    if tree.problem.is_none() {
+        return tree;
+    }
+    let mut source = text.as_bytes().to_vec();
+    for range in functions(text) {
+        let function = &text.as_bytes()[range.clone()];
+        if is_contained(function) {
+            continue;
+        }
+        let emptied = without_body(function).filter(|emptied| is_contained(emptied));
+        source[range].copy_from_slice(&emptied.unwrap_or_else(|| blanked(function)));
+    }
+    if source == text.as_bytes() {
+        return tree;
+    }
+    let mut repaired = GRAMMAR.parse(text, &source);
+    repaired.problem = tree.problem;
+    repaired
+}
+
+/// The same lines, with nothing on them.
+pub(super) fn blanked(code: &[u8]) -> Vec<u8> {
+    let blank = |&byte: &u8| if byte == b'\n' { byte } else { b' ' };
+    code.iter().map(blank).collect()
+}
+
+/// The named functions that are not inside another.
+fn functions(text: &str) -> Vec<Range<usize>> {
+    let head =
+        pattern!(r"^(?:(?:abstract|final|public|protected|private|static) +)*function +&?\w");
+    let next = pattern!(
+        r"^(?:\}|/\*\*|#\[|(?:abstract|final|public|protected|private|class|interface|trait|enum|const)\b)"
+    );
+    let mut found = Vec::new();
+    let mut open: Option<(usize, usize)> = None;
+    let mut at = 0;
+    for line in text.split_inclusive('\n') {
+        let code = line.trim_start();
+        let indent = line.len() - code.len();
+        let is_head = head.is_match(code);
+        if let Some((start, own_indent)) = open
+            && indent <= own_indent
+            && (is_head || next.is_match(code))
+        {
+            let is_own_brace = indent == own_indent && code.starts_with('}');
+            found.push(start..if is_own_brace { at + indent + 1 } else { at });
+            open = None;
+        }
+        if is_head && open.is_none() {
+            open = Some((at, indent));
+        }
+        at += line.len();
+    }
+    found.extend(open.map(|(start, _)| start..text.len()));
+    found
+}
+
+/// Whether a method that follows this function is still read as one.
+fn is_contained(function: &[u8]) -> bool {
+    let function = String::from_utf8_lossy(function);
+    let trial =
+        format!("<?php class A {{\n{function}\npublic function after() {{ f('', \"\"); }} }}");
+    let tree = GRAMMAR.parse(&trial, trial.as_bytes());
+    let Some(class) = tree.root().child("class_declaration") else {
+        return false;
+    };
+    let mut members = class.items("body");
+    let starts_well = members
+        .next()
+        .is_some_and(|first| first.is("method_declaration"));
+    starts_well
+        && members.last().is_some_and(|last| {
+            last.text().starts_with("public function after") && last.end() < class.end()
+        })
+}
+
+fn without_body(function: &[u8]) -> Option<Vec<u8>> {
+    let brace = function.iter().position(|&byte| byte == b'{')?;
+    let last = function
+        .iter()
+        .rposition(|byte| !byte.is_ascii_whitespace())?;
+    let mut emptied = function[..=brace].to_vec();
+    emptied.extend(blanked(&function[brace + 1..]));
+    emptied[last] = if last == brace { b';' } else { b'}' };
+    Some(emptied)
+}

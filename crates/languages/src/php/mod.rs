@@ -1,0 +1,18 @@
+//! PHP, and Blade's templates.
+
+mod conventions;
+pub mod extract;
+mod frameworks;
+mod libraries;
+mod modules;
+mod semantics;
+
+use crate::table::Support;
+
+pub static SUPPORT: Support = Support {
+    semantics: &Php,
+    modules: &Php,
+    conventions: &Php,
+};
+
+struct Php;
