@@ -140,6 +140,10 @@ describe('the command', () => {
     [`web/test/${file}`]: `${head}import { price } from '../shop';\nit('x', () => price());\n`,
     ...more,
   });
+  const kotlin = (sourceSet) => ({
+    'src/main/kotlin/Shop.kt': 'fun price() {}\n',
+    [`src/${sourceSet}/kotlin/Carts.kt`]: 'class CartTest {\n  @Test fun `sums up`() = price()\n  @Test fun other() {}\n}\n',
+  });
   const java = (folder) => ({
     [`${folder}src/main/java/Shop.java`]: 'class Shop { static void price() {} }\n',
     [`${folder}src/test/java/CartTest.java`]: 'class CartTest {\n  @Test void sums() { Shop.price(); }\n}\n',
@@ -199,6 +203,21 @@ describe('the command', () => {
       'Gradle',
       { 'settings.gradle': '', gradlew: '', 'app/build.gradle': '', ...java('app/') },
       './gradlew -p app test --tests CartTest.sums # app/src/test/java/CartTest.java',
+    ],
+    [
+      'Gradle, in Kotlin',
+      { 'build.gradle.kts': '', ...kotlin('test') },
+      "gradle :test --tests 'CartTest.sums up' # src/test/kotlin/Carts.kt",
+    ],
+    [
+      'Kotlin Multiplatform',
+      { 'build.gradle.kts': '', ...kotlin('commonTest') },
+      "gradle :jvmTest --tests 'CartTest.sums up' # src/commonTest/kotlin/Carts.kt",
+    ],
+    [
+      'Android',
+      { 'build.gradle.kts': 'android {\n}\n', ...kotlin('test') },
+      "gradle :testDebugUnitTest --tests 'CartTest.sums up' # src/test/kotlin/Carts.kt",
     ],
   ]) {
     test(`for ${runner}`, async () => assert.equal(await tests(files, 'price'), `tests (1)\n  ${expected}\n`));

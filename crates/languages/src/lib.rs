@@ -23,6 +23,8 @@ mod html;
 mod installed;
 #[cfg(feature = "java")]
 mod java;
+#[cfg(feature = "kotlin")]
+mod kotlin;
 mod libraries;
 #[cfg(feature = "markdown")]
 mod markdown;

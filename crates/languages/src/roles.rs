@@ -150,7 +150,17 @@ pub fn is_in_product(path: &str) -> bool {
 
 fn is_in_test_folder(path: &str) -> bool {
     let mut words = paths::parent(path).split(['/', '_', '-']);
-    is_in_folder(path, TEST_FOLDERS) || words.any(|word| TEST_FOLDER_WORDS.contains(&word))
+    is_in_folder(path, TEST_FOLDERS)
+        || words.any(|word| TEST_FOLDER_WORDS.contains(&word))
+        || is_in_test_source_set(path)
+}
+
+/// Gradle's `src/commonTest/kotlin` or `src/integrationTest/java`.
+fn is_in_test_source_set(path: &str) -> bool {
+    ["Test/kotlin/", "Test/java/"].iter().any(|ending| {
+        let before = path.split_once(ending).map(|(before, _)| before);
+        before.is_some_and(|before| paths::file_name(paths::parent(before)) == "src")
+    })
 }
 
 fn is_in_folder(path: &str, names: &[&str]) -> bool {

@@ -222,9 +222,9 @@ pub static ROWS: &[Row] = &[
         language: Language::Kotlin,
         extensions: &["kt", "kts"],
         known_as: &[],
-        extract: by_tags!("kotlin", tree_sitter_kotlin_ng::LANGUAGE),
-        statements: statements_by!(tree_sitter_kotlin_ng::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        extract: crate::kotlin::extract::extract,
+        statements: crate::kotlin::syntax::statements,
+        support: &crate::kotlin::SUPPORT,
     },
     #[cfg(feature = "bash")]
     Row {

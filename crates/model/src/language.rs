@@ -65,7 +65,7 @@ impl Language {
             Self::Go => Family::Go,
             Self::Php | Self::Blade => Family::Php,
             Self::Rust => Family::Rust,
-            Self::Java => Family::Java,
+            Self::Java | Self::Kotlin => Family::Java,
             Self::Markdown | Self::Html | Self::Text => Family::Prose,
             _ => Family::NameLevel,
         }

@@ -24,6 +24,9 @@ pub use facts::{
     Interface, ModulePath, Namespaces, Param, ProjectImport, Provider, Record, Return, Signature,
     Site, Space, Visibility,
 };
+pub use facts::{
+    OBJECT_OF_CLASS, PRIMARY_CONSTRUCTOR, Purpose, Search, TRAILING_LABEL, Undeclared,
+};
 pub use ids::{DefId, ExprId, FileId, NOTHING, SymbolId, UNKNOWN};
 pub use index_status::IndexStatus;
 use labelled::labelled;

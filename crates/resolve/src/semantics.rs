@@ -1,6 +1,6 @@
 //! The questions that the evaluator asks of a language. Each default is the plainest answer.
 
-use sliver_model::{Def, EdgeKind, Interface};
+use sliver_model::{Def, EdgeKind, Interface, Name, Purpose};
 
 use crate::{DefRef, Library, Module, Package, Probe, ProvidedName, Rule, Unit};
 
@@ -141,6 +141,23 @@ pub trait Semantics: Sync {
         Conformance::Declared
     }
 
+    // Other languages of the same platform
+
+    /// What the prelude calls a standard type that another language names.
+    fn own_name_for<'a>(&self, foreign: &'a str) -> &'a str {
+        foreign
+    }
+
+    /// The class by which another language reaches the top-level names of a file.
+    fn file_class(&self, _unit: &Unit) -> Option<Name> {
+        None
+    }
+
+    /// The method of another language that this use of a property stands for.
+    fn accessor_name(&self, _property: &str, _purpose: Purpose) -> Option<Name> {
+        None
+    }
+
     // Frameworks
 
     fn rules(&self) -> &'static [Rule] {
@@ -178,6 +195,11 @@ pub trait Semantics: Sync {
     /// Whether a function can stand for an instance of this type, as its one abstract method.
     fn takes_function(&self, _declared: &Def) -> bool {
         false
+    }
+
+    /// The method that lets an object be called, where names are found by a search.
+    fn call_operator(&self) -> Option<&'static str> {
+        None
     }
 
     /// The edge to a function that is called through a variable that holds it.

@@ -14,7 +14,7 @@ struct Word<'t> {
 /// `explained` is [`Facts::explained_words`](sliver_model::Facts::explained_words).
 pub fn count_mentions(language: Language, text: &str, explained: &[u32]) -> MentionCounter {
     let family = language.family();
-    let names_have_dollars = matches!(family, Family::Script | Family::Java);
+    let names_have_dollars = family == Family::Script || language == Language::Java;
     let is_letter = |c: char| is_word_letter(c) || c == '$' && names_have_dollars;
 
     let mut counter = MentionCounter::default();

@@ -15,4 +15,4 @@ pub static SUPPORT: Support = Support {
     conventions: &Java,
 };
 
-struct Java;
+pub struct Java;

@@ -111,6 +111,20 @@ impl Semantics for Java {
         ProvidedName::exports(&package_of(unit), &unit.interface)
     }
 
+    fn own_name_for<'a>(&self, foreign: &'a str) -> &'a str {
+        match foreign {
+            "Any" => "Object",
+            "Array" => "$array",
+            "Char" => "$char",
+            "Int" | "$integer" => "$int",
+            "MutableCollection" => "Collection",
+            "MutableList" => "List",
+            "MutableMap" => "Map",
+            "MutableSet" => "Set",
+            _ => foreign,
+        }
+    }
+
     fn method_choice(&self) -> MethodChoice {
         MethodChoice::ByArguments
     }

@@ -17,6 +17,9 @@ const MANIFESTS: &[&str] = &[
     "settings.gradle.kts",
 ];
 const GRADLE_ROOTS: &[&str] = &["settings.gradle", "settings.gradle.kts", "gradlew"];
+/// Android's `test` only gathers the tasks of its variants, and takes no `--tests`.
+const ANDROID_TASK: &str = "testDebugUnitTest";
+const DEVICE_TASK: &str = "connectedAndroidTest";
 const LIBRARIES: &[Library] = &[
     ("org.springframework.boot", "Spring Boot"),
     ("io.quarkus", "Quarkus"),
@@ -68,7 +71,7 @@ impl Toolchain for Jvm {
         if module.has(POM) {
             Ok(Some(maven_invocation(module, run)))
         } else {
-            Ok(Some(gradle_invocation(module, run)))
+            gradle_invocation(module, run).map(Some)
         }
     }
 }
@@ -105,49 +108,80 @@ fn maven_invocation(module: Folder, run: &TestRun) -> Invocation {
     Invocation::new(root, program, style, selectors(run, '#'))
 }
 
-fn gradle_invocation(module: Folder, run: &TestRun) -> Invocation {
+fn gradle_invocation(module: Folder, run: &TestRun) -> Result<Invocation> {
     let root = module.nearest_with(GRADLE_ROOTS).unwrap_or(module);
-    // A source set such as `src/integrationTest` is run by the task of its name.
+    let task = quoted(&gradle_task(module, run)?);
+    // A project's name need not be that of its folder.
+    let program = if root.path == module.path {
+        format!("{} :{task}", gradle(root))
+    } else {
+        let project = quoted(&as_operand(root.way_to(module.path)));
+        format!("{} -p {project} {task}", gradle(root))
+    };
+    // The task that runs on a device takes no `--tests`.
+    if task == DEVICE_TASK {
+        return Ok(Invocation::new(root, program, Style::Words, Vec::new()));
+    }
+    let style = Style::Repeated("--tests");
+    Ok(Invocation::new(root, program, style, selectors(run, '.')))
+}
+
+/// A source set such as `src/integrationTest` is mostly run by the task of its name.
+fn gradle_task(module: Folder, run: &TestRun) -> Result<String> {
     let source_set = module
         .way_to(&run.path)
         .strip_prefix("src/")
         .and_then(|rest| rest.split('/').next());
-    let task = source_set
-        .filter(|name| name.ends_with("Test"))
-        .unwrap_or("test");
-    let mut program = gradle(root).to_owned();
-    if root.path != module.path {
-        // A project's name need not be that of its folder.
-        program += &format!(" -p {}", quoted(&as_operand(root.way_to(module.path))));
-    }
-    program += &format!(
-        " {}",
-        quoted(&format!(
-            "{}{task}",
-            if root.path == module.path { ":" } else { "" }
-        ))
-    );
-    Invocation::new(
-        root,
-        program,
-        Style::Repeated("--tests"),
-        selectors(run, '.'),
-    )
+    let task = match source_set.filter(|name| name.ends_with("Test")) {
+        Some("commonTest") => "jvmTest",
+        Some("androidTest" | "androidInstrumentedTest") => DEVICE_TASK,
+        Some("androidUnitTest") => ANDROID_TASK,
+        Some(name) => name,
+        None if is_android(module)? => ANDROID_TASK,
+        None => "test",
+    };
+    Ok(task.to_owned())
+}
+
+fn is_android(module: Folder) -> Result<bool> {
+    let script = module.text("build.gradle")? + &module.text("build.gradle.kts")?;
+    Ok(script.lines().any(|line| line.starts_with("android {")))
 }
 
 /// `Outer$Inner`, and a method after `separator`.
 fn selectors(run: &TestRun, separator: char) -> Vec<String> {
     if run.cases.is_empty() {
-        return vec![paths::stem(&run.path).to_owned()];
+        return classes_of(run);
     }
     let mut selectors = Vec::new();
     for case in &run.cases {
-        selectors.push(match case.title().rsplit_once('.') {
+        let title = case.title().replace('`', "");
+        selectors.push(match title.rsplit_once('.') {
             Some((class, method)) if case.kind.is_callable() => {
                 format!("{}{separator}{method}", class.replace('.', "$"))
             }
-            _ => case.title().replace('.', "$"),
+            _ => title.replace('.', "$"),
         });
     }
     selectors
+}
+
+/// A Kotlin file may hold several classes, and none need have its name.
+fn classes_of(run: &TestRun) -> Vec<String> {
+    let mut classes = Vec::new();
+    for case in &run.all_cases {
+        let outermost = case
+            .title()
+            .split('.')
+            .next()
+            .unwrap_or_default()
+            .replace('`', "");
+        if !classes.contains(&outermost) {
+            classes.push(outermost);
+        }
+    }
+    if classes.is_empty() {
+        classes.push(paths::stem(&run.path).to_owned());
+    }
+    classes
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, ExprId, Name, Space};
+use crate::{DefId, ExprId, Name, Search, Space, Undeclared};
 
 /// Loops, indexing, `await` and the like have no variant: extractors spell them as the members that the language's
 /// prelude declares, such as `__iter__` or `$element`.
@@ -22,6 +22,13 @@ pub enum Expr {
     Def(DefId),
     Import(ModulePath),
     Member(ExprId, Name, Space),
+    Search(Box<Search>),
+    /// What a lambda of the type `function` is given, or `otherwise` if that type has no such thing.
+    Given {
+        function: ExprId,
+        what: Undeclared,
+        otherwise: ExprId,
+    },
     /// The first alternative that is found.
     FirstFound(Vec<ExprId>),
     /// Any of the alternatives: a union, or a variable assigned twice.
@@ -134,10 +141,14 @@ pub enum ModulePath {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Signature {
     pub type_params: Vec<ExprId>,
+    /// The type that it extends, if it is an extension that a [`Search`] finds.
+    pub receiver: ExprId,
     /// Without the receiver.
     pub params: Vec<Param>,
     /// Whether the last parameter repeats. Its type is then that of one argument.
     pub is_variadic: bool,
+    /// How many parameters follow the one that repeats, where it need not be the last.
+    pub params_after_repeated: u32,
     /// Whether it is declared without a body.
     pub is_abstract: bool,
     pub returns: ExprId,
@@ -167,6 +178,14 @@ pub struct Field {
 }
 
 impl Signature {
+    pub fn repeated_position(&self) -> Option<usize> {
+        if !self.is_variadic {
+            return None;
+        }
+        let from_end = 1 + self.params_after_repeated as usize;
+        self.params.len().checked_sub(from_end)
+    }
+
     /// Whether a call may pass this many arguments.
     pub fn takes(&self, count: usize) -> bool {
         let required = self
@@ -239,6 +258,15 @@ impl Expr {
             | Self::Injected { asker: id, .. }
             | Self::Borrowed { value: id, .. }
             | Self::Spread(id) => visit(id),
+            Self::Search(search) => search.for_each_operand(visit),
+            Self::Given {
+                function,
+                otherwise,
+                ..
+            } => {
+                visit(function);
+                visit(otherwise);
+            }
             Self::Typed { value, written } => {
                 visit(value);
                 visit(written);
@@ -292,6 +320,7 @@ impl Expr {
             Self::Function(signature) => {
                 let Signature {
                     type_params,
+                    receiver,
                     params,
                     returns,
                     ..
@@ -300,7 +329,7 @@ impl Expr {
                     .iter_mut()
                     .map(|param| &mut param.value)
                     .chain(type_params)
-                    .chain([returns])
+                    .chain([receiver, returns])
                     .for_each(visit);
             }
             Self::Record(record) => record.for_each_value(visit),

@@ -6,11 +6,15 @@
 mod expr;
 mod interface;
 mod namespaces;
+mod search;
 mod space;
 
 pub use expr::{Expr, Field, ModulePath, Param, Record, Signature};
 pub use interface::{AddedMember, Attachment, Attribute, Def, Interface, Provider, Visibility};
 pub use namespaces::{Extension, Namespaces, ProjectImport};
+pub use search::{
+    OBJECT_OF_CLASS, PRIMARY_CONSTRUCTOR, Purpose, Search, TRAILING_LABEL, Undeclared,
+};
 use serde::{Deserialize, Serialize};
 pub use space::Space;
 

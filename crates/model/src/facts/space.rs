@@ -12,6 +12,10 @@ impl Space {
     /// For languages in which a field and a method may share a name.
     pub const METHOD: Self = Self(4);
     pub const MACRO: Self = Self(8);
+    /// A property that is declared away from its type. Its value is the function that reads it.
+    pub const EXTENSION_PROPERTY: Self = Self(32);
+    /// A field that is also a parameter of its constructor, and so is named by an argument's label.
+    pub const LABEL: Self = Self(128);
     /// A function of a type that takes no receiver, where only a path can reach one.
     pub const ASSOCIATED: Self = Self(16);
     pub const ANY: Self = Self(31);

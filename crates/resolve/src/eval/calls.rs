@@ -1,6 +1,6 @@
 //! Calls: what can be called, and what a call returns.
 
-use sliver_model::{EdgeKind, Expr, ExprId, Kind, Space};
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, PRIMARY_CONSTRUCTOR, Space};
 
 use super::{Callable, Evaluator, External, Found, Value, generics::bind_params};
 use crate::{DefRef, unit::ExprRef};
@@ -170,10 +170,16 @@ impl<'w> Evaluator<'w> {
     }
 
     /// Those of the nearest class that has any.
-    fn constructors(&mut self, class: DefRef<'w>) -> Vec<Callable<'w>> {
+    pub(super) fn constructors(&mut self, class: DefRef<'w>) -> Vec<Callable<'w>> {
         let mut found = Vec::new();
         for ancestor in &self.lineage(class).ancestors {
             let bindings = bind_params(ancestor.def, &ancestor.args);
+            if let Expr::Record(record) = ancestor.def.value().get() {
+                for id in record.get(PRIMARY_CONSTRUCTOR, Space::METHOD) {
+                    let function = self.eval(ancestor.def.expr(id)).value;
+                    found.extend(self.callables(&function.substitute(&bindings)));
+                }
+            }
             for member in self.all_members(ancestor.def) {
                 if member.get().kind == Kind::Constructor {
                     let function = self.definition(member).value.substitute(&bindings);

@@ -18,6 +18,17 @@ impl<'w> Evaluator<'w> {
         let callee = self.eval(call.callee);
         let overloads = self.overloads(&callee.value, &call);
         let Some(chosen) = self.choose(&overloads, &call) else {
+            // Calling an interface makes one of a function.
+            if let Value::Static(class) = callee.value
+                && self.semantics.takes_function(class.get())
+            {
+                let context = self.eval(context);
+                if context.value.class() == Some(class) {
+                    return context;
+                }
+                let written = self.values(call.callee.unit, call.type_args);
+                return Value::Instance(class, written).into();
+            }
             return Found::default();
         };
         let position = match call.args.get(index) {

@@ -91,6 +91,15 @@ impl External {
         matches!(self.nature, Nature::Holder | Nature::Unproven)
     }
 
+    /// Whether it is a type or an instance of one, going by how types are named.
+    pub fn is_type(&self) -> bool {
+        self.nature != Nature::Holder
+            && self.last_name().is_some_and(|name| {
+                is_named_like_class(name)
+                    || self.nature == Nature::Class && self.starts_with_capital()
+            })
+    }
+
     /// The first segment of its path.
     pub fn top_module(&self) -> Option<&str> {
         self.path.as_deref()?.split(['.', '/']).next()

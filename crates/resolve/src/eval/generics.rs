@@ -127,6 +127,10 @@ impl<'w> Evaluator<'w> {
             if !param.is_generic() {
                 continue;
             }
+            let arg = match arg.get() {
+                Expr::Labelled(_, value) => arg.at(*value),
+                _ => arg,
+            };
             if index >= untyped_from && matches!(arg.get(), Expr::Function(_) | Expr::Record(_)) {
                 waiting.push((param, arg));
             } else {

@@ -21,6 +21,7 @@ mod namespaces;
 mod overloads;
 mod parts;
 mod records;
+mod search;
 mod type_members;
 mod value;
 
@@ -34,6 +35,7 @@ use generics::bind_params;
 use lineage::{Attached, Lineage};
 use modules::ExportKey;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use search::Searched;
 use sliver_model::{Dependency, Expr, ExprId, FileId, Kind, ProjectImport, Space};
 pub use value::{Callable, Value};
 
@@ -66,6 +68,7 @@ pub struct Evaluator<'w> {
     project_imports: FxHashMap<FileId, Rc<[ProjectImport]>>,
     /// For a file, those whose providers it can ask for.
     provider_files: FxHashMap<FileId, Vec<&'w Unit>>,
+    searches: FxHashMap<ExprId, Searched<'w>>,
     /// How often a cycle or a limit cut an evaluation short.
     cuts: u32,
     depth: u32,
@@ -92,6 +95,7 @@ impl<'w> Evaluator<'w> {
             extensions: FxHashMap::default(),
             project_imports: FxHashMap::default(),
             provider_files: FxHashMap::default(),
+            searches: FxHashMap::default(),
             cuts: 0,
             depth: 0,
             fuel: FUEL,
@@ -206,6 +210,12 @@ impl<'w> Evaluator<'w> {
             Expr::Member(receiver, name, space) => {
                 self.member_expr(expr.at(*receiver), name, *space)
             }
+            Expr::Search(search) => self.search(expr, search),
+            Expr::Given {
+                function,
+                what,
+                otherwise,
+            } => self.given(expr.at(*function), *what, expr.at(*otherwise)),
             Expr::FirstFound(ids) => self.first_found(ids, |this, &id| this.eval(expr.at(id))),
             Expr::Either(ids) => {
                 Found::either(ids.iter().map(|&id| self.eval(expr.at(id))).collect())
@@ -310,8 +320,8 @@ impl<'w> Evaluator<'w> {
         for signature in self.values(unit, ids).iter() {
             overloads.extend(self.callables(signature));
         }
-        // The implementation's own signature is not one that callers see.
-        overloads.pop_if(|last| !last.signature.is_abstract);
+        // The implementation's own signature is not one that callers see, unless it is a symbol.
+        overloads.pop_if(|last| !last.signature.is_abstract && last.def.is_none());
         Value::Function(overloads.into())
     }
 

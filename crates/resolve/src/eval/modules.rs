@@ -95,6 +95,11 @@ impl<'w> Evaluator<'w> {
         if from.semantics.has_namespaces() {
             return self.in_namespaces(from, name, space);
         }
+        let name = if from.language == self.unit.language {
+            name
+        } else {
+            self.semantics.own_name_for(name)
+        };
         let found = match self.semantics.package_of(from) {
             Some(package) if space == Space::MACRO => self.in_package(&package, from, name, space),
             _ => self.in_prelude(name, space),
@@ -142,7 +147,14 @@ impl<'w> Evaluator<'w> {
         space: Space,
     ) -> Found<'w> {
         let providers = self.providers(&ProvidedName::top_level(package, name), from);
-        self.first_found(providers, |this, unit| this.export(unit, name, space))
+        self.first_found(providers, |this, unit| {
+            let exported = this.export(unit, name, space);
+            if !exported.is_found() && unit.semantics.file_class(unit).as_deref() == Some(name) {
+                this.log_name(unit, WHOLE_MODULE);
+                return Value::File(unit).into();
+            }
+            exported
+        })
     }
 
     pub fn is_provided(&mut self, name: &ProvidedName) -> bool {

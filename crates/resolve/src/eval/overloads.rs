@@ -1,6 +1,6 @@
 //! Chooses among the overloads of a function by how well the arguments fit them.
 
-use sliver_model::{Expr, Kind};
+use sliver_model::{Expr, Kind, TRAILING_LABEL};
 
 use super::{Call, Callable, Evaluator, External, Value};
 use crate::{DefRef, unit::ExprRef};
@@ -22,12 +22,15 @@ impl<'w> Callable<'w> {
     /// The parameter that an argument is for: the one of its label, or else of its own position.
     pub(super) fn position_of(&self, arg: ExprRef, index: usize) -> Option<usize> {
         match arg.get() {
+            Expr::Labelled(label, _) if label == TRAILING_LABEL => {
+                self.signature.params.len().checked_sub(1)
+            }
             Expr::Labelled(label, _) => self
                 .signature
                 .params
                 .iter()
                 .position(|param| param.name == *label),
-            _ => Some(index),
+            _ => Some(index.min(self.signature.repeated_position().unwrap_or(index))),
         }
     }
 }

@@ -19,6 +19,7 @@ use sliver_model::{Expr, ExprId, Facts, ModulePath, Name, SymbolId, wiring::Wiri
 
 use crate::{ExprRef, Unit, eval::Evaluator};
 
+#[derive(Clone, Copy)]
 pub struct Rule {
     /// The rule is on if any file imports one of these, or a module inside it, or if the file's
     /// manifest declares one. With none, it is always on.

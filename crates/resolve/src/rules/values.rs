@@ -55,7 +55,11 @@ impl<'w> Scan<'_, 'w> {
                 let last = all.next_back()?;
                 all.find(|&one| self.eval(one).is_found()).unwrap_or(last)
             }
-            Expr::Def(_) | Expr::Global(..) | Expr::Import(_) | Expr::Member(..) => {
+            Expr::Def(_)
+            | Expr::Global(..)
+            | Expr::Import(_)
+            | Expr::Member(..)
+            | Expr::Search(_) => {
                 return self.step_through_name(expr, nesting);
             }
             _ => return None,
@@ -223,6 +227,10 @@ impl<'w> Scan<'_, 'w> {
             Expr::Member(receiver, name, _) if found.symbol.and_then(DefRef::symbol).is_none() => {
                 let outer = self.library_path_within(origin.at(*receiver), steps)?;
                 return Some(format!("{outer}.{name}"));
+            }
+            Expr::Search(search) if found.symbol.and_then(DefRef::symbol).is_none() => {
+                let outer = self.library_path_within(origin.at(search.receiver?), steps)?;
+                return Some(format!("{outer}.{}", search.name));
             }
             _ => return None,
         };

@@ -1,6 +1,6 @@
 //! Finds the name that a site uses, and what that name is looked up on.
 
-use sliver_model::{Expr, ModulePath, NameForm, paths};
+use sliver_model::{Expr, ModulePath, NameForm, Search, paths};
 
 use crate::{SpecialMember, unit::ExprRef};
 
@@ -84,6 +84,7 @@ impl<'w> Access<'w> {
                     ..self
                 })
             }
+            Expr::Search(search) if !self.is_through_variable => Some(self.searched(search)),
             Expr::Implementation { name, .. } => Some(Self { name, ..self }),
             _ if self.is_through_variable => None,
             Expr::Global(name, _) | Expr::Injected { name, .. } => Some(Self {
@@ -98,6 +99,28 @@ impl<'w> Access<'w> {
             }),
             Expr::Import(path) => self.named_after(path),
             _ => None,
+        }
+    }
+
+    fn searched(self, search: &'w Search) -> Self {
+        let imported = search.imports.first().map(|&id| self.expr.at(id).get());
+        let name = match imported {
+            Some(Expr::Member(_, original, _)) => original,
+            _ => &search.name,
+        };
+        let implicit = self.expr.at(search.implicit_receivers).get();
+        let may_be_member = search.receiver.is_some()
+            || !name.starts_with(char::is_uppercase)
+                && matches!(implicit, Expr::Tuple(receivers) if !receivers.is_empty());
+        Self {
+            name,
+            form: if may_be_member {
+                NameForm::Member
+            } else {
+                NameForm::Bare
+            },
+            receiver: search.receiver.map(|id| self.expr.at(id)),
+            ..self
         }
     }
 

@@ -21,6 +21,8 @@ pub struct NameUse<'w> {
     picked: Option<Picked<'w>>,
     /// What the name is looked up on, if anything.
     receiver: Option<Found<'w>>,
+    /// Whether the search for the name could have ended elsewhere.
+    is_doubtful: bool,
 }
 
 struct Overload<'w> {
@@ -39,9 +41,17 @@ impl<'w> NameUse<'w> {
     pub fn evaluate(evaluator: &mut Evaluator<'w>, site: &Site, expr: ExprRef<'w>) -> Self {
         let mut found = evaluator.eval(expr);
         let mut access = Access::of(expr, |alternative| evaluator.eval(alternative).is_found());
-        let receiver = access
+        let mut receiver = access
             .and_then(|access| access.receiver)
             .map(|receiver| evaluator.eval(receiver));
+        let mut is_doubtful = false;
+        if let Some(searched) = access.and_then(|access| evaluator.searched(access.expr)) {
+            receiver = searched.receiver;
+            is_doubtful = searched.is_doubtful;
+            if searched.is_no_symbol {
+                access = None;
+            }
+        }
         if let Some(access) = &mut access {
             // `const { save } = store; save()` calls the member.
             if access.is_through_variable {
@@ -69,6 +79,7 @@ impl<'w> NameUse<'w> {
             found,
             picked: Picked::of(expr),
             receiver,
+            is_doubtful,
         }
     }
 
@@ -229,6 +240,9 @@ impl<'w> NameUse<'w> {
 
     /// Whether the receiver may be of a type on which the name means something else.
     fn has_other_meanings(&self, evaluator: &mut Evaluator<'w>) -> bool {
+        if self.is_doubtful {
+            return true;
+        }
         let (Some(receiver), Some(access)) = (&self.receiver, self.access) else {
             return false;
         };
@@ -277,7 +291,7 @@ impl<'w> NameUse<'w> {
             .receiver
             .as_ref()
             .is_some_and(|receiver| receiver.is_inferred || receiver.is_partial);
-        if is_inferred || self.is_through_variable() {
+        if is_inferred || self.is_doubtful || self.is_through_variable() {
             Confidence::Inferred
         } else {
             Confidence::Written

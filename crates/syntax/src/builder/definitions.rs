@@ -49,7 +49,7 @@ impl Builder {
     }
 
     /// Its qualified name may not be unique until [`Self::number_namesake`] has seen it.
-    pub(crate) fn define_unnumbered(
+    pub fn define_unnumbered(
         &mut self,
         prefix: Option<&str>,
         name: &str,
@@ -88,7 +88,7 @@ impl Builder {
     }
 
     /// Adds `~2`, `~3` and so on to a qualified name that is taken.
-    pub(crate) fn number_namesake(&mut self, def: DefId) {
+    pub fn number_namesake(&mut self, def: DefId) {
         let qualified = &mut self.interface.defs[def.index()].qualified;
         let count = self.name_counts.entry(qualified.clone()).or_default();
         *count += 1;

@@ -81,6 +81,7 @@ impl Extractor {
             is_variadic: node.items("parameters").any(is_variadic),
             is_abstract: body.is_none(),
             returns,
+            ..Signature::default()
         })
     }
 

@@ -6,7 +6,7 @@ use sliver_syntax::{Node, ScopeKind};
 use super::{Extractor, Frame};
 
 /// What JUnit 4 and 5, and TestNG, mark a test case with.
-const TEST_ANNOTATIONS: [&str; 6] = [
+pub const TEST_ANNOTATIONS: [&str; 6] = [
     "Test",
     "ParameterizedTest",
     "RepeatedTest",

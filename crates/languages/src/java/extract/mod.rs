@@ -10,6 +10,7 @@ mod methods;
 mod statements;
 mod types;
 
+pub use methods::TEST_ANNOTATIONS;
 use sliver_model::{ExprId, Facts, ModulePath, Name, UNKNOWN};
 use sliver_syntax::{Builder, Grammar, Node, Reassignments, Typing};
 

@@ -17,7 +17,13 @@ pub const RULE: Rule = Rule {
 
 const VERBS: &[&str] = &["delete", "get", "head", "options", "patch", "post", "put"];
 const FLUENT_CLIENTS: &[&str] = &["MockMvcTester", "RestClient", "WebClient", "WebTestClient"];
-const TEMPLATES: &[&str] = &["RestOperations", "RestTemplate", "TestRestTemplate"];
+/// Kotlin gives MockMvc a method for each verb.
+const TEMPLATES: &[&str] = &[
+    "MockMvc",
+    "RestOperations",
+    "RestTemplate",
+    "TestRestTemplate",
+];
 /// How many calls may be chained to a request's builder before it is performed.
 const MAX_CHAINED: usize = 32;
 

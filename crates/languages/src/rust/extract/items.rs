@@ -123,6 +123,7 @@ impl Extractor {
                 .any(|last| last.is("variadic_parameter")),
             is_abstract: node.field("body").is_none(),
             returns,
+            ..Signature::default()
         })
     }
 

@@ -50,8 +50,8 @@ impl Extractor {
             type_params: vec![held],
             params: vec![unnamed_param(wrapped)],
             is_variadic: true,
-            is_abstract: false,
             returns: held,
+            ..Signature::default()
         })
     }
 

@@ -1,0 +1,17 @@
+//! Kotlin. It shares its packages, its libraries and Spring's rules with Java.
+
+mod conventions;
+pub mod extract;
+mod routers;
+mod semantics;
+pub mod syntax;
+
+use crate::{java, table::Support};
+
+pub static SUPPORT: Support = Support {
+    semantics: &Kotlin,
+    modules: &java::Java,
+    conventions: &Kotlin,
+};
+
+struct Kotlin;
