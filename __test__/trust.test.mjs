@@ -102,7 +102,8 @@ class Root extends Unit { stop() {} }
       'pane.c': '#include "pane.h"\nvoid resize(int x) {\n  (void)x;\n}\n',
       'layout.c': '#include "pane.h"\nvoid arrange(void) { resize(1); }\n',
     };
-    assertHas(await context(files, 'pane.c#resize'), /callers \(1\)\n.*arrange/, 'by name only');
+    assertHas(await context(files, 'pane.c#resize'), /callers \(1\)\n.*arrange/, 'pane.h:2');
+    assertHas(await context(files, 'pane.h:2'), /callers \(1\)\n.*arrange/);
     assertHas(list(await context(files, 'arrange'), 'dependencies'), 'pane.c:2 resize');
   });
 });

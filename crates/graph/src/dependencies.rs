@@ -49,12 +49,19 @@ impl Graph<'_> {
     /// The edges that leave a symbol or anything inside it, in the order of the text. An import of
     /// a name is left out, since the uses of that name say more.
     pub fn uses(&self, symbol: &Symbol) -> Result<Vec<Edge>> {
-        let inside: FxHashSet<_> = self.with_contents(symbol)?.into_iter().collect();
-        let mut edges = if inside.len() == 1 {
+        let contents = self.with_contents(symbol)?;
+        let mut edges = if contents.len() == 1 {
             self.store.edges_from(symbol.id)?
         } else {
             self.store.edges_in(symbol.id.file())?
         };
+        // What a header only declares is no part of what that file depends on.
+        for &id in &contents {
+            if id.file() != symbol.id.file() && !symbol.id.is_file() {
+                edges.extend(self.store.edges_from(id)?);
+            }
+        }
+        let inside: FxHashSet<_> = contents.into_iter().collect();
         edges.retain(|edge| {
             let leaves = inside.contains(&edge.from) && !inside.contains(&edge.to);
             leaves && edge.kind != EdgeKind::ImportsName

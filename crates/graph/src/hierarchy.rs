@@ -55,6 +55,9 @@ impl Graph<'_> {
 
     /// The symbol that holds this one, or the type in another file that it is attached to.
     pub(crate) fn owner(&self, symbol: &Symbol) -> Result<Option<Symbol>> {
+        if let Some(class) = self.declaring_class(symbol)? {
+            return Ok(Some(class));
+        }
         if let Some(parent) = symbol.parent {
             return self.symbol(parent).map(Some);
         }
@@ -72,14 +75,18 @@ impl Graph<'_> {
         Ok(None)
     }
 
-    /// A symbol and all that is declared inside it.
+    /// A symbol and all that is declared inside it, with the definitions of what it only declares.
     pub fn with_contents(&self, symbol: &Symbol) -> Result<Vec<SymbolId>> {
         let mut ids = vec![symbol.id];
+        let mut definitions = self.definitions(symbol)?;
         for inner in self.outline(symbol.id.file())?.iter() {
             if symbol.id.is_file() || inner.parent.is_some_and(|parent| ids.contains(&parent)) {
                 ids.push(inner.id);
+                definitions.extend(self.definitions(inner)?);
             }
         }
+        definitions.retain(|id| id.file() != symbol.id.file() || !ids.contains(id));
+        ids.extend(definitions);
         Ok(ids)
     }
 
@@ -163,10 +170,15 @@ impl Graph<'_> {
             Dispatch::Direct => return Ok(false),
             Dispatch::Receiver(receiver) => receiver,
         };
-        if base.parent == Some(receiver) || method.parent == Some(receiver) {
+        let class_of = |method: &Symbol| -> Result<_> {
+            let declaring = self.declaring_class(method)?;
+            Ok(declaring.map(|class| class.id).or(method.parent))
+        };
+        let class = class_of(method)?;
+        if class_of(base)? == Some(receiver) || class == Some(receiver) {
             return Ok(true);
         }
-        if let Some(class) = method.parent
+        if let Some(class) = class
             && self.instance_types(class)?.contains(receiver)
         {
             return Ok(true);

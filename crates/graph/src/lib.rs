@@ -16,6 +16,7 @@ mod export;
 mod fold;
 mod hierarchy;
 mod library;
+mod linked;
 mod project;
 mod reach;
 mod remainder;

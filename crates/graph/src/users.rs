@@ -73,6 +73,7 @@ impl Users {
 impl Graph<'_> {
     /// A symbol's uses, in the order for reading.
     pub fn use_list(&self, symbol: &Symbol, extent: Extent) -> Result<UseList> {
+        let symbol = &self.definition_or_itself(symbol)?;
         let mut sure = self.users(symbol)?;
         if extent == Extent::WithContents && !symbol.kind.has_body() {
             let inside: FxHashSet<_> = self.with_contents(symbol)?.into_iter().collect();
@@ -95,14 +96,17 @@ impl Graph<'_> {
 
     /// A symbol's sure users, in no particular order.
     pub fn users(&self, symbol: &Symbol) -> Result<Users> {
+        if symbol.is_declaration && !self.definitions(symbol)?.is_empty() {
+            return self.users(&self.definition_or_itself(symbol)?);
+        }
         let mut users = Users::default();
         for edge in self.edges_to(symbol.id)?.iter() {
             users.add(edge);
         }
         if symbol.kind == Kind::Constructor
-            && let Some(class) = symbol.parent
+            && let Some(class) = self.owner(symbol)?
         {
-            let edges = self.edges_to(class)?;
+            let edges = self.edges_to(class.id)?;
             for edge in edges.iter().filter(|edge| edge.kind == EdgeKind::Calls) {
                 users.add(edge);
             }

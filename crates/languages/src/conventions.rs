@@ -2,6 +2,7 @@
 //! which uses of a name can be ruled out or cannot be seen.
 
 use sliver_model::{Def, DefId, Expr, Interface, Language, Role, Signature, Symbol};
+use sliver_resolve::MethodChoice;
 
 use crate::{roles::TestNaming, table};
 
@@ -111,4 +112,14 @@ pub fn is_typed(language: Language) -> bool {
 /// Whether a type's methods may be declared in other files than the type.
 pub fn attaches_members(language: Language) -> bool {
     table::support(language).semantics.attaches_members()
+}
+
+/// Whether functions of one name are told apart by their parameters.
+pub fn has_overloads(language: Language) -> bool {
+    table::support(language).semantics.method_choice() == MethodChoice::ByArguments
+}
+
+/// Whether a function may be declared in one place and defined in another.
+pub fn links_names(language: Language) -> bool {
+    table::support(language).semantics.links_names()
 }

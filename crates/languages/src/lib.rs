@@ -13,6 +13,8 @@
 // A build without some of the languages leaves a few of the shared helpers unused.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cpp")]
+mod cfamily;
 mod conventions;
 #[cfg(feature = "csharp")]
 mod csharp;
@@ -44,8 +46,8 @@ mod table;
 mod toolchains;
 
 pub use conventions::{
-    accepts_arguments, attaches_members, has_duck_typing, is_standard_name, is_structural,
-    is_typed, is_universal_member, is_used_implicitly, marks_tests,
+    accepts_arguments, attaches_members, has_duck_typing, has_overloads, is_standard_name,
+    is_structural, is_typed, is_universal_member, is_used_implicitly, links_names, marks_tests,
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};

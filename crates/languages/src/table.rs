@@ -167,18 +167,21 @@ pub static ROWS: &[Row] = &[
         language: Language::C,
         extensions: &["c"],
         known_as: &[],
-        extract: by_tags!("c", tree_sitter_c::LANGUAGE),
+        extract: crate::cfamily::extract::c,
         statements: statements_by!(tree_sitter_c::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::cfamily::C,
     },
     #[cfg(feature = "cpp")]
     Row {
         language: Language::Cpp,
-        extensions: &["cpp", "cc", "cxx", "h", "hpp", "hh", "hxx"],
+        extensions: &[
+            "cpp", "cc", "cxx", "c++", "h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "tcc",
+            "txx", "cu", "cuh", "ino",
+        ],
         known_as: &[],
-        extract: by_tags!("cpp", tree_sitter_cpp::LANGUAGE),
+        extract: crate::cfamily::extract::cpp,
         statements: statements_by!(tree_sitter_cpp::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::cfamily::CPP,
     },
     #[cfg(feature = "csharp")]
     Row {

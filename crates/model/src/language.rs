@@ -36,6 +36,8 @@ pub enum Family {
     Rust,
     Php,
     Java,
+    /// C and C++.
+    C,
     Prose,
     /// Indexed through a tags query alone: names and scopes, no types.
     NameLevel,
@@ -66,6 +68,7 @@ impl Language {
             Self::Php | Self::Blade => Family::Php,
             Self::Rust => Family::Rust,
             Self::Java | Self::Kotlin => Family::Java,
+            Self::C | Self::Cpp => Family::C,
             Self::Markdown | Self::Html | Self::Text => Family::Prose,
             _ => Family::NameLevel,
         }

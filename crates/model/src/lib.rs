@@ -21,8 +21,8 @@ pub use edge::{Confidence, Dispatch, Edge, EdgeKind};
 pub use error::{Error, Result};
 pub use facts::{
     AddedMember, Assignment, Attachment, Attribute, Bodies, Def, Expr, Extension, Facts, Field,
-    Interface, ModulePath, Namespaces, Param, ProjectImport, Provider, Record, Return, Signature,
-    Site, Space, Visibility,
+    Interface, ModulePath, Namespaces, Param, ProjectImport, Provider, Receiver, Record, Return,
+    Signature, Site, Space, Visibility,
 };
 pub use facts::{
     OBJECT_OF_CLASS, PRIMARY_CONSTRUCTOR, Purpose, Search, TRAILING_LABEL, Undeclared,

@@ -23,6 +23,12 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
             def.is_member,
             def.is_static,
             (def.is_partial, def.is_abstract, def.visibility),
+            (
+                def.is_declaration,
+                def.is_virtual,
+                def.receiver,
+                def.is_unlikely,
+            ),
             def.type_params.len(),
         );
         let roots = [&def.type_params[..], &def.supertypes, &[def.value]].concat();

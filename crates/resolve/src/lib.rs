@@ -18,6 +18,7 @@ mod wiring;
 mod world;
 
 pub use dependencies::{ProvidedName, changed_keys, library_key, path_key, provided_keys};
+pub use eval::{REDEFINITION, linked_names};
 pub use library::Library;
 pub use modules::{ImplicitImport, Module, ModuleFinder, Modules, Package, Probe};
 pub use rules::{

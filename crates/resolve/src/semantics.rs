@@ -80,6 +80,16 @@ pub trait Semantics: Sync {
         true
     }
 
+    /// Whether files include each other's text, and a linker joins declarations to definitions.
+    fn links_names(&self) -> bool {
+        false
+    }
+
+    /// Where names are linked, whether a file is there to be included.
+    fn is_header(&self, _path: &str) -> bool {
+        false
+    }
+
     /// Whether a file can declare global names, and add members to a library's types.
     fn has_ambient_declarations(&self) -> bool {
         false
@@ -189,6 +199,11 @@ pub trait Semantics: Sync {
     /// Whether an argument must have the very type of its parameter, down to the type arguments.
     /// Attachments with members of one name are then told apart by those types.
     fn has_exact_types(&self) -> bool {
+        false
+    }
+
+    /// Whether an argument is converted to a parameter's type by that type's constructors.
+    fn converts_arguments(&self) -> bool {
         false
     }
 

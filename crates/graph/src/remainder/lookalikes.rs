@@ -48,8 +48,11 @@ impl Graph<'_> {
         if !is_function || !subject.is_current() || !sliver_languages::is_typed(symbol.language) {
             return Ok(sites);
         }
+        let has_overloads =
+            symbol.kind != Kind::Macro && sliver_languages::has_overloads(symbol.language);
         for twin in self.outline(symbol.id.file())?.iter() {
             if twin.id != symbol.id
+                && (!has_overloads || twin.signature == symbol.signature)
                 && twin.kind == symbol.kind
                 && twin.parent == symbol.parent
                 && twin.name == symbol.name

@@ -100,7 +100,9 @@ impl<'g> Sieve<'g> {
         if !sliver_languages::is_typed(language) {
             return Ok(None);
         }
-        if site.form == NameForm::Bare && self.subject.scope != Scope::Module {
+        // Where the resolver has found a member by its bare name, it may have had several to choose from.
+        let is_rival = site.outcome == Unresolved::Unknown(Reason::PartlyKnown);
+        if site.form == NameForm::Bare && self.subject.scope != Scope::Module && !is_rival {
             return Ok(Some(Objection::OutOfReach));
         }
         if !self.fits_arguments(site)? {

@@ -62,13 +62,14 @@ impl Graph<'_> {
     }
 }
 
-/// `Class::method()`, `Class#method` and `Class.prototype.method` all become `Class.method`.
+/// `Class<T>::method()`, `Class#method` and `Class.prototype.method` all become `Class.method`.
 pub fn dotted(typed: &str) -> String {
     let name = typed.split('(').next().unwrap_or(typed).trim();
     let name = name
         .replace("::", ".")
         .replace("->", ".")
         .replace(".prototype.", ".");
+    let name = pattern!(r"<.*>\.").replace_all(&name, ".");
     pattern!(r"([^.])#").replace_all(&name, "$1.").into_owned()
 }
 

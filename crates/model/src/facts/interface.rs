@@ -131,6 +131,11 @@ pub struct Def {
     pub is_test: bool,
     /// Whether it only announces something that is defined elsewhere, as a C prototype does.
     pub is_declaration: bool,
+    /// Whether it says that it can be overridden, in a language where a method has to.
+    pub is_virtual: bool,
+    pub receiver: Receiver,
+    /// Whether it stands in a branch of an `#if` that a usual build leaves out.
+    pub is_unlikely: bool,
     /// Whether it declares that any type with its members is one of it, as a `Protocol` does.
     pub is_protocol: bool,
     /// Whether it is a type of which other declarations, in any file, may be further parts.
@@ -163,6 +168,14 @@ pub enum Visibility {
     Private,
     /// Anything between these, and all that an extractor does not tell.
     Other,
+}
+
+/// What a method is to be called on, where that tells overloads apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Receiver {
+    Any,
+    Constant,
+    Temporary,
 }
 
 /// A member that a file gives to a class elsewhere, and that is no symbol: the way back along a

@@ -10,7 +10,9 @@ mod search;
 mod space;
 
 pub use expr::{Expr, Field, ModulePath, Param, Record, Signature};
-pub use interface::{AddedMember, Attachment, Attribute, Def, Interface, Provider, Visibility};
+pub use interface::{
+    AddedMember, Attachment, Attribute, Def, Interface, Provider, Receiver, Visibility,
+};
 pub use namespaces::{Extension, Namespaces, ProjectImport};
 pub use search::{
     OBJECT_OF_CLASS, PRIMARY_CONSTRUCTOR, Purpose, Search, TRAILING_LABEL, Undeclared,

@@ -77,6 +77,9 @@ impl<'w> Evaluator<'w> {
             Value::Folder(path) => this.submodule(path, name),
             Value::Package(package, from) => match &**package {
                 Package::Namespace(path) => this.namespace_member(path, from, name, space),
+                Package::Group(path) if from.semantics.links_names() => {
+                    this.linked_name(path, from, name, space)
+                }
                 _ => this.in_package(package, from, name, space),
             },
             Value::Static(def)

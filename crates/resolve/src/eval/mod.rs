@@ -15,6 +15,7 @@ mod implementations;
 mod injection;
 mod libraries;
 mod lineage;
+mod linkage;
 mod members;
 mod modules;
 mod namespaces;
@@ -33,6 +34,7 @@ pub use external::External;
 pub use found::Found;
 use generics::bind_params;
 use lineage::{Attached, Lineage};
+pub use linkage::{REDEFINITION, linked_names};
 use modules::ExportKey;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use search::Searched;
@@ -69,6 +71,10 @@ pub struct Evaluator<'w> {
     /// For a file, those whose providers it can ask for.
     provider_files: FxHashMap<FileId, Vec<&'w Unit>>,
     searches: FxHashMap<ExprId, Searched<'w>>,
+    /// For a file, the position of each that it includes.
+    included: FxHashMap<FileId, Rc<FxHashMap<FileId, usize>>>,
+    /// For a declaration, what defines it.
+    definitions: FxHashMap<DefKey, Rc<[DefRef<'w>]>>,
     /// How often a cycle or a limit cut an evaluation short.
     cuts: u32,
     depth: u32,
@@ -96,6 +102,8 @@ impl<'w> Evaluator<'w> {
             project_imports: FxHashMap::default(),
             provider_files: FxHashMap::default(),
             searches: FxHashMap::default(),
+            included: FxHashMap::default(),
+            definitions: FxHashMap::default(),
             cuts: 0,
             depth: 0,
             fuel: FUEL,

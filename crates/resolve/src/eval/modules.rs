@@ -21,6 +21,9 @@ impl<'w> Evaluator<'w> {
     pub fn import(&mut self, from: &'w Unit, path: &ModulePath) -> Found<'w> {
         if let ModulePath::Group(name) = path {
             let group = Package::Group(name.clone());
+            if from.semantics.links_names() {
+                return Value::Package(Rc::new(group), from).into();
+            }
             return self.module(&Probe::run(self.world, |_| Module::Package(group)), from);
         }
         if !from.is_in_repository() {

@@ -2,7 +2,7 @@
 
 use sliver_model::{Expr, Kind, TRAILING_LABEL};
 
-use super::{Call, Callable, Evaluator, External, Value};
+use super::{Call, Callable, Evaluator, External, Value, linkage::is_for_other_receiver};
 use crate::{DefRef, unit::ExprRef};
 
 // How well an argument fits a parameter, lower being better. Between `EXACT` and `UNSURE` lies the
@@ -68,13 +68,21 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    fn cost(&mut self, callable: &Callable<'w>, call: &Call<'w>, args: &[Value<'w>]) -> u32 {
+    pub(super) fn cost(
+        &mut self,
+        callable: &Callable<'w>,
+        call: &Call<'w>,
+        args: &[Value<'w>],
+    ) -> u32 {
         let signature = callable.signature;
-        let mut total = if signature.is_variadic {
+        let mut total = if signature.is_variadic && !self.semantics.converts_arguments() {
             VARIADIC
         } else {
             EXACT
         };
+        if self.semantics.converts_arguments() {
+            total += u32::from(is_for_other_receiver(callable, call));
+        }
         for (index, arg) in args.iter().enumerate() {
             let Some(position) = callable.position_of(call.callee.at(call.args[index]), index)
             else {
@@ -110,6 +118,9 @@ impl<'w> Evaluator<'w> {
     }
 
     pub(super) fn fit(&mut self, arg: &Value<'w>, param: &Value<'w>) -> u32 {
+        if self.semantics.converts_arguments() {
+            return self.fit_converting(arg, param);
+        }
         self.step(|this| match (arg.without_this(), param.without_this()) {
             (Value::Union(args), _) => args
                 .iter()

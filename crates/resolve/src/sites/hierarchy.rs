@@ -17,6 +17,9 @@ pub(super) fn add_edges(evaluator: &mut Evaluator, edges: &mut Vec<Edge>) {
             hierarchy.interfaces_through_embedding(DefRef { unit, id });
         }
     }
+    if unit.semantics.links_names() {
+        hierarchy.overrides_defined_away();
+    }
     for block in &unit.interface.attachments {
         hierarchy.attachment(block);
     }
@@ -81,9 +84,60 @@ impl<'w> Hierarchy<'_, 'w> {
             return;
         }
         self.evaluator.refuel();
+        if self.evaluator.semantics.links_names() {
+            // If it is defined elsewhere, the edge starts there.
+            if self.evaluator.link(method).definitions[0] == method {
+                self.linked_overrides(method, method);
+            }
+            return;
+        }
         for supertype in self.evaluator.supertypes(class) {
             if let Some(overridden) = self.overridden(method, &supertype) {
                 self.add_override(method, overridden, Confidence::Written);
+            }
+        }
+    }
+
+    fn overrides_defined_away(&mut self) {
+        let unit = self.evaluator.unit;
+        for added in &unit.interface.added_members {
+            self.evaluator.refuel();
+            if let Expr::Def(id) = *unit.expr(added.value)
+                && unit.interface.def(id).kind == Kind::Method
+                && let Some(declaration) = self.evaluator.declaration_of(added)
+            {
+                self.linked_overrides(DefRef { unit, id }, declaration);
+            }
+        }
+    }
+
+    /// Links definitions to each other, since they are what calls lead to.
+    fn linked_overrides(&mut self, method: DefRef<'w>, declaration: DefRef<'w>) {
+        let Some(class) = declaration.parent() else {
+            return;
+        };
+        self.evaluator.log_name(class.unit, &class.get().name);
+        for supertype in self.evaluator.supertypes(class) {
+            let inherited = self
+                .evaluator
+                .member(&supertype, &method.get().name, Space::METHOD);
+            let Value::Function(overloads) = inherited.value else {
+                continue;
+            };
+            // A method that overrides need not say so, so the one that does may be further up.
+            let mut same: Vec<_> = overloads
+                .iter()
+                .filter_map(|callable| callable.def)
+                .collect();
+            same.retain(|&other| {
+                self.evaluator
+                    .doubts_of_sameness(declaration, other)
+                    .is_some()
+            });
+            if same.iter().any(|other| other.get().is_virtual) {
+                for &overridden in self.evaluator.link(same[0]).definitions.iter() {
+                    self.add_override(method, overridden, Confidence::Written);
+                }
             }
         }
     }

@@ -138,11 +138,51 @@ impl<'w> NameUse<'w> {
             Forwarded::Unknown => is_complete = false,
             Forwarded::To(function) => targets.extend(forwarded_target(function, def, &mut named)),
         }
-        targets.push(named);
+        if evaluator.semantics.links_names() {
+            is_complete &= self.add_linked(evaluator, def, &named, &mut targets);
+        } else {
+            targets.push(named);
+        }
         Outcome::Resolved {
             targets,
             is_complete,
         }
+    }
+
+    /// Adds the target with its definition in place of `def`. Says whether no other can be meant.
+    fn add_linked(
+        &self,
+        evaluator: &mut Evaluator<'w>,
+        def: DefRef<'w>,
+        named: &Target,
+        targets: &mut Vec<Target>,
+    ) -> bool {
+        let linked = evaluator.link(def);
+        // A declaration is that of every build's definition.
+        let is_declaration = self.kind == EdgeKind::ImportsName;
+        let count = if is_declaration {
+            linked.definitions.len()
+        } else {
+            1
+        };
+        for definition in &linked.definitions[..count] {
+            targets.extend(
+                definition
+                    .symbol()
+                    .map(|symbol| Target { symbol, ..*named }),
+            );
+        }
+        let has_rival = match (&self.found.value, &self.call) {
+            (Value::Function(overloads), Some(call)) => evaluator.has_rival(overloads, def, call),
+            (Value::Function(overloads), None) => overloads.iter().any(|other| {
+                other
+                    .def
+                    .is_some_and(|other| evaluator.doubts_of_sameness(def, other) != Some(0))
+            }),
+            _ => false,
+        };
+        let may_be_macro = self.found.is_partial && def.get().kind.is_callable();
+        !has_rival && !may_be_macro && (is_declaration || linked.is_sure)
     }
 
     /// What a call of a variable reaches, if the variable merely passes a function on, as in

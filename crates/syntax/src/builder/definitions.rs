@@ -1,6 +1,8 @@
 //! The builder's methods for definitions: naming them, describing them and joining their overloads.
 
-use sliver_model::{Def, DefId, Expr, ExprId, Kind, Lines, Name, Space, Span, UNKNOWN, Visibility};
+use sliver_model::{
+    Def, DefId, Expr, ExprId, Kind, Lines, Name, Receiver, Space, Span, UNKNOWN, Visibility,
+};
 
 use crate::{Builder, Node, comments};
 
@@ -69,6 +71,9 @@ impl Builder {
             is_static: false,
             is_test: false,
             is_declaration: false,
+            is_virtual: false,
+            receiver: Receiver::Any,
+            is_unlikely: false,
             is_protocol: false,
             is_partial: false,
             is_abstract: false,

@@ -65,6 +65,16 @@ impl Builder {
         self.sites.pop_if(|site| site.expr == expr);
     }
 
+    /// Makes a call of the use of `name` at `span`, once the arguments after it have been read.
+    pub fn turn_into_call(&mut self, name: ExprId, call: ExprId, span: Span) {
+        let latest = self.sites.iter_mut().rev();
+        let mut since = latest.take_while(|site| site.span.start >= span.start);
+        if let Some(site) = since.find(|site| site.expr == name) {
+            site.kind = EdgeKind::Calls;
+            site.expr = call;
+        }
+    }
+
     /// Adds a supertype. The reference that its name made since `mark` becomes an edge of `kind`.
     pub fn inherit(&mut self, class: DefId, kind: EdgeKind, supertype: ExprId, mark: SiteMark) {
         let name = match *self.interface.expr(supertype) {

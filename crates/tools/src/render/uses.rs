@@ -207,6 +207,10 @@ impl<'a> UseSections<'a> {
 
     fn imports_line(&self, out: &Renderer, named: &[UseSite]) -> Result<String> {
         let total = self.imports.sites.len();
+        let title = match self.imports.sites.first() {
+            Some(site) if out.graph.declares_in_place_of_importing(site.file)? => "declarations",
+            _ => "imports",
+        };
         let mut places = Vec::new();
         for site in named {
             places.push(format!("{}:{}", out.graph.file(site.file)?.path, site.line));
@@ -217,21 +221,21 @@ impl<'a> UseSections<'a> {
         };
         Ok(match places.len() {
             0 if self.imports_in_other_files().is_empty() && !out.is_budget_given => {
-                format!("imports ({total}): all in the files above")
+                format!("{title} ({total}): all in the files above")
             }
             0 => {
                 let files = self.imports.sites.chunk_by(|a, b| a.file == b.file);
                 let files = counted(files.count(), "file");
-                format!("imports ({total}): in {files}; for the lines, {rest}")
+                format!("{title} ({total}): in {files}; for the lines, {rest}")
             }
-            count if count == total => format!("imports ({total}): {}", places.join(", ")),
+            count if count == total => format!("{title} ({total}): {}", places.join(", ")),
             count if count == self.imports_in_other_files().len() && !out.is_budget_given => {
                 format!(
-                    "imports ({total}): {} in the files above",
+                    "{title} ({total}): {} in the files above",
                     first_of(&places, total)
                 )
             }
-            _ => format!("imports ({total}): {}: {rest}", first_of(&places, total)),
+            _ => format!("{title} ({total}): {}: {rest}", first_of(&places, total)),
         })
     }
 }

@@ -1,0 +1,34 @@
+//! The tests of C and C++, and which uses of a name can be ruled out.
+
+use sliver_model::{Def, Signature, paths};
+
+use super::Dialect;
+use crate::{conventions::Conventions, roles::TestNaming};
+
+/// Entry points, and what a `for` over a range calls.
+const IMPLICIT_NAMES: &[&str] = &[
+    "DllMain", "WinMain", "begin", "end", "loop", "main", "setup",
+];
+
+impl Conventions for Dialect {
+    /// Many tests are programs with a `main` of their own, so their names have to be enough.
+    fn test_naming(&self, path: &str) -> TestNaming {
+        let stem = paths::stem(path);
+        if stem.ends_with("_test") || stem.ends_with("_unittest") {
+            return TestNaming::Certain;
+        }
+        TestNaming::by_affix(path)
+    }
+
+    /// Defaults stand in the declaration alone, and in C `()` says nothing of the parameters.
+    fn accepts_arguments(&self, _function: &Def, signature: &Signature, count: usize) -> bool {
+        *self == Self::C || signature.is_variadic || count <= signature.params.len()
+    }
+
+    fn is_used_implicitly(&self, name: &str) -> bool {
+        let is_operator = name
+            .strip_prefix("operator")
+            .is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'));
+        is_operator || name.starts_with('~') || IMPLICIT_NAMES.contains(&name)
+    }
+}
