@@ -103,8 +103,17 @@ class Root extends Unit { stop() {} }
       'layout.c': '#include "pane.h"\nvoid arrange(void) { resize(1); }\n',
     };
     assertHas(await context(files, 'pane.c#resize'), /callers \(1\)\n.*arrange/, 'pane.h:2');
-    assertHas(await context(files, 'pane.h:2'), /callers \(1\)\n.*arrange/);
+    assertHas(await context(files, 'pane.h:2'), 'pane.c:2-4', /callers \(1\)\n.*arrange/);
     assertHas(list(await context(files, 'arrange'), 'dependencies'), 'pane.c:2 resize');
+  });
+
+  test('a C++ method is called through its base, and keeps the id of the release', async () => {
+    const files = {
+      'pool.h': 'struct Base { virtual void grow(); };\ntemplate <class T> struct Pool : Base { void grow(); };\n',
+      'pool.cc': '#include "pool.h"\nvoid Base::grow() {}\ntemplate <class T> void Pool<T>::grow() {}\n',
+      'main.cc': '#include "pool.h"\nvoid fill(Base* base) { base->grow(); }\n',
+    };
+    assertHas(await context(files, 'pool.cc#Pool<T>.grow'), /callers \(1\)\n.*fill \(via Base.grow\)/, 'declarations (1)');
   });
 });
 

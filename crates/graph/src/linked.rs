@@ -41,7 +41,7 @@ impl Graph<'_> {
     }
 
     /// The symbol whose uses are this one's: its first definition, or else itself.
-    pub(crate) fn definition_or_itself(&self, symbol: &Symbol) -> Result<Symbol> {
+    pub fn definition_or_itself(&self, symbol: &Symbol) -> Result<Symbol> {
         match self.definitions(symbol)?.first() {
             Some(&definition) => self.symbol(definition),
             None => Ok(symbol.clone()),

@@ -1,6 +1,7 @@
 //! Understands a target as people and agents type it: a name, an id, a path, a path with lines, or a
 //! request.
 
+mod earlier_ids;
 mod names;
 mod places;
 mod requests;

@@ -5,7 +5,7 @@ use std::path::Path;
 use sliver_model::{IndexStatus, Lines, Result, Symbol, paths, pattern};
 use sliver_store::File;
 
-use super::{Target, choose, dotted};
+use super::{Target, choose, dotted, earlier_ids::by_earlier_id};
 use crate::Graph;
 
 /// Why a path gives nothing, where there is a better answer than "no such thing".
@@ -84,12 +84,8 @@ impl Graph<'_> {
         let dotted = dotted(within);
         let matching = outline.iter().filter(|symbol| is_called(symbol, &dotted));
         let mut matching = self.without_bindings(matching.cloned().collect())?;
-        // The release left out of an id a class whose head it could not read.
         if matching.is_empty() && sliver_languages::links_names(file.language) {
-            let skipping = outline
-                .iter()
-                .filter(|symbol| is_called_without_class(symbol, &dotted));
-            matching.extend(skipping.cloned());
+            matching = by_earlier_id(&outline, within);
         }
         Ok(choose(matching).unwrap_or(Target::Missing))
     }
@@ -167,12 +163,4 @@ fn is_called(symbol: &Symbol, dotted: &str) -> bool {
         .title()
         .strip_suffix(dotted)
         .is_some_and(|outer| outer.is_empty() || outer.ends_with('.'))
-}
-
-fn is_called_without_class(symbol: &Symbol, dotted: &str) -> bool {
-    let Some((namespace, name)) = dotted.rsplit_once('.') else {
-        return false;
-    };
-    let inside = symbol.title().strip_prefix(namespace);
-    symbol.name == name && inside.is_some_and(|inside| inside.starts_with('.'))
 }

@@ -96,7 +96,8 @@ impl Run for Args {
         let mut meanings: Vec<SymbolContext> = Vec::new();
         for place in places {
             let start = meanings.last().map_or(0, |last| last.sections().end());
-            meanings.push(SymbolContext::of(graph, place.enclosing(graph)?, start)?);
+            let symbol = graph.definition_or_itself(&place.enclosing(graph)?)?;
+            meanings.push(SymbolContext::of(graph, symbol, start)?);
         }
         Ok(Lookup::Found(Meanings(meanings)))
     }

@@ -98,9 +98,17 @@ impl<'t> Extractor<'t> {
         } else {
             OBJECT.or(Space::TYPE)
         };
+        // One that stands in a table of values is no part of that variable.
+        let outer = self.out.owner;
+        if let Some(owner) = outer
+            && matches!(self.out.def(owner).kind, Kind::Constant | Kind::Variable)
+        {
+            self.out.owner = self.out.def(owner).parent;
+        }
         let def = self
             .out
             .define_at(None, name.text, kind, space, directive.lines);
+        self.out.owner = outer;
         self.describe_macro(def, directive, list.last().copied());
         self.out.def(def).is_member = false;
         self.out.def(def).is_static = true;

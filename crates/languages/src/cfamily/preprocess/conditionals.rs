@@ -1,5 +1,5 @@
 //! Decides which branches of each `#if` are read. All are, where they can stand one after another.
-//! Otherwise only the first is, and the words of the others are mentions.
+//! Otherwise only the likeliest is, and the words of the others are mentions.
 
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ pub struct Live<'t> {
 struct Conditional<'t> {
     /// The names that its condition asks about.
     names: Vec<&'t str>,
-    /// Where the present branch starts among the tokens that are kept.
+    /// Where the latest branch that is read starts among the tokens that are kept.
     first_token: usize,
     /// How many brackets were open there.
     open_brackets: isize,
@@ -56,7 +56,7 @@ pub fn choose_branches<'t>(scanned: Scanned<'t>, source: &mut Source) -> Live<'t
         chooser.code(&scanned.code[next_token..directive.position], source);
         next_token = directive.position;
         source.blank(directive.start..directive.end);
-        chooser.directive(directive);
+        chooser.directive(directive, source);
     }
     chooser.code(&scanned.code[next_token..], source);
     chooser.live
@@ -97,54 +97,81 @@ impl<'t> Chooser<'t> {
         }
     }
 
-    fn directive(&mut self, mut directive: Directive<'t>) {
-        if let ("define", Some(name)) = (directive.name, directive.tokens.first()) {
-            let mut nearest = self.open.iter().rev().take(MAX_GUARD_DEPTH);
-            directive.is_default = nearest.any(|open| open.names.contains(&name.text));
-        }
-        let is_switched_off = matches!(directive.tokens[..], [Token { text: "0", .. }]);
+    fn directive(&mut self, mut directive: Directive<'t>, source: &mut Source) {
         match directive.name {
-            "if" | "ifdef" | "ifndef" => {
-                let holds = likelihood::holds(&directive, &self.defined);
-                self.open.push(Conditional {
-                    names: directive.tokens.iter().map(|token| token.text).collect(),
-                    first_token: self.live.code.len(),
-                    open_brackets: self.open_brackets,
-                    is_taken: false,
-                    is_live: self.is_live() && !is_switched_off,
-                    is_in_live_code: self.is_live(),
-                    has_held: holds,
-                    is_likely: holds && self.is_likely(),
-                    is_in_likely_code: self.is_likely(),
-                });
-            }
-            "define" if self.is_likely() => {
-                self.defined
-                    .extend(directive.tokens.first().map(|name| name.text));
-            }
-            "else" | "elif" | "elifdef" | "elifndef" => {
-                if let Some(open) = self.open.last_mut() {
-                    open.is_taken |= open.open_brackets != self.open_brackets
-                        || !can_be_followed(&self.live.code[open.first_token..]);
-                    let holds = !open.has_held && likelihood::holds(&directive, &self.defined);
-                    open.is_likely = holds && open.is_in_likely_code;
-                    open.has_held |= holds;
-                    open.first_token = self.live.code.len();
-                    open.is_live = open.is_in_live_code && !open.is_taken && !is_switched_off;
-                }
-            }
+            "if" | "ifdef" | "ifndef" => self.open_conditional(&directive),
+            "else" | "elif" | "elifdef" | "elifndef" => self.next_branch(&directive, source),
+            "define" => self.define(&mut directive),
             "endif" => {
                 self.open.pop();
             }
             _ => {}
         }
-        let is_in_live_code = self.open.last().is_none_or(|open| open.is_in_live_code);
         // A macro disturbs no syntax, so one in a branch that is left out is still defined.
-        let is_left_out = self.open.last().is_some_and(|open| open.is_taken);
-        if self.is_live() || is_in_live_code && is_left_out {
+        let is_left_out = |open: &Conditional| open.is_in_live_code && open.is_taken;
+        if self.is_live() || self.open.last().is_some_and(is_left_out) {
             self.live.directives.push(directive);
         }
     }
+
+    fn open_conditional(&mut self, directive: &Directive<'t>) {
+        let holds = likelihood::holds(directive, &self.defined);
+        self.open.push(Conditional {
+            names: directive.tokens.iter().map(|token| token.text).collect(),
+            first_token: self.live.code.len(),
+            open_brackets: self.open_brackets,
+            is_taken: false,
+            is_live: self.is_live() && !is_switched_off(directive),
+            is_in_live_code: self.is_live(),
+            has_held: holds,
+            is_likely: holds && self.is_likely(),
+            is_in_likely_code: self.is_likely(),
+        });
+    }
+
+    fn next_branch(&mut self, directive: &Directive<'t>, source: &mut Source) {
+        let Some(open) = self.open.last_mut() else {
+            return;
+        };
+        let holds = !open.has_held && likelihood::holds(directive, &self.defined);
+        open.is_likely = holds && open.is_in_likely_code;
+        open.has_held |= holds;
+        open.is_taken |= open.open_brackets != self.open_brackets
+            || !can_be_followed(&self.live.code[open.first_token..]);
+        if open.is_taken && holds {
+            for token in self.live.code.drain(open.first_token..) {
+                source.blank(token.start..token.end());
+            }
+            self.open_brackets = open.open_brackets;
+            open.is_taken = false;
+        }
+        if !open.is_taken {
+            open.first_token = self.live.code.len();
+        }
+        open.is_live = open.is_in_live_code && !open.is_taken && !is_switched_off(directive);
+    }
+
+    fn define(&mut self, directive: &mut Directive<'t>) {
+        let Some(name) = directive.tokens.first() else {
+            return;
+        };
+        let mut nearest = self.open.iter().rev().take(MAX_GUARD_DEPTH);
+        directive.is_default = nearest.any(|open| open.names.contains(&name.text));
+        // An include guard holds, whatever platform its name speaks of.
+        if let Some(open) = self.open.last_mut()
+            && directive.tokens.len() == 1
+            && open.names == [name.text]
+        {
+            open.is_likely = open.is_in_likely_code;
+        }
+        if self.is_likely() {
+            self.defined.insert(name.text);
+        }
+    }
+}
+
+fn is_switched_off(directive: &Directive) -> bool {
+    matches!(directive.tokens[..], [Token { text: "0", .. }])
 }
 
 /// Whether another branch can be written after these tokens.

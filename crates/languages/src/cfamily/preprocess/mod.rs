@@ -6,6 +6,7 @@
 mod brackets;
 mod conditionals;
 mod declarations;
+mod declarators;
 mod heads;
 mod likelihood;
 mod parameters;

@@ -18,6 +18,10 @@ impl Repair<'_, '_> {
                 }
                 // `new Item*[count]`.
                 "*" if next == "[" && previous != "," && previous != "(" => self.blank(at..at + 1),
+                // The grammar takes `(a = b, c)` for a fold.
+                "=" if self.text(at.wrapping_sub(2)) == "(" && self.is_assignment_in_list(at) => {
+                    self.source.replace(self.tokens[at], ",");
+                }
                 "throw" if matches!(previous, "(" | ",") => self.blank(at..at + 1),
                 "typename" if previous == "using" => self.blank(at..at + 1),
                 "decltype" if next == "(" => self.keep_last_operand(at + 1),
@@ -25,6 +29,14 @@ impl Repair<'_, '_> {
                 _ => {}
             }
         }
+    }
+
+    fn is_assignment_in_list(&self, equals: usize) -> bool {
+        let opening = equals - 2;
+        !self.is_word(opening.wrapping_sub(1))
+            && self.is_name(equals - 1)
+            && self.text(equals + 1) != "="
+            && self.items(opening).len() > 1
     }
 
     fn keep_last_operand(&mut self, list: usize) {
