@@ -197,6 +197,20 @@ describe('the command', () => {
       },
       '(cd core && cargo test --lib -- shop::tests::sums) # core/src/shop.rs',
     ],
+    ...[
+      ['PHPUnit', { 'phpunit.xml': '' }, "vendor/bin/phpunit '--filter=/\\b(CartTest::testSums)\\b/' # tests/CartTest.php"],
+      ['PHPUnit without settings', {}, "vendor/bin/phpunit tests/CartTest.php '--filter=/\\b(CartTest::testSums)\\b/'"],
+    ].map(([runner, settings, expected]) => [
+      runner,
+      {
+        ...settings,
+        'composer.json': json({ 'require-dev': { 'phpunit/phpunit': '^10' } }),
+        'shop.php': '<?php\nfunction price() {}\n',
+        'tests/CartTest.php':
+          '<?php\nclass CartTest extends TestCase {\n  function testSums() { price(); }\n  function testOther() {}\n}\n',
+      },
+      expected,
+    ]),
     ['no known runner', { 'lib.rs': 'fn price() {}\n#[test]\nfn sums() { price(); }\n' }, 'lib.rs#sums'],
     ['Maven', { 'pom.xml': '', mvnw: '', ...java('') }, "./mvnw test '-Dtest=CartTest#sums' # src/test/java/CartTest.java"],
     [

@@ -17,8 +17,7 @@ const MAX_ABBREVIATION_CHARS: usize = 4;
 
 pub(super) struct Receivers<'g> {
     graph: &'g Graph<'g>,
-    /// What follows the receiver: a dot and the name.
-    access: String,
+    name: String,
     /// The words of the class's or the module's name, in lower case.
     holder: Vec<String>,
     files_read: RefCell<FxHashSet<FileId>>,
@@ -28,7 +27,7 @@ impl<'g> Receivers<'g> {
     pub fn new(graph: &'g Graph, subject: &Subject) -> Self {
         Self {
             graph,
-            access: format!(".{}", subject.name()),
+            name: subject.name().to_owned(),
             holder: words::each_part(subject.holder_name())
                 .map(str::to_lowercase)
                 .collect(),
@@ -45,8 +44,8 @@ impl<'g> Receivers<'g> {
         files_read.insert(site.file);
         let source = self.graph.source(site.file)?;
         let line = source.line(site.line);
-        for (at, _) in line.match_indices(&self.access) {
-            let receiver = words::identifiers(&line[..at]).last().unwrap_or_default();
+        for before in before_each_access(line, &self.name) {
+            let receiver = words::identifiers(before).last().unwrap_or_default();
             for word in words::each_part(receiver).map(str::to_lowercase) {
                 if self.holder.iter().any(|whole| stands_for(&word, whole)) {
                     return Ok(true);
@@ -57,11 +56,13 @@ impl<'g> Receivers<'g> {
     }
 }
 
-/// Whether a line has `.name`, and each time after `super` or `super(…)`.
+/// Whether a line takes a member of this name, and each time from `super`, `super(…)` or `parent::`.
 pub(super) fn is_only_on_super(line: &str, name: &str) -> bool {
-    let access = format!(".{name}");
-    for (at, _) in line.match_indices(&access) {
-        let mut receiver = &line[..at];
+    let receivers = before_each_access(line, name);
+    for &(mut receiver) in &receivers {
+        if line[receiver.len()..].starts_with("::") && receiver.ends_with("parent") {
+            continue;
+        }
         if receiver.ends_with(')')
             && let Some((callee, _)) = receiver.rsplit_once('(')
         {
@@ -71,7 +72,17 @@ pub(super) fn is_only_on_super(line: &str, name: &str) -> bool {
             return false;
         }
     }
-    line.contains(&access)
+    !receivers.is_empty()
+}
+
+/// The start of a line, up to each `.name`, `->name` or `::name` on it.
+fn before_each_access<'l>(line: &'l str, name: &str) -> Vec<&'l str> {
+    let mut starts = Vec::new();
+    for (at, _) in line.match_indices(name) {
+        let mut operators = [".", "->", "::"].into_iter();
+        starts.extend(operators.find_map(|operator| line[..at].strip_suffix(operator)));
+    }
+    starts
 }
 
 /// Whether `word` is `whole`, its plural or an abbreviation of it.
@@ -92,4 +103,12 @@ fn stands_for(word: &str, whole: &str) -> bool {
 fn a_word_stands_for_its_singular_and_for_what_it_abbreviates() {
     assert!(stands_for("orders", "order") && stands_for("db", "database"));
     assert!(!stands_for("d", "database") && !stands_for("base", "database"));
+}
+
+#[test]
+fn a_member_may_follow_an_arrow_or_two_colons() {
+    assert_eq!(before_each_access("$cart->pay(pay)", "pay"), ["$cart"]);
+    assert!(
+        is_only_on_super("parent::pay();", "pay") && !is_only_on_super("$parent->pay();", "pay")
+    );
 }

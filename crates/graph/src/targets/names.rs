@@ -12,6 +12,12 @@ const MAX_CLASSES_OF_A_NAME: u32 = 20;
 impl Graph<'_> {
     /// The symbols that a name may mean. Another letter case counts only if nothing has this one.
     pub fn named(&self, typed: &str) -> Result<Vec<Symbol>> {
+        if let Some((namespace, rest)) = typed.rsplit_once('\\') {
+            let found = self.named_in_namespace(namespace, rest)?;
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
         let dotted = dotted(typed);
         // `.env` and `web/.env` are hidden files. Only a heading can have such a name.
         if dotted.starts_with('.') || dotted.contains("/.") {
@@ -36,6 +42,19 @@ impl Graph<'_> {
             let mut classes = self.store.symbols_named(qualifier, MAX_CLASSES_OF_A_NAME)?;
             classes.retain(|symbol| symbol.kind.is_class_like());
             found.extend(self.inherited(classes, name)?);
+        }
+        Ok(found)
+    }
+
+    /// `App\Models\User::save`, as PHP writes a name in full.
+    fn named_in_namespace(&self, namespace: &str, rest: &str) -> Result<Vec<Symbol>> {
+        let package = namespace.trim_start_matches('\\').replace('\\', ".");
+        let mut found = Vec::new();
+        for symbol in self.named(rest)? {
+            let definition = self.definition(&symbol)?;
+            if definition.is_some_and(|definition| definition.interface.package == package) {
+                found.push(symbol);
+            }
         }
         Ok(found)
     }

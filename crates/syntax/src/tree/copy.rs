@@ -27,6 +27,11 @@ impl Tree<'_> {
             tree: self,
         };
         copier.copy_children();
+        // The root may be the only broken node, as when a string is still open at the end.
+        if root.is_error() && copier.tree.problem.is_none() {
+            let line = copier.lines_of(root).last;
+            copier.tree.problem = Some(format!("syntax error at line {line}"));
+        }
         self.last_top_level = copier.previous;
         self.entries[ROOT as usize].after = self.entries.len() as u32;
     }

@@ -75,7 +75,7 @@ impl<'t> Extractor<'t> {
             let proven = self.narrowing(subject, value, class);
             self.variables.narrowings.push(proven);
         }
-        call
+        self.or_signed_in_user(node, call)
     }
 
     pub(super) fn creation(&mut self, node: Node<'t>) -> ExprId {

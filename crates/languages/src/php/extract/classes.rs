@@ -20,11 +20,15 @@ pub(super) struct Class<'t> {
     pub base_name: &'t str,
     pub is_trait: bool,
     pub has_traits: bool,
+    /// The `factory` that it has from Laravel's `HasFactory`.
+    pub factory: Option<ExprId>,
     /// What the ids of its members start with, if that is not its own name.
     prefix: Option<Name>,
     /// Its members that are not symbols.
     pub magic: Record,
     pub fields: FxHashMap<&'t str, OpenField>,
+    /// While its constructor is being read, the properties that its parameters declare.
+    pub promoted: FxHashMap<&'t str, DefId>,
 }
 
 impl<'t> Extractor<'t> {
@@ -89,12 +93,15 @@ impl<'t> Extractor<'t> {
                 base_name: "",
                 is_trait: node.is("trait_declaration"),
                 has_traits: false,
+                factory: None,
                 prefix,
                 magic: Record::default(),
                 fields: FxHashMap::default(),
+                promoted: FxHashMap::default(),
             };
             let outer = this.class.replace(class);
             this.attributes(def, node);
+            this.type_aliases(&doc);
             this.supertypes(def, node, &doc);
             for member in node.items("body") {
                 this.member(member);
@@ -141,6 +148,9 @@ impl<'t> Extractor<'t> {
             let name = last_name(written.text());
             class = self.meaning(written.text(), Space::TYPE);
             self.site_at(kind, class, name);
+            if name == "HasFactory" {
+                self.note_factory(class);
+            }
             let args = self.documented_arguments(doc, name);
             let supertype = self.instance_of(class, name, args);
             self.out.def(def).supertypes.push(supertype);

@@ -1,6 +1,6 @@
 //! The types that docblocks write, in the syntax that PHPStan and Psalm share.
 
-use sliver_model::{Expr, ExprId, NOTHING, Param, Record, Signature, UNKNOWN};
+use sliver_model::{Expr, ExprId, NOTHING, Param, Record, Signature, Space, UNKNOWN};
 use sliver_syntax::split_outside_brackets;
 
 use super::{
@@ -49,6 +49,16 @@ impl<'t> Extractor<'t> {
             params.push(param);
         }
         params
+    }
+
+    /// Declares the names of `@phpstan-type Name Type` in the current scope.
+    pub(super) fn type_aliases(&mut self, doc: &Doc<'t>) {
+        for tag in doc.named("type") {
+            let (name, rest) = first_word(tag.text);
+            let meant = self.doc_type(split_type(rest.trim_start_matches(['=', ' '])).0);
+            let meant = self.out.add(Expr::Local(meant));
+            self.out.bind(name, Space::TYPE, meant);
+        }
     }
 
     fn nested_type(&mut self, written: &'t str, nesting: u32) -> ExprId {

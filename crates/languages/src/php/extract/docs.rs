@@ -106,10 +106,11 @@ impl<'t> Tag<'t> {
         };
         let word = word.trim_start_matches(['&', '.']);
         let word = word.trim_end_matches([',', '.', ';']);
-        if is_variable(word) { word } else { "" }
+        if word.starts_with('$') { word } else { "" }
     }
 }
 
+/// In the place of a type, `$this` is one.
 fn is_variable(word: &str) -> bool {
     word.starts_with('$') && word != "$this" && !word.starts_with("$this|")
 }

@@ -7,6 +7,11 @@ use sliver_syntax::Node;
 use super::{Extractor, classes::Class, functions::Function, names::last_name};
 use crate::php::libraries::ELOQUENT;
 
+/// Where an application keeps these by convention.
+const MODELS: &str = "App.Models";
+const FACTORIES: &str = "Database.Factories";
+const USER_SOURCES: &[&str] = &["$request", "$this->auth", "Auth", "auth()", "request()"];
+
 /// The classes of relations. A model's method that makes one has the same name in another case.
 const RELATIONS: &[&str] = &[
     "BelongsTo",
@@ -60,6 +65,42 @@ impl<'t> Extractor<'t> {
                 facade.magic.spreads.push(instance);
             }
         }
+    }
+
+    /// A model's factory is the class of its name, if there is one, with its own states.
+    pub(super) fn note_factory(&mut self, has_factory: ExprId) {
+        let Some(class) = &self.class else {
+            return;
+        };
+        let name = format!("{}Factory", self.out.interface.def(class.def).name);
+        let plain = self.in_namespace(ELOQUENT, "Factory", Space::TYPE);
+        let plain = self.out.add(Expr::Type(plain, vec![self.this()]));
+        let own = self.in_namespace(FACTORIES, &name, Space::TYPE);
+        let own = self.out.add(Expr::Type(own, vec![plain]));
+        let made = self.first_known(own, plain);
+        let accessor = Expr::Accessor {
+            field: self.out.member(has_factory, "factory", Space::METHOD),
+            function: self.function_returning(made),
+        };
+        let factory = self.out.add(accessor);
+        if let Some(class) = &mut self.class {
+            class.factory = Some(factory);
+        }
+    }
+
+    /// The result of `call`, which is taken for the usual model if it asks who is signed in. A
+    /// setting may name another, so it stays partly unknown.
+    pub(super) fn or_signed_in_user(&mut self, node: Node<'t>, call: ExprId) -> ExprId {
+        let asked = node.field("object").or(node.field("scope"));
+        if node.field_text("name") != "user"
+            || !asked.is_some_and(|asked| USER_SOURCES.contains(&last_name(asked.text())))
+        {
+            return call;
+        }
+        let model = self.in_namespace(MODELS, "User", Space::TYPE);
+        let user = self.out.instance(model);
+        let guessed = self.out.inferred([user, UNKNOWN]);
+        self.first_known(call, guessed)
     }
 
     fn add_accessor(&mut self, name: &str, space: Space, method: DefId, function: ExprId) {

@@ -36,8 +36,25 @@ impl<'t> Extractor<'t> {
         }
     }
 
+    pub(super) fn promoted_property(
+        &mut self,
+        node: Node<'t>,
+        variable: &'t str,
+        declared: &Declared,
+    ) {
+        let name = variable.trim_start_matches('$');
+        let def = self.define_property(variable, node, node.child("property_hook_list"));
+        self.attributes(def, node);
+        self.type_property(def, variable, declared);
+        self.assign_field(name, declared.value);
+        self.property_hooks(node, declared.value);
+        if let Some(class) = &mut self.class {
+            class.promoted.insert(name, def);
+        }
+    }
+
     /// Its id has the `$`, and its name does not, since most of its uses have none.
-    pub(super) fn define_property(
+    fn define_property(
         &mut self,
         variable: &'t str,
         node: Node<'t>,
@@ -53,7 +70,7 @@ impl<'t> Extractor<'t> {
         def
     }
 
-    pub(super) fn type_property(&mut self, def: DefId, variable: &'t str, declared: &Declared) {
+    fn type_property(&mut self, def: DefId, variable: &'t str, declared: &Declared) {
         self.out.def(def).value = declared.value;
         if let Some(class) = &mut self.class {
             let name = variable.trim_start_matches('$');
@@ -63,7 +80,7 @@ impl<'t> Extractor<'t> {
         }
     }
 
-    pub(super) fn property_hooks(&mut self, property: Node<'t>, held: ExprId) {
+    fn property_hooks(&mut self, property: Node<'t>, held: ExprId) {
         let lists = property.child("property_hook_list").into_iter();
         for hook in lists.flat_map(Node::children) {
             let outer = std::mem::take(&mut self.variables);
@@ -85,10 +102,12 @@ impl<'t> Extractor<'t> {
             return;
         };
         let inherits = class.has_traits || class.base.is_known();
-        for (name, field) in std::mem::take(&mut class.fields) {
+        for (name, mut field) in std::mem::take(&mut class.fields) {
             if field.is_typed {
                 continue;
             }
+            // A call goes to the first type, and one that is passed in is the more general.
+            field.assigned.sort_by_key(|&value| self.is_creation(value));
             let assigned = self.out.inferred(field.assigned);
             match field.def {
                 Some(def) => {
@@ -100,6 +119,13 @@ impl<'t> Extractor<'t> {
                 None => self.add_magic(name, Space::VALUE, assigned),
             }
         }
+    }
+
+    fn is_creation(&self, mut value: ExprId) -> bool {
+        if let Expr::Inferred(inner) = *self.out.interface.expr(value) {
+            value = inner;
+        }
+        matches!(self.out.interface.expr(value), Expr::New { .. })
     }
 
     /// Those of a class, or of a namespace.

@@ -44,6 +44,9 @@ impl<'t> Extractor<'t> {
             overridden = self.out.member(above, name, Space::METHOD);
         }
         let function = self.named_function(def, node, &doc, overridden);
+        if let Some(class) = &mut self.class {
+            class.promoted.clear();
+        }
         self.mark_if_test(def, node, &doc);
         self.add_laravel_members(def, node, &function);
     }
@@ -190,24 +193,20 @@ impl<'t> Extractor<'t> {
             declared.value = self.first_known(inherited, declared.value);
         }
         self.visit_field(node, "default_value");
-        let name = variable.trim_start_matches('$');
-        if node.is("property_promotion_parameter") && self.class.is_some() {
-            let def = self.define_property(variable, node, node.child("property_hook_list"));
-            self.attributes(def, node);
-            self.type_property(def, variable, &declared);
-            self.assign_field(name, declared.value);
-            self.property_hooks(node, declared.value);
-        } else {
-            self.visit_field(node, "attributes");
-        }
         let held = if node.is("variadic_parameter") {
             self.array_of(declared.value)
         } else {
             declared.value
         };
         self.set_variable(variable, held, node.start());
+        if node.is("property_promotion_parameter") {
+            self.promoted_property(node, variable, &declared);
+            self.explain_variable(tag.map_or("", |tag| tag.variable()));
+        } else {
+            self.visit_field(node, "attributes");
+        }
         Param {
-            name: name.into(),
+            name: variable.trim_start_matches('$').into(),
             value: declared.value,
             is_optional: node.field("default_value").is_some(),
         }

@@ -22,11 +22,14 @@ impl<'t> Extractor<'t> {
             return;
         };
         let (def, is_facade) = (class.def, class.base_name == "Facade");
+        let factory = class.factory;
         let mut record = std::mem::take(&mut class.magic);
         record.sort();
         if is_facade {
             let named = self.tag_type(doc.first("mixin").or(doc.first("see")));
-            record.spreads.extend(named.is_known().then_some(named));
+            if named.is_known() {
+                record.spreads.push(named);
+            }
         }
         let mut listed = Record::default();
         for tag in doc.all() {
@@ -41,12 +44,17 @@ impl<'t> Extractor<'t> {
                         listed.push(name, Space::METHOD, method);
                     }
                 }
-                "mixin" if !is_facade => {
+                "mixin" | "require-extends" | "require-implements" if !is_facade => {
                     let lender = self.tag_type(Some(tag));
                     listed.push(MIXIN, Space::METHOD, self.function_returning(lender));
                 }
                 _ => {}
             }
+        }
+        if let Some(factory) = factory
+            && !listed.fields.iter().any(|field| field.name == "factory")
+        {
+            listed.push("factory", Space::METHOD, factory);
         }
         record.fields.append(&mut listed.fields);
         if !record.fields.is_empty() || !record.spreads.is_empty() {

@@ -14,11 +14,14 @@ pub(super) fn parse(text: &str) -> Tree<'_> {
         return tree;
     }
     let mut source = text.as_bytes().to_vec();
+    split_echoed_lists(text, &mut source);
+    let mut has_lost_code = false;
     for range in functions(text) {
         let function = &text.as_bytes()[range.clone()];
         if is_contained(function) {
             continue;
         }
+        has_lost_code = true;
         let emptied = without_body(function).filter(|emptied| is_contained(emptied));
         source[range].copy_from_slice(&emptied.unwrap_or_else(|| blanked(function)));
     }
@@ -26,8 +29,26 @@ pub(super) fn parse(text: &str) -> Tree<'_> {
         return tree;
     }
     let mut repaired = GRAMMAR.parse(text, &source);
-    repaired.problem = tree.problem;
+    if has_lost_code {
+        repaired.problem = tree.problem;
+    }
     repaired
+}
+
+/// The grammar rejects `<?= $a, $b ?>`, but takes the same with a `;`.
+fn split_echoed_lists(text: &str, source: &mut [u8]) {
+    let tokens = pattern!(r#"(?s)'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[,(\[{}\])]"#);
+    for echo in pattern!(r"(?s)<\?=.*?\?>").find_iter(text) {
+        let mut depth = 0;
+        for token in tokens.find_iter(echo.as_str()) {
+            match token.as_str() {
+                "(" | "[" | "{" => depth += 1,
+                ")" | "]" | "}" => depth -= 1,
+                "," if depth == 0 => source[echo.start() + token.start()] = b';',
+                _ => {}
+            }
+        }
+    }
 }
 
 /// The same lines, with nothing on them.
@@ -95,4 +116,9 @@ fn without_body(function: &[u8]) -> Option<Vec<u8>> {
     emptied.extend(blanked(&function[brace + 1..]));
     emptied[last] = if last == brace { b';' } else { b'}' };
     Some(emptied)
+}
+
+#[test]
+fn an_echoed_list_is_no_error() {
+    assert_eq!(parse("<p><?= $a, f(',', 1) ?></p>").problem, None);
 }

@@ -3,7 +3,7 @@
 //! A branch is read, its assignments are taken back, and those of all branches are then merged.
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Expr, ExprId, UNKNOWN};
+use sliver_model::{EdgeKind, Expr, ExprId, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::Extractor;
@@ -104,18 +104,29 @@ impl<'t> Extractor<'t> {
         self.variables.journal.push((name, earlier));
     }
 
-    pub(super) fn explain_variable(&mut self, name: &str) {
-        self.out.explain(name.trim_start_matches('$'));
+    /// A promoted parameter shares its name with its property, so that neither can be renamed alone.
+    pub(super) fn explain_variable(&mut self, variable: &str) {
+        let name = variable.trim_start_matches('$');
+        self.out.explain(name);
+        if let Some(&property) = self
+            .class
+            .as_ref()
+            .and_then(|class| class.promoted.get(name))
+        {
+            let property = self.out.shared(Expr::Def(property));
+            self.site_at(EdgeKind::References, property, name);
+        }
     }
 
     pub(super) fn variable(&mut self, node: Node<'t>) -> ExprId {
         let name = node.text();
         self.explain_variable(name);
-        if name == "$this" && self.class.is_some() {
-            return self.this();
-        }
         let Some(&held) = self.variables.values.get(name) else {
-            return UNKNOWN;
+            return if name == "$this" {
+                self.this()
+            } else {
+                UNKNOWN
+            };
         };
         // A later round of a loop sees what the earlier ones assigned further down.
         let mut loops = self.variables.loops.iter();
