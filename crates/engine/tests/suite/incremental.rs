@@ -200,6 +200,10 @@ fn an_edit_inside_a_body_resolves_one_file_in_every_typed_language() {
         ("main.py", "from lib import size\nsize()\n"),
     ]);
     check_body_edit(&[
+        ("lib.php", "<?php function size(): int { return 1; }"),
+        ("main.php", "<?php size();"),
+    ]);
+    check_body_edit(&[
         ("lib.go", "package a\nfunc Size() int { return 1 }\n"),
         ("main.go", "package a\nfunc main() { Size() }\n"),
     ]);

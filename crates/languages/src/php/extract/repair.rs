@@ -8,6 +8,14 @@ use sliver_syntax::Tree;
 
 use super::GRAMMAR;
 
+#[derive(PartialEq)]
+enum Damage {
+    None,
+    Contained,
+    /// A method that follows is no longer read as one.
+    Spreading,
+}
+
 pub(super) fn parse(text: &str) -> Tree<'_> {
     let tree = GRAMMAR.parse(text, text.as_bytes());
     if tree.problem.is_none() {
@@ -15,24 +23,52 @@ pub(super) fn parse(text: &str) -> Tree<'_> {
     }
     let mut source = text.as_bytes().to_vec();
     split_echoed_lists(text, &mut source);
+    let functions = functions(text);
+    let mut broken = Vec::new();
     let mut has_lost_code = false;
-    for range in functions(text) {
-        let function = &text.as_bytes()[range.clone()];
-        if is_contained(function) {
-            continue;
+    for range in &functions {
+        match damage(&source[range.clone()]) {
+            Damage::None => {}
+            Damage::Contained => broken.push(range),
+            Damage::Spreading => {
+                take_out_body(&mut source[range.clone()]);
+                has_lost_code = true;
+            }
         }
-        has_lost_code = true;
-        let emptied = without_body(function).filter(|emptied| is_contained(emptied));
-        source[range].copy_from_slice(&emptied.unwrap_or_else(|| blanked(function)));
-    }
-    if source == text.as_bytes() {
-        return tree;
     }
     let mut repaired = GRAMMAR.parse(text, &source);
+    // An open quote may look harmless alone, and still pair with one further down.
+    if !broken.is_empty() && !has_all(&repaired, &functions) {
+        for range in broken {
+            take_out_body(&mut source[range.clone()]);
+        }
+        has_lost_code = true;
+        repaired = GRAMMAR.parse(text, &source);
+    }
     if has_lost_code {
         repaired.problem = tree.problem;
     }
     repaired
+}
+
+/// Whether a function starts in each of these ranges.
+fn has_all(tree: &Tree, functions: &[Range<usize>]) -> bool {
+    let mut names = Vec::new();
+    for node in tree.root().descendants() {
+        if matches!(node.kind(), "method_declaration" | "function_definition") {
+            names.extend(node.field("name").map(|name| name.start() as usize));
+        }
+    }
+    functions.iter().all(|range| {
+        let first = names.partition_point(|&start| start < range.start);
+        names.get(first).is_some_and(|start| range.contains(start))
+    })
+}
+
+/// Blanks the head too, if that is what is broken.
+fn take_out_body(function: &mut [u8]) {
+    let emptied = without_body(function).filter(|emptied| damage(emptied) != Damage::Spreading);
+    function.copy_from_slice(&emptied.unwrap_or_else(|| blanked(function)));
 }
 
 /// The grammar rejects `<?= $a, $b ?>`, but takes the same with a `;`.
@@ -88,23 +124,30 @@ fn functions(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// Whether a method that follows this function is still read as one.
-fn is_contained(function: &[u8]) -> bool {
+/// What comes of parsing a function alone, with a sound one after it.
+fn damage(function: &[u8]) -> Damage {
     let function = String::from_utf8_lossy(function);
     let trial =
         format!("<?php class A {{\n{function}\npublic function after() {{ f('', \"\"); }} }}");
     let tree = GRAMMAR.parse(&trial, trial.as_bytes());
+    if tree.problem.is_none() {
+        return Damage::None;
+    }
     let Some(class) = tree.root().child("class_declaration") else {
-        return false;
+        return Damage::Spreading;
     };
     let mut members = class.items("body");
     let starts_well = members
         .next()
         .is_some_and(|first| first.is("method_declaration"));
-    starts_well
-        && members.last().is_some_and(|last| {
-            last.text().starts_with("public function after") && last.end() < class.end()
-        })
+    let ends_well = members.last().is_some_and(|last| {
+        last.text().starts_with("public function after") && last.end() < class.end()
+    });
+    if starts_well && ends_well {
+        Damage::Contained
+    } else {
+        Damage::Spreading
+    }
 }
 
 fn without_body(function: &[u8]) -> Option<Vec<u8>> {
