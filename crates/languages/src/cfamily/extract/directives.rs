@@ -6,7 +6,7 @@ use sliver_model::{
 use sliver_resolve::REDEFINITION;
 use sliver_syntax::{Nesting, comments};
 
-use super::{Extractor, OBJECT, TAG};
+use super::{Extractor, OBJECT, TAG, is_within};
 use crate::cfamily::preprocess::{Directive, Token, is_keyword, is_macro_like};
 
 impl<'t> Extractor<'t> {
@@ -27,7 +27,13 @@ impl<'t> Extractor<'t> {
             }
         }
         while let Some(name) = self.annotations.pop_front_if(|next| next.start < byte) {
-            self.macro_use(name.text);
+            // As the argument of a macro that declares things, a struct is likelier than a function.
+            let tag = self.out.name_at(name.text, TAG, 0);
+            let object = self.bare_name(name.text, OBJECT.or(Space::TYPE), name.start as u32);
+            let named = self.out.add(Expr::FirstFound(vec![tag, object]));
+            if !name.text.starts_with("__") {
+                self.word_site(EdgeKind::References, named, name.text);
+            }
         }
     }
 
@@ -113,7 +119,9 @@ impl<'t> Extractor<'t> {
         self.out.def(def).is_member = false;
         self.out.def(def).is_static = true;
         let value = self.named(def);
-        if let Some(latest) = self.undefined.get_mut(name.text) {
+        if let Some(latest) = self.undefined.get_mut(name.text)
+            && !is_within(&self.unlikely, name.start)
+        {
             *latest = Some(def);
         }
         let exported = if directive.is_default {

@@ -57,6 +57,7 @@ fn extract(text: &str, dialect: Dialect, grammar: &'static Grammar) -> Facts {
         dialect,
         directives: prepared.directives.into(),
         annotations: prepared.annotations.into(),
+        unlikely: prepared.unlikely,
         undefined: FxHashMap::default(),
         prototypes: Prototypes::under(tree.root(), dialect),
         namespaces: vec![Name::default()],
@@ -75,7 +76,7 @@ fn extract(text: &str, dialect: Dialect, grammar: &'static Grammar) -> Facts {
     let global = extractor.namespace_at("");
     extractor.out.open(global);
     extractor.visit_children(tree.root());
-    extractor.finish(&prepared.unlikely)
+    extractor.finish()
 }
 
 struct Extractor<'t> {
@@ -85,6 +86,8 @@ struct Extractor<'t> {
     /// What the grammar has not seen, and the walk has not passed yet.
     directives: VecDeque<Directive<'t>>,
     annotations: VecDeque<Token<'t>>,
+    /// The bytes of the branches that a usual build leaves out.
+    unlikely: Vec<Range<usize>>,
     /// The names that `#undef` has taken back, with the macro that each has become since.
     undefined: FxHashMap<&'t str, Option<DefId>>,
     prototypes: Prototypes<'t>,
@@ -120,16 +123,14 @@ impl Nesting for Extractor<'_> {
 }
 
 impl<'t> Extractor<'t> {
-    fn finish(mut self, unlikely: &[Range<usize>]) -> Facts {
+    fn finish(mut self) -> Facts {
         self.catch_up(u32::MAX);
         self.join_prototypes();
         for def in self.numbered_last {
             self.out.number_namesake(def);
         }
         for def in &mut self.out.interface.defs {
-            let start = def.name_span.start as usize;
-            let branch = unlikely.get(unlikely.partition_point(|branch| branch.end <= start));
-            def.is_unlikely = branch.is_some_and(|branch| branch.contains(&start));
+            def.is_unlikely = is_within(&self.unlikely, def.name_span.start as usize);
         }
         let added = &mut self.out.interface.added_members;
         added.sort_by(|a, b| a.name.cmp(&b.name));
@@ -176,6 +177,12 @@ impl<'t> Extractor<'t> {
             Holder::Function => self.out.bind(&name, space, value),
         }
     }
+}
+
+/// The ranges are in order.
+fn is_within(ranges: &[Range<usize>], byte: usize) -> bool {
+    let next = ranges.get(ranges.partition_point(|range| range.end <= byte));
+    next.is_some_and(|range| range.contains(&byte))
 }
 
 #[test]

@@ -9,7 +9,10 @@ use super::{Directive, Token};
 const USUAL_PARTS: &[&str] = &[
     "__cpp",
     "__gnuc",
-    "__has_",
+    "__has_attribute",
+    "__has_builtin",
+    "__has_cpp",
+    "__has_include",
     "__stdc",
     "cplusplus",
     "have_",

@@ -29,7 +29,7 @@ pub struct Prepared<'t> {
     /// What the grammar is to read. It is as long as the text.
     pub source: Vec<u8>,
     pub directives: Vec<Directive<'t>>,
-    /// The names of the macros that were taken out, in the order of the text.
+    /// The names in the uses of macros that were taken out, in the order of the text.
     pub annotations: Vec<Token<'t>>,
     /// The bytes of the branches that a usual build leaves out, in order.
     pub unlikely: Vec<Range<usize>>,
@@ -44,7 +44,8 @@ pub fn prepare(text: &str, dialect: Dialect) -> Prepared<'_> {
     };
     let scanned = tokens::scan(text);
     let live = conditionals::choose_branches(scanned, &mut source);
-    let tokens = brackets::mend(live.code, &mut source);
+    let mut tokens = brackets::mend(live.code, &mut source);
+    spellings::unreserve_names(&mut tokens, &mut source);
     let mut repair = Repair {
         partners: brackets::partners(&tokens),
         tokens: &tokens,
@@ -164,7 +165,16 @@ impl<'t> Repair<'_, 't> {
 
     /// Takes out a use of a macro, with its arguments.
     fn remove_macro(&mut self, tokens: Range<usize>) {
-        self.annotations.push(self.tokens[tokens.start]);
+        let name = self.tokens[tokens.start];
+        self.annotations.push(name);
+        // One that starts a line outside any class writes code, which uses what it is given.
+        if name.indent.is_some() && self.class.is_empty() {
+            for at in tokens.start + 1..tokens.end {
+                if self.is_name(at) && !matches!(self.text(at - 1), "." | "->" | "::") {
+                    self.annotations.push(self.tokens[at]);
+                }
+            }
+        }
         self.blank(tokens);
     }
 

@@ -1,9 +1,39 @@
 //! Rewrites the short forms that the grammars reject, wherever they stand.
 
 use super::{
-    Repair,
+    Repair, Source, Token,
     words::{is_annotation_like, is_macro_like},
 };
+
+/// Keywords of C++ that a header of C may use as names.
+const NAMES_IN_C: &[&str] = &[
+    "class",
+    "namespace",
+    "new",
+    "private",
+    "protected",
+    "public",
+    "template",
+    "using",
+    "virtual",
+];
+/// As long as the longest of them.
+const PLAIN_NAME: &str = "xxxxxxxxx";
+
+/// Makes a plain name of each such keyword that stands where only a name can.
+pub fn unreserve_names(tokens: &mut [Token], source: &mut Source) {
+    for at in 1..tokens.len().saturating_sub(1) {
+        let (previous, token) = (tokens[at - 1], tokens[at]);
+        if matches!(tokens[at + 1].text, ";" | "," | ")" | "=")
+            && NAMES_IN_C.contains(&token.text)
+            && (matches!(previous.text, "*" | "." | "->")
+                || previous.is_word() && previous.text != "operator")
+        {
+            tokens[at].text = &PLAIN_NAME[..token.text.len()];
+            source.bytes[token.start] = b'x';
+        }
+    }
+}
 
 impl Repair<'_, '_> {
     pub(super) fn spellings(&mut self) {
