@@ -149,6 +149,10 @@ describe('the command', () => {
     [`${folder}src/test/java/CartTest.java`]: 'class CartTest {\n  @Test void sums() { Shop.price(); }\n}\n',
   });
   const nest = { scripts: { test: 'jest', 'test:e2e': 'TZ=UTC jest --coverage --config ./test/e2e.json' } };
+  const minitest = {
+    'lib/shop.rb': 'def price; end\n',
+    'test/shop_test.rb': 'class ShopTest < Minitest::Test\n  def test_sum\n    price\n  end\n  def test_other; end\nend\n',
+  };
   for (const [runner, files, expected] of [
     [
       'Vitest',
@@ -211,6 +215,13 @@ describe('the command', () => {
       },
       expected,
     ]),
+    [
+      'RSpec',
+      { Gemfile: '', 'lib/shop.rb': 'def price; end\n', 'spec/shop_spec.rb': 'describe "a" do\n  it { price }\nend\n' },
+      'bundle exec rspec spec/shop_spec.rb',
+    ],
+    ['minitest', { Gemfile: '', ...minitest }, "bundle exec ruby -Ilib -Itest test/shop_test.rb '--name=/^(test_sum)$/'"],
+    ['Rails', { Gemfile: '', 'bin/rails': '', ...minitest }, 'bin/rails test test/shop_test.rb:2'],
     ['no known runner', { 'lib.rs': 'fn price() {}\n#[test]\nfn sums() { price(); }\n' }, 'lib.rs#sums'],
     ['Maven', { 'pom.xml': '', mvnw: '', ...java('') }, "./mvnw test '-Dtest=CartTest#sums' # src/test/java/CartTest.java"],
     [

@@ -292,7 +292,7 @@ describe('the end of a list', () => {
     ['a class of the same shape', { 'a.ts': 'class Real { load() {} }\nclass Fake { load() {} }\nconst run = (x: Real) => x.load();\n' }, 'Fake.load', 'another type'],
     ['a dynamic import', { 'a.ts': 'export function Landing() {}\n', 'b.ts': "route(() => import('./a').then(convert));\n" }, 'Landing', 'used as a value'],
     ['a decorator', { 'a.py': "import web\n@web.route('/')\ndef home(): ...\n" }, 'home', 'decorator'],
-    ['a language without types', { 'a.rb': 'def greet\nend\n' }, 'greet', 'by name only'],
+    ['a language without types', { 'a.sh': 'greet() { :; }\n' }, 'greet', 'by name only'],
   ]) {
     test(`does not vouch for what ${what} may hide`, async () => {
       const text = await context(files, name);

@@ -35,6 +35,11 @@ pub trait Conventions: Sync {
         false
     }
 
+    /// Whether a type's second method of a name replaces the first, and does not overload it.
+    fn redefines_methods(&self) -> bool {
+        false
+    }
+
     /// The members that every object or function has, and that the prelude does not declare.
     fn universal_members(&self) -> &'static [&'static str] {
         &[]
@@ -88,6 +93,10 @@ pub fn is_structural(symbol: &Symbol) -> bool {
 
 pub fn has_duck_typing(language: Language) -> bool {
     of(language).has_duck_typing()
+}
+
+pub fn redefines_methods(language: Language) -> bool {
+    of(language).redefines_methods()
 }
 
 pub fn is_used_implicitly(language: Language, name: &str) -> bool {

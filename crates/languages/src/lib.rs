@@ -37,6 +37,8 @@ mod php;
 #[cfg(feature = "python")]
 mod python;
 mod roles;
+#[cfg(feature = "ruby")]
+mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
 #[cfg(feature = "typescript")]
@@ -48,6 +50,7 @@ mod toolchains;
 pub use conventions::{
     accepts_arguments, attaches_members, has_duck_typing, has_overloads, is_standard_name,
     is_structural, is_typed, is_universal_member, is_used_implicitly, links_names, marks_tests,
+    redefines_methods,
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};

@@ -214,11 +214,20 @@ pub static ROWS: &[Row] = &[
     #[cfg(feature = "ruby")]
     Row {
         language: Language::Ruby,
-        extensions: &["rb", "rake"],
+        extensions: &["rb", "rake", "ru", "gemspec", "jbuilder"],
         known_as: &["ruby", "Rakefile"],
-        extract: by_tags!("ruby", tree_sitter_ruby::LANGUAGE),
+        extract: crate::ruby::extract::extract,
         statements: statements_by!(tree_sitter_ruby::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::ruby::SUPPORT,
+    },
+    #[cfg(feature = "ruby")]
+    Row {
+        language: Language::Erb,
+        extensions: &["erb"],
+        known_as: &[],
+        extract: crate::ruby::extract::template,
+        statements: |_| Statements::default(),
+        support: &crate::ruby::SUPPORT,
     },
     #[cfg(feature = "kotlin")]
     Row {

@@ -19,6 +19,7 @@ crate::labelled! {
         Php = "php",
         Blade = "blade",
         Ruby = "ruby",
+        Erb = "erb",
         Kotlin = "kotlin",
         Bash = "bash",
         Markdown = "markdown",
@@ -33,6 +34,7 @@ pub enum Family {
     Script,
     Python,
     Go,
+    Ruby,
     Rust,
     Php,
     Java,
@@ -51,7 +53,7 @@ impl Language {
 
     /// Whether it has no grammar, and so is searched and ranked as plain text.
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Angular | Self::Html | Self::Text)
+        matches!(self, Self::Angular | Self::Erb | Self::Html | Self::Text)
     }
 
     pub fn family(self) -> Family {
@@ -66,6 +68,7 @@ impl Language {
             Self::Python => Family::Python,
             Self::Go => Family::Go,
             Self::Php | Self::Blade => Family::Php,
+            Self::Ruby | Self::Erb => Family::Ruby,
             Self::Rust => Family::Rust,
             Self::Java | Self::Kotlin => Family::Java,
             Self::C | Self::Cpp => Family::C,
@@ -81,6 +84,7 @@ impl Language {
             Self::C => Self::Cpp,
             Self::Kotlin => Self::Java,
             _ if language.family() == Family::Script => Self::TypeScript,
+            Self::Erb => Self::Ruby,
             _ => language,
         };
         group(self) == group(other)

@@ -8,6 +8,7 @@
 mod dependencies;
 mod digests;
 mod eval;
+pub mod global_key;
 mod library;
 mod modules;
 mod rules;

@@ -1,6 +1,6 @@
 //! The questions that the evaluator asks of a language. Each default is the plainest answer.
 
-use sliver_model::{Def, EdgeKind, Interface, Name, Purpose};
+use sliver_model::{Def, EdgeKind, Interface, Name, Purpose, Space};
 
 use crate::{DefRef, Library, Module, Package, Probe, ProvidedName, Rule, Unit};
 
@@ -165,6 +165,29 @@ pub trait Semantics: Sync {
 
     /// The method of another language that this use of a property stands for.
     fn accessor_name(&self, _property: &str, _purpose: Purpose) -> Option<Name> {
+        None
+    }
+
+    // Types that any file may reopen
+
+    /// Whether files list their types and members under a [`global_key`](crate::global_key).
+    fn reopens_types(&self) -> bool {
+        false
+    }
+
+    /// Whether what the file at `path` adds to types is there when the file at `user` runs.
+    fn is_loaded_with(&self, _path: &str, _user: &str) -> bool {
+        true
+    }
+
+    /// The paths of the types in which code at the top level of a file finds a name, as a template
+    /// finds its helpers. A library goes by its bare name.
+    fn top_level_owners(&self, _path: &str, _name: &str, _space: Space) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The method that answers the calls of all methods that a class lacks.
+    fn catch_all_method(&self) -> Option<&'static str> {
         None
     }
 

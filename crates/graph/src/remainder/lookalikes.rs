@@ -39,12 +39,20 @@ impl Graph<'_> {
         Ok(sites)
     }
 
+    fn is_static(&self, symbol: &Symbol) -> Result<bool> {
+        Ok(self
+            .definition(symbol)?
+            .is_some_and(|found| found.def().is_static))
+    }
+
     /// A function that is defined in several branches of one file has its calls bound to just one
     /// of them. Methods of one name are overloads, between which the resolver has chosen.
     fn twin_sites(&self, subject: &Subject) -> Result<Vec<UseSite>> {
         let symbol = &subject.symbol;
         let mut sites = Vec::new();
-        let is_function = subject.scope != Scope::Member && symbol.kind.is_callable();
+        let has_overloads =
+            subject.scope == Scope::Member && !sliver_languages::redefines_methods(symbol.language);
+        let is_function = !has_overloads && symbol.kind.is_callable();
         if !is_function || !subject.is_current() || !sliver_languages::is_typed(symbol.language) {
             return Ok(sites);
         }
@@ -56,6 +64,7 @@ impl Graph<'_> {
                 && twin.kind == symbol.kind
                 && twin.parent == symbol.parent
                 && twin.name == symbol.name
+                && self.is_static(twin)? == self.is_static(symbol)?
             {
                 let edges = self.edges_to(twin.id)?;
                 let uses = edges.iter().filter(|edge| is_call_or_read(edge.kind));

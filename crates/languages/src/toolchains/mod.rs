@@ -1,6 +1,7 @@
 //! What a repository's manifests say of it: its stack, its entry points, and the commands that build
 //! it and run its tests. Each ecosystem is one [`Toolchain`]. Nothing is ever run.
 
+mod bundler;
 mod cargo;
 mod composer;
 mod dotnet;
@@ -48,7 +49,7 @@ const TOOLCHAINS: &[&dyn Toolchain] = &[
     &go::Go,
     &cargo::Cargo,
     &jvm::Jvm,
-    &others::Bundler,
+    &bundler::Bundler,
     &composer::Composer,
     &dotnet::DotNet,
     &others::Native,

@@ -2,57 +2,7 @@
 
 use sliver_model::{Language, Result};
 
-use super::{
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, libraries_among,
-    test_commands::Invocation,
-};
-
-const GEMS: &[Library] = &[
-    ("rails", "Rails"),
-    ("sinatra", "Sinatra"),
-    ("sidekiq", "Sidekiq"),
-];
-
-pub struct Bundler;
-
-impl Toolchain for Bundler {
-    fn builds(&self, language: Language) -> bool {
-        language == Language::Ruby
-    }
-
-    fn is_manifest(&self, name: &str) -> bool {
-        name == "Gemfile"
-    }
-
-    fn describe(&self, package: &Package) -> Result<Description> {
-        let folder = package.folder;
-        let gems = folder.text("Gemfile")?.replace('\'', "\"");
-        let runner = package.test.and_then(|test| ruby_runner(folder, test));
-        Ok(Description {
-            libraries: libraries_among(GEMS, |name| gems.contains(&format!("gem \"{name}\""))),
-            entry_points: Vec::from_iter(folder.first_of(&["config/routes.rb", "config.ru"])),
-            commands: Vec::from_iter(runner.map(str::to_owned)),
-        })
-    }
-
-    fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {
-        let Some(folder) = Folder::of(files, &run.path).nearest_with(&["Gemfile"]) else {
-            return Ok(None);
-        };
-        let runner = ruby_runner(folder, &run.path);
-        Ok(runner.map(|runner| Invocation::of_file(folder, runner, &run.path)))
-    }
-}
-
-fn ruby_runner(folder: Folder, test: &str) -> Option<&'static str> {
-    if folder.way_to(test).starts_with("spec/") {
-        Some("bundle exec rspec")
-    } else if folder.has("bin/rails") {
-        Some("bin/rails test")
-    } else {
-        None
-    }
-}
+use super::{Description, Package, ProjectFiles, TestRun, Toolchain, test_commands::Invocation};
 
 pub struct Native;
 

@@ -154,6 +154,9 @@ impl<'w> Evaluator<'w> {
 
     /// A type's direct supertypes, in terms of its own parameters.
     pub fn supertypes(&mut self, def: DefRef<'w>) -> Vec<Value<'w>> {
+        if let Some(supertypes) = self.reopened_supertypes(def) {
+            return supertypes;
+        }
         let mut supertypes = self.values(def.unit, &def.get().supertypes).to_vec();
         for merged in self.semantics.merged_declarations(def) {
             supertypes.extend_from_slice(&self.values(def.unit, &merged.get().supertypes));

@@ -22,6 +22,7 @@ mod namespaces;
 mod overloads;
 mod parts;
 mod records;
+mod reopened;
 mod search;
 mod type_members;
 mod value;
@@ -75,6 +76,8 @@ pub struct Evaluator<'w> {
     included: FxHashMap<FileId, Rc<FxHashMap<FileId, usize>>>,
     /// For a declaration, what defines it.
     definitions: FxHashMap<DefKey, Rc<[DefRef<'w>]>>,
+    /// The files that have each global key that was asked for.
+    declarers: FxHashMap<Box<str>, Rc<[&'w Unit]>>,
     /// How often a cycle or a limit cut an evaluation short.
     cuts: u32,
     depth: u32,
@@ -104,6 +107,7 @@ impl<'w> Evaluator<'w> {
             searches: FxHashMap::default(),
             included: FxHashMap::default(),
             definitions: FxHashMap::default(),
+            declarers: FxHashMap::default(),
             cuts: 0,
             depth: 0,
             fuel: FUEL,

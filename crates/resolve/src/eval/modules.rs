@@ -98,6 +98,9 @@ impl<'w> Evaluator<'w> {
         if from.semantics.has_namespaces() {
             return self.in_namespaces(from, name, space);
         }
+        if self.semantics.reopens_types() {
+            return self.reopened_global(from, name, space);
+        }
         let name = if from.language == self.unit.language {
             name
         } else {
@@ -204,6 +207,9 @@ impl<'w> Evaluator<'w> {
         }
         if let Some(declared) = self.declared_in(of, name, space) {
             return declared;
+        }
+        if let Some(patched) = self.patched_member(of, name) {
+            return patched;
         }
         let added = self.added_member(of, name, space);
         if added.is_found() {

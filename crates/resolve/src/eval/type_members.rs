@@ -19,6 +19,9 @@ impl<'w> Evaluator<'w> {
         args: &Rc<[Value<'w>]>,
         query: Query<'_, 'w>,
     ) -> Found<'w> {
+        if let Some(member) = self.reopened_member(def, query) {
+            return member;
+        }
         if let Some(member) = self.member_in_lineage(def, args, query) {
             return self.through_descriptor(member.substitute(&bind_base_params(def, args)), query);
         }
@@ -41,6 +44,12 @@ impl<'w> Evaluator<'w> {
         }
         let lent = self.lent_member(def, args, query);
         if lent.is_found() {
+            return lent;
+        }
+        // What a library's type lends may be the repository's, whatever else that library has.
+        if def.unit.library.is_some()
+            && (lent.is_partial || matches!(lent.value, Value::External(_)))
+        {
             return lent;
         }
         if let Some(member) = self.root_member(query) {
@@ -183,7 +192,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// The members of that name that a type has without inheriting them.
-    fn own_members(
+    pub(super) fn own_members(
         &mut self,
         def: DefRef<'w>,
         args: &[Value<'w>],
@@ -281,7 +290,10 @@ impl<'w> Evaluator<'w> {
     }
 }
 
-fn with_receiver<'w>(mut bindings: Vec<Binding<'w>>, query: Query<'_, 'w>) -> Vec<Binding<'w>> {
+pub(super) fn with_receiver<'w>(
+    mut bindings: Vec<Binding<'w>>,
+    query: Query<'_, 'w>,
+) -> Vec<Binding<'w>> {
     bindings.push(Binding {
         variable: Variable::Receiver,
         value: query.receiver.clone(),

@@ -16,6 +16,15 @@ impl<'w> Scan<'_, 'w> {
         class.filter(|class| class.symbol().is_some())
     }
 
+    /// The repository's class at a [`global_key`](crate::global_key).
+    pub fn class_at(&mut self, path: &str) -> Option<DefRef<'w>> {
+        self.evaluator.refuel();
+        match self.evaluator.constant_at(path, self.unit()).value {
+            Value::Static(class) => Some(class),
+            _ => None,
+        }
+    }
+
     /// A class and those of its supertypes that the repository defines, nearest first.
     pub fn ancestors(&mut self, class: DefRef<'w>) -> Vec<DefRef<'w>> {
         self.evaluator.refuel();

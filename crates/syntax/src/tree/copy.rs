@@ -33,6 +33,10 @@ impl Tree<'_> {
             copier.tree.problem = Some(format!("syntax error at line {line}"));
         }
         self.last_top_level = copier.previous;
+        if root.is_error() && self.problem.is_none() {
+            let line = origin.row + root.end_position().row + 1;
+            self.problem = Some(format!("syntax error at line {line}"));
+        }
         self.entries[ROOT as usize].after = self.entries.len() as u32;
     }
 }
