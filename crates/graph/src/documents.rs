@@ -15,7 +15,7 @@ pub(crate) struct CodeSpans {
 impl Graph<'_> {
     pub(crate) fn code_spans(&self, subject: &Subject) -> Result<CodeSpans> {
         let symbol = &subject.symbol;
-        let mut spellings = vec![symbol.name.as_str(), symbol.title()];
+        let mut spellings = vec![symbol.name.as_str(), symbol.title(), symbol.full_title()];
         spellings.dedup();
         let mut spans = CodeSpans::default();
         for spelling in spellings {

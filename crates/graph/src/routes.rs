@@ -1,6 +1,6 @@
 //! The routes of an application: which there are, what they run, and which of them reach a symbol.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{
     Confidence, EdgeKind, Name, Result, Role, Symbol, SymbolId,
     wiring::{HANDLER_RULE, Place},
@@ -29,6 +29,16 @@ pub struct ReachingRoutes {
     pub routes: Vec<Symbol>,
     /// Whether the search ended at one of its limits.
     pub is_cut: bool,
+    /// For each symbol on the way but the direct users, the one that it leads on to.
+    next_steps: FxHashMap<SymbolId, SymbolId>,
+}
+
+impl ReachingRoutes {
+    /// A shortest way from a route: what it runs first, and on to the code's direct user.
+    pub fn chain(&self, route: SymbolId) -> Vec<SymbolId> {
+        let step = |id: &SymbolId| self.next_steps.get(id).copied();
+        std::iter::successors(step(&route), step).collect()
+    }
 }
 
 impl Graph<'_> {
@@ -98,7 +108,12 @@ impl Graph<'_> {
                     reaching.is_cut = true;
                 } else {
                     followed += 1;
-                    next.extend(self.runners(id)?);
+                    for runner in self.runners(id)? {
+                        if !seen.contains(&runner) {
+                            reaching.next_steps.entry(runner).or_insert(id);
+                            next.push(runner);
+                        }
+                    }
                 }
             }
             sort_by_path(&mut routes);

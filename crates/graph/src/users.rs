@@ -83,6 +83,32 @@ impl Graph<'_> {
         self.complete(sure, &Subject::current(self, symbol)?)
     }
 
+    /// The uses of a symbol and its contents, or of all the overloads of one function as one list.
+    pub fn use_list_of_overloads(&self, symbols: &[Symbol]) -> Result<UseList> {
+        let mut all = self.use_list(&symbols[0], Extent::WithContents)?;
+        if symbols.len() == 1 {
+            return Ok(all);
+        }
+        for overload in &symbols[1..] {
+            let UseList { sure, remainder } = self.use_list(overload, Extent::Itself)?;
+            all.sure.sites.extend(sure.sites);
+            all.sure.imports.extend(sure.imports);
+            all.sure.derived.extend(sure.derived);
+            all.remainder.possible.extend(remainder.possible);
+        }
+        self.sort_sites(&mut all.sure.sites)?;
+        self.sort_sites(&mut all.sure.imports)?;
+        // A call that may be of any overload is sure to be of one.
+        let mut listed = all.sure.places();
+        all.remainder
+            .possible
+            .retain(|site| listed.insert(site.place()));
+        all.remainder
+            .unlikely
+            .retain(|site| listed.insert(site.place()));
+        Ok(all)
+    }
+
     /// Adds the documents and the remainder to some sure uses, and sorts them all.
     pub(crate) fn complete(&self, mut sure: Users, subject: &Subject) -> Result<UseList> {
         let spans = self.code_spans(subject)?;

@@ -40,6 +40,7 @@ pub enum Family {
     Java,
     /// C and C++.
     C,
+    CSharp,
     Prose,
     /// Indexed through a tags query alone: names and scopes, no types.
     NameLevel,
@@ -72,6 +73,7 @@ impl Language {
             Self::Rust => Family::Rust,
             Self::Java | Self::Kotlin => Family::Java,
             Self::C | Self::Cpp => Family::C,
+            Self::CSharp => Family::CSharp,
             Self::Markdown | Self::Html | Self::Text => Family::Prose,
             _ => Family::NameLevel,
         }

@@ -62,6 +62,8 @@ pub struct Symbol {
     pub name: String,
     /// `Outer.inner`, with `~2` on a namesake. Empty for a file.
     pub qualified: String,
+    /// The bytes at the start of `qualified` that only name a namespace.
+    pub namespace_length: u32,
     pub kind: Kind,
     pub parent: Option<SymbolId>,
     pub lines: Lines,
@@ -93,6 +95,7 @@ impl Symbol {
             language,
             name: paths::file_name(path).to_owned(),
             qualified: String::new(),
+            namespace_length: 0,
             kind: Kind::File,
             parent: None,
             lines: Lines::new(1, line_count.max(1)),
@@ -121,6 +124,12 @@ impl Symbol {
 
     /// What a reply calls it.
     pub fn title(&self) -> &str {
+        let full = self.full_title();
+        full.get(self.namespace_length as usize..).unwrap_or(full)
+    }
+
+    /// The same with its namespace, any end of which a user may type.
+    pub fn full_title(&self) -> &str {
         match self.kind {
             Kind::File => &self.path,
             Kind::Heading => &self.name,

@@ -16,6 +16,7 @@ const TOOL_MARKS: &[&str] = &[
     "ts-",
     ":param",
     "```",
+    "<inheritdoc",
     "<param",
     "go:",
     "shellcheck ",

@@ -91,6 +91,24 @@ pub fn places(graph: &Graph, typed: &str) -> Result<Lookup<Vec<Place>>> {
     Ok(Lookup::Missed(miss))
 }
 
+impl Miss {
+    /// The likeliest meanings, if they are all overloads of one function.
+    pub fn overloads(&self) -> Option<&[Symbol]> {
+        let Self::Ambiguous { meanings, .. } = self else {
+            return None;
+        };
+        let likeliest = likeliest(meanings);
+        let first = likeliest.first()?;
+        let is_overload = |other: &Symbol| {
+            other.kind.is_callable()
+                && other.path == first.path
+                && other.parent == first.parent
+                && other.name == first.name
+        };
+        likeliest.iter().all(is_overload).then_some(likeliest)
+    }
+}
+
 /// Like [`place`], but `package#name` and a member that is inherited from a library are understood too.
 pub fn place_or_library(graph: &Graph, typed: &str) -> Result<Lookup<Place>> {
     let own = place(graph, typed)?;

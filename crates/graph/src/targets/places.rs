@@ -160,7 +160,7 @@ fn parse_lines(text: &str) -> Option<Lines> {
 
 fn is_called(symbol: &Symbol, dotted: &str) -> bool {
     symbol
-        .title()
+        .full_title()
         .strip_suffix(dotted)
         .is_some_and(|outer| outer.is_empty() || outer.ends_with('.'))
 }

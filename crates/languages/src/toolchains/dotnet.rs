@@ -10,6 +10,7 @@ use super::{
 
 const PACKAGES: &[Library] = &[
     ("Sdk.Web", "ASP.NET Core"),
+    ("Microsoft.AspNetCore", "ASP.NET Core"),
     ("EntityFrameworkCore", "Entity Framework"),
 ];
 

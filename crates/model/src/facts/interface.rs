@@ -158,6 +158,9 @@ pub struct Def {
     pub signature: String,
     #[serde(skip)]
     pub doc: String,
+    /// The bytes at the start of `qualified` that only name a namespace, which replies leave out.
+    #[serde(skip)]
+    pub namespace_length: u32,
 }
 
 /// Where a definition can be named.

@@ -5,7 +5,7 @@ use sliver_model::{Expr, Visibility};
 
 use super::{
     Call, Callable, Evaluator, Value,
-    conversions::{EXACT, UNSURE},
+    conversions::{EXACT, UNLIKELY, UNSURE},
     implementations::Choice,
     overloads::MISFIT,
 };
@@ -85,7 +85,12 @@ impl<'w> Evaluator<'w> {
             let is_only_repeated = signature.is_variadic
                 && position + 1 == signature.params.len()
                 && index + 1 == args.len();
-            match self.as_repeated(arg, &param).filter(|_| is_only_repeated) {
+            let as_whole = if is_only_repeated {
+                self.as_repeated(arg, callable)
+            } else {
+                None
+            };
+            match as_whole {
                 Some(cost) => {
                     is_expanded = false;
                     costs.push(cost);
@@ -104,7 +109,7 @@ impl<'w> Evaluator<'w> {
             is_generic: !signature.type_params.is_empty(),
             omits_arguments: args.len() < signature.params.len(),
         };
-        costs.retain(|cost| !(UNSURE..2 * UNSURE).contains(cost));
+        costs.retain(|cost| !(UNSURE..UNLIKELY).contains(cost));
         Rated {
             callable,
             rank,
@@ -112,15 +117,18 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    /// The cost of an array that is passed in place of the repeated arguments.
-    fn as_repeated(&mut self, arg: &Value<'w>, item: &Value<'w>) -> Option<u32> {
+    /// The cost of a collection that is passed in place of the repeated arguments, if it can be. The
+    /// last parameter keeps the collection's type as the value of an [`Expr::Typed`].
+    fn as_repeated(&mut self, arg: &Value<'w>, callable: &Callable<'w>) -> Option<u32> {
+        let repeated = callable.expr(callable.signature.params.last()?.value);
+        let Expr::Typed { value, .. } = *repeated.get() else {
+            return None;
+        };
+        let collection = self.eval(repeated.at(value)).substitute(&callable.bindings);
         match arg {
             Value::Nothing => Some(EXACT),
-            Value::Instance(class, items)
-                if class.unit.is_prelude()
-                    && self.semantics.sequence_type() == Some(&class.get().name) =>
-            {
-                Some(self.conversion(items.first()?, item)).filter(|&cost| cost < MISFIT)
+            Value::Instance(..) => {
+                Some(self.conversion(arg, &collection.value)).filter(|&cost| cost < UNLIKELY)
             }
             _ => None,
         }

@@ -13,7 +13,7 @@ const TO_ROOT: u32 = 12;
 /// One of the types is not known well enough to tell.
 pub(super) const UNSURE: u32 = 20;
 /// It would take a conversion or a supertype that cannot be seen.
-const UNLIKELY: u32 = 60;
+pub(super) const UNLIKELY: u32 = 60;
 
 impl<'w> Evaluator<'w> {
     pub(super) fn conversion(&mut self, given: &Value<'w>, wanted: &Value<'w>) -> u32 {

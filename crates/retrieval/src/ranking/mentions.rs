@@ -115,13 +115,16 @@ impl Retriever<'_> {
                 && symbol.role != Role::Test
         });
         let mut end = dotted;
-        while !symbols.iter().any(|symbol| symbol.title().ends_with(end)) {
+        while !symbols
+            .iter()
+            .any(|symbol| symbol.full_title().ends_with(end))
+        {
             let Some((_, shorter)) = end.split_once('.') else {
                 return Ok(symbols);
             };
             end = shorter;
         }
-        symbols.retain(|symbol| symbol.title().ends_with(end));
+        symbols.retain(|symbol| symbol.full_title().ends_with(end));
         Ok(symbols)
     }
 }

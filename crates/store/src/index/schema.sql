@@ -43,7 +43,8 @@ CREATE TABLE symbols (
   is_test_case INTEGER NOT NULL,
   is_in_test INTEGER NOT NULL,
   is_declaration INTEGER NOT NULL,
-  is_protocol INTEGER NOT NULL
+  is_protocol INTEGER NOT NULL,
+  namespace_length INTEGER NOT NULL DEFAULT 0
 );
 -- Each distinct name once: small enough to scan for parts and typos.
 CREATE TABLE names (name TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -23,6 +23,7 @@ columns!(column {
     is_in_test,
     is_declaration,
     is_protocol,
+    namespace_length,
 });
 
 /// A symbol that is declared inside another.
@@ -101,7 +102,7 @@ impl Store {
     /// Stores each definition as the symbol in its slot.
     pub fn put_symbols(&self, file: FileId, defs: &[Def], slots: &[u32]) -> Result<()> {
         let mut insert = self.db.prepare(&format!(
-            "INSERT INTO symbols ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO symbols ({}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             column::LIST
         ))?;
         for (def, &slot) in defs.iter().zip(slots) {
@@ -120,6 +121,7 @@ impl Store {
                 is_in_test(def, defs),
                 def.is_declaration,
                 def.is_protocol,
+                def.namespace_length,
             ])?;
         }
         Ok(())
@@ -150,6 +152,7 @@ impl Store {
             language: file.language,
             name: row.get(column::name)?,
             qualified: row.get(column::qualified)?,
+            namespace_length: row.get(column::namespace_length)?,
             kind: variant(row, column::kind, Kind::ALL)?,
             parent: parent_slot.map(|slot| SymbolId::new(file.id, slot)),
             lines: Lines::new(row.get(column::line)?, row.get(column::end_line)?),

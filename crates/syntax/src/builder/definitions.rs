@@ -87,6 +87,7 @@ impl Builder {
             comment_line: lines.first,
             signature: String::new(),
             doc: String::new(),
+            namespace_length: 0,
         };
         self.interface.defs.push(def);
         DefId::new(self.interface.defs.len() - 1)

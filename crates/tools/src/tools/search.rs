@@ -108,7 +108,7 @@ impl Args {
         if query.chars().all(char::is_alphanumeric) {
             return symbol.name.to_lowercase().contains(&query.to_lowercase());
         }
-        symbol.title().ends_with(query)
+        symbol.full_title().ends_with(query)
     }
 
     /// Tries looser and looser readings of the query, until one finds something.

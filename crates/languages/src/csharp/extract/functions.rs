@@ -61,7 +61,8 @@ impl Extractor {
         }
         if has_modifier(node, "params") {
             signature.is_variadic = true;
-            value = self.element(value);
+            let item = self.element(value);
+            value = self.out.typed(value, item);
         }
         if !has_modifier(node, "readonly") {
             value = self.mark_if_by_reference(node, value);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use sliver_model::{EdgeKind, Expr, ExprId, Kind, Name, ProjectImport, Space};
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, Name, ProjectImport, Space, without_ordinal};
 use sliver_syntax::{Nesting, Node};
 
 use super::{Extractor, UNNAMED, types::simple_name, word};
@@ -55,6 +55,16 @@ impl Extractor {
     }
 
     pub(super) fn finish_namespaces(&mut self) {
+        let defs = &mut self.out.interface.defs;
+        for index in 0..defs.len() {
+            let Some(parent) = defs[index].parent.map(|id| &defs[id.index()]) else {
+                continue;
+            };
+            defs[index].namespace_length = match parent.kind {
+                Kind::Module => without_ordinal(&parent.qualified).len() as u32 + 1,
+                _ => parent.namespace_length,
+            };
+        }
         let enclosing = &mut self.out.interface.namespaces.enclosing;
         enclosing.push(Name::default());
         enclosing.sort_by(|a, b| (Reverse(a.len()), a).cmp(&(Reverse(b.len()), b)));

@@ -8,7 +8,7 @@ use radius::Radius;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sliver_graph::{LibrarySymbol, TestChoice, TestSubject};
-use sliver_model::Result;
+use sliver_model::{Result, Symbol};
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
@@ -24,8 +24,6 @@ pub const TOOL: Tool = Tool {
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
 };
-
-const DEFAULT_DEPTH: u32 = 2;
 
 #[derive(Deserialize, JsonSchema)]
 struct Args {
@@ -68,12 +66,17 @@ impl Run for Args {
                 }])?;
                 return Ok(Lookup::Found(Blast::Library(symbol, tests)));
             }
-            Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
+            Lookup::Missed(miss) => {
+                return match miss.overloads() {
+                    Some(overloads) if self.to.is_none() => {
+                        self.radius(context, overloads.to_vec())
+                    }
+                    _ => Ok(Lookup::Missed(miss)),
+                };
+            }
         };
         let Some(to) = &self.to else {
-            let depth = self.max_depth.unwrap_or(DEFAULT_DEPTH);
-            let radius = Radius::find(graph, symbol, self.direction, depth)?;
-            return Ok(Lookup::Found(Blast::Radius(Box::new(radius))));
+            return self.radius(context, vec![symbol]);
         };
         let to = match lookup::symbol(graph, to)? {
             Lookup::Found(to) => to,
@@ -81,6 +84,13 @@ impl Run for Args {
         };
         let paths = CallPaths::find(graph, symbol, to)?;
         Ok(Lookup::Found(Blast::Paths(Box::new(paths))))
+    }
+}
+
+impl Args {
+    fn radius(&self, context: &Context, symbols: Vec<Symbol>) -> Result<Lookup<Blast>> {
+        let radius = Radius::find(context.graph, symbols, self.direction, self.max_depth)?;
+        Ok(Lookup::Found(Blast::Radius(Box::new(radius))))
     }
 }
 

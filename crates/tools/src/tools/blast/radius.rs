@@ -1,7 +1,7 @@
 //! What depends on a symbol and what it depends on, by hop.
 
 use sliver_graph::{
-    Dependencies, Direction, Extent, Gaps, Graph, ReachingRoutes, TestChoice, TestSubject, UseList,
+    Dependencies, Direction, Gaps, Graph, ReachingRoutes, TestChoice, TestSubject, UseList,
     UseSite, Walk,
 };
 use sliver_model::{Result, Role, Symbol};
@@ -23,9 +23,12 @@ use crate::{
 
 /// How many of the symbols are named at which a walk may have stopped short.
 const GAPS_NAMED: usize = 5;
+const OVERLOADS_NAMED: usize = 5;
+const DEFAULT_DEPTH: u32 = 2;
 
 pub struct Radius {
-    symbol: Symbol,
+    /// One symbol, or the overloads of one function.
+    symbols: Vec<Symbol>,
     dependents: Option<DependentSide>,
     dependencies: Option<DependencySide>,
 }
@@ -38,6 +41,8 @@ struct DependentSide {
     gaps: Gaps,
     /// They are taken out of the sites and the walk as well.
     routes: ReachingRoutes,
+    /// Where a depth is asked for, the routes within it are shown with their ways.
+    max_depth: Option<u32>,
     tests: TestChoice,
 }
 
@@ -48,17 +53,24 @@ struct DependencySide {
 }
 
 impl Radius {
-    pub fn find(graph: &Graph, symbol: Symbol, sides: Sides, depth: u32) -> Result<Self> {
+    /// `symbols` is not empty.
+    pub fn find(
+        graph: &Graph,
+        symbols: Vec<Symbol>,
+        sides: Sides,
+        max_depth: Option<u32>,
+    ) -> Result<Self> {
+        let depth = max_depth.unwrap_or(DEFAULT_DEPTH);
         let mut radius = Self {
-            symbol,
+            symbols,
             dependents: None,
             dependencies: None,
         };
         if sides != Sides::Dependencies {
-            radius.dependents = Some(DependentSide::find(graph, &radius.symbol, depth)?);
+            radius.dependents = Some(DependentSide::find(graph, &radius.symbols, max_depth)?);
         }
         if sides != Sides::Dependents {
-            radius.dependencies = Some(DependencySide::find(graph, &radius.symbol, depth)?);
+            radius.dependencies = Some(DependencySide::find(graph, &radius.symbols, depth)?);
         }
         Ok(radius)
     }
@@ -66,8 +78,21 @@ impl Radius {
 
 impl Render for Radius {
     fn render(&self, out: &mut Renderer) -> Result<()> {
-        let symbol = &self.symbol;
-        out.writer.push(&head(symbol));
+        let symbol = &self.symbols[0];
+        let others: Vec<_> = self.symbols[1..]
+            .iter()
+            .map(|it| format!(":{}", it.lines.first))
+            .collect();
+        if others.is_empty() {
+            out.writer.push(&head(symbol));
+        } else {
+            let overloads = counted(others.len(), "overload");
+            out.writer.push(&format!(
+                "{}, with {overloads} at {}",
+                head(symbol),
+                some_of(&others, OVERLOADS_NAMED)
+            ));
+        }
         out.writer
             .items
             .push(Item::new(symbol, symbol.lines, Level::Card));
@@ -87,8 +112,10 @@ impl Render for Radius {
 }
 
 impl DependentSide {
-    fn find(graph: &Graph, symbol: &Symbol, depth: u32) -> Result<Self> {
-        let uses = graph.use_list(symbol, Extent::WithContents)?;
+    fn find(graph: &Graph, symbols: &[Symbol], max_depth: Option<u32>) -> Result<Self> {
+        let symbol = &symbols[0];
+        let depth = max_depth.unwrap_or(DEFAULT_DEPTH);
+        let uses = graph.use_list_of_overloads(symbols)?;
         let first = uses.sure.dependents(symbol);
         let routes = graph.routes_reaching(symbol, &first)?;
         let tests = graph.choose_tests(&[TestSubject {
@@ -115,6 +142,7 @@ impl DependentSide {
             walk,
             gaps,
             routes,
+            max_depth,
             tests,
         })
     }
@@ -140,7 +168,10 @@ impl DependentSide {
             symbols::write_docs(out, &sure.docs)
         })?;
         out.within(out.writer.room() * 2 / 3, |out| sections.write_rest(out))?;
-        routes::write_reaching(out, &self.routes);
+        match self.max_depth {
+            Some(depth) => routes::write_with_chains(out, &self.routes, depth)?,
+            None => routes::write_reaching(out, &self.routes),
+        }
         out.within(out.writer.room() * 2 / 3, |out| {
             write_later_hops(out, &self.walk, &self.gaps)
         })?;
@@ -152,8 +183,15 @@ impl DependentSide {
 }
 
 impl DependencySide {
-    fn find(graph: &Graph, symbol: &Symbol, depth: u32) -> Result<Self> {
-        let direct = graph.dependencies(symbol)?;
+    fn find(graph: &Graph, symbols: &[Symbol], depth: u32) -> Result<Self> {
+        let symbol = &symbols[0];
+        let mut direct = graph.dependencies(symbol)?;
+        for overload in &symbols[1..] {
+            let more = graph.dependencies(overload)?;
+            direct.used.extend(more.used);
+            direct.overridden.extend(more.overridden);
+            direct.unknown_calls += more.unknown_calls;
+        }
         let walk = graph.walk(symbol, direct.used.clone(), Direction::Dependencies, depth)?;
         let gaps = graph.gaps(&walk)?;
         Ok(Self { direct, walk, gaps })
