@@ -244,6 +244,15 @@ describe('the command', () => {
       { 'build.gradle.kts': 'android {\n}\n', ...kotlin('test') },
       "gradle :testDebugUnitTest --tests 'CartTest.sums up' # src/test/kotlin/Carts.kt",
     ],
+    [
+      'dotnet',
+      {
+        'src/Shop.cs': 'namespace Shop { class Cart { public static void price() {} } }\n',
+        'checks/Shop.Tests.csproj': '<Project />\n',
+        'checks/CartTests.cs': 'namespace Shop { class CartTests { [Fact] void Sums() => Cart.price(); [Fact] void Other() {} } }\n',
+      },
+      '(cd checks && dotnet test --filter=CartTests.Sums) # checks/CartTests.cs',
+    ],
   ]) {
     test(`for ${runner}`, async () => assert.equal(await tests(files, 'price'), `tests (1)\n  ${expected}\n`));
   }

@@ -117,6 +117,44 @@ class Root extends Unit { stop() {} }
   });
 });
 
+describe('overloads', () => {
+  const FILES = {
+    'Store.cs': `namespace Shop.Data {
+  interface IStore { void Save(int id); void Save(string name); }
+  class Store : IStore {
+    public void Save(int id) {}
+    public void Save(string name) {}
+  }
+}
+`,
+    'Orders.cs': `using Shop.Data;
+namespace Shop.Web {
+  [Route("orders")] class OrdersController(IStore store) {
+    [HttpPost] public void Add() => store.Save(1);
+    [HttpPut] public void Rename() => Keep();
+    [HttpPatch] public void Old() => Rename();
+    void Keep() => store.Save("a");
+  }
+}
+`,
+  };
+
+  test('a call of one is not possible for another, and titles leave the namespace out', async () => {
+    const text = await context(FILES, 'Store.cs:4');
+    assertHas(text, /^method Store.Save /, /callers \(1\)\n.*:4 OrdersController.Add \(via IStore.Save\)/, WHOLE);
+    assertLacks(text, 'possible');
+  });
+
+  test('one blast radius covers them all, with the way from each route within a given depth', async () => {
+    const text = await blast(FILES, 'Shop.Data.IStore.Save', { max_depth: 2 });
+    assertHas(text, 'with 1 overload', 'dependents (2)', 'routes farther away (1): PATCH /orders');
+    assert.equal(
+      list(text, 'routes'),
+      'routes (2) within 2 hops\n  POST /orders: OrdersController.Add\n  PUT /orders: OrdersController.Rename → Keep',
+    );
+  });
+});
+
 describe('possible uses', () => {
   const QUERY = { 'query.py': 'class Query:\n    def restrict(self, user): ...\n' };
   const view = (n) => [`views/v${n}.py`, `def view_${n}_(rows):\n    return rows.restrict(None)\n`];

@@ -91,6 +91,10 @@ impl ModuleFinder for EveryFinder {
             .is_none_or(|finder| finder.is_same_project(one, other))
     }
 
+    fn references_between(&self, from: &Unit, to: &Unit) -> Option<usize> {
+        self.finder_for(from)?.references_between(from, to)
+    }
+
     fn project_imports(&self, from: &Unit) -> Vec<ProjectImport> {
         self.finder_for(from)
             .map_or(Vec::new(), |finder| finder.project_imports(from))

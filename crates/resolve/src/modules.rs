@@ -24,6 +24,11 @@ pub trait ModuleFinder: Send + Sync {
         true
     }
 
+    /// How many references lead from one file's project to another's, if any do.
+    fn references_between(&self, _from: &Unit, _to: &Unit) -> Option<usize> {
+        None
+    }
+
     /// What the manifests of a file's project import for it.
     fn project_imports(&self, _from: &Unit) -> Vec<ProjectImport> {
         Vec::new()

@@ -143,6 +143,15 @@ impl Graph<'_> {
         if !types.supertypes.contains(&namesake.holder) {
             return Ok(sites);
         }
+        // The resolver has chosen among the overloads of one class, and among those that override.
+        if namesake.holder == owner.id {
+            return Ok(sites);
+        }
+        for derived in self.hierarchy(&[namesake.id], Towards::Derived)? {
+            if derived.file() == owner.id.file() && self.symbol(derived)?.parent == Some(owner.id) {
+                return Ok(sites);
+            }
+        }
         for edge in self.edges_to(namesake.id)?.iter() {
             let can_reach = match edge.dispatch {
                 Dispatch::Any => true,

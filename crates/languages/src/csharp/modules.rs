@@ -1,6 +1,8 @@
 //! C# projects: which files are compiled together, and what their project files import for them.
 
-use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{ModulePath, ProjectImport, paths, pattern};
 use sliver_resolve::{Module, ModuleFinder, Package, Probe, Unit};
 
@@ -15,10 +17,10 @@ impl ModuleRules for CSharp {
         is_project(path) || SHARED_MANIFESTS.contains(&paths::file_name(path))
     }
 
-    /// Its `<Using>` items, one on each line.
+    /// Its `<Using>` and `<ProjectReference>` items, one on each line.
     fn summarize(&self, _path: &str, text: &str) -> Option<String> {
         let text = pattern!(r"(?s)<!--.*?-->").replace_all(text, "");
-        let items = pattern!(r"<Using\s[^>]*>").find_iter(&text);
+        let items = pattern!(r"<(Using|ProjectReference)\s[^>]*>").find_iter(&text);
         let lines: Vec<_> = items.map(|item| item.as_str().replace('\n', " ")).collect();
         Some(lines.join("\n"))
     }
@@ -28,7 +30,13 @@ impl ModuleRules for CSharp {
         for (path, summary) in &manifests {
             let folder = folders.entry(paths::parent(path).to_owned()).or_default();
             folder.is_project |= is_project(path);
-            folder.imports.extend(summary.lines().filter_map(import));
+            for item in summary.lines() {
+                if item.starts_with("<Using") {
+                    folder.imports.extend(import(item));
+                } else {
+                    folder.references.extend(referenced_folder(path, item));
+                }
+            }
         }
         Box::new(Projects { folders })
     }
@@ -43,6 +51,8 @@ struct Projects {
 struct Folder {
     is_project: bool,
     imports: Vec<ProjectImport>,
+    /// The folders of the projects that it refers to.
+    references: Vec<String>,
 }
 
 impl Projects {
@@ -68,6 +78,31 @@ impl ModuleFinder for Projects {
         }
     }
 
+    /// A file in no project may be linked into any.
+    fn references_between(&self, from: &Unit, to: &Unit) -> Option<usize> {
+        let (Some(start), Some(end)) = (self.project_of(from), self.project_of(to)) else {
+            return Some(1);
+        };
+        let mut seen = FxHashSet::from_iter([start]);
+        let mut unvisited = VecDeque::from([(start, 0)]);
+        while let Some((project, distance)) = unvisited.pop_front() {
+            if project == end {
+                return Some(distance);
+            }
+            for next in self
+                .folders
+                .get(project)
+                .into_iter()
+                .flat_map(|it| &it.references)
+            {
+                if seen.insert(next) {
+                    unvisited.push_back((next, distance + 1));
+                }
+            }
+        }
+        None
+    }
+
     fn project_imports(&self, from: &Unit) -> Vec<ProjectImport> {
         let folders = paths::ancestors(&from.path).filter_map(|path| self.folders.get(path));
         folders.flat_map(|folder| folder.imports.clone()).collect()
@@ -76,6 +111,11 @@ impl ModuleFinder for Projects {
 
 fn is_project(path: &str) -> bool {
     paths::extension(path) == "csproj"
+}
+
+fn referenced_folder(manifest: &str, item: &str) -> Option<String> {
+    let project = attribute(item, "Include")?.replace('\\', "/");
+    paths::join(paths::parent(manifest), paths::parent(&project))
 }
 
 fn import(item: &str) -> Option<ProjectImport> {

@@ -15,6 +15,7 @@ const PRELUDE_TEXT: &str = include_str!("../../../../grammars/csharp/prelude.txt
 const KEYWORDS: &[(&str, &str)] = &[
     ("[,]", "MultidimensionalArray"),
     ("[]", "Array"),
+    ("async", "AsyncResult"),
     ("bool", "Boolean"),
     ("byte", "Byte"),
     ("char", "Char"),

@@ -11,6 +11,14 @@ use super::{
 };
 use crate::ExprRef;
 
+/// Whether what the lambdas among the arguments return plays a part.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lambdas {
+    Read,
+    /// For the choice that gives their parameters types, which their bodies depend on.
+    Unread,
+}
+
 /// Lower is better, and the first field weighs most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
@@ -39,6 +47,7 @@ impl<'w> Evaluator<'w> {
         &mut self,
         overloads: &'c [Callable<'w>],
         call: &Call<'w>,
+        lambdas: Lambdas,
     ) -> Option<Choice<'c, 'w>> {
         let mut shaped = Vec::new();
         for callable in overloads {
@@ -55,9 +64,11 @@ impl<'w> Evaluator<'w> {
             });
         }
         let args = self.values(call.callee.unit, call.args);
+        let has_choice = shaped.len() > 1 && !shaped.iter().all(|one| is_standard(one));
+        let lambdas = if has_choice { lambdas } else { Lambdas::Unread };
         let mut rated = Vec::new();
         for callable in shaped {
-            rated.push(self.rate(callable, call, &args));
+            rated.push(self.rate(callable, call, &args, lambdas));
         }
         let best = rated.iter().min_by_key(|one| one.rank)?;
         if best.rank.is_misfit && best.callable.receiver_cost.is_some() {
@@ -74,6 +85,7 @@ impl<'w> Evaluator<'w> {
         callable: &'c Callable<'w>,
         call: &Call<'w>,
         args: &[Value<'w>],
+        lambdas: Lambdas,
     ) -> Rated<'c, 'w> {
         let signature = callable.signature;
         let mut costs = Vec::from_iter(callable.receiver_cost);
@@ -96,6 +108,9 @@ impl<'w> Evaluator<'w> {
                     costs.push(cost);
                 }
                 None => costs.push(self.conversion(arg, &param)),
+            }
+            if lambdas == Lambdas::Read {
+                costs.push(self.result_conversion(arg, &param));
             }
         }
         let is_loose = is_standard(callable)

@@ -69,7 +69,9 @@ impl<'w> Evaluator<'w> {
                 let args = this.values(call.callee.unit, &[call.type_args, call.args].concat());
                 Value::External(class.instance(&args, this.semantics)).into()
             }
-            Value::External(_) => Value::External(External::returned()).into(),
+            Value::External(function) => {
+                Value::External(this.library_result(function, call)).into()
+            }
             Value::File(unit) => {
                 let module_value = this.module_value(unit).value;
                 this.apply(&module_value, call)
@@ -84,6 +86,21 @@ impl<'w> Evaluator<'w> {
             Value::Function(_) if call.is_new => this.construct(callee, call).into(),
             _ => this.apply_function(callee, call),
         })
+    }
+
+    /// What a library's function returns. Where only type parameters can carry the repository's
+    /// types through a library, a call that is given none of them returns a type of the library's.
+    fn library_result(&mut self, function: &External, call: &Call<'w>) -> External {
+        if !self.semantics.has_namespaces() || !function.is_proven() {
+            return External::returned();
+        }
+        for &id in call.type_args.iter().chain(call.args) {
+            let given = self.eval(call.callee.at(id)).value;
+            if matches!(given, Value::Unknown) || given.involves_repository() {
+                return External::returned();
+            }
+        }
+        function.own_result()
     }
 
     /// Where calling a type only converts to it, a capital tells nothing: functions have one too.

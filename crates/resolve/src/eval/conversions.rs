@@ -1,13 +1,15 @@
 //! What it costs to pass a value of one declared type for another, lower being better. Each step up
 //! to a supertype costs one.
 
-use sliver_model::{Expr, Kind, NOTHING};
+use sliver_model::{Kind, NOTHING};
 
 use super::{Callable, Evaluator, External, Value, generics::bind_params, overloads::MISFIT};
 use crate::{DefRef, unit::ExprRef};
 
 pub(super) const EXACT: u32 = 0;
 const NEAR: u32 = 1;
+/// A function is passed for one that returns nothing.
+const DROPPED_RESULT: u32 = 4;
 /// Farther than any other supertype.
 const TO_ROOT: u32 = 12;
 /// One of the types is not known well enough to tell.
@@ -37,7 +39,7 @@ impl<'w> Evaluator<'w> {
     fn convert(&mut self, given: &Value<'w>, wanted: &Value<'w>) -> u32 {
         match (given, wanted) {
             (Value::Union(alternatives), _) => self.cheapest(alternatives, wanted),
-            (_, Value::Param(param)) => self.to_type_param(given, *param),
+            (_, Value::Param(param)) => self.for_type_param(given, *param),
             (Value::Nothing, Value::Instance(class, _)) if is_value_type(*class) => TO_ROOT + NEAR,
             (_, _) if self.is_root(wanted) => match given {
                 _ if self.is_root(given) => EXACT,
@@ -53,7 +55,9 @@ impl<'w> Evaluator<'w> {
             (Value::Instance(class, args), Value::Instance(other, other_args)) => {
                 self.between_classes(*class, args, *other, other_args)
             }
-            (Value::Instance(class, _), Value::External(other)) => self.to_library(*class, other),
+            (Value::Instance(class, _), Value::External(other)) => {
+                self.for_library_type(*class, other)
+            }
             (Value::External(one), Value::External(other)) if is_same_type(one, other) => EXACT,
             (Value::External(_), Value::Instance(class, _)) if class.unit.is_in_repository() => {
                 if is_vague(given) {
@@ -69,7 +73,7 @@ impl<'w> Evaluator<'w> {
             }
             (Value::Function(overloads), Value::Function(_) | Value::Instance(..)) => {
                 match self.callables(wanted).first() {
-                    Some(expected) => between_functions(overloads, expected),
+                    Some(expected) => self.between_functions(overloads, expected),
                     None => MISFIT,
                 }
             }
@@ -86,7 +90,7 @@ impl<'w> Evaluator<'w> {
     }
 
     /// A type parameter becomes the very type that it is given, if that is within its bounds.
-    fn to_type_param(&mut self, given: &Value<'w>, param: ExprRef<'w>) -> u32 {
+    fn for_type_param(&mut self, given: &Value<'w>, param: ExprRef<'w>) -> u32 {
         let bounds = self.bound(param);
         match given {
             Value::Nothing => UNLIKELY,
@@ -132,7 +136,56 @@ impl<'w> Evaluator<'w> {
         ancestor.distance + worst
     }
 
-    fn to_library(&mut self, given: DefRef<'w>, wanted: &External) -> u32 {
+    /// Goes by what is written, and not by what the body of a lambda returns.
+    fn between_functions(&mut self, given: &[Callable<'w>], wanted: &Callable<'w>) -> u32 {
+        let count = wanted.signature.params.len();
+        let is_named = given.iter().any(|one| one.def.is_some());
+        // A name stands for all its overloads, of which only the first may have been looked up.
+        let worst = if is_named { UNLIKELY } else { MISFIT };
+        let Some(function) = given.iter().find(|one| one.signature.takes(count)) else {
+            return worst;
+        };
+        let mut cost = match (gives_result(function), gives_result(wanted)) {
+            (false, true) => UNLIKELY,
+            (true, false) => DROPPED_RESULT,
+            _ => EXACT,
+        };
+        for position in 0..count {
+            let taken = self.param(function, position);
+            let passed = self.param(wanted, position);
+            if !is_vague(&taken) && !matches!(passed, Value::Param(_)) {
+                cost += self
+                    .conversion(&taken, &passed)
+                    .min(self.conversion(&passed, &taken) + NEAR);
+            }
+        }
+        cost.min(worst)
+    }
+
+    /// What a function's result adds to the cost of passing it. It takes reading a lambda's body,
+    /// whose parameters have their types from a choice that is made without this.
+    pub(super) fn result_conversion(&mut self, given: &Value<'w>, wanted: &Value<'w>) -> u32 {
+        let Value::Function(overloads) = given else {
+            return EXACT;
+        };
+        let expected = self.callables(wanted);
+        let (Some(function), Some(expected)) = (overloads.first(), expected.first()) else {
+            return EXACT;
+        };
+        if !gives_result(function) || !gives_result(expected) {
+            return EXACT;
+        }
+        let result = self.returned(function).value;
+        match (&result, self.returned(expected).value) {
+            (Value::Nothing, _) => UNLIKELY,
+            _ if is_vague(&result) => EXACT,
+            // `Func<Task<T>>` is more specific than `Func<T>`.
+            (_, Value::Param(_)) => DROPPED_RESULT - NEAR,
+            (_, wanted) => self.conversion(&result, &wanted).min(UNLIKELY),
+        }
+    }
+
+    fn for_library_type(&mut self, given: DefRef<'w>, wanted: &External) -> u32 {
         let lineage = self.lineage(given);
         let mut supertypes = lineage.others.iter();
         if supertypes.any(|one| matches!(one, Value::External(one) if is_same_type(one, wanted))) {
@@ -153,23 +206,8 @@ impl<'w> Evaluator<'w> {
     }
 }
 
-fn between_functions(given: &[Callable], wanted: &Callable) -> u32 {
-    let count = wanted.signature.params.len();
-    let Some(function) = given.iter().find(|one| one.signature.takes(count)) else {
-        // A name stands for all its overloads, of which only the first may have been looked up.
-        let is_named = given.iter().any(|one| one.def.is_some());
-        return if is_named { UNSURE } else { MISFIT };
-    };
-    match (gives_result(function), gives_result(wanted)) {
-        (false, true) => UNLIKELY,
-        (true, false) => NEAR,
-        _ => EXACT,
-    }
-}
-
 fn gives_result(function: &Callable) -> bool {
-    let returns = function.signature.returns;
-    returns != NOTHING && *function.expr(returns).get() != Expr::Inferred(NOTHING)
+    function.signature.returns != NOTHING
 }
 
 fn is_value_type(class: DefRef) -> bool {

@@ -1,6 +1,6 @@
 //! What a call expects of an argument, which is what types the parameters of a callback.
 
-use super::{Call, Callable, Evaluator, Found, Value, generics::bind_params};
+use super::{Call, Callable, Evaluator, Found, Lambdas, Value, generics::bind_params};
 use crate::unit::ExprRef;
 
 impl<'w> Evaluator<'w> {
@@ -17,7 +17,13 @@ impl<'w> Evaluator<'w> {
         };
         let callee = self.eval(call.callee);
         let overloads = self.overloads(&callee.value, &call);
-        let Some(chosen) = self.choose(&overloads, &call) else {
+        let chosen = if self.semantics.checks_applicability() && overloads.len() > 1 {
+            let choice = self.choose_applicable(&overloads, &call, Lambdas::Unread);
+            choice.map(|choice| choice.callable)
+        } else {
+            self.choose(&overloads, &call)
+        };
+        let Some(chosen) = chosen else {
             // Calling an interface makes one of a function.
             if let Value::Static(class) = callee.value
                 && self.semantics.takes_function(class.get())

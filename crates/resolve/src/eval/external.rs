@@ -74,6 +74,15 @@ impl External {
         }
     }
 
+    /// What this function returns, when that is known to be of one of its library's types.
+    pub fn own_result(&self) -> Self {
+        match (self.top_module(), self.last_name()) {
+            // Without the names between, a chain of calls does not outgrow the longest path.
+            (Some(first), Some(last)) => Self::class(&format!("{first}.{last}")),
+            _ => Self::returned(),
+        }
+    }
+
     /// The same, for something that a declaration shows to be the library's.
     pub fn proven(mut self) -> Self {
         if !self.is_proven() {

@@ -29,6 +29,7 @@ mod value;
 
 use std::rc::Rc;
 
+pub use applicability::Lambdas;
 pub use calls::Call;
 use extensions::ExtensionRef;
 pub use external::External;

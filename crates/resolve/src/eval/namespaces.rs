@@ -93,7 +93,14 @@ impl<'w> Evaluator<'w> {
                 visible.push((distance, def));
             }
         }
-        let nearest = visible.into_iter().min_by_key(|(distance, _)| *distance);
+        if let [(_, only)] = visible[..] {
+            return Some(only);
+        }
+        let finder = self.modules.finder();
+        let nearest = visible.into_iter().min_by_key(|&(distance, def)| {
+            let references = finder.references_between(from, def.unit);
+            (references.is_none(), distance, references)
+        });
         nearest.map(|(_, def)| def)
     }
 
@@ -103,11 +110,14 @@ impl<'w> Evaluator<'w> {
         if let Some(position) = own.enclosing.iter().position(|name| name == namespace) {
             return Some(position);
         }
-        let is_imported = own.imported.iter().any(|name| name == namespace)
-            || self.project_imports(from).iter().any(
-                |import| matches!(import, ProjectImport::Namespace(name) if name == namespace),
-            );
-        is_imported.then_some(own.enclosing.len())
+        if own.imported.iter().any(|name| name == namespace) {
+            return Some(own.enclosing.len());
+        }
+        let is_imported = self
+            .project_imports(from)
+            .iter()
+            .any(|import| matches!(import, ProjectImport::Namespace(name) if name == namespace));
+        is_imported.then_some(own.enclosing.len() + 1)
     }
 
     fn namespace_named(&mut self, from: &'w Unit, name: &str) -> Option<Value<'w>> {

@@ -2,7 +2,7 @@
 
 use sliver_model::{Expr, Kind, TRAILING_LABEL};
 
-use super::{Call, Callable, Evaluator, External, Value, linkage::is_for_other_receiver};
+use super::{Call, Callable, Evaluator, External, Lambdas, Value, linkage::is_for_other_receiver};
 use crate::{DefRef, unit::ExprRef};
 
 // How well an argument fits a parameter, lower being better. Between `EXACT` and `UNSURE` lies the
@@ -46,7 +46,7 @@ impl<'w> Evaluator<'w> {
             return overloads.first();
         }
         if self.semantics.checks_applicability() {
-            let choice = self.choose_applicable(overloads, call);
+            let choice = self.choose_applicable(overloads, call, Lambdas::Read);
             return choice.map(|choice| choice.callable).or(overloads.first());
         }
         if let Some(choice) = self.choose_implementation(overloads, call) {

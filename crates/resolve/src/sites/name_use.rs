@@ -7,7 +7,7 @@ use sliver_model::{
 use super::{Access, Judged, Outcome, Target, call_at, picked::Picked};
 use crate::{
     Conformance, DefRef, LibraryMembers, ProvidedName,
-    eval::{Call, Evaluator, External, Found, Value},
+    eval::{Call, Evaluator, External, Found, Lambdas, Value},
     unit::ExprRef,
 };
 
@@ -225,7 +225,7 @@ impl<'w> NameUse<'w> {
             && let (Value::Function(overloads), Some(call)) = (&self.found.value, &self.call)
             && overloads.iter().any(|callable| callable.def == Some(first))
         {
-            return match evaluator.choose_applicable(overloads, call) {
+            return match evaluator.choose_applicable(overloads, call, Lambdas::Read) {
                 Some(choice) => Some(Overload {
                     def: choice.callable.def.unwrap_or(first),
                     is_sure: choice.is_sure,

@@ -97,7 +97,7 @@ impl Extractor {
             let returned = this.body(node.field("body").or(node.child("block")), result);
             let mut returns = this.first_known(returned);
             if has_modifier(node, "async") {
-                returns = this.standard_type("Task", returns);
+                returns = this.standard_type("async", returns);
             }
             this.out.function(Signature {
                 params,
