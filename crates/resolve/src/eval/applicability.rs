@@ -23,13 +23,15 @@ pub enum Lambdas {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_misfit: bool,
+    is_unlikely: bool,
     /// An extension counts only where no member does.
     is_fallback: bool,
     /// The prelude leaves out the parameters of some methods, and declares the standard extensions
     /// as static members of their receivers. The repository's extensions come before both.
     is_loose: bool,
     cost: u32,
-    is_generic: bool,
+    /// A written type is more specific than a type parameter.
+    type_params: usize,
     is_expanded: bool,
     omits_arguments: bool,
 }
@@ -107,7 +109,7 @@ impl<'w> Evaluator<'w> {
                     is_expanded = false;
                     costs.push(cost);
                 }
-                None => costs.push(self.conversion(arg, &param)),
+                None => costs.push(self.argument_conversion(arg, &param, callable)),
             }
             if lambdas == Lambdas::Read {
                 costs.push(self.result_conversion(arg, &param));
@@ -117,11 +119,12 @@ impl<'w> Evaluator<'w> {
             && (signature.is_variadic || callable.def.is_some_and(|def| def.get().is_static));
         let rank = Rank {
             is_misfit: costs.iter().any(|&cost| cost >= MISFIT),
+            is_unlikely: costs.iter().any(|&cost| cost >= UNLIKELY),
             is_fallback: callable.receiver_cost.is_some() || is_loose,
             is_loose,
             cost: costs.iter().sum(),
             is_expanded,
-            is_generic: !signature.type_params.is_empty(),
+            type_params: signature.type_params.len(),
             omits_arguments: args.len() < signature.params.len(),
         };
         costs.retain(|cost| !(UNSURE..UNLIKELY).contains(cost));

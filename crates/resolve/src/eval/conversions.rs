@@ -24,6 +24,23 @@ impl<'w> Evaluator<'w> {
         cost.unwrap_or(UNSURE)
     }
 
+    /// Like [`Self::conversion`], for an argument. A type parameter that is not the function's own
+    /// stands for one type already, and the argument cannot choose that.
+    pub(super) fn argument_conversion(
+        &mut self,
+        given: &Value<'w>,
+        wanted: &Value<'w>,
+        function: &Callable<'w>,
+    ) -> u32 {
+        if let (Value::Instance(..), Value::Param(param)) = (given.without_this(), wanted) {
+            let mut own = function.signature.type_params.iter();
+            if !own.any(|&id| function.expr(id).key() == param.key()) {
+                return UNLIKELY;
+            }
+        }
+        self.conversion(given, wanted)
+    }
+
     /// Like [`Self::conversion`], for the receiver of an extension.
     pub(super) fn receiver_conversion(&mut self, given: &Value<'w>, wanted: &Value<'w>) -> u32 {
         match wanted {
@@ -46,6 +63,10 @@ impl<'w> Evaluator<'w> {
                 _ if is_vague(given) => UNSURE + NEAR + NEAR,
                 _ => TO_ROOT,
             },
+            // A class is more specific than the interfaces that it may implement.
+            (Value::Nothing, Value::Instance(class, _)) if class.get().kind == Kind::Interface => {
+                NEAR + NEAR
+            }
             (Value::Nothing, _) => NEAR,
             (Value::Unknown, _) | (_, Value::Unknown) => UNSURE,
             (Value::Param(param), _) => match self.bound(*param) {

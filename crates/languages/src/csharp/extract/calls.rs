@@ -127,11 +127,19 @@ impl Extractor {
                     self.field_expecting(entry, "right", member);
                 }
                 _ => {
-                    let item = *item.get_or_insert_with(|| self.element(instance));
+                    let item = *item.get_or_insert_with(|| self.added_item(instance));
                     self.value_expecting(entry, item);
                 }
             }
         }
+    }
+
+    /// What the entries of a collection's initializer are passed as.
+    fn added_item(&mut self, collection: ExprId) -> ExprId {
+        let add = self.out.member(collection, "Add", Space::METHOD);
+        let taken = self.out.param_of(add, 0);
+        let element = self.element(collection);
+        self.first_known(vec![taken, element])
     }
 
     fn arguments(&mut self, list: Option<Node>, call: ExprId, called: &str) -> Vec<ExprId> {
