@@ -10,6 +10,8 @@ use super::{
     brackets::{indent_of, unclosed},
 };
 
+/// Where all brackets are closed, lines are left out in turn, and each costs a parse.
+const MAX_SUSPECT_LINES: usize = 40;
 const RAW_QUOTES: &str = "\"\"\"";
 
 /// Gives the line of the first fault that it mended.
@@ -94,17 +96,21 @@ fn end_of_declaration(text: &str, lines: &[Line], first: usize) -> usize {
 }
 
 fn mend_declaration(piece: &mut [u8], fault: Option<usize>) {
-    let attempts = [
-        fault.and_then(|at| without_line(piece, at)),
-        without_body(piece),
-        without_parameters(piece),
-    ];
-    for attempt in attempts.into_iter().flatten() {
-        if is_sound(&attempt) {
-            return piece.copy_from_slice(&attempt);
+    let suspects = match fault {
+        Some(at) => vec![at],
+        None => {
+            let line_starts = (1..piece.len()).filter(|&at| piece[at - 1] == b'\n');
+            line_starts.take(MAX_SUSPECT_LINES).collect()
         }
+    };
+    let by_line = suspects.iter().map(|&at| without_line(piece, at));
+    let mut attempts = by_line
+        .chain([without_body(piece), without_parameters(piece)])
+        .flatten();
+    match attempts.find(|attempt| unclosed(attempt).is_none() && is_sound(attempt)) {
+        Some(mended) => piece.copy_from_slice(&mended),
+        None => blank(piece),
     }
-    blank(piece);
 }
 
 /// The first line stays, since it has the name.

@@ -74,7 +74,8 @@ fn separate_bracketed_statements(text: &str, source: &mut [u8]) {
         let code = line.trim();
         if code.starts_with('(') && (1..=indent_of(above.as_bytes())).contains(&indent) {
             let before_comment = above.split(" //").next().unwrap_or_default();
-            if before_comment.trim_end().ends_with([')', '}', ']']) {
+            let statement = before_comment.trim();
+            if statement.ends_with([')', '}', ']']) && !statement.starts_with('@') {
                 source[offset + indent - 1] = b';';
             }
         }

@@ -46,7 +46,7 @@ impl<'w> Choice<'w> {
         self.candidate.found.symbol
     }
 
-    fn is_in_repository(&self) -> bool {
+    pub fn is_in_repository(&self) -> bool {
         self.symbol().is_some_and(|def| def.unit.is_in_repository())
     }
 }
@@ -108,7 +108,7 @@ impl<'w> Searcher<'_, 'w> {
 
     /// Of the extensions that may take the receiver, the best, unless they extend different types.
     pub(super) fn only_likely_extension(&mut self) -> Option<Choice<'w>> {
-        let unsure = std::mem::take(&mut self.leftovers.unsure);
+        let unsure = self.leftovers.unsure.clone();
         let best = cheapest(unsure.clone())?;
         if !best.is_in_repository() || self.scopes().imported.is_some() {
             return None;

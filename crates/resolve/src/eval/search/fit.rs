@@ -210,8 +210,8 @@ impl<'w> Evaluator<'w> {
         };
         let mut fit = Fit::sure(ancestor.distance);
         for (given, wanted) in self.args_as(given, wanted)?.iter().zip(wanted_args) {
-            // `*` takes anything.
-            if matches!(wanted, Value::Unknown) {
+            // `*` takes anything, and so does a parameter without a bound.
+            if matches!(wanted, Value::Unknown | Value::Param(_)) && self.is_untyped(wanted) {
                 fit.cost += 2;
                 continue;
             }

@@ -210,6 +210,10 @@ impl<'w> Searcher<'_, 'w> {
     }
 
     fn not_found(&mut self, written: Option<Found<'w>>) -> (Found<'w>, Searched<'w>) {
+        // One of several extensions may be meant, so nothing is proven to be a library's.
+        if self.leftovers.unsure.iter().any(Choice::is_in_repository) {
+            return (Found::default(), Searched::on(written.unwrap_or_default()));
+        }
         let imported = self.scopes().imported.clone();
         let of_library = self.leftovers.of_library.take();
         let Some(receiver) = written else {
