@@ -140,11 +140,19 @@ describe('the command', () => {
     [`web/test/${file}`]: `${head}import { price } from '../shop';\nit('x', () => price());\n`,
     ...more,
   });
+  const kotlin = (sourceSet) => ({
+    'src/main/kotlin/Shop.kt': 'fun price() {}\n',
+    [`src/${sourceSet}/kotlin/Carts.kt`]: 'class CartTest {\n  @Test fun `sums up`() = price()\n  @Test fun other() {}\n}\n',
+  });
   const java = (folder) => ({
     [`${folder}src/main/java/Shop.java`]: 'class Shop { static void price() {} }\n',
     [`${folder}src/test/java/CartTest.java`]: 'class CartTest {\n  @Test void sums() { Shop.price(); }\n}\n',
   });
   const nest = { scripts: { test: 'jest', 'test:e2e': 'TZ=UTC jest --coverage --config ./test/e2e.json' } };
+  const minitest = {
+    'lib/shop.rb': 'def price; end\n',
+    'test/shop_test.rb': 'class ShopTest < Minitest::Test\n  def test_sum\n    price\n  end\n  def test_other; end\nend\n',
+  };
   for (const [runner, files, expected] of [
     [
       'Vitest',
@@ -193,12 +201,57 @@ describe('the command', () => {
       },
       '(cd core && cargo test --lib -- shop::tests::sums) # core/src/shop.rs',
     ],
+    ...[
+      ['PHPUnit', { 'phpunit.xml': '' }, "vendor/bin/phpunit '--filter=/\\b(CartTest::testSums)\\b/' # tests/CartTest.php"],
+      ['PHPUnit without settings', {}, "vendor/bin/phpunit tests/CartTest.php '--filter=/\\b(CartTest::testSums)\\b/'"],
+    ].map(([runner, settings, expected]) => [
+      runner,
+      {
+        ...settings,
+        'composer.json': json({ 'require-dev': { 'phpunit/phpunit': '^10' } }),
+        'shop.php': '<?php\nfunction price() {}\n',
+        'tests/CartTest.php':
+          '<?php\nclass CartTest extends TestCase {\n  function testSums() { price(); }\n  function testOther() {}\n}\n',
+      },
+      expected,
+    ]),
+    [
+      'RSpec',
+      { Gemfile: '', 'lib/shop.rb': 'def price; end\n', 'spec/shop_spec.rb': 'describe "a" do\n  it { price }\nend\n' },
+      'bundle exec rspec spec/shop_spec.rb',
+    ],
+    ['minitest', { Gemfile: '', ...minitest }, "bundle exec ruby -Ilib -Itest test/shop_test.rb '--name=/^(test_sum)$/'"],
+    ['Rails', { Gemfile: '', 'bin/rails': '', ...minitest }, 'bin/rails test test/shop_test.rb:2'],
     ['no known runner', { 'lib.rs': 'fn price() {}\n#[test]\nfn sums() { price(); }\n' }, 'lib.rs#sums'],
     ['Maven', { 'pom.xml': '', mvnw: '', ...java('') }, "./mvnw test '-Dtest=CartTest#sums' # src/test/java/CartTest.java"],
     [
       'Gradle',
       { 'settings.gradle': '', gradlew: '', 'app/build.gradle': '', ...java('app/') },
       './gradlew -p app test --tests CartTest.sums # app/src/test/java/CartTest.java',
+    ],
+    [
+      'Gradle, in Kotlin',
+      { 'build.gradle.kts': '', ...kotlin('test') },
+      "gradle :test --tests 'CartTest.sums up' # src/test/kotlin/Carts.kt",
+    ],
+    [
+      'Kotlin Multiplatform',
+      { 'build.gradle.kts': '', ...kotlin('commonTest') },
+      "gradle :jvmTest --tests 'CartTest.sums up' # src/commonTest/kotlin/Carts.kt",
+    ],
+    [
+      'Android',
+      { 'build.gradle.kts': 'android {\n}\n', ...kotlin('test') },
+      "gradle :testDebugUnitTest --tests 'CartTest.sums up' # src/test/kotlin/Carts.kt",
+    ],
+    [
+      'dotnet',
+      {
+        'src/Shop.cs': 'namespace Shop { class Cart { public static void price() {} } }\n',
+        'checks/Shop.Tests.csproj': '<Project />\n',
+        'checks/CartTests.cs': 'namespace Shop { class CartTests { [Fact] void Sums() => Cart.price(); [Fact] void Other() {} } }\n',
+      },
+      '(cd checks && dotnet test --filter=CartTests.Sums) # checks/CartTests.cs',
     ],
   ]) {
     test(`for ${runner}`, async () => assert.equal(await tests(files, 'price'), `tests (1)\n  ${expected}\n`));

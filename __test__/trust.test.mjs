@@ -102,8 +102,56 @@ class Root extends Unit { stop() {} }
       'pane.c': '#include "pane.h"\nvoid resize(int x) {\n  (void)x;\n}\n',
       'layout.c': '#include "pane.h"\nvoid arrange(void) { resize(1); }\n',
     };
-    assertHas(await context(files, 'pane.c#resize'), /callers \(1\)\n.*arrange/, 'by name only');
+    assertHas(await context(files, 'pane.c#resize'), /callers \(1\)\n.*arrange/, 'pane.h:2');
+    assertHas(await context(files, 'pane.h:2'), 'pane.c:2-4', /callers \(1\)\n.*arrange/);
     assertHas(list(await context(files, 'arrange'), 'dependencies'), 'pane.c:2 resize');
+  });
+
+  test('a C++ method is called through its base, and keeps the id of the release', async () => {
+    const files = {
+      'pool.h': 'struct Base { virtual void grow(); };\ntemplate <class T> struct Pool : Base { void grow(); };\n',
+      'pool.cc': '#include "pool.h"\nvoid Base::grow() {}\ntemplate <class T> void Pool<T>::grow() {}\n',
+      'main.cc': '#include "pool.h"\nvoid fill(Base* base) { base->grow(); }\n',
+    };
+    assertHas(await context(files, 'pool.cc#Pool<T>.grow'), /callers \(1\)\n.*fill \(via Base.grow\)/, 'declarations (1)');
+  });
+});
+
+describe('overloads', () => {
+  const FILES = {
+    'Store.cs': `namespace Shop.Data {
+  interface IStore { void Save(int id); void Save(string name); }
+  class Store : IStore {
+    public void Save(int id) {}
+    public void Save(string name) {}
+  }
+}
+`,
+    'Orders.cs': `using Shop.Data;
+namespace Shop.Web {
+  [Route("orders")] class OrdersController(IStore store) {
+    [HttpPost] public void Add() => store.Save(1);
+    [HttpPut] public void Rename() => Keep();
+    [HttpPatch] public void Old() => Rename();
+    void Keep() => store.Save("a");
+  }
+}
+`,
+  };
+
+  test('a call of one is not possible for another, and titles leave the namespace out', async () => {
+    const text = await context(FILES, 'Store.cs:4');
+    assertHas(text, /^method Store.Save /, /callers \(1\)\n.*:4 OrdersController.Add \(via IStore.Save\)/, WHOLE);
+    assertLacks(text, 'possible');
+  });
+
+  test('one blast radius covers them all, with the way from each route within a given depth', async () => {
+    const text = await blast(FILES, 'Shop.Data.IStore.Save', { max_depth: 2 });
+    assertHas(text, 'with 1 overload', 'dependents (2)', 'routes farther away (1): PATCH /orders');
+    assert.equal(
+      list(text, 'routes'),
+      'routes (2) within 2 hops\n  POST /orders: OrdersController.Add\n  PUT /orders: OrdersController.Rename → Keep',
+    );
   });
 });
 
@@ -282,7 +330,7 @@ describe('the end of a list', () => {
     ['a class of the same shape', { 'a.ts': 'class Real { load() {} }\nclass Fake { load() {} }\nconst run = (x: Real) => x.load();\n' }, 'Fake.load', 'another type'],
     ['a dynamic import', { 'a.ts': 'export function Landing() {}\n', 'b.ts': "route(() => import('./a').then(convert));\n" }, 'Landing', 'used as a value'],
     ['a decorator', { 'a.py': "import web\n@web.route('/')\ndef home(): ...\n" }, 'home', 'decorator'],
-    ['a language without types', { 'a.rb': 'def greet\nend\n' }, 'greet', 'by name only'],
+    ['a language without types', { 'a.sh': 'greet() { :; }\n' }, 'greet', 'by name only'],
   ]) {
     test(`does not vouch for what ${what} may hide`, async () => {
       const text = await context(files, name);

@@ -17,6 +17,7 @@ mod export;
 mod fold;
 mod hierarchy;
 mod library;
+mod linked;
 mod project;
 mod reach;
 mod remainder;

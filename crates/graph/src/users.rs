@@ -73,6 +73,7 @@ impl Users {
 impl Graph<'_> {
     /// A symbol's uses, in the order for reading.
     pub fn use_list(&self, symbol: &Symbol, extent: Extent) -> Result<UseList> {
+        let symbol = &self.definition_or_itself(symbol)?;
         let mut sure = self.users(symbol)?;
         if extent == Extent::WithContents && !symbol.kind.has_body() {
             let inside: FxHashSet<_> = self.with_contents(symbol)?.into_iter().collect();
@@ -80,6 +81,32 @@ impl Graph<'_> {
             sure.sites.retain(|site| !inside.contains(&site.from));
         }
         self.complete(sure, &Subject::current(self, symbol)?)
+    }
+
+    /// The uses of a symbol and its contents, or of all the overloads of one function as one list.
+    pub fn use_list_of_overloads(&self, symbols: &[Symbol]) -> Result<UseList> {
+        let mut all = self.use_list(&symbols[0], Extent::WithContents)?;
+        if symbols.len() == 1 {
+            return Ok(all);
+        }
+        for overload in &symbols[1..] {
+            let UseList { sure, remainder } = self.use_list(overload, Extent::Itself)?;
+            all.sure.sites.extend(sure.sites);
+            all.sure.imports.extend(sure.imports);
+            all.sure.derived.extend(sure.derived);
+            all.remainder.possible.extend(remainder.possible);
+        }
+        self.sort_sites(&mut all.sure.sites)?;
+        self.sort_sites(&mut all.sure.imports)?;
+        // A call that may be of any overload is sure to be of one.
+        let mut listed = all.sure.places();
+        all.remainder
+            .possible
+            .retain(|site| listed.insert(site.place()));
+        all.remainder
+            .unlikely
+            .retain(|site| listed.insert(site.place()));
+        Ok(all)
     }
 
     /// Adds the documents and the remainder to some sure uses, and sorts them all.
@@ -95,14 +122,17 @@ impl Graph<'_> {
 
     /// A symbol's sure users, in no particular order.
     pub fn users(&self, symbol: &Symbol) -> Result<Users> {
+        if symbol.is_declaration && !self.definitions(symbol)?.is_empty() {
+            return self.users(&self.definition_or_itself(symbol)?);
+        }
         let mut users = Users::default();
         for edge in self.edges_to(symbol.id)?.iter() {
             users.add(edge);
         }
         if symbol.kind == Kind::Constructor
-            && let Some(class) = symbol.parent
+            && let Some(class) = self.owner(symbol)?
         {
-            let edges = self.edges_to(class)?;
+            let edges = self.edges_to(class.id)?;
             for edge in edges.iter().filter(|edge| edge.kind == EdgeKind::Calls) {
                 users.add(edge);
             }

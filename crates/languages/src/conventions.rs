@@ -2,7 +2,7 @@
 //! which uses of a name can be ruled out or cannot be seen.
 
 use sliver_model::{Def, DefId, Expr, Facts, Interface, Language, Role, Signature, Symbol};
-use sliver_resolve::StubFiles;
+use sliver_resolve::{MethodChoice, StubFiles};
 
 use crate::{Liveness, Loading, naming::Naming, roles::TestNaming, table};
 
@@ -52,6 +52,11 @@ pub trait Conventions: Liveness + Loading {
 
     /// Whether an object can be used as a type that its class does not declare.
     fn has_duck_typing(&self) -> bool {
+        false
+    }
+
+    /// Whether a type's second method of a name replaces the first, and does not overload it.
+    fn redefines_methods(&self) -> bool {
         false
     }
 
@@ -119,6 +124,10 @@ pub fn has_duck_typing(language: Language) -> bool {
     of(language).has_duck_typing()
 }
 
+pub fn redefines_methods(language: Language) -> bool {
+    of(language).redefines_methods()
+}
+
 pub fn is_used_implicitly(language: Language, name: &str) -> bool {
     of(language).is_used_implicitly(name)
 }
@@ -145,4 +154,14 @@ pub fn attaches_members(language: Language) -> bool {
 
 pub fn stub_files(language: Language) -> Option<StubFiles> {
     table::support(language).semantics.stub_files()
+}
+
+/// Whether functions of one name are told apart by their parameters.
+pub fn has_overloads(language: Language) -> bool {
+    table::support(language).semantics.method_choice() == MethodChoice::ByArguments
+}
+
+/// Whether a function may be declared in one place and defined in another.
+pub fn links_names(language: Language) -> bool {
+    table::support(language).semantics.links_names()
 }

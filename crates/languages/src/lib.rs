@@ -13,7 +13,11 @@
 // A build without some of the languages leaves a few of the shared helpers unused.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cpp")]
+mod cfamily;
 mod conventions;
+#[cfg(feature = "csharp")]
+mod csharp;
 mod decorations;
 #[cfg(feature = "go")]
 mod go;
@@ -21,6 +25,8 @@ mod html;
 mod installed;
 #[cfg(feature = "java")]
 mod java;
+#[cfg(feature = "kotlin")]
+mod kotlin;
 mod libraries;
 mod liveness;
 mod loading;
@@ -29,9 +35,13 @@ mod markdown;
 mod modules;
 mod name_level;
 mod naming;
+#[cfg(feature = "php")]
+mod php;
 #[cfg(feature = "python")]
 mod python;
 mod roles;
+#[cfg(feature = "ruby")]
+mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
 #[cfg(feature = "typescript")]
@@ -44,6 +54,7 @@ pub use conventions::{
     accepts_arguments, attaches_members, checks_arguments, has_duck_typing, is_standard_name,
     is_structural, is_typed, is_universal_member, is_used_implicitly,
     lets_overrides_drop_parameters, marks_tests, stub_files,
+has_overloads, links_names, redefines_methods,
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};

@@ -167,54 +167,76 @@ pub static ROWS: &[Row] = &[
         language: Language::C,
         extensions: &["c"],
         known_as: &[],
-        extract: by_tags!("c", tree_sitter_c::LANGUAGE),
+        extract: crate::cfamily::extract::c,
         statements: statements_by!(tree_sitter_c::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::cfamily::C,
     },
     #[cfg(feature = "cpp")]
     Row {
         language: Language::Cpp,
-        extensions: &["cpp", "cc", "cxx", "h", "hpp", "hh", "hxx"],
+        extensions: &[
+            "cpp", "cc", "cxx", "c++", "h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "tpp", "tcc",
+            "txx", "cu", "cuh", "ino",
+        ],
         known_as: &[],
-        extract: by_tags!("cpp", tree_sitter_cpp::LANGUAGE),
+        extract: crate::cfamily::extract::cpp,
         statements: statements_by!(tree_sitter_cpp::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::cfamily::CPP,
     },
     #[cfg(feature = "csharp")]
     Row {
         language: Language::CSharp,
         extensions: &["cs"],
         known_as: &[],
-        extract: by_tags!("csharp", tree_sitter_c_sharp::LANGUAGE),
+        extract: crate::csharp::extract::extract,
         statements: statements_by!(tree_sitter_c_sharp::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::csharp::SUPPORT,
     },
     #[cfg(feature = "php")]
     Row {
         language: Language::Php,
-        extensions: &["php"],
+        extensions: &["php", "phtml"],
         known_as: &["php"],
-        extract: by_tags!("php", tree_sitter_php::LANGUAGE_PHP),
+        extract: crate::php::extract::extract,
         statements: statements_by!(tree_sitter_php::LANGUAGE_PHP),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::php::SUPPORT,
+    },
+    #[cfg(feature = "php")]
+    Row {
+        // Its files end in `.blade.php`.
+        language: Language::Blade,
+        extensions: &[],
+        known_as: &[],
+        extract: crate::php::extract::blade::extract,
+        statements: |_| Statements::default(),
+        support: &crate::php::SUPPORT,
     },
     #[cfg(feature = "ruby")]
     Row {
         language: Language::Ruby,
-        extensions: &["rb", "rake"],
+        extensions: &["rb", "rake", "ru", "gemspec", "jbuilder"],
         known_as: &["ruby", "Rakefile"],
-        extract: by_tags!("ruby", tree_sitter_ruby::LANGUAGE),
+        extract: crate::ruby::extract::extract,
         statements: statements_by!(tree_sitter_ruby::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        support: &crate::ruby::SUPPORT,
+    },
+    #[cfg(feature = "ruby")]
+    Row {
+        language: Language::Erb,
+        extensions: &["erb"],
+        known_as: &[],
+        extract: crate::ruby::extract::template,
+        statements: |_| Statements::default(),
+        support: &crate::ruby::SUPPORT,
     },
     #[cfg(feature = "kotlin")]
     Row {
         language: Language::Kotlin,
         extensions: &["kt", "kts"],
         known_as: &[],
-        extract: by_tags!("kotlin", tree_sitter_kotlin_ng::LANGUAGE),
-        statements: statements_by!(tree_sitter_kotlin_ng::LANGUAGE),
-        support: &crate::name_level::SUPPORT,
+        extract: crate::kotlin::extract::extract,
+        statements: crate::kotlin::syntax::statements,
+        support: &crate::kotlin::SUPPORT,
     },
     #[cfg(feature = "bash")]
     Row {
@@ -241,6 +263,10 @@ pub fn detect(path: &str, text: &str) -> Language {
     #[cfg(feature = "typescript")]
     if crate::script::extract::angular::is_template(path, text) {
         return Language::Angular;
+    }
+    #[cfg(feature = "php")]
+    if path.ends_with(".blade.php") {
+        return Language::Blade;
     }
     let extension = paths::extension(path).to_ascii_lowercase();
     let row = if extension.is_empty() {

@@ -17,7 +17,9 @@ crate::labelled! {
         Cpp = "cpp",
         CSharp = "csharp",
         Php = "php",
+        Blade = "blade",
         Ruby = "ruby",
+        Erb = "erb",
         Kotlin = "kotlin",
         Bash = "bash",
         Markdown = "markdown",
@@ -32,8 +34,13 @@ pub enum Family {
     Script,
     Python,
     Go,
+    Ruby,
     Rust,
+    Php,
     Java,
+    /// C and C++.
+    C,
+    CSharp,
     Prose,
     /// Indexed through a tags query alone: names and scopes, no types.
     NameLevel,
@@ -47,7 +54,7 @@ impl Language {
 
     /// Whether it has no grammar, and so is searched and ranked as plain text.
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Angular | Self::Html | Self::Text)
+        matches!(self, Self::Angular | Self::Erb | Self::Html | Self::Text)
     }
 
     pub fn family(self) -> Family {
@@ -61,8 +68,12 @@ impl Language {
             | Self::Angular => Family::Script,
             Self::Python => Family::Python,
             Self::Go => Family::Go,
+            Self::Php | Self::Blade => Family::Php,
+            Self::Ruby | Self::Erb => Family::Ruby,
             Self::Rust => Family::Rust,
-            Self::Java => Family::Java,
+            Self::Java | Self::Kotlin => Family::Java,
+            Self::C | Self::Cpp => Family::C,
+            Self::CSharp => Family::CSharp,
             Self::Markdown | Self::Html | Self::Text => Family::Prose,
             _ => Family::NameLevel,
         }
@@ -71,9 +82,11 @@ impl Language {
     /// Whether a call written in this language can reach a definition written in `other`.
     pub fn can_call(self, other: Self) -> bool {
         let group = |language| match language {
+            Self::Blade => Self::Php,
             Self::C => Self::Cpp,
             Self::Kotlin => Self::Java,
             _ if language.family() == Family::Script => Self::TypeScript,
+            Self::Erb => Self::Ruby,
             _ => language,
         };
         group(self) == group(other)

@@ -20,8 +20,12 @@ pub mod words;
 pub use edge::{Confidence, Dispatch, Edge, EdgeKind};
 pub use error::{Error, Result};
 pub use facts::{
-    AddedMember, Assignment, Attachment, Attribute, Bodies, Def, Expr, Facts, Field, Interface,
-    ModulePath, Param, Provider, Record, Return, Signature, Site, Space,
+    AddedMember, Assignment, Attachment, Attribute, Bodies, Def, Expr, Extension, Facts, Field,
+    Interface, ModulePath, Namespaces, Param, ProjectImport, Provider, Receiver, Record, Return,
+    Signature, Site, Space, Visibility,
+};
+pub use facts::{
+    OBJECT_OF_CLASS, PRIMARY_CONSTRUCTOR, Purpose, Search, TRAILING_LABEL, Undeclared,
 };
 pub use ids::{DefId, ExprId, FileId, NOTHING, SymbolId, UNKNOWN};
 pub use index_status::IndexStatus;

@@ -8,6 +8,7 @@
 mod dependencies;
 mod digests;
 mod eval;
+pub mod global_key;
 mod library;
 mod modules;
 mod rules;
@@ -18,7 +19,7 @@ mod wiring;
 mod world;
 
 pub use dependencies::{ProvidedName, changed_keys, library_key, path_key, provided_keys};
-pub use eval::StubFiles;
+pub use eval::{REDEFINITION, StubFiles, linked_names};
 pub use library::Library;
 pub use modules::{ImplicitImport, Module, ModuleFinder, Modules, Package, Probe};
 pub use rules::{

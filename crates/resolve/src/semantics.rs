@@ -1,6 +1,6 @@
 //! The questions that the evaluator asks of a language. Each default is the plainest answer.
 
-use sliver_model::{Def, EdgeKind, Interface};
+use sliver_model::{Def, EdgeKind, Interface, Name, Purpose, Space};
 
 use crate::{DefRef, ExprRef, Library, Module, Package, Probe, ProvidedName, Rule, Unit};
 
@@ -56,6 +56,11 @@ pub trait Semantics: Sync {
         Vec::new()
     }
 
+    /// Whether a name that no scope binds is looked for in the file's [`Namespaces`](sliver_model::Namespaces).
+    fn has_namespaces(&self) -> bool {
+        false
+    }
+
     /// Whether a star import or export carries this name out of a file.
     fn star_takes(&self, _source: &Interface, _name: &str) -> bool {
         true
@@ -73,6 +78,16 @@ pub trait Semantics: Sync {
     /// Whether an import of a package depends on this file of it.
     fn is_imported_with_package(&self, _path: &str) -> bool {
         true
+    }
+
+    /// Whether files include each other's text, and a linker joins declarations to definitions.
+    fn links_names(&self) -> bool {
+        false
+    }
+
+    /// Where names are linked, whether a file is there to be included.
+    fn is_header(&self, _path: &str) -> bool {
+        false
     }
 
     /// Whether a file can declare global names, and add members to a library's types.
@@ -146,6 +161,46 @@ pub trait Semantics: Sync {
         Conformance::Declared
     }
 
+    // Other languages of the same platform
+
+    /// What the prelude calls a standard type that another language names.
+    fn own_name_for<'a>(&self, foreign: &'a str) -> &'a str {
+        foreign
+    }
+
+    /// The class by which another language reaches the top-level names of a file.
+    fn file_class(&self, _unit: &Unit) -> Option<Name> {
+        None
+    }
+
+    /// The method of another language that this use of a property stands for.
+    fn accessor_name(&self, _property: &str, _purpose: Purpose) -> Option<Name> {
+        None
+    }
+
+    // Types that any file may reopen
+
+    /// Whether files list their types and members under a [`global_key`](crate::global_key).
+    fn reopens_types(&self) -> bool {
+        false
+    }
+
+    /// Whether what the file at `path` adds to types is there when the file at `user` runs.
+    fn is_loaded_with(&self, _path: &str, _user: &str) -> bool {
+        true
+    }
+
+    /// The paths of the types in which code at the top level of a file finds a name, as a template
+    /// finds its helpers. A library goes by its bare name.
+    fn top_level_owners(&self, _path: &str, _name: &str, _space: Space) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The method that answers the calls of all methods that a class lacks.
+    fn catch_all_method(&self) -> Option<&'static str> {
+        None
+    }
+
     // Frameworks
 
     fn rules(&self) -> &'static [Rule] {
@@ -169,15 +224,35 @@ pub trait Semantics: Sync {
         MethodChoice::Nearest
     }
 
+    /// Whether overloads are chosen by named, optional and type arguments, and by conversions.
+    fn checks_applicability(&self) -> bool {
+        false
+    }
+
+    /// Whether a plain call can make an instance, so that a library's capitalised name is a class.
+    fn constructs_without_new(&self) -> bool {
+        true
+    }
+
     /// Whether an argument must have the very type of its parameter, down to the type arguments.
     /// Attachments with members of one name are then told apart by those types.
     fn has_exact_types(&self) -> bool {
         false
     }
 
+    /// Whether an argument is converted to a parameter's type by that type's constructors.
+    fn converts_arguments(&self) -> bool {
+        false
+    }
+
     /// Whether a function can stand for an instance of this type, as its one abstract method.
     fn takes_function(&self, _declared: &Def) -> bool {
         false
+    }
+
+    /// The method that lets an object be called, where names are found by a search.
+    fn call_operator(&self) -> Option<&'static str> {
+        None
     }
 
     /// The edge to a function that is called through a variable that holds it.

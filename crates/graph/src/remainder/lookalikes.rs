@@ -39,20 +39,32 @@ impl Graph<'_> {
         Ok(sites)
     }
 
+    fn is_static(&self, symbol: &Symbol) -> Result<bool> {
+        Ok(self
+            .definition(symbol)?
+            .is_some_and(|found| found.def().is_static))
+    }
+
     /// A function that is defined in several branches of one file has its calls bound to just one
     /// of them. Methods of one name are overloads, between which the resolver has chosen.
     fn twin_sites(&self, subject: &Subject) -> Result<Vec<UseSite>> {
         let symbol = &subject.symbol;
         let mut sites = Vec::new();
-        let is_function = subject.scope != Scope::Member && symbol.kind.is_callable();
+        let has_overloads =
+            subject.scope == Scope::Member && !sliver_languages::redefines_methods(symbol.language);
+        let is_function = !has_overloads && symbol.kind.is_callable();
         if !is_function || !subject.is_current() || !sliver_languages::is_typed(symbol.language) {
             return Ok(sites);
         }
+        let has_overloads =
+            symbol.kind != Kind::Macro && sliver_languages::has_overloads(symbol.language);
         for twin in self.outline(symbol.id.file())?.iter() {
             if twin.id != symbol.id
+                && (!has_overloads || twin.signature == symbol.signature)
                 && twin.kind == symbol.kind
                 && twin.parent == symbol.parent
                 && twin.name == symbol.name
+                && self.is_static(twin)? == self.is_static(symbol)?
             {
                 let edges = self.edges_to(twin.id)?;
                 let uses = edges.iter().filter(|edge| is_call_or_read(edge.kind));
@@ -130,6 +142,15 @@ impl Graph<'_> {
         let types = self.instance_types(owner.id)?;
         if !types.supertypes.contains(&namesake.holder) {
             return Ok(sites);
+        }
+        // The resolver has chosen among the overloads of one class, and among those that override.
+        if namesake.holder == owner.id {
+            return Ok(sites);
+        }
+        for derived in self.hierarchy(&[namesake.id], Towards::Derived)? {
+            if derived.file() == owner.id.file() && self.symbol(derived)?.parent == Some(owner.id) {
+                return Ok(sites);
+            }
         }
         for edge in self.edges_to(namesake.id)?.iter() {
             let can_reach = match edge.dispatch {

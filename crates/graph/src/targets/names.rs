@@ -12,6 +12,12 @@ const MAX_CLASSES_OF_A_NAME: u32 = 20;
 impl Graph<'_> {
     /// The symbols that a name may mean. Another letter case counts only if nothing has this one.
     pub fn named(&self, typed: &str) -> Result<Vec<Symbol>> {
+        if let Some((namespace, rest)) = typed.rsplit_once('\\') {
+            let found = self.named_in_namespace(namespace, rest)?;
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
         let dotted = dotted(typed);
         // `.env` and `web/.env` are hidden files. Only a heading can have such a name.
         if dotted.starts_with('.') || dotted.contains("/.") {
@@ -26,6 +32,9 @@ impl Graph<'_> {
         if found.is_empty() {
             found = self.named_with_module(name, &dotted)?;
         }
+        if found.is_empty() {
+            found = self.named_with_dollar(qualifier, name)?;
+        }
         if found.iter().any(|symbol| symbol.name == name) {
             found.retain(|symbol| symbol.name == name);
         }
@@ -35,6 +44,27 @@ impl Graph<'_> {
             found.extend(self.inherited(classes, name)?);
         }
         self.without_stubs(found)
+    }
+
+    /// `App\Models\User::save`, as PHP writes a name in full.
+    fn named_in_namespace(&self, namespace: &str, rest: &str) -> Result<Vec<Symbol>> {
+        let package = namespace.trim_start_matches('\\').replace('\\', ".");
+        let mut found = Vec::new();
+        for symbol in self.named(rest)? {
+            let definition = self.definition(&symbol)?;
+            if definition.is_some_and(|definition| definition.interface.package == package) {
+                found.push(symbol);
+            }
+        }
+        Ok(found)
+    }
+
+    /// A property of PHP has a `$` in its id and none in its name, and is typed either way.
+    fn named_with_dollar(&self, qualifier: &str, typed: &str) -> Result<Vec<Symbol>> {
+        let name = typed.trim_start_matches('$');
+        let qualified = format!("{qualifier}.${name}");
+        self.store
+            .symbols_qualified(name, qualified.trim_start_matches('.'))
     }
 
     /// Takes the first parts as a module, as in `models.query.QuerySet`.
@@ -51,13 +81,14 @@ impl Graph<'_> {
     }
 }
 
-/// `Class::method()`, `Class#method` and `Class.prototype.method` all become `Class.method`.
+/// `Class<T>::method()`, `Class#method` and `Class.prototype.method` all become `Class.method`.
 pub fn dotted(typed: &str) -> String {
     let name = typed.split('(').next().unwrap_or(typed).trim();
     let name = name
         .replace("::", ".")
         .replace("->", ".")
         .replace(".prototype.", ".");
+    let name = pattern!(r"<.*>\.").replace_all(&name, ".");
     pattern!(r"([^.])#").replace_all(&name, "$1.").into_owned()
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use sliver_model::{IndexStatus, Lines, Result, Symbol, paths, pattern};
 use sliver_store::File;
 
-use super::{Target, choose, dotted};
+use super::{Target, choose, dotted, earlier_ids::by_earlier_id};
 use crate::Graph;
 
 /// Why a path gives nothing, where there is a better answer than "no such thing".
@@ -83,7 +83,10 @@ impl Graph<'_> {
         }
         let dotted = dotted(within);
         let matching = outline.iter().filter(|symbol| is_called(symbol, &dotted));
-        let matching = self.without_bindings(matching.cloned().collect())?;
+        let mut matching = self.without_bindings(matching.cloned().collect())?;
+        if matching.is_empty() && sliver_languages::links_names(file.language) {
+            matching = by_earlier_id(&outline, within);
+        }
         Ok(choose(matching).unwrap_or(Target::Missing))
     }
 
@@ -157,7 +160,7 @@ fn parse_lines(text: &str) -> Option<Lines> {
 
 fn is_called(symbol: &Symbol, dotted: &str) -> bool {
     symbol
-        .title()
+        .full_title()
         .strip_suffix(dotted)
         .is_some_and(|outer| outer.is_empty() || outer.ends_with('.'))
 }

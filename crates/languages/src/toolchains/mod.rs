@@ -1,7 +1,10 @@
 //! What a repository's manifests say of it: its stack, its entry points, and the commands that build
 //! it and run its tests. Each ecosystem is one [`Toolchain`]. Nothing is ever run.
 
+mod bundler;
 mod cargo;
+mod composer;
+mod dotnet;
 mod go;
 mod jvm;
 mod node;
@@ -25,6 +28,9 @@ pub trait ProjectFiles {
     fn has(&self, path: &str) -> bool;
 
     fn has_folder(&self, path: &str) -> bool;
+
+    /// The paths of the files directly in a folder.
+    fn files_in(&self, folder: &str) -> Vec<String>;
 
     /// Empty if there is no such file, or if its text may not be shown.
     fn text(&self, path: &str) -> Result<String>;
@@ -53,9 +59,9 @@ const TOOLCHAINS: &[&dyn Toolchain] = &[
     &go::Go,
     &cargo::Cargo,
     &jvm::Jvm,
-    &others::Bundler,
-    &others::Composer,
-    &others::DotNet,
+    &bundler::Bundler,
+    &composer::Composer,
+    &dotnet::DotNet,
     &others::Native,
 ];
 

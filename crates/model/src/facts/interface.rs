@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, Expr, ExprId, Kind, Lines, Name, Record, Signature, Space, Span};
+use crate::{DefId, Expr, ExprId, Extension, Kind, Lines, Name, Namespaces, Record, Signature, Space, Span};
 
 /// What a file defines and exports, with the expressions that give their types.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub struct Interface {
     pub star_names: Option<Vec<Name>>,
     /// The declared package, where a module is a set of files.
     pub package: Name,
+    pub namespaces: Namespaces,
+    pub extensions: Vec<Extension>,
     pub attachments: Vec<Attachment>,
     /// The libraries that it imports, of those that turn a framework's rule on.
     pub libraries: Vec<Name>,
@@ -41,6 +43,8 @@ impl Default for Interface {
             module_value: None,
             star_names: None,
             package: Name::default(),
+            namespaces: Namespaces::default(),
+            extensions: Vec::new(),
             attachments: Vec::new(),
             libraries: Vec::new(),
             added_members: Vec::new(),
@@ -99,6 +103,10 @@ impl Interface {
             visit(&mut added.owner);
             visit(&mut added.value);
         }
+        for extension in &mut self.extensions {
+            visit(&mut extension.receiver);
+            visit(&mut extension.value);
+        }
         for provider in &mut self.providers {
             visit(&mut provider.value);
         }
@@ -138,8 +146,18 @@ pub struct Def {
     pub is_test: bool,
     /// Whether it only announces something that is defined elsewhere, as a C prototype does.
     pub is_declaration: bool,
+    /// Whether it says that it can be overridden, in a language where a method has to.
+    pub is_virtual: bool,
+    pub receiver: Receiver,
+    /// Whether it stands in a branch of an `#if` that a usual build leaves out.
+    pub is_unlikely: bool,
     /// Whether it declares that any type with its members is one of it, as a `Protocol` does.
     pub is_protocol: bool,
+    /// Whether it is a type of which other declarations, in any file, may be further parts.
+    pub is_partial: bool,
+    /// Whether it is written to be abstract. Set only where a rule needs to know.
+    pub is_abstract: bool,
+    pub visibility: Visibility,
     pub lines: Lines,
     pub name_span: Span,
     pub attributes: Vec<Attribute>,
@@ -158,6 +176,27 @@ pub struct Def {
     pub uncut_signature: Option<Box<str>>,
     #[serde(skip)]
     pub doc: String,
+    /// The bytes at the start of `qualified` that only name a namespace, which replies leave out.
+    #[serde(skip)]
+    pub namespace_length: u32,
+}
+
+/// Where a definition can be named.
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub enum Visibility {
+    Public,
+    /// Inside its own type alone.
+    Private,
+    /// Anything between these, and all that an extractor does not tell.
+    Other,
+}
+
+/// What a method is to be called on, where that tells overloads apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Receiver {
+    Any,
+    Constant,
+    Temporary,
 }
 
 /// A member that a file gives to a class elsewhere, and that is no symbol: the way back along a

@@ -1,6 +1,6 @@
 //! Calls: what can be called, and what a call returns.
 
-use sliver_model::{EdgeKind, Expr, ExprId, Kind, Space};
+use sliver_model::{EdgeKind, Expr, ExprId, Kind, PRIMARY_CONSTRUCTOR, Space};
 
 use super::{Callable, Evaluator, External, Found, Value, generics::bind_params};
 use crate::{DefRef, unit::ExprRef};
@@ -69,7 +69,9 @@ impl<'w> Evaluator<'w> {
                 let args = this.values(call.callee.unit, &[call.type_args, call.args].concat());
                 Value::External(class.instance(&args, this.semantics)).into()
             }
-            Value::External(_) => Value::External(External::returned()).into(),
+            Value::External(function) => {
+                Value::External(this.library_result(function, call)).into()
+            }
             Value::File(unit) => {
                 let module_value = this.module_value(unit).value;
                 this.apply(&module_value, call)
@@ -86,9 +88,26 @@ impl<'w> Evaluator<'w> {
         })
     }
 
+    /// What a library's function returns. Where only type parameters can carry the repository's
+    /// types through a library, a call that is given none of them returns a type of the library's.
+    fn library_result(&mut self, function: &External, call: &Call<'w>) -> External {
+        if !self.semantics.has_namespaces() || !function.is_proven() {
+            return External::returned();
+        }
+        for &id in call.type_args.iter().chain(call.args) {
+            let given = self.eval(call.callee.at(id)).value;
+            if matches!(given, Value::Unknown) || given.involves_repository() {
+                return External::returned();
+            }
+        }
+        function.own_result()
+    }
+
     /// Where calling a type only converts to it, a capital tells nothing: functions have one too.
     fn is_named_like_class(&self, callee: &External) -> bool {
-        callee.starts_with_capital() && self.semantics.edge_for_call_of_type() == EdgeKind::Calls
+        callee.starts_with_capital()
+            && self.semantics.constructs_without_new()
+            && self.semantics.edge_for_call_of_type() == EdgeKind::Calls
     }
 
     fn construct(&mut self, class: &Value<'w>, call: &Call<'w>) -> Value<'w> {
@@ -172,6 +191,12 @@ impl<'w> Evaluator<'w> {
         let mut found = Vec::new();
         for ancestor in &self.lineage(class).ancestors {
             let bindings = bind_params(ancestor.def, &ancestor.args);
+            if let Expr::Record(record) = ancestor.def.value().get() {
+                for id in record.get(PRIMARY_CONSTRUCTOR, Space::METHOD) {
+                    let function = self.eval(ancestor.def.expr(id)).value;
+                    found.extend(self.callables(&function.substitute(&bindings)));
+                }
+            }
             for member in self.all_members(ancestor.def) {
                 if member.get().kind == Kind::Constructor {
                     let function = self.definition(member).value.substitute(&bindings);

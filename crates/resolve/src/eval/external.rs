@@ -38,6 +38,14 @@ impl External {
         }
     }
 
+    /// A class that the repository is known not to declare.
+    pub fn class(name: &str) -> Self {
+        Self {
+            path: Some(name.into()),
+            nature: Nature::Class,
+        }
+    }
+
     /// A name that no scope binds.
     pub fn global(name: &str, semantics: &dyn Semantics) -> Self {
         let nature = if semantics.is_builtin(name) {
@@ -66,6 +74,15 @@ impl External {
         }
     }
 
+    /// What this function returns, when that is known to be of one of its library's types.
+    pub fn own_result(&self) -> Self {
+        match (self.top_module(), self.last_name()) {
+            // Without the names between, a chain of calls does not outgrow the longest path.
+            (Some(first), Some(last)) => Self::class(&format!("{first}.{last}")),
+            _ => Self::returned(),
+        }
+    }
+
     /// The same, for something that a declaration shows to be the library's.
     pub fn proven(mut self) -> Self {
         if !self.is_proven() {
@@ -81,6 +98,15 @@ impl External {
     /// Whether it says too little of a value to rule out the repository's own types.
     pub fn may_be_anything(&self) -> bool {
         matches!(self.nature, Nature::Holder | Nature::Unproven)
+    }
+
+    /// Whether it is a type or an instance of one, going by how types are named.
+    pub fn is_type(&self) -> bool {
+        self.nature != Nature::Holder
+            && self.last_name().is_some_and(|name| {
+                is_named_like_class(name)
+                    || self.nature == Nature::Class && self.starts_with_capital()
+            })
     }
 
     /// The first segment of its path.

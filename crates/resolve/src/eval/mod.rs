@@ -2,9 +2,12 @@
 //! that a file's edges depend only on what it read, never on what was resolved before it.
 
 mod ambient;
+mod applicability;
 mod calls;
+mod conversions;
 mod descriptors;
 mod expected;
+mod extensions;
 mod external;
 mod found;
 mod generics;
@@ -12,24 +15,33 @@ mod implementations;
 mod injection;
 mod libraries;
 mod lineage;
+mod linkage;
 mod members;
 mod modules;
+mod namespaces;
 mod overloads;
+mod parts;
 mod records;
 mod stubs;
+mod reopened;
+mod search;
 mod type_members;
 mod value;
 
 use std::rc::Rc;
 
+pub use applicability::Lambdas;
 pub use calls::Call;
+use extensions::ExtensionRef;
 pub use external::External;
 pub use found::Found;
 use generics::bind_params;
 use lineage::{Attached, Lineage};
+pub use linkage::{REDEFINITION, linked_names};
 use modules::ExportKey;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Dependency, Expr, ExprId, FileId, Kind, Space};
+pub use search::Searched;
+use sliver_model::{Dependency, Expr, ExprId, FileId, Kind, ProjectImport, Space};
 use stubs::Companion;
 pub use stubs::StubFiles;
 pub use value::{Callable, Value};
@@ -58,9 +70,19 @@ pub struct Evaluator<'w> {
     barrels_searched: FxHashSet<ExportKey>,
     lineages: FxHashMap<DefKey, Rc<Lineage<'w>>>,
     attached: FxHashMap<DefKey, Rc<[Attached<'w>]>>,
+    parts: FxHashMap<DefKey, Rc<[DefRef<'w>]>>,
+    extensions: FxHashMap<&'w str, Rc<[ExtensionRef<'w>]>>,
+    project_imports: FxHashMap<FileId, Rc<[ProjectImport]>>,
     /// For a file, those whose providers it can ask for.
     provider_files: FxHashMap<FileId, Vec<&'w Unit>>,
     companions: FxHashMap<FileId, Option<Companion<'w>>>,
+    searches: FxHashMap<ExprId, Searched<'w>>,
+    /// For a file, the position of each that it includes.
+    included: FxHashMap<FileId, Rc<FxHashMap<FileId, usize>>>,
+    /// For a declaration, what defines it.
+    definitions: FxHashMap<DefKey, Rc<[DefRef<'w>]>>,
+    /// The files that have each global key that was asked for.
+    declarers: FxHashMap<Box<str>, Rc<[&'w Unit]>>,
     /// How often a cycle or a limit cut an evaluation short.
     cuts: u32,
     depth: u32,
@@ -83,8 +105,15 @@ impl<'w> Evaluator<'w> {
             barrels_searched: FxHashSet::default(),
             lineages: FxHashMap::default(),
             attached: FxHashMap::default(),
+            parts: FxHashMap::default(),
+            extensions: FxHashMap::default(),
+            project_imports: FxHashMap::default(),
             provider_files: FxHashMap::default(),
             companions: FxHashMap::default(),
+            searches: FxHashMap::default(),
+            included: FxHashMap::default(),
+            definitions: FxHashMap::default(),
+            declarers: FxHashMap::default(),
             cuts: 0,
             depth: 0,
             fuel: FUEL,
@@ -199,6 +228,12 @@ impl<'w> Evaluator<'w> {
             Expr::Member(receiver, name, space) => {
                 self.member_expr(expr.at(*receiver), name, *space)
             }
+            Expr::Search(search) => self.search(expr, search),
+            Expr::Given {
+                function,
+                what,
+                otherwise,
+            } => self.given(expr.at(*function), *what, expr.at(*otherwise)),
             Expr::FirstFound(ids) => self.first_found(ids, |this, &id| this.eval(expr.at(id))),
             Expr::Either(ids) => {
                 Found::either(ids.iter().map(|&id| self.eval(expr.at(id))).collect())
@@ -231,6 +266,7 @@ impl<'w> Evaluator<'w> {
             Expr::Function(signature) => {
                 let callable = Callable {
                     def: None,
+                    receiver_cost: None,
                     unit: expr.unit,
                     signature,
                     bindings: Rc::default(),
@@ -266,8 +302,12 @@ impl<'w> Evaluator<'w> {
     }
 
     fn member_expr(&mut self, receiver: ExprRef<'w>, name: &'w str, space: Space) -> Found<'w> {
+        let from = receiver.unit;
         let receiver = self.eval(receiver);
         let mut member = self.member_of(&receiver, name, space);
+        if space.meets(Space::OR_EXTENSION) {
+            member = self.with_extensions(from, &receiver.value, name, member);
+        }
         let is_abstract = match receiver.value.without_this() {
             Value::Param(_) => true,
             Value::Instance(def, _) => def.get().kind == Kind::Trait,
@@ -298,8 +338,8 @@ impl<'w> Evaluator<'w> {
         for signature in self.values(unit, ids).iter() {
             overloads.extend(self.callables(signature));
         }
-        // The implementation's own signature is not one that callers see.
-        overloads.pop_if(|last| !last.signature.is_abstract);
+        // The implementation's own signature is not one that callers see, unless it is a symbol.
+        overloads.pop_if(|last| !last.signature.is_abstract && last.def.is_none());
         Value::Function(overloads.into())
     }
 
@@ -338,6 +378,7 @@ impl<'w> Evaluator<'w> {
         let def = self.in_source(def);
         let declared = def.get();
         if declared.kind.is_class_like() || matches!(declared.kind, Kind::Module | Kind::Type) {
+            let def = self.main_part(def);
             return Found {
                 symbol: Some(def),
                 ..Value::Static(def).into()

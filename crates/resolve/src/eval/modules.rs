@@ -21,6 +21,9 @@ impl<'w> Evaluator<'w> {
     pub fn import(&mut self, from: &'w Unit, path: &ModulePath) -> Found<'w> {
         if let ModulePath::Group(name) = path {
             let group = Package::Group(name.clone());
+            if from.semantics.links_names() {
+                return Value::Package(Rc::new(group), from).into();
+            }
             return self.module(&Probe::run(self.world, |_| Module::Package(group)), from);
         }
         if !from.is_in_repository() {
@@ -74,6 +77,9 @@ impl<'w> Evaluator<'w> {
                 }
             }
             Module::Folder(path) => Value::Folder(path.as_str().into()).into(),
+            Module::Package(namespace @ Package::Namespace(_)) => {
+                Value::Package(Rc::new(namespace.clone()), from).into()
+            }
             Module::Package(package) if self.is_provided(&ProvidedName::package(package)) => {
                 Value::Package(Rc::new(package.clone()), from).into()
             }
@@ -93,6 +99,17 @@ impl<'w> Evaluator<'w> {
 
     /// A name that no scope of its file binds.
     pub(super) fn global(&mut self, from: &'w Unit, name: &str, space: Space) -> Found<'w> {
+        if from.semantics.has_namespaces() {
+            return self.in_namespaces(from, name, space);
+        }
+        if self.semantics.reopens_types() {
+            return self.reopened_global(from, name, space);
+        }
+        let name = if from.language == self.unit.language {
+            name
+        } else {
+            self.semantics.own_name_for(name)
+        };
         let found = match self.semantics.package_of(from) {
             Some(package) if space == Space::MACRO => self.in_package(&package, from, name, space),
             _ => self.in_prelude(name, space),
@@ -140,7 +157,14 @@ impl<'w> Evaluator<'w> {
         space: Space,
     ) -> Found<'w> {
         let providers = self.providers(&ProvidedName::top_level(package, name), from);
-        self.first_found(providers, |this, unit| this.export(unit, name, space))
+        self.first_found(providers, |this, unit| {
+            let exported = this.export(unit, name, space);
+            if !exported.is_found() && unit.semantics.file_class(unit).as_deref() == Some(name) {
+                this.log_name(unit, WHOLE_MODULE);
+                return Value::File(unit).into();
+            }
+            exported
+        })
     }
 
     pub fn is_provided(&mut self, name: &ProvidedName) -> bool {
@@ -151,7 +175,7 @@ impl<'w> Evaluator<'w> {
     /// The files that provide a name, nearest to `from` first.
     pub fn providers(&mut self, name: &ProvidedName, from: &Unit) -> Vec<&'w Unit> {
         let mut units = self.providers_in_any_language(name, from);
-        units.retain(|unit| unit.language == self.unit.language);
+        units.retain(|unit| self.unit.language.can_call(unit.language));
         units
     }
 
@@ -187,6 +211,9 @@ impl<'w> Evaluator<'w> {
         }
         if let Some(declared) = self.declared_in(of, name, space) {
             return declared;
+        }
+        if let Some(patched) = self.patched_member(of, name) {
+            return patched;
         }
         let added = self.added_member(of, name, space);
         if added.is_found() {

@@ -1,8 +1,8 @@
 //! Chooses among the overloads of a function by how well the arguments fit them.
 
-use sliver_model::{Expr, Kind};
+use sliver_model::{Expr, Kind, TRAILING_LABEL};
 
-use super::{Call, Callable, Evaluator, External, Value};
+use super::{Call, Callable, Evaluator, External, Lambdas, Value, linkage::is_for_other_receiver};
 use crate::{DefRef, unit::ExprRef};
 
 // How well an argument fits a parameter, lower being better. Between `EXACT` and `UNSURE` lies the
@@ -22,12 +22,15 @@ impl<'w> Callable<'w> {
     /// The parameter that an argument is for: the one of its label, or else of its own position.
     pub(super) fn position_of(&self, arg: ExprRef, index: usize) -> Option<usize> {
         match arg.get() {
+            Expr::Labelled(label, _) if label == TRAILING_LABEL => {
+                self.signature.params.len().checked_sub(1)
+            }
             Expr::Labelled(label, _) => self
                 .signature
                 .params
                 .iter()
                 .position(|param| param.name == *label),
-            _ => Some(index),
+            _ => Some(index.min(self.signature.repeated_position().unwrap_or(index))),
         }
     }
 }
@@ -41,6 +44,10 @@ impl<'w> Evaluator<'w> {
     ) -> Option<&'c Callable<'w>> {
         if overloads.len() < 2 {
             return overloads.first();
+        }
+        if self.semantics.checks_applicability() {
+            let choice = self.choose_applicable(overloads, call, Lambdas::Read);
+            return choice.map(|choice| choice.callable).or(overloads.first());
         }
         if let Some(choice) = self.choose_implementation(overloads, call) {
             return Some(choice.callable);
@@ -61,13 +68,21 @@ impl<'w> Evaluator<'w> {
         }
     }
 
-    fn cost(&mut self, callable: &Callable<'w>, call: &Call<'w>, args: &[Value<'w>]) -> u32 {
+    pub(super) fn cost(
+        &mut self,
+        callable: &Callable<'w>,
+        call: &Call<'w>,
+        args: &[Value<'w>],
+    ) -> u32 {
         let signature = callable.signature;
-        let mut total = if signature.is_variadic {
+        let mut total = if signature.is_variadic && !self.semantics.converts_arguments() {
             VARIADIC
         } else {
             EXACT
         };
+        if self.semantics.converts_arguments() {
+            total += u32::from(is_for_other_receiver(callable, call));
+        }
         for (index, arg) in args.iter().enumerate() {
             let Some(position) = callable.position_of(call.callee.at(call.args[index]), index)
             else {
@@ -103,6 +118,9 @@ impl<'w> Evaluator<'w> {
     }
 
     pub(super) fn fit(&mut self, arg: &Value<'w>, param: &Value<'w>) -> u32 {
+        if self.semantics.converts_arguments() {
+            return self.fit_converting(arg, param);
+        }
         self.step(|this| match (arg.without_this(), param.without_this()) {
             (Value::Union(args), _) => args
                 .iter()

@@ -1,6 +1,6 @@
 //! What a rule may ask of classes.
 
-use sliver_model::Space;
+use sliver_model::{ModulePath, Space};
 
 use super::Scan;
 use crate::{DefRef, ExprRef, eval::Value};
@@ -16,6 +16,15 @@ impl<'w> Scan<'_, 'w> {
         class.filter(|class| class.symbol().is_some())
     }
 
+    /// The repository's class at a [`global_key`](crate::global_key).
+    pub fn class_at(&mut self, path: &str) -> Option<DefRef<'w>> {
+        self.evaluator.refuel();
+        match self.evaluator.constant_at(path, self.unit()).value {
+            Value::Static(class) => Some(class),
+            _ => None,
+        }
+    }
+
     /// A class and those of its supertypes that the repository defines, nearest first.
     pub fn ancestors(&mut self, class: DefRef<'w>) -> Vec<DefRef<'w>> {
         self.evaluator.refuel();
@@ -23,6 +32,16 @@ impl<'w> Scan<'_, 'w> {
         let lineage = self.evaluator.lineage(class);
         let all = lineage.ancestors.iter().map(|ancestor| ancestor.def);
         all.filter(|def| def.symbol().is_some()).collect()
+    }
+
+    /// All the declarations of a class, the main one first.
+    pub fn parts(&mut self, class: DefRef<'w>) -> Vec<DefRef<'w>> {
+        let parts = self.evaluator.parts(class);
+        if parts.is_empty() {
+            vec![class]
+        } else {
+            parts.to_vec()
+        }
     }
 
     /// The library paths of the supertypes that a class has from libraries, directly or not.
@@ -38,6 +57,23 @@ impl<'w> Scan<'_, 'w> {
         self.evaluator.refuel();
         let instance = Value::Instance(class, Default::default());
         let found = self.evaluator.member(&instance, name, Space::ANY);
+        found.symbol.filter(|def| def.symbol().is_some())
+    }
+
+    /// Like [`Self::member`], in a language where a field may have the name of a method.
+    pub fn method(&mut self, class: DefRef<'w>, name: &str) -> Option<DefRef<'w>> {
+        self.evaluator.refuel();
+        let instance = Value::Instance(class, Default::default());
+        let found = self.evaluator.member(&instance, name, Space::METHOD);
+        found.symbol.filter(|def| def.symbol().is_some())
+    }
+
+    /// The repository's class that this file would get by importing `name` from `module`.
+    pub fn imported_class(&mut self, module: &str, name: &str) -> Option<DefRef<'w>> {
+        self.evaluator.refuel();
+        let path = ModulePath::Written(module.into());
+        let module = self.evaluator.import(self.unit(), &path).value;
+        let found = self.evaluator.member(&module, name, Space::TYPE);
         found.symbol.filter(|def| def.symbol().is_some())
     }
 

@@ -1,11 +1,13 @@
 //! Decides the outcome of a call or a read of a name.
 
-use sliver_model::{Confidence, Dispatch, EdgeKind, Expr, Kind, Name, NameForm, Reason, Site};
+use sliver_model::{
+    Confidence, Dispatch, EdgeKind, Expr, Kind, Name, NameForm, Reason, Site, Visibility,
+};
 
 use super::{Access, Judged, Outcome, Target, call_at, picked::Picked};
 use crate::{
     Conformance, DefRef, LibraryMembers, ProvidedName,
-    eval::{Call, Evaluator, External, Found, Value},
+    eval::{Call, Evaluator, External, Found, Lambdas, Value},
     unit::ExprRef,
 };
 
@@ -19,6 +21,13 @@ pub struct NameUse<'w> {
     picked: Option<Picked<'w>>,
     /// What the name is looked up on, if anything.
     receiver: Option<Found<'w>>,
+    /// Whether the search for the name could have ended elsewhere.
+    is_doubtful: bool,
+}
+
+struct Overload<'w> {
+    def: DefRef<'w>,
+    is_sure: bool,
 }
 
 enum Forwarded<'w> {
@@ -32,9 +41,17 @@ impl<'w> NameUse<'w> {
     pub fn evaluate(evaluator: &mut Evaluator<'w>, site: &Site, expr: ExprRef<'w>) -> Self {
         let mut found = evaluator.eval(expr);
         let mut access = Access::of(expr, |alternative| evaluator.eval(alternative).is_found());
-        let receiver = access
+        let mut receiver = access
             .and_then(|access| access.receiver)
             .map(|receiver| evaluator.eval(receiver));
+        let mut is_doubtful = false;
+        if let Some(searched) = access.and_then(|access| evaluator.searched(access.expr)) {
+            receiver = searched.receiver;
+            is_doubtful = searched.is_doubtful;
+            if searched.is_no_symbol {
+                access = None;
+            }
+        }
         if let Some(access) = &mut access {
             // `const { save } = store; save()` calls the member.
             if access.is_through_variable {
@@ -62,6 +79,7 @@ impl<'w> NameUse<'w> {
             found,
             picked: Picked::of(expr),
             receiver,
+            is_doubtful,
         }
     }
 
@@ -95,8 +113,10 @@ impl<'w> NameUse<'w> {
         if self.is_ambiguous(evaluator) {
             return Outcome::Unknown(Reason::PartlyKnown);
         }
-        let def = self.chosen_overload(evaluator, first).unwrap_or(first);
-        let mut is_complete = !self.has_other_meanings(evaluator);
+        let Some(Overload { def, is_sure }) = self.overload(evaluator, first) else {
+            return Outcome::Unknown(Reason::NotFound);
+        };
+        let mut is_complete = is_sure && !self.has_other_meanings(evaluator);
         let Some(symbol) = def.symbol() else {
             if !is_complete {
                 return Outcome::Unknown(Reason::PartlyKnown);
@@ -118,11 +138,51 @@ impl<'w> NameUse<'w> {
             Forwarded::Unknown => is_complete = false,
             Forwarded::To(function) => targets.extend(forwarded_target(function, def, &mut named)),
         }
-        targets.push(named);
+        if evaluator.semantics.links_names() {
+            is_complete &= self.add_linked(evaluator, def, &named, &mut targets);
+        } else {
+            targets.push(named);
+        }
         Outcome::Resolved {
             targets,
             is_complete,
         }
+    }
+
+    /// Adds the target with its definition in place of `def`. Says whether no other can be meant.
+    fn add_linked(
+        &self,
+        evaluator: &mut Evaluator<'w>,
+        def: DefRef<'w>,
+        named: &Target,
+        targets: &mut Vec<Target>,
+    ) -> bool {
+        let linked = evaluator.link(def);
+        // A declaration is that of every build's definition.
+        let is_declaration = self.kind == EdgeKind::ImportsName;
+        let count = if is_declaration {
+            linked.definitions.len()
+        } else {
+            1
+        };
+        for definition in &linked.definitions[..count] {
+            targets.extend(
+                definition
+                    .symbol()
+                    .map(|symbol| Target { symbol, ..*named }),
+            );
+        }
+        let has_rival = match (&self.found.value, &self.call) {
+            (Value::Function(overloads), Some(call)) => evaluator.has_rival(overloads, def, call),
+            (Value::Function(overloads), None) => overloads.iter().any(|other| {
+                other
+                    .def
+                    .is_some_and(|other| evaluator.doubts_of_sameness(def, other) != Some(0))
+            }),
+            _ => false,
+        };
+        let may_be_macro = self.found.is_partial && def.get().kind.is_callable();
+        !has_rival && !may_be_macro && (is_declaration || linked.is_sure)
     }
 
     /// What a call of a variable reaches, if the variable merely passes a function on, as in
@@ -159,6 +219,50 @@ impl<'w> NameUse<'w> {
         choice.is_some_and(|choice| !choice.is_sure)
     }
 
+    /// Gives `None` if no overload takes the call, and it may be of one that cannot be seen.
+    fn overload(&self, evaluator: &mut Evaluator<'w>, first: DefRef<'w>) -> Option<Overload<'w>> {
+        if evaluator.semantics.checks_applicability()
+            && let (Value::Function(overloads), Some(call)) = (&self.found.value, &self.call)
+            && overloads.iter().any(|callable| callable.def == Some(first))
+        {
+            return match evaluator.choose_applicable(overloads, call, Lambdas::Read) {
+                Some(choice) => Some(Overload {
+                    def: choice.callable.def.unwrap_or(first),
+                    is_sure: choice.is_sure,
+                }),
+                // The call is being written, or its function has just changed.
+                None if overloads[0].receiver_cost.is_none()
+                    && !self.may_be_inherited(evaluator, first) =>
+                {
+                    Some(Overload {
+                        def: first,
+                        is_sure: overloads.len() == 1,
+                    })
+                }
+                None => None,
+            };
+        }
+        Some(Overload {
+            def: self.chosen_overload(evaluator, first).unwrap_or(first),
+            is_sure: true,
+        })
+    }
+
+    /// Whether a base class from a library may have another method of this one's name.
+    fn may_be_inherited(&self, evaluator: &mut Evaluator<'w>, method: DefRef<'w>) -> bool {
+        let is_on_this = self
+            .receiver
+            .as_ref()
+            .is_some_and(|receiver| matches!(receiver.value, Value::This(_) | Value::Super(_)));
+        let Some(class) = method.parent() else {
+            return false;
+        };
+        evaluator.is_root_member(&method.get().name)
+            || is_on_this
+                && method.get().visibility != Visibility::Private
+                && evaluator.lineage(class).is_open()
+    }
+
     fn chosen_overload(
         &self,
         evaluator: &mut Evaluator<'w>,
@@ -176,6 +280,9 @@ impl<'w> NameUse<'w> {
 
     /// Whether the receiver may be of a type on which the name means something else.
     fn has_other_meanings(&self, evaluator: &mut Evaluator<'w>) -> bool {
+        if self.is_doubtful {
+            return true;
+        }
         let (Some(receiver), Some(access)) = (&self.receiver, self.access) else {
             return false;
         };
@@ -224,7 +331,7 @@ impl<'w> NameUse<'w> {
             .receiver
             .as_ref()
             .is_some_and(|receiver| receiver.is_inferred || receiver.is_partial);
-        if is_inferred || self.is_through_variable() {
+        if is_inferred || self.is_doubtful || self.is_through_variable() {
             Confidence::Inferred
         } else {
             Confidence::Written

@@ -1,6 +1,8 @@
 //! The builder's methods for definitions: naming them, describing them and joining their overloads.
 
-use sliver_model::{Def, DefId, Expr, ExprId, Kind, Lines, Name, Space, Span, UNKNOWN};
+use sliver_model::{
+    Def, DefId, Expr, ExprId, Kind, Lines, Name, Receiver, Space, Span, UNKNOWN, Visibility,
+};
 
 use crate::{Builder, Node, comments};
 
@@ -49,7 +51,7 @@ impl Builder {
     }
 
     /// Its qualified name may not be unique until [`Self::number_namesake`] has seen it.
-    pub(crate) fn define_unnumbered(
+    pub fn define_unnumbered(
         &mut self,
         prefix: Option<&str>,
         name: &str,
@@ -69,7 +71,13 @@ impl Builder {
             is_static: false,
             is_test: false,
             is_declaration: false,
+            is_virtual: false,
+            receiver: Receiver::Any,
+            is_unlikely: false,
             is_protocol: false,
+            is_partial: false,
+            is_abstract: false,
+            visibility: Visibility::Other,
             lines,
             name_span: self.span_of(name).unwrap_or(Span::implied(lines.first)),
             attributes: Vec::new(),
@@ -80,13 +88,14 @@ impl Builder {
             signature: String::new(),
             uncut_signature: None,
             doc: String::new(),
+            namespace_length: 0,
         };
         self.interface.defs.push(def);
         DefId::new(self.interface.defs.len() - 1)
     }
 
     /// Adds `~2`, `~3` and so on to a qualified name that is taken.
-    pub(crate) fn number_namesake(&mut self, def: DefId) {
+    pub fn number_namesake(&mut self, def: DefId) {
         let qualified = &mut self.interface.defs[def.index()].qualified;
         let count = self.name_counts.entry(qualified.clone()).or_default();
         *count += 1;

@@ -27,7 +27,16 @@ impl Tree<'_> {
             tree: self,
         };
         copier.copy_children();
+        // The root may be the only broken node, as when a string is still open at the end.
+        if root.is_error() && copier.tree.problem.is_none() {
+            let line = copier.lines_of(root).last;
+            copier.tree.problem = Some(format!("syntax error at line {line}"));
+        }
         self.last_top_level = copier.previous;
+        if root.is_error() && self.problem.is_none() {
+            let line = origin.row + root.end_position().row + 1;
+            self.problem = Some(format!("syntax error at line {line}"));
+        }
         self.entries[ROOT as usize].after = self.entries.len() as u32;
     }
 }
