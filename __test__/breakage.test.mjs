@@ -232,6 +232,35 @@ test('very many broken lines come in pages, without a gap', async () => {
 });
 
 test('a language that is indexed by name is not vouched for', async () => {
-  const repo = new Repo({ 'a.rb': 'def run(a)\nend\n' }).commit().edit('a.rb', '(a)', '(a, b)');
-  assertHas(await repo.text('cs_delta'), 'not checked: arguments and members in ruby');
+  const repo = new Repo({ 'a.sh': 'run() {\n  echo $1\n}\n' }).commit().edit('a.sh', '$1', '$2');
+  assertHas(await repo.text('cs_delta'), 'not checked: arguments and members in bash');
+});
+
+describe('C#, Kotlin, PHP, C, C++ and Ruby', () => {
+  const CSHARP = { 'A.cs': 'static class Tax {\n  public static int Net(int x) => x;\n}\n', 'B.cs': 'class Use {\n  int Run() => Tax.Net(1);\n}\n' };
+  check('C#: a rename', CSHARP, { 'A.cs': ['Net', 'Gross'] }, { sure: ['B.cs:2'] });
+  check('C#: a further parameter', CSHARP, { 'A.cs': ['int x', 'int x, int y'] }, { sure: ['B.cs:2'] });
+  check('C#: a method becomes an extension', CSHARP, { 'A.cs': ['int x', 'this int x'], 'B.cs': ['Tax.Net(1)', 'Tax.Net(1).Net()'] }, {});
+
+  const KOTLIN = {
+    'A.kt': 'interface Job {\n  fun run(size: Int)\n}\nfun each(step: Int, body: () -> Unit) {}\n',
+    'B.kt': 'class Print : Job {\n  override fun run(size: Int) {}\n}\nfun go() {\n  each(1) { }\n}\n',
+  };
+  check('Kotlin: a rename', KOTLIN, { 'A.kt': ['each', 'every'] }, { sure: ['B.kt:5'] });
+  check('Kotlin: a default in the base', KOTLIN, { 'A.kt': ['size: Int', 'size: Int = 1'] }, { possible: ['B.kt:2'] });
+  check('Kotlin: a label before a lambda', KOTLIN, { 'A.kt': ['step: Int', 'step: Int = 1'], 'B.kt': ['each(1)', 'each(step = 1)'] }, {});
+
+  const PHP = { 'a.php': '<?php\nclass Tax {\n  function net($x, $y) {}\n}\n', 'b.php': '<?php\n(new Tax())->net(1, 2);\n' };
+  check('PHP: a rename', PHP, { 'a.php': ['net', 'gross'] }, { sure: ['b.php:2'] });
+  check('PHP: an argument that is left over', PHP, { 'a.php': [', $y', ''] }, { possible: ['b.php:2'] });
+
+  const C = { 'a.h': 'int net(int x);\n', 'a.c': '#include "a.h"\nint net(int x) { return x; }\n', 'b.c': '#include "a.h"\nint run(void) { return net(1); }\n' };
+  check('C: a further parameter', C, { 'a.h': ['int x', 'int x, int y'], 'a.c': ['int x', 'int x, int y'] }, { sure: ['b.c:2'] });
+  check('C: a definition moves', C, { 'a.c': '#include "a.h"\n', 'b.c': `${C['b.c']}int net(int x) { return x; }\n` }, {});
+
+  const CPP = { 'a.hpp': 'struct Base {\n  virtual void run();\n};\nstruct Leaf : Base {};\n', 'a.cpp': '#include "a.hpp"\nvoid Base::run() {}\n' };
+  check('C++: a method that is defined outside its class', CPP, { 'a.hpp': ['run();', 'run();\n  void stop();'], 'a.cpp': `${CPP['a.cpp']}void Base::stop() {}\n` }, {});
+
+  const RUBY = { 'a.rb': 'class Tax\n  def net(x)\n  end\nend\n', 'b.rb': 'Tax.new.net(1)\n' };
+  check('Ruby: an optional keyword', RUBY, { 'a.rb': ['(x)', '(x, round: true)'], 'b.rb': ['(1)', '(1, round: false)'] }, {});
 });

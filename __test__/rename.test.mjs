@@ -319,7 +319,7 @@ describe('refusals', () => {
   }
   refuses('the same name', 'one', 'one', ONE, 'already');
   refuses('a file', 'a.ts', 'b', ONE, 'no identifier');
-  refuses('a language without types', 'one', 'two', { 'a.rb': 'def one\nend\n' }, 'by name only');
+  refuses('a language without types', 'one', 'two', { 'a.sh': 'one() {\n  :\n}\n' }, 'by name only');
   for (const [symbol, file, text] of [
     ['A.__len__', 'a.py', 'class A:\n    def __len__(self): ...\n'],
     ['A.run', 'a.py', 'import threading\nclass A(threading.Thread):\n    def run(self): ...\n'],
@@ -415,4 +415,72 @@ test('the Node API and the command line give the path, and the policy can deny t
   assert.equal(repo.tool('cs_rename', args).patch, patch);
   repo.configure({ tools: { deny: ['cs_rename'] } });
   assert.equal(repo.run(['tool', 'cs_rename', JSON.stringify(args)]).status, 3);
+});
+
+describe('C#', () => {
+  check('a method changes with its interface and its overloads, and a namesake stays', 'Disc.Area', 'Extent', {
+    'A.cs': 'namespace Geo;\npublic interface IShape { int «Area»(); }\npublic class Disc : IShape {\n  public int «Area»() => 1;\n}\nclass Town { public int Area() => 2; }\n',
+    'B.cs': 'using Geo;\nclass Use {\n  int Sum(IShape s, Disc d, Town t) => s.«Area»() + d.«Area»() + t.Area();\n  string Name() => nameof(Disc.«Area»);\n}\n',
+  });
+  check('a class changes with its parts, its constructor and its finalizer', 'a/A.cs:2', 'Basket', {
+    'a/A.cs': 'namespace Shop;\npublic partial class «Cart» {\n  public «Cart»() {}\n  ~«Cart»() {}\n}\n',
+    'b/B.cs': 'namespace Shop;\npublic partial class «Cart» {}\n/// <see cref="«Cart»"/>\nclass Use { «Cart» Make() => new «Cart»(); }\n',
+  });
+  check("a record's property changes in labels and initializers", 'Item.Price', 'Cost', {
+    'A.cs': 'record Item(int «Price»);\nclass Use {\n  int Tax(int Price) => Price;\n  int Run() {\n    var item = new Item(«Price»: 1) with { «Price» = 2 };\n    return Tax(Price: item.«Price»);\n  }\n}\n',
+  });
+  refuses('an override of a library', 'Job.Run', 'Go', { 'A.cs': 'using Lib;\nclass Job : Worker {\n  public override void Run() {}\n}\n' }, "library's");
+});
+
+describe('Kotlin', () => {
+  check('a function changes in imports, templates and Java', 'net', 'gross', {
+    'a/Tax.kt': 'package a\n\nfun «net»(x: Int) = x\n',
+    'b/Use.kt': 'package b\n\nimport a.«net»\n\nfun show() = "${«net»(1)}"\nfun all() = listOf(1).map(::«net»)\n',
+    'b/Old.java': 'package b;\nclass Old { int run() { return a.TaxKt.«net»(1); } }\n',
+  });
+  check("a constructor's property changes in labels and templates", 'Item.price', 'cost', {
+    'Item.kt': 'class Item(val «price»: Int) {\n  val twice = «price» * 2\n  fun show() = "$«price»"\n}\nfun tax(price: Int) = price\nfun run() = tax(price = Item(«price» = 1).«price»)\n',
+  });
+  check('the getter that Java calls is left to the reader', 'Item.price', 'cost', {
+    'Item.kt': 'package a\n\ndata class Item(val «price»: Int)\n',
+    'Old.java': 'package a;\nclass Old { int run(Item item) { return item.getPrice(); } }\n',
+  }, 'possible, not renamed', 'Old.java');
+  refuses('an operator', 'Sum.plus', 'add', { 'A.kt': 'class Sum {\n  operator fun plus(other: Sum) = this\n}\n' }, 'operator');
+});
+
+describe('PHP', () => {
+  check('a method changes with its interface, and a variable stays', 'Disc.area', 'extent', {
+    'a.php': '<?php\ninterface Shape { function «area»(); }\nclass Disc implements Shape {\n  function «area»() { $area = 1; return $area; }\n}\nfunction show(Shape $s) { return $s->«area»(); }\n',
+  });
+  check('a promoted property changes with its variable and its label', 'Item.$price', 'cost', {
+    'a.php': '<?php\nclass Item {\n  function __construct(public int $«price») { echo $«price»; }\n  function tax($price) { return $this->«price» + $price; }\n}\n$item = new Item(«price»: 1);\n',
+  });
+  test('a class takes its file along', async () => {
+    const repo = new Repo({
+      'src/Cart.php': '<?php\nnamespace App;\nclass Cart {}\n',
+      'run.php': '<?php\nuse App\\Cart;\nnew Cart();\necho \\App\\Cart::class;\n',
+    }).commit();
+    await rename(repo, 'src/Cart.php#Cart', 'Basket');
+    assertHas(repo.read('src/Basket.php'), 'class Basket');
+    assertLacks(repo.read('run.php'), 'Cart');
+  });
+});
+
+describe('C', () => {
+  check('a function changes with its prototype and in macros, but not a struct or a static', 'net.c#net', 'gross', {
+    'tax.h': 'struct net { int n; };\nint «net»(int x);\n#define TWICE(x) «net»(«net»(x))\n',
+    'net.c': '#include "tax.h"\nint «net»(int x) { struct net n = { x }; return n.n; }\n',
+    'use.c': '#include "tax.h"\nint (*hook)(int) = «net»;\nint run(void) { return «net»(1); }\n',
+    'own.c': 'static int net(void) { return 0; }\nint own(void) { return net(); }\n',
+  });
+  check('a field changes in designators', 'box.size', 'extent', {
+    'a.c': 'struct box { int «size»; };\nstruct bag { int size; };\nint f(struct bag *g) {\n  struct box b = { .«size» = 1 };\n  return b.«size» + g->size;\n}\n',
+  });
+  refuses('a name that the linker has', 'one', 'two', { 'a.c': 'int one(void) { return 1; }\n', 'b.c': 'int two(void) { return 2; }\n' }, 'clash');
+  refuses("a library's function", 'one', 'two', { 'a.c': 'int one(void);\nint f(void) { return one(); }\n' }, 'only declared');
+});
+
+describe('languages whose uses cannot all be seen', () => {
+  refuses('C++', 'one', 'two', { 'a.cpp': 'int one() { return 1; }\n' }, 'templates');
+  refuses('Ruby', 'one', 'two', { 'a.rb': 'def one\nend\n' }, 'run time');
 });

@@ -240,7 +240,7 @@ describe('unused symbols', () => {
           '  static void start(Task task) { task.work(); }',
           '}',
         ),
-        'tool.rb': 'def spare; end\n',
+        'tool.sh': 'spare() { :; }\n',
       },
       { unused: ['App.dead', 'Old'], entry: ['App', 'App.main'], implicit: ['App.getSize'], untyped: ['spare'] },
     ));
@@ -375,4 +375,83 @@ describe('import cycles', () => {
     assert.ok(tokens <= 100, text);
     assertHas(text, '300 files:\n  m0.ts:1', /… \d+ more imports/);
   });
+});
+
+describe('what runtimes and frameworks call is not unused', () => {
+  test('C#', () =>
+    check(
+      {
+        'App.cs': lines(
+          'class Program {',
+          '  static void Main() { new Order(); }',
+          '  static void Dead() {}',
+          '}',
+          'class Order {',
+          '  public int Total { get; set; }',
+          '  public bool ShouldSerializeTotal() => true;',
+          '}',
+          'class Timing { public void InvokeAsync() {} }',
+          'class Mover : MonoBehaviour { void Update() {} }',
+          'partial class Form { void Clicked() {} }',
+        ),
+      },
+      { unused: ['Program.Dead'] },
+    ));
+
+  test('Kotlin', () =>
+    check(
+      {
+        'App.kt': lines(
+          'fun main() { Sum() }',
+          'private fun dead() {}',
+          'class Sum {',
+          '  val label get() = 1',
+          '  operator fun plus(other: Int) = this',
+          '}',
+          '@Preview fun shown() {}',
+        ),
+      },
+      { unused: ['dead'] },
+    ));
+
+  test('PHP', () =>
+    check(
+      { 'shop.php': lines('<?php', 'class PostPolicy {', '  function update() {}', '  private function dead() {}', '}', 'function shop_install() {}') },
+      { unused: ['PostPolicy.dead'] },
+    ));
+
+  test('C', () =>
+    check(
+      {
+        'a.c': lines(
+          '#define _POSIX_C_SOURCE 200809L',
+          '#define RUN(name) cmd_##name()',
+          'static void dead(void) {}',
+          'static void cmd_add(void) {}',
+          '__attribute__((constructor)) static void early(void) {}',
+          'static void __attribute__((destructor)) late(void) {}',
+          'void plugin_init(void) { RUN(add); }',
+        ),
+      },
+      { unused: ['dead'] },
+    ));
+
+  test('Ruby', () =>
+    check(
+      {
+        'a.rb': lines(
+          'class Report',
+          '  def dead; end',
+          '  def to_partial_path; end',
+          '  def show_pdf; end',
+          '  def run(kind) = send("show_#{kind}")',
+          'end',
+          'class MailJob < ApplicationJob',
+          '  def deliver; end',
+          'end',
+          'Report.new.run(ARGV[0])',
+        ),
+      },
+      { unused: ['Report.dead'] },
+    ));
 });

@@ -12,6 +12,31 @@ pub trait Conventions: Liveness + Loading {
         None
     }
 
+    /// Why no rename of this symbol could be trusted.
+    fn rename_limit(&self, _symbol: &Symbol) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether what its grammar rejects is sure to be an error.
+    fn has_exact_grammar(&self) -> bool {
+        self.is_typed()
+    }
+
+    /// Whether a call through a base type has the defaults of that, whatever an override declares.
+    fn inherits_defaults(&self) -> bool {
+        false
+    }
+
+    /// Whether a method without a body has one elsewhere, and so asks nothing of subclasses.
+    fn is_defined_elsewhere(&self, _method: &Symbol) -> bool {
+        false
+    }
+
+    /// Whether a class may leave the methods of an interface to another object.
+    fn may_delegate(&self, _class: &Symbol) -> bool {
+        false
+    }
+
     /// The extractor behind [`crate::extract_in_detail`], if that gives more than the index has.
     fn detailed_extractor(&self, _language: Language) -> Option<fn(&str) -> Facts> {
         None
@@ -118,6 +143,26 @@ pub fn lets_overrides_drop_parameters(language: Language) -> bool {
 /// Whether it is a type that another can satisfy without saying so.
 pub fn is_structural(symbol: &Symbol) -> bool {
     of(symbol.language).is_structural(symbol)
+}
+
+pub fn rename_limit(symbol: &Symbol) -> Option<&'static str> {
+    of(symbol.language).rename_limit(symbol)
+}
+
+pub fn has_exact_grammar(language: Language) -> bool {
+    of(language).has_exact_grammar()
+}
+
+pub fn inherits_defaults(language: Language) -> bool {
+    of(language).inherits_defaults()
+}
+
+pub fn is_defined_elsewhere(method: &Symbol) -> bool {
+    of(method.language).is_defined_elsewhere(method)
+}
+
+pub fn may_delegate(class: &Symbol) -> bool {
+    of(class.language).may_delegate(class)
 }
 
 pub fn has_duck_typing(language: Language) -> bool {

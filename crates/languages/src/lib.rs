@@ -51,10 +51,10 @@ mod table;
 mod toolchains;
 
 pub use conventions::{
-    accepts_arguments, attaches_members, checks_arguments, has_duck_typing, is_standard_name,
-    is_structural, is_typed, is_universal_member, is_used_implicitly,
-    lets_overrides_drop_parameters, marks_tests, stub_files,
-has_overloads, links_names, redefines_methods,
+    accepts_arguments, attaches_members, checks_arguments, has_duck_typing, has_exact_grammar,
+    has_overloads, inherits_defaults, is_defined_elsewhere, is_standard_name, is_structural,
+    is_typed, is_universal_member, is_used_implicitly, lets_overrides_drop_parameters, links_names,
+    marks_tests, may_delegate, redefines_methods, rename_limit, stub_files,
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};

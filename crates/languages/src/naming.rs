@@ -1,7 +1,7 @@
 //! What a rename needs to know of a language: which names are allowed, which are imposed, and what
 //! the syntax around a word says of it.
 
-use sliver_model::{Def, Kind, Language};
+use sliver_model::{Def, Kind, Language, Symbol};
 use sliver_syntax::{Node, Tree};
 
 use crate::conventions;
@@ -27,6 +27,10 @@ pub enum Usage {
     Key,
     /// The name of an argument. The name of what is called ends at `callee_end`.
     Label { callee_end: u32 },
+    /// The same, where a constructor's parameter can also declare a property.
+    ParameterLabel { callee_end: u32 },
+    /// The name of a variable, which a mark sets apart from those of symbols.
+    Variable,
     /// The name in the head of a function, which may be a further overload or accessor.
     Declaration,
     /// It says that a function means the module's variable, as Python's `global` does.
@@ -80,6 +84,16 @@ pub trait Naming: Sync {
 
     /// Whether a name is hidden from other packages by its spelling.
     fn is_private_name(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Whether a top-level definition is one with its namesakes in its package, in whatever folder.
+    fn spans_folders(&self, _symbol: &Symbol) -> bool {
+        false
+    }
+
+    /// Whether top-level definitions of one name are unrelated if their spaces do not meet.
+    fn keeps_spaces_apart(&self) -> bool {
         false
     }
 
@@ -213,11 +227,11 @@ fn opens_code_span(before: &str) -> bool {
     lead.is_some_and(|lead| lead.is_empty() || lead.ends_with([' ', '\n', '(', '[']))
 }
 
-/// Whether what follows is a name in a link of JSDoc, Javadoc, rustdoc or Sphinx.
+/// Whether what follows is a name in a link of JSDoc, Javadoc, rustdoc, Sphinx or C#.
 fn opens_doc_link(before: &str) -> bool {
     let is_in_path = |c: char| c.is_alphanumeric() || "_.:#~".contains(c);
     let lead = before.trim_end_matches(is_in_path);
-    ["{@link ", "{@linkplain ", "@see ", "[`", ":`"]
+    ["{@link ", "{@linkplain ", "@see ", "[`", ":`", "cref=\""]
         .iter()
         .any(|opening| lead.ends_with(opening))
 }
@@ -225,6 +239,14 @@ fn opens_doc_link(before: &str) -> bool {
 /// The nodes around one, from the nearest outwards.
 pub(crate) fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     std::iter::successors(Some(node), |node| (!node.is("root")).then(|| node.parent())).skip(1)
+}
+
+/// The label of an argument of `call`. What is called is the last name before the arguments.
+pub(crate) fn parameter_label(call: Node, arguments: Node) -> Usage {
+    let head = call.text_between(call.start(), arguments.start());
+    Usage::ParameterLabel {
+        callee_end: call.start() + head.trim_end().len() as u32,
+    }
 }
 
 /// Makes the alias in `other as name` agree with what it stands for.

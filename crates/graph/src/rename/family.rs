@@ -35,6 +35,9 @@ impl<'g> Family<'g> {
         if matches!(symbol.kind, Kind::File | Kind::Heading | Kind::Route) {
             return Ok(Err(Obstacle::NotAName));
         }
+        if let Some(reason) = sliver_languages::rename_limit(symbol) {
+            return Ok(Err(Obstacle::Unsafe { reason }));
+        }
         let Some(naming) = sliver_languages::naming(symbol.language) else {
             return Ok(Err(Obstacle::NameLevel));
         };
@@ -75,6 +78,11 @@ impl<'g> Family<'g> {
                 .next_in_hierarchy(member.symbol.id, Towards::Derived)?,
         );
         let mut relatives = FxHashSet::default();
+        if sliver_languages::links_names(member.symbol.language) {
+            relatives.extend(self.graph.definitions(&member.symbol)?);
+            let declarations = self.graph.linked_declarations(&member.symbol)?;
+            relatives.extend(declarations.iter().map(|declared| declared.id));
+        }
         for other in &self.namesakes {
             // A function that a literal holds as a member keeps a name of its own.
             let is_override =
@@ -105,6 +113,11 @@ impl<'g> Family<'g> {
     /// Whether two definitions would be one thing, or would clash, if they had one name.
     pub fn share_a_scope(&self, a: &Named, b: &Named) -> Result<bool> {
         match (a.is_member(), b.is_member()) {
+            (false, false)
+                if self.naming.keeps_spaces_apart() && !a.def().space.meets(b.def().space) =>
+            {
+                Ok(false)
+            }
             // An import takes a name in every namespace.
             (false, false) => Ok(a.holder() == b.holder() && self.share_a_module(a, b)),
             (true, true) => self.share_a_type(a, b),
@@ -136,10 +149,13 @@ impl<'g> Family<'g> {
         if one == other {
             return true;
         }
+        let package = &a.definition.interface.package;
+        if self.naming.spans_folders(&a.symbol) && self.naming.spans_folders(&b.symbol) {
+            return *package == b.definition.interface.package;
+        }
         if paths::parent(one) != paths::parent(other) {
             return false;
         }
-        let package = &a.definition.interface.package;
         let declares = |stub, module: &str| {
             let stem = module.rsplit_once('.').map(|(stem, _)| stem);
             stem.is_some() && self.naming.declared_module(stub) == stem
@@ -192,6 +208,7 @@ impl<'g> Family<'g> {
             let symbol = &named.symbol;
             symbol.id.file() == file
                 && symbol.parent.is_none()
+                && symbol.kind.is_class_like()
                 && paths::stem(&symbol.path) == symbol.name
         };
         let class = self.members.iter().find(names_it)?;

@@ -64,6 +64,14 @@ impl Named {
         !self.is_member() && (is_global || self.owner.as_ref().is_some_and(is_module_by_path))
     }
 
+    /// Whether a linker knows it by its name alone, whichever file it is in.
+    pub fn is_linked_by_name(&self) -> bool {
+        sliver_languages::links_names(self.symbol.language)
+            && matches!(self.symbol.kind, Kind::Function | Kind::Variable)
+            && self.symbol.parent.is_none()
+            && !self.def().is_static
+    }
+
     /// Whether it lies in a function, outside of which its name means nothing.
     pub fn is_local(&self) -> bool {
         !self.is_member()
@@ -97,9 +105,9 @@ impl Named {
             && supertypes.is_some_and(|all| all.contains(&def.value))
     }
 
-    /// Its title without its own name.
+    /// Its full title without its own name.
     pub fn holder(&self) -> &str {
-        let title = self.symbol.title();
+        let title = self.symbol.full_title();
         title.strip_suffix(&self.symbol.name).unwrap_or(title)
     }
 }

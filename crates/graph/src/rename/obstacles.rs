@@ -27,6 +27,12 @@ pub enum Obstacle {
     NotAName,
     /// Its language is indexed by name only.
     NameLevel,
+    /// No patch for it could be trusted.
+    Unsafe {
+        reason: &'static str,
+    },
+    /// It is declared here, and defined outside the repository.
+    OnlyDeclared,
     SameName,
     NotAnIdentifier,
     Reserved,
@@ -65,6 +71,12 @@ pub(super) fn find(world: &IndexWorld, family: &mut Family) -> Result<Option<Obs
     if let Some(obstacle) = in_names(family)? {
         return Ok(Some(obstacle));
     }
+    let is_announced = |it: &Named| it.symbol.is_declaration && !it.symbol.kind.is_class_like();
+    if family.members.iter().all(is_announced)
+        && sliver_languages::links_names(family.members[0].symbol.language)
+    {
+        return Ok(Some(Obstacle::OnlyDeclared));
+    }
     let mut may_serve_library = false;
     for member in family.members.iter().filter(|member| member.is_member()) {
         let id = member.symbol.id;
@@ -92,7 +104,9 @@ pub(super) fn find(world: &IndexWorld, family: &mut Family) -> Result<Option<Obs
     let graph = family.graph;
     for other in Named::all(graph, &family.members[0].symbol, &family.new_name())? {
         for member in &family.members {
-            if family.share_a_scope(member, &other)? {
+            if family.share_a_scope(member, &other)?
+                || member.is_linked_by_name() && other.is_linked_by_name()
+            {
                 return Ok(Some(Obstacle::Defined {
                     by: other.symbol.id,
                 }));

@@ -1,9 +1,9 @@
 //! The tests of C and C++, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature, paths};
+use sliver_model::{Def, Language, Signature, Symbol, paths};
 
 use super::Dialect;
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, naming::Naming, roles::TestNaming};
 
 /// Entry points, and what a `for` over a range calls.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -11,6 +11,37 @@ const IMPLICIT_NAMES: &[&str] = &[
 ];
 
 impl Conventions for Dialect {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&Dialect::C)
+    }
+
+    fn rename_limit(&self, _symbol: &Symbol) -> Option<&'static str> {
+        (*self == Self::Cpp).then_some(
+            "in C++, templates and macros use names in ways that the index cannot follow",
+        )
+    }
+
+    /// In C++ the defaults stand in a declaration, and in C `()` says nothing of the parameters.
+    fn checks_arguments(&self, _language: Language, function: &Def) -> bool {
+        *self == Self::C && !function.signature.contains("()")
+    }
+
+    fn inherits_defaults(&self) -> bool {
+        true
+    }
+
+    fn has_exact_grammar(&self) -> bool {
+        false
+    }
+
+    fn is_defined_elsewhere(&self, method: &Symbol) -> bool {
+        !method
+            .signature
+            .replace(' ', "")
+            .trim_end_matches(';')
+            .ends_with("=0")
+    }
+
     /// Many tests are programs with a `main` of their own, so their names have to be enough.
     fn test_naming(&self, path: &str) -> TestNaming {
         let stem = paths::stem(path);

@@ -16,7 +16,10 @@ impl Liveness for Dialect {
     /// library's template and a header that tests a macro.
     fn is_used_by_convention(&self, declared: &Declared) -> bool {
         let symbol = declared.symbol;
-        let (head, _) = symbol.signature.split_once(&symbol.name).unwrap_or_default();
+        let (head, _) = symbol
+            .signature
+            .split_once(&symbol.name)
+            .unwrap_or_default();
         let mut words = head.split(|c: char| !c.is_alphanumeric() && c != '_');
         // An attribute can make it run at start-up, and a macro can hide one.
         let may_have_attribute = words.any(is_macro_like) || head.contains("[[");

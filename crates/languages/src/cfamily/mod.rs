@@ -4,6 +4,7 @@ mod conventions;
 pub mod extract;
 mod liveness;
 mod modules;
+mod naming;
 mod preprocess;
 mod semantics;
 

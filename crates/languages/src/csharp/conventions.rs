@@ -1,9 +1,9 @@
 //! C#'s tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature, paths};
+use sliver_model::{Def, Kind, Language, Signature, Symbol, paths};
 
 use super::CSharp;
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, liveness::has_modifier, naming::Naming, roles::TestNaming};
 
 /// The entry point, and what the language's own statements and collections call.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -27,6 +27,28 @@ const IMPLICIT_NAMES: &[&str] = &[
 const TEST_PROJECT_ENDINGS: &[&str] = &["Tests", ".Test", ".Specs"];
 
 impl Conventions for CSharp {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&CSharp)
+    }
+
+    fn rename_limit(&self, symbol: &Symbol) -> Option<&'static str> {
+        (symbol.kind == Kind::Module)
+            .then_some("a namespace is spread over files, projects and generated code")
+    }
+
+    /// An extension method may be given its first argument as the receiver.
+    fn checks_arguments(&self, _language: Language, function: &Def) -> bool {
+        !function.signature.contains("this ")
+    }
+
+    fn inherits_defaults(&self) -> bool {
+        true
+    }
+
+    fn is_defined_elsewhere(&self, method: &Symbol) -> bool {
+        has_modifier(method, "extern") || has_modifier(method, "partial")
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         let mut folders = paths::parent(path).split('/');
         if folders.any(|name| TEST_PROJECT_ENDINGS.iter().any(|end| name.ends_with(end))) {

@@ -5,6 +5,7 @@ pub mod extract;
 mod frameworks;
 mod liveness;
 mod modules;
+mod naming;
 mod semantics;
 
 use crate::table::Support;

@@ -1,9 +1,9 @@
 //! Kotlin's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature, paths};
+use sliver_model::{Def, Language, Signature, Symbol, paths};
 
 use super::Kotlin;
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, liveness::has_modifier, naming::Naming, roles::TestNaming};
 
 /// The entry point, and what operators, loops, delegates and collections call.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -43,6 +43,35 @@ const IMPLICIT_NAMES: &[&str] = &[
 ];
 
 impl Conventions for Kotlin {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&Kotlin)
+    }
+
+    fn rename_limit(&self, symbol: &Symbol) -> Option<&'static str> {
+        has_modifier(symbol, "operator").then_some("Kotlin calls an operator by this name")
+    }
+
+    /// A lambda after the brackets skips parameters, and an override has the defaults of its base.
+    fn checks_arguments(&self, _language: Language, _function: &Def) -> bool {
+        false
+    }
+
+    fn inherits_defaults(&self) -> bool {
+        true
+    }
+
+    fn has_exact_grammar(&self) -> bool {
+        false
+    }
+
+    fn is_defined_elsewhere(&self, method: &Symbol) -> bool {
+        has_modifier(method, "external") || has_modifier(method, "expect")
+    }
+
+    fn may_delegate(&self, class: &Symbol) -> bool {
+        has_modifier(class, "by")
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         if paths::stem(path).ends_with("Spec") {
             return TestNaming::Likely;

@@ -10,7 +10,14 @@ use crate::{
 };
 
 /// Each ties a definition to something that need not spell its name.
-const BINDING_MODIFIERS: &[&str] = &["actual", "companion", "expect", "external", "operator", "override"];
+const BINDING_MODIFIERS: &[&str] = &[
+    "actual",
+    "companion",
+    "expect",
+    "external",
+    "operator",
+    "override",
+];
 
 impl Liveness for Kotlin {
     fn is_visible(&self, declared: &Declared) -> bool {
@@ -20,8 +27,10 @@ impl Liveness for Kotlin {
     fn is_used_by_convention(&self, declared: &Declared) -> bool {
         let symbol = declared.symbol;
         // Mappers, templates and Java reach a property through its accessors.
-        let is_property = matches!(symbol.kind, Kind::Property | Kind::Variable | Kind::Constant)
-            && !has_modifier(symbol, "private");
+        let is_property = matches!(
+            symbol.kind,
+            Kind::Property | Kind::Variable | Kind::Constant
+        ) && !has_modifier(symbol, "private");
         is_property
             || BINDING_MODIFIERS.iter().any(|it| has_modifier(symbol, it))
             || paths::extension(&symbol.path) == "kts"
@@ -29,7 +38,13 @@ impl Liveness for Kotlin {
     }
 
     fn inert_attributes(&self) -> &'static [&'static str] {
-        &["Composable", "Deprecated", "JvmOverloads", "OptIn", "Throws"]
+        &[
+            "Composable",
+            "Deprecated",
+            "JvmOverloads",
+            "OptIn",
+            "Throws",
+        ]
     }
 
     fn is_inert_base(&self, name: &str) -> bool {

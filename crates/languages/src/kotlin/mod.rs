@@ -3,6 +3,7 @@
 mod conventions;
 pub mod extract;
 mod liveness;
+mod naming;
 mod routers;
 mod semantics;
 pub mod syntax;

@@ -1,9 +1,9 @@
 //! PHP's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature};
+use sliver_model::{Def, Language, Signature};
 
 use super::Php;
-use crate::{conventions::Conventions, roles::TestNaming};
+use crate::{conventions::Conventions, naming::Naming, roles::TestNaming};
 
 /// What the language's own statements call, besides the magic methods.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -22,6 +22,15 @@ const IMPLICIT_NAMES: &[&str] = &[
 ];
 
 impl Conventions for Php {
+    fn naming(&self) -> Option<&'static dyn Naming> {
+        Some(&Php)
+    }
+
+    /// Arguments that are left over are no error.
+    fn checks_arguments(&self, _language: Language, _function: &Def) -> bool {
+        false
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         TestNaming::by_affix(path)
     }

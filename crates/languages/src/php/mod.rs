@@ -6,6 +6,7 @@ mod frameworks;
 mod libraries;
 mod liveness;
 mod modules;
+mod naming;
 mod semantics;
 
 use crate::table::Support;

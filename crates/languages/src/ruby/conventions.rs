@@ -1,6 +1,6 @@
 //! Ruby's tests, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Signature, paths};
+use sliver_model::{Def, Language, Signature, Symbol, paths};
 
 use super::Ruby;
 use crate::{conventions::Conventions, roles::TestNaming};
@@ -32,6 +32,17 @@ const IMPLICIT_NAMES: &[&str] = &[
 ];
 
 impl Conventions for Ruby {
+    fn rename_limit(&self, _symbol: &Symbol) -> Option<&'static str> {
+        Some(
+            "in Ruby, most receivers have no known type and names are made at run time, so a patch would miss uses",
+        )
+    }
+
+    /// Keywords and a hash can stand for each other.
+    fn checks_arguments(&self, _language: Language, _function: &Def) -> bool {
+        false
+    }
+
     fn test_naming(&self, path: &str) -> TestNaming {
         let stem = paths::stem(path);
         let by_affix = TestNaming::by_affix(path);

@@ -2,9 +2,9 @@
 
 use sliver_model::{Kind, Language, Result, Symbol};
 
-use super::{Offer, Publication, 
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, as_operand,
-    libraries_among, quoted,
+use super::{
+    Description, Folder, Library, Offer, Package, ProjectFiles, Publication, TestRun, Toolchain,
+    as_operand, libraries_among, quoted,
     test_commands::{Invocation, Style},
 };
 
@@ -56,9 +56,11 @@ impl Toolchain for Bundler {
     }
 
     fn publication(&self, folder: Folder) -> Result<Publication> {
-let files = folder.files.files_in(folder.path);
-if files.iter().any(|path| path.ends_with(".gemspec")) { return Ok(Offer::Everything.into()); }
-Ok(Publication::default())
+        let files = folder.files.files_in(folder.path);
+        if files.iter().any(|path| path.ends_with(".gemspec")) {
+            return Ok(Offer::Everything.into());
+        }
+        Ok(Publication::default())
     }
 
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {

@@ -2,9 +2,9 @@
 
 use sliver_model::{Language, Result, paths, pattern};
 
-use super::{Offer, Publication, 
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, as_operand,
-    libraries_among, quoted,
+use super::{
+    Description, Folder, Library, Offer, Package, ProjectFiles, Publication, TestRun, Toolchain,
+    as_operand, libraries_among, quoted,
     test_commands::{Invocation, Style},
 };
 
@@ -44,8 +44,10 @@ impl Toolchain for Composer {
     }
 
     fn publication(&self, folder: Folder) -> Result<Publication> {
-if pattern!(r#""type"\s*:\s*"project""#).is_match(&folder.text(MANIFEST)?) { return Ok(Publication::default()); }
-Ok(Offer::Everything.into())
+        if pattern!(r#""type"\s*:\s*"project""#).is_match(&folder.text(MANIFEST)?) {
+            return Ok(Publication::default());
+        }
+        Ok(Offer::Everything.into())
     }
 
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {

@@ -2,9 +2,9 @@
 
 use sliver_model::{Kind, Language, Result, paths, without_ordinal};
 
-use super::{Offer, Publication, 
-    Description, Folder, Library, Package, ProjectFiles, TestRun, Toolchain, as_operand,
-    libraries_among, quoted,
+use super::{
+    Description, Folder, Library, Offer, Package, ProjectFiles, Publication, TestRun, Toolchain,
+    as_operand, libraries_among, quoted,
     test_commands::{Invocation, Style},
 };
 
@@ -42,11 +42,13 @@ impl Toolchain for DotNet {
     }
 
     fn publication(&self, folder: Folder) -> Result<Publication> {
-for path in projects_in(folder) {
-let project = folder.files.text(&path)?;
-if APPLICATION_MARKS.iter().any(|mark| project.contains(mark)) { return Ok(Publication::default()); }
-}
-Ok(Offer::Everything.into())
+        for path in projects_in(folder) {
+            let project = folder.files.text(&path)?;
+            if APPLICATION_MARKS.iter().any(|mark| project.contains(mark)) {
+                return Ok(Publication::default());
+            }
+        }
+        Ok(Offer::Everything.into())
     }
 
     fn invocation(&self, files: &dyn ProjectFiles, run: &TestRun) -> Result<Option<Invocation>> {

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DefId, Expr, ExprId, Extension, Kind, Lines, Name, Namespaces, Record, Signature, Space, Span};
+use crate::{
+    DefId, Expr, ExprId, Extension, Kind, Lines, Name, Namespaces, Record, Signature, Space, Span,
+};
 
 /// What a file defines and exports, with the expressions that give their types.
 #[derive(Clone, Debug, Serialize, Deserialize)]

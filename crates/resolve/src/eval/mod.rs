@@ -22,9 +22,9 @@ mod namespaces;
 mod overloads;
 mod parts;
 mod records;
-mod stubs;
 mod reopened;
 mod search;
+mod stubs;
 mod type_members;
 mod value;
 

@@ -181,6 +181,12 @@ impl Answer {
             Obstacle::NameLevel => format!(
                 "{language} is indexed by name only, so its uses cannot be told from those of a namesake"
             ),
+            Obstacle::Unsafe { reason } => {
+                format!("{reason}. cs_blast_radius lists the known uses")
+            }
+            Obstacle::OnlyDeclared => {
+                "it is only declared here, and what defines it would keep the old name".to_owned()
+            }
             Obstacle::SameName => "it has that name already".to_owned(),
             Obstacle::NotAnIdentifier => format!("{to:?} is not a valid identifier in {language}"),
             Obstacle::Reserved => {

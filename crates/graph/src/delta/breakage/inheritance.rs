@@ -233,7 +233,7 @@ impl<'w> Inspection<'w> {
             .graph
             .next_in_hierarchy(class.id, Towards::Derived)?
             .is_empty();
-        let certainty = if is_leaf {
+        let certainty = if is_leaf && !sliver_languages::may_delegate(class) {
             certainty
         } else {
             Certainty::Possible
@@ -277,7 +277,10 @@ impl<'w> Inspection<'w> {
         let signatures = unit.interface.signatures(def);
         let has_no_body = signatures.last().is_some_and(|last| last.is_abstract);
         let is_optional = method.signature.contains(&format!("{}?", method.name));
-        has_no_body && !is_optional && !has_modifier(method, "native")
+        has_no_body
+            && !is_optional
+            && !sliver_languages::is_defined_elsewhere(method)
+            && !has_modifier(method, "native")
             || has_attribute(def, "abstractmethod")
     }
 
@@ -344,5 +347,6 @@ fn takes_all_calls(method: &EarlierSymbol, base: &EarlierSymbol) -> bool {
     let (Some(own), Some(inherited)) = (last_signature(method), last_signature(base)) else {
         return true;
     };
-    own.takes(required_count(base)) && own.takes(inherited.params.len())
+    let has_defaults = sliver_languages::inherits_defaults(method.unit.language);
+    (has_defaults || own.takes(required_count(base))) && own.takes(inherited.params.len())
 }

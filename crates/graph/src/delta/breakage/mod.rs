@@ -177,7 +177,7 @@ impl<'w> Inspection<'w> {
             return;
         };
         // The grammars of the other languages stumble over macros and newer syntax.
-        let certainty = Certainty::sure_if(sliver_languages::is_typed(file.unit.language));
+        let certainty = Certainty::sure_if(sliver_languages::has_exact_grammar(file.unit.language));
         let cause = Cause::new(&file.unit.path, Problem::Syntax);
         let place = line_in(file.unit.symbol(None), line);
         self.findings.add(certainty, cause, place);

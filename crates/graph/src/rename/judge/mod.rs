@@ -145,6 +145,8 @@ impl Judge<'_> {
             _ if !self.is_in_reach => Meaning::Mention,
             Usage::Key => self.of_key(),
             Usage::Label { callee_end } => self.of_label(callee_end)?,
+            Usage::ParameterLabel { callee_end } => self.of_parameter_label(callee_end)?,
+            Usage::Variable => Meaning::Other,
             Usage::Declaration => self.of_declaration(word),
             Usage::ModuleVariable if self.defines_at_top_level() => Meaning::Ours,
             _ if is_explained => Meaning::Other,

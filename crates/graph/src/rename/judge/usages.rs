@@ -58,6 +58,45 @@ impl Judge<'_> {
         Ok(Meaning::Ours)
     }
 
+    /// A label names a property if the parameter of the constructor declares that.
+    pub(super) fn of_parameter_label(&self, callee_end: u32) -> Result<Meaning> {
+        let (family, graph) = (self.family, self.family.graph);
+        let symbols = family.members.iter().map(|member| &member.symbol);
+        let properties: Vec<_> = symbols
+            .filter(|it| matches!(it.kind, Kind::Field | Kind::Property))
+            .collect();
+        if properties.is_empty() {
+            return Ok(Meaning::Other);
+        }
+        let mut sites = self.file.sites.ending_at(callee_end).iter();
+        let Some(callee) = sites.find_map(ReadSite::target) else {
+            return Ok(Meaning::Possible);
+        };
+        let callee = graph.symbol(callee)?;
+        let class = match callee.parent {
+            _ if callee.kind.is_class_like() => callee,
+            Some(class) if callee.kind == Kind::Constructor => graph.symbol(class)?,
+            _ => return Ok(Meaning::possible_if(!self.has_parameter(&callee)?)),
+        };
+        let Some(property) = properties.iter().find(|it| it.parent == Some(class.id)) else {
+            return Ok(Meaning::Other);
+        };
+        let mut heads = graph.members(&class)?;
+        heads.retain(|member| member.kind == Kind::Constructor);
+        if heads.len() > 1 {
+            return Ok(Meaning::Possible);
+        }
+        heads.push(class);
+        let is_parameter = heads
+            .iter()
+            .any(|head| head.signature.contains(&property.signature));
+        Ok(if is_parameter {
+            Meaning::Ours
+        } else {
+            Meaning::Possible
+        })
+    }
+
     fn has_parameter(&self, function: &Symbol) -> Result<bool> {
         let Some(definition) = self.family.graph.definition(function)? else {
             return Ok(false);

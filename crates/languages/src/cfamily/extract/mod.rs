@@ -28,8 +28,8 @@ use super::{
     preprocess::{Directive, Token, prepare},
 };
 
-static C_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
-static CPP_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
+pub(super) static C_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into());
+pub(super) static CPP_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
 
 /// What `struct name` looks in.
 const TAG: Space = Space::ASSOCIATED;

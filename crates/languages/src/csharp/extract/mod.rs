@@ -12,7 +12,7 @@ mod patterns;
 mod queries;
 mod repair;
 mod routers;
-mod source;
+pub(super) mod source;
 mod statements;
 mod types;
 

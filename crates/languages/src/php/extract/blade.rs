@@ -57,7 +57,7 @@ struct Code<'t> {
     has_started: bool,
 }
 
-fn code_of(text: &str) -> Vec<u8> {
+pub fn code_of(text: &str) -> Vec<u8> {
     let mut code = Code {
         text,
         source: blanked(text.as_bytes()),

@@ -33,7 +33,7 @@ use self::{
     variables::Variables,
 };
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
+pub(super) static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
 
 pub fn extract(text: &str) -> Facts {
     let tree = repair::parse(text);
