@@ -202,6 +202,12 @@ describe('any fold', () => {
     braces('a.php', ['<?php', '', 'function subject() {'], ['}'], '$'),
     { ...braces('a.go', ['package a', 'func subject() {'], ['}']), call: plainCall },
     { ...braces('a.kt', ['fun subject() {'], ['}']), call: plainCall },
+    { ...braces('a.swift', ['class A {', 'func subject() {'], ['}', '}']), call: plainCall },
+    { ...braces('a.scala', ['class A {', 'def subject() = {'], ['}', '}']), call: plainCall },
+    braces('a.dart', ['class A {', 'void subject() {'], ['}', '}']),
+    braces('a.m', ['@implementation A', '- (void)subject {'], ['}', '@end']),
+    { file: 'a.lua', open: ['function subject()'], close: ['end'], call: plainCall, blocks: (id) => [`if h${id}_ then`, 'else', 'end'] },
+    { file: 'a.ex', open: ['defmodule A do', 'def subject do'], close: ['end', 'end'], call: plainCall, blocks: (id) => [`if h${id}_ do`, 'else', 'end'] },
     { file: 'a.py', open: ['def subject():'], close: [], call: plainCall, blocks: (id) => [`if h${id}_:`, 'else:'] },
     { file: 'a.rb', open: ['def subject'], close: ['end'], call: plainCall, blocks: (id) => [`if h${id}_`, 'else', 'end'] },
     {

@@ -124,7 +124,7 @@ describe('a task that asks for something like a sibling', () => {
     'app/clock.py': 'from django.utils import timezone\ncapacity = 3\n',
     'web/site.ts': 'export function show(site) {\n  return site.getTimeZone();\n}\n',
     'templates/site.html': '<h1>Site</h1>\n<td class="time-zone">{{ zone }}</td>\n',
-    'db/schema.sql': 'CREATE TABLE site (\n  TIME_ZONE text,\n  city text\n);\n',
+    'db/schema.cql': 'CREATE TABLE site (\n  TIME_ZONE text,\n  city text\n);\n',
     'locale/de.po': 'msgid "time_zone"\n',
     'locale/fr.po': 'msgid "time_zone"\n',
   };
@@ -133,7 +133,7 @@ describe('a task that asks for something like a sibling', () => {
   test('lists each file that has it in any spelling, and counts translations', async () => {
     const reply = await sites.call('cs_task', { task: 'Add a floor_count field to Site, like time_zone' });
     assertHas(reply.text, 'app/models.py:2 Site', 'web/site.ts:2 show', 'templates/site.html:2 <td', '2 translations');
-    assertHas(reply.text, 'db/schema.sql:2 TIME_ZONE text');
+    assertHas(reply.text, 'db/schema.cql:2 TIME_ZONE text');
     assertLacks(reply.text, 'clock.py', 'fr.po');
     assert.deepEqual([reply.items[0].path, reply.items[0].level], ['app/models.py', 'source']);
     assertItemsAreShown(sites, reply);
@@ -141,7 +141,7 @@ describe('a task that asks for something like a sibling', () => {
 
   test('takes a plain word only if the project defines it, and only as a whole word', async () => {
     const text = await sites.text('cs_task', { task: 'Add a country to Site, next to the city' });
-    assertHas(text, 'db/schema.sql:3');
+    assertHas(text, 'db/schema.cql:3');
     assertLacks(text, 'clock.py');
     assertLacks(await sites.text('cs_task', { task: 'Add a country to Site, like text' }), 'any spelling');
   });
@@ -149,7 +149,7 @@ describe('a task that asks for something like a sibling', () => {
   test('shows no line without a reason, where the policy asks for one', async () => {
     const guarded = new Repo(files).configure({ require_reason: true });
     const text = await guarded.text('cs_task', { task: 'Add floors, like time_zone' });
-    assertHas(text, 'db/schema.sql:2');
+    assertHas(text, 'db/schema.cql:2');
     assertLacks(text, 'TIME_ZONE text');
   });
 });

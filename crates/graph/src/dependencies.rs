@@ -1,7 +1,7 @@
 //! What a symbol uses.
 
 use rustc_hash::FxHashSet;
-use sliver_model::{Edge, EdgeKind, Kind, Result, Symbol, SymbolId, UnresolvedSite};
+use sliver_model::{Edge, EdgeKind, Family, Kind, Result, Symbol, SymbolId, UnresolvedSite};
 
 use crate::Graph;
 
@@ -11,7 +11,9 @@ pub struct Dependencies {
     /// In the order of the text. A symbol comes once for each use.
     pub used: Vec<SymbolId>,
     pub overridden: Vec<SymbolId>,
-    /// How many calls in its body have an unknown target.
+    /// In a name-level language, the only definitions that some of its unknown calls can reach.
+    pub possible: Vec<SymbolId>,
+    /// How many other calls in its body have an unknown target.
     pub unknown_calls: usize,
 }
 
@@ -28,6 +30,23 @@ impl Graph<'_> {
             }
         }
         dependencies.unknown_calls = self.unknown_calls(symbol)?;
+        if dependencies.unknown_calls > 0 && symbol.language.family() == Family::NameLevel {
+            let mut calls = self.unresolved_within(symbol)?;
+            calls.retain(|site| site.kind == EdgeKind::Calls && site.is_unknown());
+            for id in self.sole_definitions(&calls)?.into_iter().flatten() {
+                // A call that has only the name of a value, or its caller's own, is a library's.
+                let kind = self.symbol(id)?.kind;
+                let can_be_called =
+                    kind.is_callable() || kind.is_class_like() || kind == Kind::Variant;
+                if id == symbol.id || !can_be_called {
+                    continue;
+                }
+                dependencies.unknown_calls -= 1;
+                if !dependencies.used.contains(&id) {
+                    dependencies.possible.push(id);
+                }
+            }
+        }
         Ok(dependencies)
     }
 

@@ -23,6 +23,7 @@ mod remainder;
 mod routes;
 mod site;
 mod snapshot;
+mod sole_definition;
 mod source;
 mod targets;
 mod test_choice;

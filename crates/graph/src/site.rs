@@ -16,6 +16,8 @@ pub struct UseSite {
     pub via: Option<SymbolId>,
     /// Its target, if the rule of a framework made it.
     pub wired_to: Option<SymbolId>,
+    /// Of a possible use in a name-level language: no other definition of the name is in its reach.
+    pub has_no_other_meaning: bool,
 }
 
 impl UseSite {
@@ -41,6 +43,7 @@ impl From<&Edge> for UseSite {
             kind: edge.kind,
             via: None,
             wired_to: (edge.confidence == Confidence::Rule).then_some(edge.to),
+            has_no_other_meaning: false,
         }
     }
 }
@@ -54,6 +57,7 @@ impl From<&UnresolvedSite> for UseSite {
             kind: site.kind,
             via: None,
             wired_to: None,
+            has_no_other_meaning: false,
         }
     }
 }

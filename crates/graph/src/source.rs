@@ -51,7 +51,8 @@ impl Source {
 /// was indexed, a file that has become a link to a secret, say, gives an error and no text.
 pub fn read_indexed(workspace: &Workspace, file: &File) -> Result<String> {
     let path = workspace.root().join(file.path.as_str());
-    match sliver_workspace::read_text(&path) {
+    let saved = sliver_workspace::read_text(&path);
+    match saved.map(|saved| sliver_languages::shown_text(&file.path, saved)) {
         Ok(text) if file.status.is_readable() && sliver_model::hash(&text) == file.hash => Ok(text),
         // Whatever kept it from being read, the next sync will record it.
         _ => Err(Error::Stale(file.path.clone())),

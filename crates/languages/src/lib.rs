@@ -32,17 +32,20 @@ mod libraries;
 mod markdown;
 mod modules;
 mod name_level;
+mod notebook;
 #[cfg(feature = "php")]
 mod php;
 #[cfg(feature = "python")]
 mod python;
 mod roles;
+mod rst;
 #[cfg(feature = "ruby")]
 mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
 #[cfg(feature = "typescript")]
 mod script;
+mod sections;
 mod statements;
 mod table;
 mod toolchains;
@@ -55,6 +58,7 @@ pub use conventions::{
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
+pub use notebook::{is_notebook, shown_text};
 pub use roles::{is_boilerplate, is_document, role, tested_name};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
 use sliver_resolve::{Unit, imported_libraries};

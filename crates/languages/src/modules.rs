@@ -6,7 +6,7 @@ use std::{
 };
 
 use rustc_hash::FxHashMap;
-use sliver_model::{Family, ModulePath, ProjectImport};
+use sliver_model::{Family, Language, ModulePath, ProjectImport};
 use sliver_resolve::{ImplicitImport, Module, ModuleFinder, Modules, Probe, Unit};
 
 use crate::table::{self, ROWS, Row};
@@ -39,7 +39,7 @@ pub fn modules(
 ) -> Modules {
     let finders = ROWS
         .iter()
-        .map(|row| (row.language.family(), OnceLock::new()))
+        .map(|row| (FinderKey::of(row.language), OnceLock::new()))
         .collect();
     Modules::new(EveryFinder {
         manifests,
@@ -68,7 +68,23 @@ struct EveryFinder {
     manifests: Manifests,
     is_file: IsFile,
     /// Each is made when a file of its language first imports something.
-    finders: FxHashMap<Family, OnceLock<Box<dyn ModuleFinder>>>,
+    finders: FxHashMap<FinderKey, OnceLock<Box<dyn ModuleFinder>>>,
+}
+
+/// The languages of a family share a finder, but name-level ones have only the lack of types in common.
+#[derive(PartialEq, Eq, Hash)]
+enum FinderKey {
+    Family(Family),
+    Language(Language),
+}
+
+impl FinderKey {
+    fn of(language: Language) -> Self {
+        match language.family() {
+            Family::NameLevel => Self::Language(language),
+            family => Self::Family(family),
+        }
+    }
 }
 
 impl ModuleFinder for EveryFinder {
@@ -108,7 +124,7 @@ impl ModuleFinder for EveryFinder {
 
 impl EveryFinder {
     fn finder_for(&self, from: &Unit) -> Option<&dyn ModuleFinder> {
-        let finder = self.finders.get(&from.language.family())?;
+        let finder = self.finders.get(&FinderKey::of(from.language))?;
         let finder = finder.get_or_init(|| {
             let rules = table::support(from.language).modules;
             let mut manifests = self.manifests.clone();

@@ -11,7 +11,7 @@ const FIXTURE_FOLDERS: &[&str] = &[
     "__mocks__",
     "__snapshots__",
 ];
-const TEST_FOLDERS: &[&str] = &["tests", "__tests__", "__test__", "e2e"];
+const TEST_FOLDERS: &[&str] = &["tests", "Tests", "__tests__", "__test__", "e2e"];
 /// A folder such as `tests_e2e` or `integration-tests` holds one kind of tests.
 const TEST_FOLDER_WORDS: &[&str] = &["tests", "e2e"];
 /// Storybook's stories show a component, as examples do.
@@ -49,7 +49,7 @@ const DOCUMENT_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "rst", "txt", "a
 /// What test files put before and after the name of the file that they test.
 const TEST_PREFIX: &str = "test_";
 const TEST_SUFFIXES: &[&str] = &[
-    "_test", "_tests", "_spec", "-test", "-spec", "Test", "Tests",
+    "_test", "_tests", "_spec", "-test", "-spec", "Test", "Tests", "Spec", "Suite",
 ];
 
 /// What a file's name says of its being a test.

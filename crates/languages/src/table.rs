@@ -66,7 +66,7 @@ pub static ROWS: &[Row] = &[
     #[cfg(feature = "typescript")]
     Row {
         language: Language::JavaScript,
-        extensions: &["js", "mjs", "cjs", "jsx"],
+        extensions: &["js", "mjs", "cjs", "jsx", "es6"],
         known_as: &["node", "nodejs"],
         extract: crate::script::extract::javascript,
         statements: crate::script::extract::folding::javascript,
@@ -112,7 +112,7 @@ pub static ROWS: &[Row] = &[
     #[cfg(feature = "python")]
     Row {
         language: Language::Python,
-        extensions: &["py", "pyi", "pyw"],
+        extensions: &["py", "pyi", "pyw", "wsgi"],
         known_as: &["python"],
         extract: crate::python::extract::extract,
         statements: statements_by!(tree_sitter_python::LANGUAGE),
@@ -121,7 +121,7 @@ pub static ROWS: &[Row] = &[
     #[cfg(feature = "markdown")]
     Row {
         language: Language::Markdown,
-        extensions: &["md", "markdown", "mdx"],
+        extensions: &["md", "markdown", "mdx", "mdown", "mkd"],
         known_as: &[],
         extract: crate::markdown::extract::extract,
         statements: |_| Statements::default(),
@@ -186,7 +186,7 @@ pub static ROWS: &[Row] = &[
     #[cfg(feature = "csharp")]
     Row {
         language: Language::CSharp,
-        extensions: &["cs"],
+        extensions: &["cs", "csx"],
         known_as: &[],
         extract: crate::csharp::extract::extract,
         statements: statements_by!(tree_sitter_c_sharp::LANGUAGE),
@@ -241,10 +241,117 @@ pub static ROWS: &[Row] = &[
     #[cfg(feature = "bash")]
     Row {
         language: Language::Bash,
-        extensions: &["sh", "bash"],
-        known_as: &["sh", "bash"],
+        extensions: &["sh", "bash", "ksh", "zsh"],
+        known_as: &["sh", "bash", "dash", "ksh", "zsh"],
         extract: by_tags!("bash", tree_sitter_bash::LANGUAGE),
         statements: statements_by!(tree_sitter_bash::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "swift")]
+    Row {
+        language: Language::Swift,
+        extensions: &["swift"],
+        known_as: &["swift"],
+        extract: by_tags!("swift", tree_sitter_swift::LANGUAGE),
+        statements: statements_by!(tree_sitter_swift::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "dart")]
+    Row {
+        language: Language::Dart,
+        extensions: &["dart"],
+        known_as: &["dart"],
+        extract: by_tags!("dart", tree_sitter_dart::LANGUAGE),
+        statements: statements_by!(tree_sitter_dart::LANGUAGE),
+        support: &crate::name_level::dart::SUPPORT,
+    },
+    #[cfg(feature = "scala")]
+    Row {
+        language: Language::Scala,
+        extensions: &["scala", "sc", "sbt"],
+        known_as: &["scala"],
+        extract: by_tags!("scala", tree_sitter_scala::LANGUAGE),
+        statements: statements_by!(tree_sitter_scala::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    #[cfg(feature = "lua")]
+    Row {
+        language: Language::Lua,
+        extensions: &["lua"],
+        known_as: &["lua", "luajit"],
+        extract: crate::name_level::lua::extract::extract,
+        statements: statements_by!(tree_sitter_lua::LANGUAGE),
+        support: &crate::name_level::lua::SUPPORT,
+    },
+    #[cfg(feature = "elixir")]
+    Row {
+        language: Language::Elixir,
+        extensions: &["ex", "exs"],
+        known_as: &["elixir"],
+        extract: crate::name_level::elixir::extract,
+        statements: statements_by!(tree_sitter_elixir::LANGUAGE),
+        support: &crate::name_level::shared_names::SUPPORT,
+    },
+    #[cfg(feature = "objc")]
+    Row {
+        // `.m` and `.h` files are told by their text.
+        language: Language::ObjectiveC,
+        extensions: &["mm"],
+        known_as: &[],
+        extract: crate::name_level::objc::extract,
+        statements: statements_by!(tree_sitter_objc::LANGUAGE),
+        support: &crate::name_level::SUPPORT,
+    },
+    Row {
+        language: Language::Sql,
+        extensions: &["sql", "psql", "pgsql", "mysql", "ddl"],
+        known_as: &[],
+        extract: crate::name_level::sql::extract,
+        statements: |_| Statements::default(),
+        support: &crate::name_level::shared_names::SUPPORT,
+    },
+    #[cfg(feature = "proto")]
+    Row {
+        language: Language::Proto,
+        extensions: &["proto"],
+        known_as: &[],
+        extract: crate::name_level::proto::extract,
+        statements: statements_by!(tree_sitter_proto::LANGUAGE),
+        support: &crate::name_level::shared_names::SUPPORT,
+    },
+    #[cfg(feature = "graphql")]
+    Row {
+        language: Language::GraphQl,
+        extensions: &["graphql", "graphqls", "gql"],
+        known_as: &[],
+        extract: crate::name_level::graphql::extract,
+        statements: |_| Statements::default(),
+        support: &crate::name_level::shared_names::SUPPORT,
+    },
+    #[cfg(feature = "terraform")]
+    Row {
+        language: Language::Terraform,
+        extensions: &["tf", "tofu", "tfvars"],
+        known_as: &[],
+        extract: crate::name_level::terraform::extract,
+        statements: statements_by!(tree_sitter_hcl::LANGUAGE),
+        support: &crate::name_level::terraform::SUPPORT,
+    },
+    #[cfg(feature = "python")]
+    Row {
+        language: Language::Notebook,
+        extensions: &["ipynb", "ipy"],
+        known_as: &[],
+        extract: crate::notebook::extract,
+        statements: statements_by!(tree_sitter_python::LANGUAGE),
+        support: &crate::python::SUPPORT,
+    },
+    Row {
+        language: Language::Rst,
+        extensions: &["rst", "rest"],
+        known_as: &[],
+        extract: crate::rst::extract,
+        statements: |_| Statements::default(),
         support: &crate::name_level::SUPPORT,
     },
 ];
@@ -269,6 +376,9 @@ pub fn detect(path: &str, text: &str) -> Language {
         return Language::Blade;
     }
     let extension = paths::extension(path).to_ascii_lowercase();
+    if let Some(language) = told_by_text(&extension, text) {
+        return language;
+    }
     let row = if extension.is_empty() {
         let names = other_names(path, text);
         ROWS.iter()
@@ -278,6 +388,18 @@ pub fn detect(path: &str, text: &str) -> Language {
             .find(|row| row.extensions.contains(&extension.as_str()))
     };
     row.map_or(Language::Text, |row| row.language)
+}
+
+/// For the extensions that several languages share.
+fn told_by_text(extension: &str, text: &str) -> Option<Language> {
+    match extension {
+        #[cfg(feature = "objc")]
+        "h" if crate::name_level::objc::is_header(text) => Some(Language::ObjectiveC),
+        #[cfg(feature = "objc")]
+        "m" if crate::name_level::objc::is_source(text) => Some(Language::ObjectiveC),
+        "ipynb" if crate::notebook::has_other_kernel(text) => Some(Language::Text),
+        _ => None,
+    }
 }
 
 /// The programs in a file's `#!` line, without their versions, and its name if that is capitalised.

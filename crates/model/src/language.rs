@@ -22,7 +22,19 @@ crate::labelled! {
         Erb = "erb",
         Kotlin = "kotlin",
         Bash = "bash",
+        Swift = "swift",
+        Dart = "dart",
+        Scala = "scala",
+        Lua = "lua",
+        Elixir = "elixir",
+        ObjectiveC = "objc",
+        Sql = "sql",
+        Proto = "proto",
+        GraphQl = "graphql",
+        Terraform = "terraform",
+        Notebook = "notebook",
         Markdown = "markdown",
+        Rst = "rst",
         Html = "html",
         Text = "text",
     }
@@ -42,12 +54,12 @@ pub enum Family {
     C,
     CSharp,
     Prose,
-    /// Indexed through a tags query alone: names and scopes, no types.
+    /// Indexed by names and scopes, with no types.
     NameLevel,
 }
 
 impl Language {
-    /// Whether it is Markdown, or text without a grammar.
+    /// Whether it is a document, or text without a grammar.
     pub fn is_prose(self) -> bool {
         self.family() == Family::Prose
     }
@@ -66,7 +78,7 @@ impl Language {
             | Self::Svelte
             | Self::Astro
             | Self::Angular => Family::Script,
-            Self::Python => Family::Python,
+            Self::Python | Self::Notebook => Family::Python,
             Self::Go => Family::Go,
             Self::Php | Self::Blade => Family::Php,
             Self::Ruby | Self::Erb => Family::Ruby,
@@ -74,7 +86,7 @@ impl Language {
             Self::Java | Self::Kotlin => Family::Java,
             Self::C | Self::Cpp => Family::C,
             Self::CSharp => Family::CSharp,
-            Self::Markdown | Self::Html | Self::Text => Family::Prose,
+            Self::Markdown | Self::Rst | Self::Html | Self::Text => Family::Prose,
             _ => Family::NameLevel,
         }
     }
@@ -83,7 +95,8 @@ impl Language {
     pub fn can_call(self, other: Self) -> bool {
         let group = |language| match language {
             Self::Blade => Self::Php,
-            Self::C => Self::Cpp,
+            Self::C | Self::ObjectiveC => Self::Cpp,
+            Self::Notebook => Self::Python,
             Self::Kotlin => Self::Java,
             _ if language.family() == Family::Script => Self::TypeScript,
             Self::Erb => Self::Ruby,

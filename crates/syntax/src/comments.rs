@@ -50,9 +50,14 @@ fn comment_above(node: Node) -> Option<Node> {
 
 /// The lines of a comment without their marks.
 pub fn unmarked(comment: &str) -> impl Iterator<Item = &str> {
-    comment.lines().map(|line| {
+    let marks: &[char] = if comment.starts_with("--") {
+        &['-', '[']
+    } else {
+        &['/', '*', '#', '!']
+    };
+    comment.lines().map(move |line| {
         let line = line.trim().trim_end_matches("*/");
-        line.trim_start_matches(['/', '*', '#', '!']).trim()
+        line.trim_start_matches(marks).trim()
     })
 }
 

@@ -1,9 +1,9 @@
 //! Reads a project's settings from `contextsliver.json`.
 
-use std::{io, path::Path};
+use std::{collections::BTreeMap, io, path::Path};
 
-use serde::Deserialize;
-use sliver_model::{Error, Result};
+use serde::{Deserialize, Deserializer, de};
+use sliver_model::{Error, Language, Result, paths};
 
 use crate::read_text;
 
@@ -18,6 +18,9 @@ pub struct Config {
     /// Patterns as in `.gitignore`. If there are any, only what they match is indexed.
     pub include: Vec<String>,
     pub exclude: Vec<String>,
+    /// The language of the files whose names end in a dot and this key, which is in lower case.
+    #[serde(deserialize_with = "extensions")]
+    pub extensions: BTreeMap<String, Language>,
     pub max_file_bytes: u32,
     /// Other folders that a call's `root` may name.
     pub roots: Vec<String>,
@@ -39,6 +42,7 @@ impl Default for Config {
         Self {
             include: Vec::new(),
             exclude: Vec::new(),
+            extensions: BTreeMap::new(),
             max_file_bytes: DEFAULT_FILE_LIMIT,
             roots: Vec::new(),
             memories: false,
@@ -57,6 +61,16 @@ impl Config {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(Error::file(CONFIG_FILE, error)),
         }
+    }
+
+    /// The language that `extensions` gives a file. The longest extension counts.
+    pub fn language_of(&self, path: &str) -> Option<Language> {
+        if self.extensions.is_empty() {
+            return None;
+        }
+        let name = paths::file_name(path).to_lowercase();
+        let mut dots = name.match_indices('.');
+        dots.find_map(|(at, _)| self.extensions.get(&name[at + 1..]).copied())
     }
 
     fn parse(mut text: String) -> Result<Self, String> {
@@ -78,12 +92,46 @@ impl Config {
     }
 }
 
+fn extensions<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, Language>, D::Error> {
+    let mut languages = BTreeMap::new();
+    for (written, label) in BTreeMap::<String, String>::deserialize(input)? {
+        let extension = written.strip_prefix("*.").or(written.strip_prefix('.'));
+        let extension = extension.unwrap_or(&written).to_lowercase();
+        if extension.is_empty() || extension.contains(['/', '\\', '*']) {
+            return Err(de::Error::custom(format!(
+                "{written:?} is no extension, as \".inc\" is"
+            )));
+        }
+        let Some(language) = Language::from_label(&label.to_lowercase()) else {
+            let known: Vec<_> = Language::ALL.iter().map(|known| known.label()).collect();
+            return Err(de::Error::custom(format!(
+                "{written:?} has the unknown language {label:?}; the languages are {}",
+                known.join(", ")
+            )));
+        };
+        languages.insert(extension, language);
+    }
+    Ok(languages)
+}
+
+#[test]
+fn the_longest_extension_counts_in_any_spelling() {
+    let text = r#"{"extensions": {".J2": "text", "*.sql.j2": "SQL", "inc": "php"}}"#;
+    let config = Config::parse(text.to_owned()).unwrap();
+    assert_eq!(config.language_of("a.b/c.j2"), Some(Language::Text));
+    assert_eq!(config.language_of("c.sql.j2"), Some(Language::Sql));
+    assert_eq!(config.language_of("C.INC"), Some(Language::Php));
+    assert_eq!(config.language_of("a.inc/zinc"), None);
+}
+
 #[test]
 fn a_mistake_is_named() {
     for (text, named) in [
         (r#"{"exclud": []}"#, "exclud"),
         (r#"{"tools": {"deny": "cs_map"}}"#, "tools.deny"),
         (r#"{"max_file_bytes": 0}"#, "max_file_bytes"),
+        (r#"{"extensions": {".inc": "pascal"}}"#, "pascal"),
+        (r#"{"extensions": {"src/*.inc": "php"}}"#, "no extension"),
         ("{\n\"a\"", "line 2"),
     ] {
         let problem = Config::parse(text.to_owned()).unwrap_err();

@@ -92,7 +92,14 @@ impl Workspace {
             filter: &self.filter,
             entering,
         };
-        in_parallel(|| walk.run(touched))
+        let mut entries = in_parallel(|| walk.run(touched));
+        // A file must be read again when the settings give it another language.
+        for entry in &mut entries {
+            if let Some(language) = self.config.language_of(&entry.path) {
+                entry.stamp ^= sliver_model::hash(language.label());
+            }
+        }
+        entries
     }
 
     /// Why a path under the root is not indexed, if a rule leaves it out. It need not exist.

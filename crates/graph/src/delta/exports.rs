@@ -53,7 +53,9 @@ impl Exports {
             by_name,
             spreads: spreads.map(|&spread| origin(interface, spread)).collect(),
             star_names: interface.star_names.clone(),
-            defined: top_level.map(|def| def.name.clone()).collect(),
+            defined: top_level
+                .flat_map(|def| [def.name.clone(), def.qualified.clone()])
+                .collect(),
         }
     }
 

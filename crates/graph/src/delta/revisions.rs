@@ -53,10 +53,11 @@ impl Graph<'_> {
 
     fn committed_texts(&self, commit: &str, paths: &[String]) -> Result<Vec<Option<String>>> {
         let contents = git::contents(self.workspace.root(), commit, paths)?;
-        Ok(contents
-            .iter()
-            .map(|bytes| bytes.as_deref().map(decode))
-            .collect())
+        let mut texts = Vec::new();
+        for (path, bytes) in paths.iter().zip(contents) {
+            texts.push(bytes.map(|bytes| sliver_languages::shown_text(path, decode(&bytes))));
+        }
+        Ok(texts)
     }
 
     fn working_texts(&self, paths: &[String]) -> Result<Vec<Option<String>>> {
@@ -71,7 +72,8 @@ impl Graph<'_> {
     }
 
     fn parse(&self, paths: &[String], texts: Vec<Option<String>>) -> Vec<Version> {
-        let max_bytes = self.workspace.config.max_file_bytes as usize;
+        let config = &self.workspace.config;
+        let max_bytes = config.max_file_bytes as usize;
         let mut files = Vec::new();
         for (path, text) in paths.iter().zip(texts) {
             if let (Some(path), Some(text)) = (RelPath::new(path), text)
@@ -83,7 +85,7 @@ impl Graph<'_> {
         in_parallel(|| {
             files
                 .into_par_iter()
-                .flat_map_iter(|(path, text)| versions(&path, text))
+                .flat_map_iter(|(path, text)| versions(&path, text, config))
                 .collect()
         })
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use sliver_model::{Def, FileId, Interface, Kind, RelPath, Symbol, SymbolId, hash};
+use sliver_workspace::Config;
 
 use super::{exports::Exports, spelling::whole_signature};
 use crate::Source;
@@ -22,8 +23,9 @@ pub(super) struct Version {
 }
 
 /// The file itself comes last.
-pub(super) fn versions(path: &RelPath, text: String) -> Vec<Version> {
-    let language = sliver_languages::detect(path, &text);
+pub(super) fn versions(path: &RelPath, text: String, config: &Config) -> Vec<Version> {
+    let detect = || sliver_languages::detect(path, &text);
+    let language = config.language_of(path).unwrap_or_else(detect);
     if !sliver_workspace::index_status(path, language, &text).is_readable() {
         return Vec::new();
     }

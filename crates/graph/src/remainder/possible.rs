@@ -1,7 +1,9 @@
 //! Finds the sites that may mean a symbol, and ranks them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{EdgeKind, FileId, RelPath, Result, Role, Unresolved, UnresolvedSite, paths};
+use sliver_model::{
+    EdgeKind, Family, FileId, RelPath, Result, Role, Unresolved, UnresolvedSite, paths,
+};
 
 use super::{
     Subject,
@@ -9,7 +11,7 @@ use super::{
     sieve::{LeftOut, Objection, Sieve},
     vicinity::Distance,
 };
-use crate::{Graph, UseSite, Users};
+use crate::{Graph, UseSite, Users, sole_definition::Namesakes};
 
 /// The sites that may mean a symbol, in no order yet.
 pub(super) struct Possible<'g> {
@@ -22,6 +24,7 @@ pub(super) struct Possible<'g> {
 /// Where the sites of one file stand in the list. Lower is likelier.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank<'g> {
+    has_other_meanings: bool,
     role: Role,
     distance: Distance,
     is_spelt_otherwise: bool,
@@ -48,6 +51,7 @@ impl<'g> Possible<'g> {
                 Some(Objection::OutOfReach) => left_out.out_of_reach += 1,
             }
         }
+        mark_those_without_other_meaning(graph, subject, &mut sites)?;
         Ok(Some(Self {
             sites,
             left_out,
@@ -97,6 +101,7 @@ impl<'g> Possible<'g> {
         let mut ranked = Vec::new();
         for site in self.sites {
             let rank = Rank {
+                has_other_meanings: !site.has_no_other_meaning,
                 role: graph.role(site.from)?,
                 distance: self.sieve.vicinity.distance(site.file),
                 is_spelt_otherwise: !spelt_alike[&site.file],
@@ -107,6 +112,30 @@ impl<'g> Possible<'g> {
         ranked.sort_by_key(|&(rank, site)| (rank, site.line));
         Ok(ranked.into_iter().map(|(_, site)| site).collect())
     }
+}
+
+fn mark_those_without_other_meaning(
+    graph: &Graph,
+    subject: &Subject,
+    sites: &mut [UseSite],
+) -> Result<()> {
+    if !subject.is_current() {
+        return Ok(());
+    }
+    let mut by_name = Vec::new();
+    for site in sites {
+        if graph.file(site.file)?.language.family() == Family::NameLevel {
+            by_name.push(site);
+        }
+    }
+    if by_name.is_empty() {
+        return Ok(());
+    }
+    let mut namesakes = Namesakes::of(graph, subject.name())?;
+    for site in by_name {
+        site.has_no_other_meaning = namesakes.sole_for(site.file)? == Some(subject.symbol.id);
+    }
+    Ok(())
 }
 
 /// Those of the `named` sites that are in doubt, on lines that are not listed as sure.

@@ -11,6 +11,9 @@ use crate::text;
 /// No file has this stamp, so one that is stored with it is read again by the next sync.
 const UNTRUSTED_STAMP: i64 = 0;
 
+/// Most of a notebook's file is outputs and images, which are dropped.
+const NOTEBOOK_SIZE_FACTOR: u64 = 32;
+
 pub enum Loaded {
     /// It was touched, but its text is the stored one.
     Unchanged {
@@ -69,7 +72,10 @@ pub fn load(workspace: &Workspace, entry: &Entry, old: Option<&File>) -> Result<
 }
 
 pub fn is_oversized(workspace: &Workspace, entry: &Entry) -> bool {
-    let limit = u64::from(workspace.config.max_file_bytes);
+    let mut limit = u64::from(workspace.config.max_file_bytes);
+    if sliver_languages::is_notebook(&entry.path) {
+        limit *= NOTEBOOK_SIZE_FACTOR;
+    }
     entry.kind == EntryKind::File && entry.bytes > limit && !is_secret(&entry.path)
 }
 
@@ -82,7 +88,9 @@ fn read(workspace: &Workspace, entry: &Entry) -> Source {
         EntryKind::File if is_oversized(workspace, entry) => Err(IndexStatus::Oversized),
         EntryKind::File => read_source(&workspace.root().join(path)),
     };
-    let language = sliver_languages::detect(path, outcome.as_deref().unwrap_or_default());
+    let outcome = outcome.map(|saved| sliver_languages::shown_text(path, saved));
+    let detect = || sliver_languages::detect(path, outcome.as_deref().unwrap_or_default());
+    let language = workspace.config.language_of(path).unwrap_or_else(detect);
     let status = match &outcome {
         Ok(text) => index_status(path, language, text),
         Err(skipped) => *skipped,

@@ -2,8 +2,10 @@
 
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
-use sliver_model::{DefId, EdgeKind, Expr, Facts, Kind, Lines, Space, Span, pattern};
+use sliver_model::{EdgeKind, Expr, Facts, Space, Span, pattern};
 use sliver_syntax::{Builder, Grammar, Node, comments};
+
+use crate::sections::{Heading, Sections};
 
 static BLOCKS: Grammar = Grammar::new(|| tree_sitter_md::LANGUAGE.into());
 static INLINES: Grammar = Grammar::new(|| tree_sitter_md::INLINE_LANGUAGE.into());
@@ -22,9 +24,7 @@ pub fn extract(text: &str) -> Facts {
     let mut document = Document {
         out: Builder::new(&padded),
         destinations: link_definitions(tree.root()),
-        open_sections: Vec::new(),
-        anchor_counts: FxHashMap::default(),
-        lines: text.lines().collect(),
+        sections: Sections::of(text),
     };
     for node in tree.root().descendants() {
         match node.kind() {
@@ -36,7 +36,7 @@ pub fn extract(text: &str) -> Facts {
             _ => {}
         }
     }
-    document.close_sections(0, document.lines.len() as u32);
+    document.sections.close_all(&mut document.out);
     document.out.finish()
 }
 
@@ -88,15 +88,7 @@ fn label_key(label: Node) -> String {
 struct Document<'t> {
     out: Builder,
     destinations: FxHashMap<String, &'t str>,
-    /// Outermost first.
-    open_sections: Vec<Section>,
-    anchor_counts: FxHashMap<String, u32>,
-    lines: Vec<&'t str>,
-}
-
-struct Section {
-    level: usize,
-    heading: DefId,
+    sections: Sections<'t>,
 }
 
 impl Document<'_> {
@@ -107,55 +99,13 @@ impl Document<'_> {
         if title.is_empty() {
             return;
         }
-        let level = heading_level(node);
-        let anchor = self.unique_anchor(&title);
-        let line = node.line();
-        self.close_sections(level, line - 1);
-        self.out.owner = self.open_sections.last().map(|section| section.heading);
-
-        let lines = Lines::new(line, line);
-        let heading = self
-            .out
-            .define_at(Some(""), &anchor, Kind::Heading, Space::ANY, lines);
-        let name_span = self.out.span_of(written).unwrap_or(Span::implied(line));
-        let def = self.out.def(heading);
-        def.signature = format!("{} {title}", "#".repeat(level));
-        def.name = title.into();
-        def.name_span = name_span;
-
-        let value = self.out.shared(Expr::Def(heading));
-        self.out.interface.exports.push(&anchor, Space::ANY, value);
-        self.open_sections.push(Section { level, heading });
-        self.out.owner = Some(heading);
-    }
-
-    /// Follows GitHub's rule for anchors.
-    fn unique_anchor(&mut self, title: &str) -> String {
-        let mut anchor = title.to_lowercase().replace(' ', "-");
-        anchor.retain(|c| c.is_alphanumeric() || "-_".contains(c));
-        let count = self.anchor_counts.entry(anchor.clone()).or_default();
-        let earlier = *count;
-        *count += 1;
-        match earlier {
-            0 => anchor,
-            _ => format!("{anchor}-{earlier}"),
-        }
-    }
-
-    /// Ends the sections of `level` and deeper at the last line up to `last` that is not blank.
-    fn close_sections(&mut self, level: usize, mut last: u32) {
-        while last > 1 && self.is_blank(last) {
-            last -= 1;
-        }
-        while let Some(section) = self.open_sections.pop_if(|section| section.level >= level) {
-            let lines = &mut self.out.def(section.heading).lines;
-            lines.last = last.max(lines.first);
-        }
-    }
-
-    fn is_blank(&self, line: u32) -> bool {
-        let text = self.lines.get(line as usize - 1);
-        text.is_none_or(|text| text.trim().is_empty())
+        let heading = Heading {
+            level: heading_level(node),
+            line: node.line(),
+            title: &title,
+            written,
+        };
+        self.sections.open(&mut self.out, heading);
     }
 
     /// A section's doc is its first paragraph that is in no list or quote.

@@ -1,4 +1,4 @@
-//! A link or an `#include`: a path beside the file, or under one of the folders above it.
+//! A link or an `#import`: a path beside the file, or under one of the folders above it.
 
 use sliver_model::{ModulePath, paths};
 use sliver_resolve::{Module, ModuleFinder, Probe, Unit};
@@ -28,7 +28,6 @@ impl ModuleFinder for NameLevel {
         let spellings = [
             written.to_string(),
             format!("{written}.{}", paths::extension(&from.path)),
-            format!("include/{written}"),
         ];
         for folder in folders {
             let candidates = spellings

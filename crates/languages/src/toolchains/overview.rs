@@ -270,6 +270,12 @@ fn title(language: Language) -> &'static str {
         Language::CSharp => "C#",
         Language::Php => "PHP",
         Language::Ruby => "Ruby",
+        Language::Swift => "Swift",
+        Language::Dart => "Dart",
+        Language::Scala => "Scala",
+        Language::Lua => "Lua",
+        Language::Elixir => "Elixir",
+        Language::ObjectiveC => "Objective-C",
         other => other.label(),
     }
 }

@@ -1,6 +1,6 @@
 //! Python's packages, and its runners: pytest, Django's and unittest.
 
-use sliver_model::{Family, Language, Result, paths, pattern};
+use sliver_model::{Language, Result, paths, pattern};
 use toml::{Table, Value};
 
 use super::{
@@ -79,7 +79,7 @@ pub struct Python;
 
 impl Toolchain for Python {
     fn builds(&self, language: Language) -> bool {
-        language.family() == Family::Python
+        language == Language::Python
     }
 
     fn is_manifest(&self, name: &str) -> bool {

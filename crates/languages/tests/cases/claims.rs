@@ -8,7 +8,7 @@ use crate::{
     world::{File, MemoryWorld},
 };
 
-const COMMENT_MARKS: [&str; 3] = [" // ", " # ", "<!-- "];
+const COMMENT_MARKS: [&str; 4] = [" // ", " # ", "<!-- ", " -- "];
 const TOPICS: [&str; 11] = [
     "symbol",
     "test",

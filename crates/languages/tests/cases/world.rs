@@ -53,6 +53,7 @@ impl MemoryWorld {
 
 impl File {
     fn new(id: FileId, path: &str, text: &str) -> Self {
+        let text = &sliver_languages::shown_text(path, text.to_owned());
         let language = sliver_languages::detect(path, text);
         let facts = sliver_languages::extract(language, text);
         let slots = (1..=facts.interface.defs.len() as u32).collect();

@@ -1,6 +1,6 @@
 //! The builder's methods for sites, and for the words that are known to be none.
 
-use sliver_model::{Assignment, DefId, EdgeKind, Expr, ExprId, Return, Site, Span};
+use sliver_model::{Assignment, DefId, EdgeKind, Expr, ExprId, Return, Site, Span, UNKNOWN};
 
 use crate::{Builder, Node};
 
@@ -24,6 +24,23 @@ impl Builder {
 
     pub fn reference(&mut self, expr: ExprId, name: Node) -> ExprId {
         self.site(EdgeKind::References, expr, name.span())
+    }
+
+    /// Records a use of `word`, a slice of the file's text, where arguments are not read.
+    pub fn site_of_word(&mut self, kind: EdgeKind, mut expr: ExprId, word: &str) {
+        let Some(span) = self.span_of(word).filter(|_| expr.is_known()) else {
+            return;
+        };
+        if kind == EdgeKind::Calls {
+            // The call must fit any number of parameters.
+            let any_arguments = self.shared(Expr::Spread(UNKNOWN));
+            expr = self.add(Expr::Call {
+                callee: expr,
+                args: vec![any_arguments],
+                type_args: Vec::new(),
+            });
+        }
+        self.site(kind, expr, span);
     }
 
     /// Keeps an assignment for the rules of frameworks.

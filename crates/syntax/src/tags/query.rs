@@ -1,7 +1,7 @@
 //! Runs a `tags.scm`, and files each match under the node that it gives a role.
 
 use rustc_hash::FxHashMap;
-use sliver_model::Kind;
+use sliver_model::{EdgeKind, Kind};
 use tree_sitter::{Language, Query, QueryCursor, QueryMatch, StreamingIterator};
 
 use crate::{Node, tree::MAX_DEPTH};
@@ -20,10 +20,15 @@ pub struct Tag<'t> {
 pub enum Role {
     Definition(Kind),
     Call(Callee),
+    Extension,
     Reference,
-    Extends,
+    MemberReference,
+    Supertype(EdgeKind),
     Import,
+    PrivateImport,
     Local,
+    TypeParameter,
+    Ignored,
     Attribute,
     TestBlock,
 }
@@ -35,17 +40,18 @@ pub enum Callee {
     Function,
     Type,
     FunctionOrType,
+    OwnMember,
     Member,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Details<'t> {
     pub name: &'t str,
-    pub owner: Option<&'t str>,
     pub receiver: Option<&'t str>,
     pub body_start: Option<u32>,
     pub is_declaration: bool,
     pub is_test: bool,
+    pub is_singleton: bool,
 }
 
 /// Identifies a node in tree-sitter's tree and in ours. The kind is needed because a parent may
@@ -79,11 +85,11 @@ impl<'t> NodeKey<'t> {
 enum Capture {
     Role(Role),
     Name,
-    Owner,
     Receiver,
     Body,
     Declaration,
     Test,
+    Singleton,
     ForPredicate,
 }
 
@@ -91,11 +97,11 @@ impl Capture {
     fn named(name: &str) -> Option<Self> {
         Some(match name {
             "name" => Self::Name,
-            "owner" => Self::Owner,
             "receiver" => Self::Receiver,
             "body" => Self::Body,
             "declaration" => Self::Declaration,
             "test" => Self::Test,
+            "singleton" => Self::Singleton,
             _ if name.starts_with('_') => Self::ForPredicate,
             _ => Self::Role(Role::named(name)?),
         })
@@ -111,7 +117,14 @@ impl Role {
             "call.any" => Self::Call(Callee::FunctionOrType),
             "call.member" => Self::Call(Callee::Member),
             "reference" => Self::Reference,
-            "extends" => Self::Extends,
+            "reference.member" => Self::MemberReference,
+            "call.this" => Self::Call(Callee::OwnMember),
+            "extension" => Self::Extension,
+            "extends" => Self::Supertype(EdgeKind::Extends),
+            "implements" => Self::Supertype(EdgeKind::Implements),
+            "import.private" => Self::PrivateImport,
+            "local.type" => Self::TypeParameter,
+            "ignored" => Self::Ignored,
             "import" => Self::Import,
             "local" => Self::Local,
             "attribute" => Self::Attribute,
@@ -169,11 +182,11 @@ impl TagQuery {
             match self.captures[capture.index as usize] {
                 Capture::Role(role) => subject = Some((node, role)),
                 Capture::Name => details.name = written.unwrap_or_default(),
-                Capture::Owner => details.owner = written,
                 Capture::Receiver => details.receiver = written,
                 Capture::Body => details.body_start = Some(node.start_byte() as u32),
                 Capture::Declaration => details.is_declaration = true,
                 Capture::Test => details.is_test = true,
+                Capture::Singleton => details.is_singleton = true,
                 Capture::ForPredicate => {}
             }
         }

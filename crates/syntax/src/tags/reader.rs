@@ -1,9 +1,14 @@
 //! Walks a tree, and turns the tags on its nodes into definitions and sites.
 
-use rustc_hash::FxHashSet;
-use sliver_model::{Attribute, Def, DefId, EdgeKind, Expr, ExprId, Facts, Kind, Space, UNKNOWN};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sliver_model::{
+    Attribute, Def, DefId, EdgeKind, Expr, ExprId, Facts, Kind, Name, Space, UNKNOWN,
+};
 
-use super::query::{Callee, Details, NodeKey, Role, Tag, TagMap};
+use super::{
+    namesakes::{Called, unbind_overloads},
+    query::{Callee, Details, NodeKey, Role, Tag, TagMap},
+};
 use crate::{Builder, Node, ScopeKind, Tree, Typing};
 
 const VALUE_OR_TYPE: Space = Space::VALUE.or(Space::TYPE);
@@ -12,16 +17,29 @@ pub fn read<'t>(text: &'t str, tree: &'t Tree<'t>, tags: TagMap<'t>) -> Facts {
     let mut reader = Reader {
         out: Builder::new(text),
         defined_functions: defined_functions(&tags),
-        prototypes: Vec::new(),
+        declarations: Vec::new(),
+        types: FxHashMap::default(),
+        extended: None,
+        this: UNKNOWN,
+        calls: Vec::new(),
+        private_imports: Vec::new(),
         tags,
     };
     reader.visit_children(tree.root());
     let mut out = reader.out;
-    // Numbered last, a prototype leaves the plain id to a type of the same name.
-    for prototype in reader.prototypes {
-        out.number_namesake(prototype);
+    // Numbered last, a declaration leaves the plain id to what it announces.
+    for declaration in reader.declarations {
+        out.number_namesake(declaration);
     }
-    out.interface.exports = out.scope_as_record();
+    unbind_overloads(&mut out, &reader.calls);
+    let mut exports = out.scope_as_record();
+    exports
+        .spreads
+        .retain(|module| !reader.private_imports.contains(module));
+    exports
+        .fields
+        .retain(|field| !reader.private_imports.contains(&field.value));
+    out.interface.exports = exports;
     out.problem = tree.problem.clone();
     out.finish()
 }
@@ -29,7 +47,7 @@ pub fn read<'t>(text: &'t str, tree: &'t Tree<'t>, tags: TagMap<'t>) -> Facts {
 fn defined_functions<'t>(tags: &TagMap<'t>) -> FxHashSet<&'t str> {
     let mut names = FxHashSet::default();
     for Tag { role, details, .. } in tags.values() {
-        let is_function = *role == Role::Definition(Kind::Function) && details.owner.is_none();
+        let is_function = *role == Role::Definition(Kind::Function);
         if is_function && !details.is_declaration {
             names.insert(details.name);
         }
@@ -42,7 +60,15 @@ struct Reader<'t> {
     tags: TagMap<'t>,
     /// The names of the functions whose bodies are in this file.
     defined_functions: FxHashSet<&'t str>,
-    prototypes: Vec<DefId>,
+    declarations: Vec<DefId>,
+    /// The types so far, by their qualified names.
+    types: FxHashMap<Name, DefId>,
+    /// Directly inside an extension of a type from another file: that type's name.
+    extended: Option<&'t str>,
+    /// What `this` stands for.
+    this: ExprId,
+    calls: Vec<Called<'t>>,
+    private_imports: Vec<ExprId>,
 }
 
 impl<'t> Reader<'t> {
@@ -62,11 +88,28 @@ impl<'t> Reader<'t> {
             }
             Role::Definition(kind) => return self.definition(node, kind, details),
             Role::Call(callee) => self.call(node, callee, details.receiver),
+            Role::Extension => return self.extension(node, details.name),
+            Role::Reference if self.is_owners_name(node) => {}
             Role::Reference => {
                 self.type_reference(node);
             }
-            Role::Extends => self.supertype(node),
-            Role::Import => self.import(node),
+            Role::MemberReference => {
+                let member = self.out.member(UNKNOWN, node.text(), VALUE_OR_TYPE);
+                self.out.reference(member, node);
+            }
+            Role::Supertype(kind) => self.supertype(node, kind),
+            Role::Import => {
+                let module = self.import(node, details.name);
+                self.private_imports.retain(|&private| private != module);
+            }
+            Role::PrivateImport => {
+                let module = self.import(node, details.name);
+                self.private_imports.push(module);
+            }
+            Role::TypeParameter => {
+                self.out.type_param(node.text());
+            }
+            Role::Ignored => {}
             Role::Local => self
                 .out
                 .variable(node.text(), UNKNOWN, node.start(), Typing::Fixed),
@@ -80,32 +123,59 @@ impl<'t> Reader<'t> {
         Some(self.out.interface.def(self.out.owner?))
     }
 
+    fn is_owners_name(&self, name: Node) -> bool {
+        self.owner()
+            .is_some_and(|owner| owner.name_span.start == name.start())
+    }
+
     fn definition(&mut self, node: Node<'t>, mut kind: Kind, details: Details<'t>) {
         let is_in_class = self.owner().is_some_and(|owner| owner.kind.is_class_like());
-        if kind == Kind::Function && (is_in_class || details.owner.is_some()) {
+        if kind == Kind::Function && (is_in_class || self.extended.is_some()) {
             kind = Kind::Method;
         }
-        let prefix = details.owner.map(|owner| owner.replace("::", "."));
-        let (name, lines) = (details.name, node.lines());
-        let def = self
-            .out
-            .define_at(prefix.as_deref(), name, kind, space_of(kind), lines);
-        self.out.describe(def, node, body_of(node, kind, details));
-        self.out.def(def).is_declaration = details.is_declaration;
+        let space = if details.is_singleton {
+            Space::VALUE
+        } else {
+            space_of(kind)
+        };
+        let is_only_name = node.first().is_none() && node.text() == details.name;
+        let declaration = if is_only_name { node.parent() } else { node };
+        let def = self.out.define_unnumbered(
+            self.extended,
+            details.name,
+            kind,
+            space,
+            declaration.lines(),
+        );
+        if kind.is_class_like() {
+            self.types.insert(self.out.def(def).qualified.clone(), def);
+        }
+        if details.is_declaration {
+            self.out.def(def).is_declaration = true;
+            self.declarations.push(def);
+        } else {
+            self.out.number_namesake(def);
+        }
+        let name_line = self.out.def(def).name_span.line;
+        let body = body_of(declaration, kind, name_line, details);
+        self.out.describe(def, declaration, body);
         if details.is_test {
             self.mark_as_test(def);
         }
-        if details.owner.is_none() && kind != Kind::Constructor {
+        if kind == Kind::Constructor {
+            // It may bear the name of its class, which it must not hide.
+            self.out.def(def).is_member = false;
+        } else {
             self.out.bind_def(def);
         }
-        self.visit_inside(def, node, details.owner);
+        self.visit_inside(def, node);
     }
 
     /// The declaration of a free function. It is a symbol only where it stands for a function of
     /// another file.
     fn prototype(&mut self, node: Node<'t>, details: Details<'t>) {
         let name = details.name;
-        if self.owner().is_some_and(|owner| owner.kind != Kind::Module) {
+        if self.owner().is_some() {
             // Inside a function, `Lock guard(mutex);` has the same form, and declares a variable.
             return self.visit_children(node);
         }
@@ -121,37 +191,47 @@ impl<'t> Reader<'t> {
         self.out.describe(def, node, None);
         self.out.def(def).is_declaration = true;
         self.out.bind_def(def);
-        self.prototypes.push(def);
-        self.visit_inside(def, node, None);
+        self.declarations.push(def);
+        self.visit_inside(def, node);
     }
 
-    /// `written_owner` is the class of a method that is defined away from it.
-    fn visit_inside(&mut self, def: DefId, node: Node<'t>, written_owner: Option<&'t str>) {
+    fn visit_inside(&mut self, def: DefId, node: Node<'t>) {
         let outer = self.out.own(def);
+        let (outer_this, outer_extended) = (self.this, self.extended.take());
         let kind = self.out.interface.def(def).kind;
-        if kind == Kind::Module {
-            // A namespace can be opened again in any file, so what it holds counts as top-level.
-            self.visit_children(node);
-        } else {
-            self.out.enter(ScopeKind::Hoisted);
-            if let Some(owner) = written_owner {
-                let name = owner.rsplit("::").next().unwrap_or(owner);
-                let class = self.word_reference(name, Space::TYPE, node);
-                self.open_members(class);
-            } else if kind.is_class_like() {
-                let class = self.out.shared(Expr::Def(def));
-                self.open_members(class);
-            }
-            self.visit_children(node);
-            self.out.leave();
+        self.out.enter(ScopeKind::Hoisted);
+        if kind.is_class_like() {
+            let class = self.out.shared(Expr::Def(def));
+            self.open_members(class);
         }
+        self.visit_children(node);
+        self.out.leave();
         self.out.owner = outer;
+        (self.this, self.extended) = (outer_this, outer_extended);
+    }
+
+    /// Its members join their type if that stands above it. Otherwise they only bear its name.
+    fn extension(&mut self, node: Node<'t>, name: &'t str) {
+        if let Some(&extended) = self.types.get(name) {
+            self.out.explain(name);
+            return self.visit_inside(extended, node);
+        }
+        let members = self.out.reserve();
+        let outer_this = std::mem::replace(&mut self.this, members);
+        let outer_extended = self.extended.replace(name);
+        self.out.enter(ScopeKind::Hoisted);
+        self.visit_children(node);
+        let record = self.out.scope_as_record();
+        self.out.set(members, Expr::Record(record.into()));
+        self.out.leave();
+        (self.this, self.extended) = (outer_this, outer_extended);
     }
 
     /// Lets bare names reach the members of a class, and those that it inherits.
     fn open_members(&mut self, class: ExprId) {
         let instance = self.out.instance(class);
         self.out.open(instance);
+        self.this = instance;
     }
 
     /// The class that holds a test is a group of tests.
@@ -189,6 +269,7 @@ impl<'t> Reader<'t> {
             Callee::Function => self.out.top_level_name(name),
             Callee::Type => self.out.name(name, Space::TYPE),
             Callee::FunctionOrType => self.function_or_type(name),
+            Callee::OwnMember => self.out.member(self.this, name.text(), Space::VALUE),
             Callee::Member => {
                 let receiver = match receiver {
                     Some(receiver) => self.word_reference(receiver, VALUE_OR_TYPE, name),
@@ -197,14 +278,13 @@ impl<'t> Reader<'t> {
                 self.out.member(receiver, name.text(), VALUE_OR_TYPE)
             }
         };
-        // The arguments are not read, so the call must fit any number of parameters.
-        let any_arguments = self.out.shared(Expr::Spread(UNKNOWN));
-        let call = self.out.add(Expr::Call {
+        // It may be shared with other sites, and this one may yet be taken back.
+        let callee = self.out.add(Expr::FirstFound(vec![callee]));
+        self.calls.push(Called {
+            name: name.text(),
             callee,
-            args: vec![any_arguments],
-            type_args: Vec::new(),
         });
-        self.out.site(EdgeKind::Calls, call, name.span());
+        self.out.site_of_word(EdgeKind::Calls, callee, name.text());
     }
 
     fn function_or_type(&mut self, name: Node<'t>) -> ExprId {
@@ -232,21 +312,27 @@ impl<'t> Reader<'t> {
         named
     }
 
-    fn supertype(&mut self, name: Node<'t>) {
+    fn supertype(&mut self, name: Node<'t>, kind: EdgeKind) {
         let mark = self.out.mark();
         let named = self.type_reference(name);
         if let Some(class) = self.out.owner {
             let supertype = self.out.instance(named);
-            self.out.inherit(class, EdgeKind::Extends, supertype, mark);
+            self.out.inherit(class, kind, supertype, mark);
         }
     }
 
-    fn import(&mut self, path: Node<'t>) {
+    fn import(&mut self, path: Node<'t>, alias: &str) -> ExprId {
         let specifier = path.unquoted();
         let module = self.out.import(specifier);
         let span = self.out.span_of(specifier).unwrap_or(path.span());
         self.out.site(EdgeKind::Imports, module, span);
-        self.out.open(module);
+        if alias.is_empty() {
+            self.out.open(module);
+        } else {
+            self.out.explain(alias);
+            self.out.bind(alias, Space::ANY, module);
+        }
+        module
     }
 }
 
@@ -262,14 +348,14 @@ fn space_of(kind: Kind) -> Space {
 }
 
 /// The node at which a definition's signature ends.
-fn body_of<'t>(node: Node<'t>, kind: Kind, details: Details) -> Option<Node<'t>> {
+fn body_of<'t>(node: Node<'t>, kind: Kind, name_line: u32, details: Details) -> Option<Node<'t>> {
     if let Some(start) = details.body_start
         && let Some(body) = node.descendants().find(|inner| inner.start() == start)
     {
         return Some(body);
     }
     match node.field("body") {
-        None if !kind.is_callable() => node.children().find(|child| child.line() > node.line()),
+        None if !kind.is_callable() => node.tokens().find(|token| token.line() > name_line),
         body => body,
     }
 }

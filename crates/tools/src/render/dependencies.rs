@@ -18,8 +18,7 @@ const DEPENDENCIES_NAMED: usize = 8;
 pub fn write(out: &mut Renderer, dependencies: &Dependencies, rest: Rest) -> Result<()> {
     symbols::write(out, "overrides", &dependencies.overridden, Rest::ByBudget)?;
     symbols::write(out, "dependencies", &dependencies.used, rest)?;
-    write_unknown_calls(out, dependencies);
-    Ok(())
+    write_unknown_calls(out, dependencies)
 }
 
 pub fn write_briefly(out: &mut Renderer, dependencies: &Dependencies) -> Result<()> {
@@ -37,14 +36,16 @@ pub fn write_briefly(out: &mut Renderer, dependencies: &Dependencies) -> Result<
     let names = first_of(&names, used.len());
     out.writer
         .note(&format!("dependencies ({}): {names}", used.len()));
-    write_unknown_calls(out, dependencies);
-    Ok(())
+    write_unknown_calls(out, dependencies)
 }
 
-fn write_unknown_calls(out: &mut Renderer, dependencies: &Dependencies) {
+fn write_unknown_calls(out: &mut Renderer, dependencies: &Dependencies) -> Result<()> {
+    let title = "possible dependencies, each the only definition in reach";
+    symbols::write(out, title, &dependencies.possible, Rest::ByBudget)?;
     if dependencies.unknown_calls > 0 {
         let calls = counted(dependencies.unknown_calls, "call");
         out.writer
             .note(&format!("it makes {calls} that could not be resolved"));
     }
+    Ok(())
 }

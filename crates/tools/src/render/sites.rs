@@ -158,8 +158,10 @@ impl<'a> SiteList<'a> {
         let groups: Vec<_> = by_file(self.sites).collect();
         let files = counted(groups.len(), "file");
         out.writer.note(&format!(
-            "{} in {files}; a larger budget gives the lines",
-            self.heading()
+            "{} ({}) in {files}{}; a larger budget gives the lines",
+            self.title,
+            self.sites.len(),
+            sole_mark(self.sites)
         ));
         let mut next = 0;
         for (index, group) in groups.iter().enumerate() {
@@ -187,7 +189,27 @@ impl<'a> SiteList<'a> {
     }
 
     fn heading(self) -> String {
-        format!("{} ({})", self.title, self.sites.len())
+        format!(
+            "{} ({}){}",
+            self.title,
+            self.sites.len(),
+            sole_mark(self.sites)
+        )
+    }
+}
+
+/// Marks the possible uses that can mean no other definition, which come first in their list.
+pub fn sole_mark(sites: &[UseSite]) -> String {
+    const MARK: &str = "it is the only definition in reach";
+    match sites
+        .iter()
+        .take_while(|site| site.has_no_other_meaning)
+        .count()
+    {
+        0 => String::new(),
+        count if count == sites.len() => format!("; {MARK}"),
+        1 => format!("; for the first, {MARK}"),
+        count => format!("; for the first {count}, {MARK}"),
     }
 }
 

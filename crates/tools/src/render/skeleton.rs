@@ -1,7 +1,7 @@
 //! Skeletons: the signatures in some lines, each with its range, and with the bodies folded away.
 //! Decorations stay, and so do the declarations in a class's body.
 
-use sliver_model::{Kind, Language, Lines, Result, Symbol, shorten};
+use sliver_model::{Family, Kind, Lines, Result, Symbol, shorten};
 
 use super::{
     block::{self, Row},
@@ -127,6 +127,11 @@ fn rows(out: &Renderer, contents: &Contents, detail: Detail) -> Result<Vec<Row>>
             }
             text = decorations(out, symbol)? + &text;
         }
+        if depth == 0
+            && let Some(extended) = extended_type(symbol)
+        {
+            text = format!("in {extended}: {text}");
+        }
         rows.push(row(symbol.lines, depth, text));
     }
     if detail > Detail::Names {
@@ -134,6 +139,27 @@ fn rows(out: &Renderer, contents: &Contents, detail: Detail) -> Result<Vec<Row>>
         rows.sort_by_key(|row| row.lines.first);
     }
     Ok(rows)
+}
+
+/// The type of a member of a name-level extension, which has no row and is in no signature.
+fn extended_type(symbol: &Symbol) -> Option<&str> {
+    let is_member = matches!(
+        symbol.kind,
+        Kind::Method | Kind::Constructor | Kind::Property | Kind::Field
+    );
+    if !is_member || symbol.language.family() != Family::NameLevel {
+        return None;
+    }
+    let owner = symbol
+        .title()
+        .strip_suffix(&symbol.name)?
+        .strip_suffix('.')?;
+    let is_in_signature = [".", ":", "::"].iter().any(|mark| {
+        symbol
+            .signature
+            .contains(&format!("{owner}{mark}{}", symbol.name))
+    });
+    if is_in_signature { None } else { Some(owner) }
 }
 
 /// Each with a space after it. One that comes again counts only if it has a string, as a second
@@ -192,7 +218,7 @@ fn describe(symbol: &Symbol, detail: Detail) -> String {
         return symbol.name.clone();
     }
     let signature = shorten(&symbol.signature, SIGNATURE_CHARS);
-    let has_doc = !symbol.doc.is_empty() && symbol.language != Language::Markdown;
+    let has_doc = !symbol.doc.is_empty() && !symbol.language.is_prose();
     if detail == Detail::SignaturesAndDocs && has_doc {
         let summary = shorten(&symbol.summary(), SUMMARY_CHARS);
         return format!("{signature} — {summary}");

@@ -90,7 +90,8 @@ fn use_lines(out: &Renderer, change: &Change, uses: &UseList, limit: usize) -> R
     let mut add = |title: &str, sites: &[UseSite], limit: usize| -> Result<()> {
         if !sites.is_empty() {
             let places = sites::places(out.graph, &sites[..limit.min(sites.len())])?;
-            lines.push(format!("{title}: {}", first_of(&places, sites.len())));
+            let mark = sites::sole_mark(sites);
+            lines.push(format!("{title}: {}{mark}", first_of(&places, sites.len())));
         }
         Ok(())
     };
