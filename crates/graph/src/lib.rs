@@ -25,6 +25,7 @@ mod rename;
 mod routes;
 mod site;
 mod snapshot;
+mod sole_definition;
 mod source;
 mod stubs;
 mod targets;

@@ -35,17 +35,20 @@ mod markdown;
 mod modules;
 mod name_level;
 mod naming;
+mod notebook;
 #[cfg(feature = "php")]
 mod php;
 #[cfg(feature = "python")]
 mod python;
 mod roles;
+mod rst;
 #[cfg(feature = "ruby")]
 mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
 #[cfg(feature = "typescript")]
 mod script;
+mod sections;
 mod statements;
 mod table;
 mod toolchains;
@@ -62,6 +65,7 @@ pub use liveness::{Declared, Liveness, liveness};
 pub use loading::{Loading, loading};
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use naming::{Naming, Occurrence, Shape, Usage, naming, occurrences, word_starts};
+pub use notebook::{is_notebook, shown_text};
 pub use roles::{is_boilerplate, is_document, role, tested_name};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
 use sliver_resolve::{Unit, imported_libraries};

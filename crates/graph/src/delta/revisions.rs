@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use sliver_model::{IndexStatus, RelPath, Result};
 use sliver_workspace::{
+    Config,
     git::{Content, Diff, Gap, Obstacle},
     in_parallel,
 };
@@ -90,9 +91,12 @@ impl Graph<'_> {
                 });
             }
         }
+        let config = &self.workspace.config;
         let parsed: Vec<_> = in_parallel(|| {
             let texts = texts.into_par_iter();
-            texts.map(|texts| (texts.path, parse(texts))).collect()
+            texts
+                .map(|texts| (texts.path, parse(texts, config)))
+                .collect()
         });
         for (path, outcome) in parsed {
             match outcome {
@@ -106,15 +110,17 @@ impl Graph<'_> {
 
     fn text_of(&self, path: &RelPath, content: &Content) -> Result<Option<String>> {
         match (content, self.catalog().by_path(path)) {
-            (Content::Stored(text), _) => Ok(Some(text.clone())),
+            (Content::Stored(text), _) => {
+                Ok(Some(sliver_languages::shown_text(path, text.clone())))
+            }
             (Content::Working, Some(file)) => read_indexed(self.workspace, file).map(Some),
             (Content::Working, None) | (Content::Absent, _) => Ok(None),
         }
     }
 }
 
-fn parse(texts: Texts) -> Result<Revision, IndexStatus> {
-    let version = |text| FileVersion::parse(texts.path, text);
+fn parse(texts: Texts, config: &Config) -> Result<Revision, IndexStatus> {
+    let version = |text| FileVersion::parse(texts.path, text, config);
     Ok(Revision {
         before: texts.before.map(version).transpose()?,
         after: texts.after.map(version).transpose()?,

@@ -5,6 +5,7 @@ use std::{cmp::Reverse, sync::Arc};
 use sliver_model::{
     Def, DefId, Facts, FileId, IndexStatus, Interface, Kind, Lines, RelPath, Symbol, SymbolId,
 };
+use sliver_workspace::Config;
 
 use super::exports::Exports;
 use crate::Source;
@@ -34,8 +35,9 @@ pub(super) struct Version {
 
 impl FileVersion {
     /// Fails with the reason why the index would not show such a text.
-    pub fn parse(path: &RelPath, text: String) -> Result<Self, IndexStatus> {
-        let language = sliver_languages::detect(path, &text);
+    pub fn parse(path: &RelPath, text: String, config: &Config) -> Result<Self, IndexStatus> {
+        let detect = || sliver_languages::detect(path, &text);
+        let language = config.language_of(path).unwrap_or_else(detect);
         let status = sliver_workspace::index_status(path, language, &text);
         if !status.is_readable() {
             return Err(status);

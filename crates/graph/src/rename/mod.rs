@@ -157,6 +157,7 @@ impl Graph<'_> {
             kind: EdgeKind::References,
             via: None,
             wired_to: None,
+            has_no_other_meaning: false,
         })
     }
 }

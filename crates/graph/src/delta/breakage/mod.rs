@@ -201,5 +201,6 @@ fn line_in(symbol: SymbolId, line: u32) -> UseSite {
         kind: EdgeKind::References,
         via: None,
         wired_to: None,
+        has_no_other_meaning: false,
     }
 }

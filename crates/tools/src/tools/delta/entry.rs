@@ -252,7 +252,9 @@ fn user_lines(
     };
     let list = |title: &str, sites: &[UseSite], limit: usize| -> Result<Option<String>> {
         let places = sites::places(out.graph, &sites[..limit.min(sites.len())])?;
-        Ok((!sites.is_empty()).then(|| format!("{title}: {}", first_of(&places, sites.len()))))
+        let mark = sites::sole_mark(sites);
+        Ok((!sites.is_empty())
+            .then(|| format!("{title}: {}{mark}", first_of(&places, sites.len()))))
     };
     let (sure, possible) = (untold(&uses.sure.sites), untold(&uses.remainder.possible));
     let mut lines = Vec::new();
