@@ -169,10 +169,11 @@ describe('Go, Java and Rust', () => {
     'go.mod': GO['go.mod'],
     'api.go': 'package m\ntype Store interface {\n\tGet() int\n}\nfunc use() int { return 1 }\n',
     'disk.go': 'package m\ntype Disk struct{}\n',
+    'make.go': 'package m\nfunc open() Store { return Disk{} }\n',
     'get.go': 'package m\nfunc (d Disk) Get() int { return 1 }\n',
   };
   check('an edit beside a Go interface', STORE, { 'api.go': ['return 1', 'return 2'], 'get.go': ['1', '2'] }, {});
-  check('a Go type that no longer meets its interface', STORE, { 'api.go': ['Get() int\n', 'Get() int\n\tPut()\n'] }, { possible: ['disk.go:2'] });
+  check('a Go type that no longer meets its interface', STORE, { 'api.go': ['Get() int\n', 'Get() int\n\tPut()\n'] }, { sure: ['make.go:2'], possible: ['disk.go:2'] });
 
   check(
     'the places where a Go type is used as an interface that it no longer meets',

@@ -14,6 +14,7 @@ const BENCHMARKS = {
   edges: [['edges/score.mjs'], ['exports.mjs', ...EFFECT]],
   callers: [['edges/callers.mjs']],
   routes: [['routes/score.mjs']],
+  commits: [['commits.mjs', 'git:simonw/datasette@481df7ff6d78a8ccf919984d27f27201b081bd53']],
   renames: [['renames/score.mjs']],
   tasks: [['tasks/score.mjs', data.tasks]],
   conversations: [['conversations.mjs', data.conversations]],

@@ -20,7 +20,7 @@ pub(super) struct LostInterface {
 
 impl Inspection<'_> {
     /// The files that may have the old name of a member as a key.
-    pub(super) fn files_with_keys(&self) -> Result<BTreeSet<FileId>> {
+    pub(super) fn files_with_keys(&mut self) -> Result<BTreeSet<FileId>> {
         let mut files = BTreeSet::new();
         for (fate, _) in self.fates.departed() {
             let old = &fate.old;
@@ -36,15 +36,20 @@ impl Inspection<'_> {
                 continue;
             }
             for id in self.files_that_may_hold(owner.id)? {
-                if files.len() < MAX_FILES_READ
-                    && self.graph.file(id)?.language.can_call(old.language)
+                if self.graph.file(id)?.language.can_call(old.language)
                     && self.graph.source(id)?.text.contains(&old.name)
                 {
                     files.insert(id);
                 }
             }
         }
-        Ok(files)
+        Ok(self.within_limit(files))
+    }
+
+    /// The rest are counted in the reply.
+    fn within_limit(&mut self, files: BTreeSet<FileId>) -> BTreeSet<FileId> {
+        self.unread_files += files.len().saturating_sub(MAX_FILES_READ);
+        files.into_iter().take(MAX_FILES_READ).collect()
     }
 
     /// The files that name a type, or use something that does.
@@ -72,11 +77,9 @@ impl Inspection<'_> {
             else {
                 continue;
             };
-            if !self
-                .graph
-                .next_in_hierarchy(class, Towards::Base)?
-                .contains(&interface)
-            {
+            // The edge may be made in another file than the class's, so it is looked for at its end.
+            let implementers = self.graph.next_in_hierarchy(interface, Towards::Derived)?;
+            if !implementers.contains(&class) {
                 lost.push(LostInterface { class, interface });
             }
         }
@@ -97,7 +100,7 @@ impl Inspection<'_> {
         for class in lost.iter().map(|lost| lost.class).collect::<BTreeSet<_>>() {
             files.extend(self.files_that_may_hold(class)?);
         }
-        for id in files.into_iter().take(MAX_FILES_READ) {
+        for id in self.within_limit(files) {
             if !sliver_languages::has_more_detail(self.graph.file(id)?.language) {
                 continue;
             }

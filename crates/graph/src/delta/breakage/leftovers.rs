@@ -12,8 +12,7 @@ use super::{
 use crate::{UseSite, Users, delta::version::owner_title, remainder::Subject};
 
 impl Inspection<'_> {
-    /// Gives the number of files that mention an old name and were not read.
-    pub(super) fn find_leftovers(&mut self) -> Result<usize> {
+    pub(super) fn find_leftovers(&mut self) -> Result<()> {
         let graph = self.graph;
         let mut reader = MentionReader::new(graph);
         let mut found: Vec<(Certainty, Cause, UseSite)> = Vec::new();
@@ -45,7 +44,8 @@ impl Inspection<'_> {
         for (certainty, cause, site) in found {
             self.findings.add(certainty, cause, site);
         }
-        Ok(reader.unread_count())
+        self.unread_files += reader.unread_count();
+        Ok(())
     }
 
     /// A symbol that has moved, or whose class has another of its name, can still be named so.

@@ -32,8 +32,8 @@ pub struct Breakage {
     pub possible: Vec<Finding>,
     /// The strings, templates, comments and documents that still have an old name.
     pub mentions: Vec<Finding>,
-    /// How many files that have an old name in their text were not looked at.
-    pub unread_mentions: usize,
+    /// How many files that may still have an old name were past a limit, and not looked at.
+    pub unread_files: usize,
     /// Changed files that were not checked, since the working tree has them otherwise.
     pub not_in_tree: Vec<RelPath>,
     /// Changed files that could be read only in part, before as after.
@@ -50,6 +50,7 @@ struct Inspection<'w> {
     earlier: &'w EarlierWorld<'w>,
     fates: Fates<'w>,
     findings: Findings,
+    unread_files: usize,
 }
 
 /// One file of the working tree, resolved in both worlds.
@@ -79,6 +80,7 @@ pub(super) fn find(
         earlier: &earlier,
         fates: Fates::of(pairs),
         findings: Findings::default(),
+        unread_files: 0,
     };
     let mut affected = inspection.affected_files(files)?;
     affected.extend(inspection.files_with_constructions(pairs)?);
@@ -102,11 +104,11 @@ pub(super) fn find(
     inspection.check_new_requirements(pairs)?;
     inspection.check_library_overrides()?;
     inspection.check_untyped_calls(pairs)?;
-    let unread_mentions = inspection.find_leftovers()?;
+    inspection.find_leftovers()?;
     now.check()?;
 
     let mut breakage = inspection.findings.sorted(graph)?;
-    breakage.unread_mentions = unread_mentions;
+    breakage.unread_files = inspection.unread_files;
     breakage.note_limits(files);
     Ok(breakage)
 }

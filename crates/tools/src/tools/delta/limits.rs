@@ -44,9 +44,9 @@ pub fn write_verdict(out: &mut Renderer, output: &Output) {
     if output.is_sparse {
         unchecked.push("files outside the sparse checkout".to_owned());
     }
-    if breakage.unread_mentions > 0 {
-        let files = counted(breakage.unread_mentions, "more file");
-        unchecked.push(format!("{files} with an old name in their text"));
+    if breakage.unread_files > 0 {
+        let files = counted(breakage.unread_files, "more file");
+        unchecked.push(format!("{files} that may have an old name"));
     }
     if !unchecked.is_empty() {
         out.writer
