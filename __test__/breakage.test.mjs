@@ -183,7 +183,7 @@ describe('Go, Java and Rust', () => {
       'use.go': 'package m\nfunc f() Store {\n\tvar s Store = New()\n\ts = New()\n\ttake(New())\n\ttake(s)\n\t_ = Box{s: New()}\n\treturn New()\n}\n',
     },
     { 'get.go': ['Get', 'Load'] },
-    { sure: ['use.go:3', 'use.go:4', 'use.go:5', 'use.go:7', 'use.go:8'], possible: ['disk.go:2', 'get.go:2'] },
+    { sure: ['make.go:2', 'use.go:3', 'use.go:4', 'use.go:5', 'use.go:7', 'use.go:8'], possible: ['disk.go:2', 'get.go:2'] },
   );
 
   const JAVA = {

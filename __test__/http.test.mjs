@@ -42,7 +42,7 @@ test('listens on loopback, and says so when its port is taken', () => {
 for (const era of ERAS) {
   test(`serves fresh answers to a client of the ${era} protocol`, async () => {
     const server = await connect(new URL('/mcp', address), { era });
-    assert.equal((await server.toolNames()).length, 10);
+    assert.equal((await server.toolNames()).length, 11);
     repo.write({ [`src/${era}.ts`]: "import { sign } from './tokens';\nsign('');\n" });
     assertHas((await server.call('cs_get_context', { symbol_name: 'sign' })).text, `src/${era}.ts:2`);
   });

@@ -224,9 +224,10 @@ class Api(JsonMixin, View): ...
   test('include calls on a module that is passed as a value', async () => {
     const files = {
       'handlers.py': 'def save(): ...\n',
-      'main.py': 'import handlers\ndef run(module):\n    module.save()\nrun(handlers)\n',
+      'runner.py': 'def run(module):\n    module.save()\n',
+      'main.py': 'import handlers\nfrom runner import run\nrun(handlers)\n',
     };
-    assertHas(list(await context(files, 'save'), 'possible'), 'main.py:3 run');
+    assertHas(list(await context(files, 'save'), 'possible'), 'runner.py:2 run');
   });
 
   test('include the calls of a function that another branch defines', async () => {

@@ -171,7 +171,7 @@ describe('unused symbols', () => {
         unused: ['dead'],
         entry: ['Shop', 'generateMetadata', 'crunch', 'plurals'],
         decorated: ['Root'],
-        implicit: ['undo', 'vFocus'],
+        implicit: ['undo'],
       },
     ));
 

@@ -128,11 +128,12 @@ impl Graph<'_> {
         // A package may export one thing from several of its modules.
         for (owner, owned) in others {
             match (&installed, packages.find(&owner, name.last())) {
-                (Installed::Declared(found), Installed::Declared(other)) => {
-                    if other[0] == found[0] {
-                        sites.extend(owned);
-                    }
+                (Installed::Declared(found), Installed::Declared(other))
+                    if other[0] == found[0] =>
+                {
+                    sites.extend(owned);
                 }
+                (Installed::Declared(_), Installed::Declared(_)) => {}
                 _ if is_same_package(&owner, &name.module) => possible.extend(owned),
                 _ => {}
             }

@@ -199,9 +199,9 @@ impl Counted {
 fn variant_key(symbol: &Symbol) -> i64 {
     let scope = liveness(symbol.language).variant_scope(&symbol.path);
     let family = symbol.language.family();
-    hash(&format!("{family:?} {scope}#{}", symbol.title()))
+    hash(format!("{family:?} {scope}#{}", symbol.title()))
 }
 
 fn member_key(symbol: &Symbol) -> i64 {
-    hash(&format!("{:?} {}", symbol.language.family(), symbol.name))
+    hash(format!("{:?} {}", symbol.language.family(), symbol.name))
 }

@@ -14,10 +14,11 @@ impl Extractor {
         if !template.contains('/') {
             return string;
         }
-        let mut values = match self.out.interface.expr(arguments) {
-            Expr::Tuple(items) => items.clone().into_iter().skip(1),
-            _ => Vec::new().into_iter().skip(0),
+        let items = match self.out.interface.expr(arguments) {
+            Expr::Tuple(items) => items.clone(),
+            _ => Vec::new(),
         };
+        let mut values = items.into_iter().skip(1);
         let mut parts = Vec::new();
         let mut rest = template;
         while let Some(brace) = rest.find(['{', '}']) {
