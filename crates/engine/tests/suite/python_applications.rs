@@ -61,7 +61,7 @@ fn a_request_leads_through_the_model_to_the_receivers_of_its_signal() {
 }
 
 #[test]
-fn the_export_gives_no_edge_of_a_rule_as_a_call() {
+fn the_export_gives_only_a_handler_as_the_call_of_a_rule() {
     let export = shop().export();
     let wired: Vec<_> = export
         .lines()
@@ -69,7 +69,8 @@ fn the_export_gives_no_edge_of_a_rule_as_a_call() {
         .collect();
     assert!(!wired.is_empty());
     for edge in wired {
-        assert!(edge.contains(r#""kind":"references""#), "{edge}");
+        let is_call = edge.contains(r#""kind":"calls""#);
+        assert_eq!(is_call, edge.contains(r#""rule":"route""#), "{edge}");
     }
 }
 

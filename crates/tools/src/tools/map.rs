@@ -24,7 +24,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_map",
-    description: "Stack, commands and tree; query ranks files. Or routes, unused code, import cycles.",
+    description: "Stack, commands and tree; query ranks files.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

@@ -20,7 +20,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_rename",
-    description: "Rename everywhere, as a patch to git apply.",
+    description: "Rename everywhere, as a git patch.",
     default_budget: Some(1000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

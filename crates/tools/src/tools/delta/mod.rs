@@ -26,8 +26,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_delta",
-    description: "What a git diff breaks and changes (default: uncommitted; a branch: base \
-                  `main...`), and tests to run.",
+    description: "What your diff breaks and changes, with tests. base: HEAD or main...",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

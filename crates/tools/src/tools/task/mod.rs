@@ -20,7 +20,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_task",
-    description: "Likely places for a bug report or feature, the best as source. Give its full text.",
+    description: "Likely places for a bug report or feature. Give its full text.",
     default_budget: Some(4000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),
