@@ -436,7 +436,7 @@ describe('Kotlin', () => {
   check('a function changes in imports, templates and Java', 'net', 'gross', {
     'a/Tax.kt': 'package a\n\nfun «net»(x: Int) = x\n',
     'b/Use.kt': 'package b\n\nimport a.«net»\n\nfun show() = "${«net»(1)}"\nfun all() = listOf(1).map(::«net»)\n',
-    'b/Old.java': 'package b;\nclass Old { int run() { return a.TaxKt.«net»(1); } }\n',
+    'b/Old.java': 'package b;\nimport a.TaxKt;\nclass Old { int run() { return TaxKt.«net»(1); } }\n',
   });
   check("a constructor's property changes in labels and templates", 'Item.price', 'cost', {
     'Item.kt': 'class Item(val «price»: Int) {\n  val twice = «price» * 2\n  fun show() = "$«price»"\n}\nfun tax(price: Int) = price\nfun run() = tax(price = Item(«price» = 1).«price»)\n',
@@ -476,6 +476,10 @@ describe('C', () => {
   check('a field changes in designators', 'box.size', 'extent', {
     'a.c': 'struct box { int «size»; };\nstruct bag { int size; };\nint f(struct bag *g) {\n  struct box b = { .«size» = 1 };\n  return b.«size» + g->size;\n}\n',
   });
+  check('a macro of a header changes in conditions and in other macros', 'LIMIT', 'MOST', {
+    'a.h': '#define «LIMIT» 4\n#define TWICE (2 * «LIMIT»)\n',
+    'a.c': '#include "a.h"\n#if «LIMIT» > 2\nint slots[«LIMIT»];\n#endif\n',
+  });
   refuses('a name that the linker has', 'one', 'two', { 'a.c': 'int one(void) { return 1; }\n', 'b.c': 'int two(void) { return 2; }\n' }, 'clash');
   refuses("a library's function", 'one', 'two', { 'a.c': 'int one(void);\nint f(void) { return one(); }\n' }, 'only declared');
 });
@@ -483,4 +487,13 @@ describe('C', () => {
 describe('languages whose uses cannot all be seen', () => {
   refuses('C++', 'one', 'two', { 'a.cpp': 'int one() { return 1; }\n' }, 'templates');
   refuses('Ruby', 'one', 'two', { 'a.rb': 'def one\nend\n' }, 'run time');
+});
+
+describe('notebooks', () => {
+  const notebook = (source) => JSON.stringify({ nbformat: 4, metadata: {}, cells: [{ cell_type: 'code', source }] });
+  check('a use in one is listed and left', 'load', 'read', {
+    'data.py': 'def «load»(): ...\n',
+    'a.ipynb': notebook('from data import load\nload()\n'),
+  }, 'possible, not renamed', 'a.ipynb');
+  refuses('a definition in one', 'load', 'read', { 'a.ipynb': notebook('def load(): ...\n') }, 'JSON');
 });

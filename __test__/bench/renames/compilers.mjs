@@ -1,5 +1,5 @@
 // Asks each language's compiler for the errors in a tree, as { file, line, message }.
-// tsc comes from node_modules. pyright, go, javac and cargo have to be on PATH.
+// tsc comes from node_modules. pyright, go, javac, cargo, gcc and dotnet have to be on PATH.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -57,6 +57,20 @@ export const COMPILERS = {
     // Raw diagnostics keep a message on one line, but give only the name of its file.
     const errors = matching(outcome, /^(\S+\.java):(\d+):\d+: compiler\.err\.(.*)/gm);
     return errors.map((error) => ({ ...error, file: files.find((file) => path.basename(file) === error.file) }));
+  },
+  c(root) {
+    const files = filesIn(root, '.c');
+    const options = ['-Werror=implicit-function-declaration', '-fno-diagnostics-show-caret'];
+    return matching(run(root, 'gcc', [...options, '-fsyntax-only', ...files], { LC_ALL: 'C' }), /^(\S+\.[ch]):(\d+):\d+: error: (.*)/gm);
+  },
+  csharp(root, scratch) {
+    // The compiler is called directly, since a build would fetch packages.
+    const [, version, sdks] = run(root, 'dotnet', ['--list-sdks']).stdout.trim().split('\n').at(-1).match(/^(\S+) \[(.*)\]/);
+    const pack = path.join(sdks, '../packs/Microsoft.NETCore.App.Ref');
+    const libraries = filesIn(pack, '.dll').filter((file) => file.includes('/ref/')).map((file) => `-r:${path.join(pack, file)}`);
+    const options = ['-nologo', '-t:library', '-unsafe', '-warn:0', `-out:${path.join(scratch, 'out.dll')}`];
+    const outcome = run(root, 'dotnet', [path.join(sdks, version, 'Roslyn/bincore/csc.dll'), ...options, ...libraries, ...filesIn(root, '.cs')]);
+    return matching(outcome, /^(\S+\.cs)\((\d+),\d+\): error (.*)/gm);
   },
   rust(root, scratch) {
     const args = ['check', '--quiet', '--lib', '--tests', '--keep-going', '--message-format=short'];

@@ -5,7 +5,7 @@ const SYMBOLS_PER_COMPILE = 10;
 const BUDGET = 20000;
 const SECTION = /^(broken|possibly broken|old names in text) \(/;
 // Where a message has no quotes around a name, it has no everyday words to mistake for one either.
-const QUOTES = { typescript: `['".]`, python: '"', rust: '[`:]', go: '\\b', java: '\\b' };
+const QUOTES = { typescript: `['".]`, python: '"', rust: '[`:]', go: '\\b', java: '\\b', c: "'", csharp: "['.<(]" };
 
 // With a class missing, javac takes it for any type, and lists its overloads at calls that have nothing to do with it.
 const FOLLOW_ON_ERROR = /^(ref\.ambiguous|name\.clash)/;

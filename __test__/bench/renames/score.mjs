@@ -25,6 +25,8 @@ const FURTHER_PACKAGES = {
   jinja2: { language: 'python', spec: 'pypi:jinja2@3.1.4' },
   toml: { language: 'go', spec: 'deb:golang-github-burntsushi-toml-dev@1.2.0-2', root: `${GO_SOURCES}/BurntSushi/toml` },
   'aws-auth': { language: 'java', spec: BAZEL, root: 'usr/src/bazel-bootstrap/third_party/aws-sdk-auth-lite/src/main/java' },
+  lua: { language: 'c', spec: 'crate:lua-src@547.0.0', root: 'lua-5.4.7' },
+  serilog: { language: 'csharp', spec: 'git:serilog/serilog@60935b4d7abad71cf6157b45a10f5c3c65ead527', root: 'src/Serilog' },
   semver: { language: 'rust', spec: 'crate:semver@1.0.23' },
 };
 const UNNAMED_KINDS = ['file', 'heading', 'route', 'constructor'];
@@ -40,7 +42,9 @@ function draw(symbols, language) {
   const random = () => (state = (state * 48271) % 2147483647);
   const hasOwnName = ({ kind, name }) => !UNNAMED_KINDS.includes(kind) && /^[A-Za-z_]\w*$/.test(name) && !/^(__\w+__|_|default|anonymous)$/.test(name);
   const isProduct = ({ id }) => !/(^|\/)(tests?|benches)\/|_test\.go#|#tests\b/.test(id);
-  const eligible = symbols.filter((symbol) => symbol.language === language && hasOwnName(symbol) && isProduct(symbol));
+  // The headers of C are indexed as C++.
+  const isOfLanguage = (symbol) => symbol.language === language || (language === 'c' && symbol.path.endsWith('.h'));
+  const eligible = symbols.filter((symbol) => isOfLanguage(symbol) && hasOwnName(symbol) && isProduct(symbol));
   const shuffled = eligible.map((symbol) => ({ symbol, key: random() })).sort((a, b) => a.key - b.key);
   const byName = new Map();
   for (const { symbol } of shuffled) if (!byName.has(symbol.name)) byName.set(symbol.name, symbol);

@@ -12,8 +12,8 @@ pub trait Conventions: Liveness + Loading {
         None
     }
 
-    /// Why no rename of this symbol could be trusted.
-    fn rename_limit(&self, _symbol: &Symbol) -> Option<&'static str> {
+    /// Why no rename of this symbol could be trusted, given the text of its file.
+    fn rename_limit(&self, _symbol: &Symbol, _text: &str) -> Option<&'static str> {
         None
     }
 
@@ -145,8 +145,8 @@ pub fn is_structural(symbol: &Symbol) -> bool {
     of(symbol.language).is_structural(symbol)
 }
 
-pub fn rename_limit(symbol: &Symbol) -> Option<&'static str> {
-    of(symbol.language).rename_limit(symbol)
+pub fn rename_limit(symbol: &Symbol, text: &str) -> Option<&'static str> {
+    of(symbol.language).rename_limit(symbol, text)
 }
 
 pub fn has_exact_grammar(language: Language) -> bool {

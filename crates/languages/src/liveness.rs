@@ -31,6 +31,12 @@ pub trait Liveness: Sync {
         false
     }
 
+    /// Whether the text before a definition's name, from the line above it, may register it in a
+    /// way that its facts do not show.
+    fn is_registered_by(&self, _head: &str) -> bool {
+        false
+    }
+
     /// Whether a method may fit a library's interface that its type never names.
     fn may_fit_library(&self, _method: &Symbol) -> bool {
         false

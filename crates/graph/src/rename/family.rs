@@ -35,7 +35,12 @@ impl<'g> Family<'g> {
         if matches!(symbol.kind, Kind::File | Kind::Heading | Kind::Route) {
             return Ok(Err(Obstacle::NotAName));
         }
-        if let Some(reason) = sliver_languages::rename_limit(symbol) {
+        if sliver_languages::is_notebook(&symbol.path) {
+            let reason = "a notebook is saved as JSON, which a patch of its cells would not fit";
+            return Ok(Err(Obstacle::Unsafe { reason }));
+        }
+        let source = graph.source(symbol.id.file())?;
+        if let Some(reason) = sliver_languages::rename_limit(symbol, &source.text) {
             return Ok(Err(Obstacle::Unsafe { reason }));
         }
         let Some(naming) = sliver_languages::naming(symbol.language) else {

@@ -50,6 +50,9 @@ impl<'f> TopLevel<'f> {
 
     /// The lines that bind the old name to something else, as an import with a fallback does.
     pub fn rival_lines(&self, family: &Family) -> Vec<u32> {
+        if family.naming.keeps_spaces_apart() {
+            return Vec::new();
+        }
         let left = self.file.words.iter().filter(|word| word.edit.is_none());
         let names_other = |word: &&Word| {
             self.binds(word.end)

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sliver_languages::liveness;
-use sliver_model::{FileId, Language, Result, Symbol};
+use sliver_model::{FileId, Language, Lines, Result, Symbol};
 
 use crate::{Graph, read_indexed};
 
@@ -66,6 +66,15 @@ impl<'g> MentionSearch<'g> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether something that is written before its name may hand it to the runtime.
+    pub fn may_be_registered(&self, symbol: &Symbol) -> Result<bool> {
+        let source = self.graph.source(symbol.id.file())?;
+        let above = symbol.lines.first.saturating_sub(1).max(1);
+        let text = source.slice(Lines::new(above, symbol.lines.last));
+        let head = text.split(&symbol.name).next().unwrap_or_default();
+        Ok(liveness(symbol.language).is_registered_by(head))
     }
 
     fn is_part_in(&mut self, part: &str, language: Language) -> Result<bool> {

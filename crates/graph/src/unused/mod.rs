@@ -143,7 +143,9 @@ fn unused_in(
         if search.is_mentioned(symbol, export_line)? {
             continue;
         }
-        if exemption.is_none() && search.may_be_built(symbol)? {
+        if exemption.is_none()
+            && (search.may_be_built(symbol)? || search.may_be_registered(symbol)?)
+        {
             exemption = Some(Exemption::Implicit);
         }
         found.push(UnusedSymbol {

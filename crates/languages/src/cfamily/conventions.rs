@@ -1,6 +1,6 @@
 //! The tests of C and C++, and which uses of a name can be ruled out.
 
-use sliver_model::{Def, Language, Signature, Symbol, paths};
+use sliver_model::{Def, Kind, Language, Signature, Symbol, paths, pattern};
 
 use super::Dialect;
 use crate::{conventions::Conventions, naming::Naming, roles::TestNaming};
@@ -15,15 +15,21 @@ impl Conventions for Dialect {
         Some(&Dialect::C)
     }
 
-    fn rename_limit(&self, _symbol: &Symbol) -> Option<&'static str> {
-        (*self == Self::Cpp).then_some(
+    /// Every header is read as C++, so one of C is told by the words that it lacks.
+    fn rename_limit(&self, symbol: &Symbol, text: &str) -> Option<&'static str> {
+        let cpp_words = pattern!(r"(?m)^\s*(template\s*<|(class|namespace) \w+\s*[:{\n]|virtual )");
+        let is_c_header = paths::extension(&symbol.path) == "h"
+            && symbol.kind != Kind::Method
+            && !cpp_words.is_match(text);
+        (*self == Self::Cpp && !is_c_header).then_some(
             "in C++, templates and macros use names in ways that the index cannot follow",
         )
     }
 
     /// In C++ the defaults stand in a declaration, and in C `()` says nothing of the parameters.
     fn checks_arguments(&self, _language: Language, function: &Def) -> bool {
-        *self == Self::C && !function.signature.contains("()")
+        let has_all_defaults = *self == Self::C || function.is_declaration && !function.is_member;
+        has_all_defaults && !function.signature.contains("()")
     }
 
     fn inherits_defaults(&self) -> bool {

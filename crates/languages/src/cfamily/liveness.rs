@@ -16,17 +16,18 @@ impl Liveness for Dialect {
     /// library's template and a header that tests a macro.
     fn is_used_by_convention(&self, declared: &Declared) -> bool {
         let symbol = declared.symbol;
-        let (head, _) = symbol
-            .signature
-            .split_once(&symbol.name)
-            .unwrap_or_default();
-        let mut words = head.split(|c: char| !c.is_alphanumeric() && c != '_');
-        // An attribute can make it run at start-up, and a macro can hide one.
-        let may_have_attribute = words.any(is_macro_like) || head.contains("[[");
         symbol.kind != Kind::Function
             || !has_modifier(symbol, "static")
             || !SOURCE_EXTENSIONS.contains(&paths::extension(&symbol.path))
-            || may_have_attribute
+    }
+
+    /// An attribute can make a function run at start-up, and a macro can hide one.
+    fn is_registered_by(&self, head: &str) -> bool {
+        let own = head.rsplit(['}', ';']).next().unwrap_or_default();
+        let code = own.lines().filter(|line| !line.starts_with('#'));
+        let mut words =
+            code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        words.any(is_macro_like) || own.contains("[[")
     }
 
     /// A macro pastes names together with `##`.

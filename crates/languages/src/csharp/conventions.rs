@@ -31,7 +31,7 @@ impl Conventions for CSharp {
         Some(&CSharp)
     }
 
-    fn rename_limit(&self, symbol: &Symbol) -> Option<&'static str> {
+    fn rename_limit(&self, symbol: &Symbol, _text: &str) -> Option<&'static str> {
         (symbol.kind == Kind::Module)
             .then_some("a namespace is spread over files, projects and generated code")
     }

@@ -47,7 +47,7 @@ impl Conventions for Kotlin {
         Some(&Kotlin)
     }
 
-    fn rename_limit(&self, symbol: &Symbol) -> Option<&'static str> {
+    fn rename_limit(&self, symbol: &Symbol, _text: &str) -> Option<&'static str> {
         has_modifier(symbol, "operator").then_some("Kotlin calls an operator by this name")
     }
 

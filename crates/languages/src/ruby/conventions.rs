@@ -32,7 +32,7 @@ const IMPLICIT_NAMES: &[&str] = &[
 ];
 
 impl Conventions for Ruby {
-    fn rename_limit(&self, _symbol: &Symbol) -> Option<&'static str> {
+    fn rename_limit(&self, _symbol: &Symbol, _text: &str) -> Option<&'static str> {
         Some(
             "in Ruby, most receivers have no known type and names are made at run time, so a patch would miss uses",
         )

@@ -59,8 +59,13 @@ pub(super) fn judge(family: &Family, file: &mut SearchedFile) -> Result<()> {
     for word in &file.words {
         verdicts.push(judge.verdict(word)?);
     }
+    // A notebook's text is not what is saved, so no patch can be made from it.
+    let is_editable = !sliver_languages::is_notebook(&file.file.path);
     for (word, (edit, doubt)) in file.words.iter_mut().zip(verdicts) {
-        (word.edit, word.doubt) = (edit, doubt);
+        (word.edit, word.doubt) = match edit {
+            Some(_) if !is_editable => (None, Some(Doubt::Possible)),
+            _ => (edit, doubt),
+        };
     }
     file.align_followers();
     Ok(())
