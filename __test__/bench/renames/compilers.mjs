@@ -12,6 +12,7 @@ const JARS = {
   'deb:libjsr305-java@0.1~+svn49-11': 'jsr305.jar',
   'deb:liberror-prone-java@2.18.0-1': 'error_prone_annotations.jar',
 };
+const IMPLICIT_USINGS = ['System', 'System.Collections.Generic', 'System.IO', 'System.Linq', 'System.Threading', 'System.Threading.Tasks'];
 
 function run(cwd, command, args, env) {
   const outcome = spawnSync(command, args, { cwd, env: { ...process.env, ...env }, encoding: 'utf8', maxBuffer: 1 << 28 });
@@ -68,8 +69,10 @@ export const COMPILERS = {
     const [, version, sdks] = run(root, 'dotnet', ['--list-sdks']).stdout.trim().split('\n').at(-1).match(/^(\S+) \[(.*)\]/);
     const pack = path.join(sdks, '../packs/Microsoft.NETCore.App.Ref');
     const libraries = filesIn(pack, '.dll').filter((file) => file.includes('/ref/')).map((file) => `-r:${path.join(pack, file)}`);
+    const usings = path.join(scratch, 'usings.cs');
+    fs.writeFileSync(usings, IMPLICIT_USINGS.map((name) => `global using ${name};\n`).join(''));
     const options = ['-nologo', '-t:library', '-unsafe', '-warn:0', `-out:${path.join(scratch, 'out.dll')}`];
-    const outcome = run(root, 'dotnet', [path.join(sdks, version, 'Roslyn/bincore/csc.dll'), ...options, ...libraries, ...filesIn(root, '.cs')]);
+    const outcome = run(root, 'dotnet', [path.join(sdks, version, 'Roslyn/bincore/csc.dll'), ...options, ...libraries, usings, ...filesIn(root, '.cs')]);
     return matching(outcome, /^(\S+\.cs)\((\d+),\d+\): error (.*)/gm);
   },
   rust(root, scratch) {
