@@ -13,6 +13,8 @@ const JARS = {
   'deb:liberror-prone-java@2.18.0-1': 'error_prone_annotations.jar',
 };
 const IMPLICIT_USINGS = ['System', 'System.Collections.Generic', 'System.IO', 'System.Linq', 'System.Threading', 'System.Threading.Tasks'];
+// .NET 8 lacks it, and after an error in a declaration no body is checked.
+const MISSING_ATTRIBUTE = 'class OverloadResolutionPriorityAttribute(int priority) : Attribute;';
 
 function run(cwd, command, args, env) {
   const outcome = spawnSync(command, args, { cwd, env: { ...process.env, ...env }, encoding: 'utf8', maxBuffer: 1 << 28 });
@@ -70,8 +72,8 @@ export const COMPILERS = {
     const pack = path.join(sdks, '../packs/Microsoft.NETCore.App.Ref');
     const libraries = filesIn(pack, '.dll').filter((file) => file.includes('/ref/')).map((file) => `-r:${path.join(pack, file)}`);
     const usings = path.join(scratch, 'usings.cs');
-    fs.writeFileSync(usings, IMPLICIT_USINGS.map((name) => `global using ${name};\n`).join(''));
-    const options = ['-nologo', '-t:library', '-unsafe', '-warn:0', `-out:${path.join(scratch, 'out.dll')}`];
+    fs.writeFileSync(usings, IMPLICIT_USINGS.map((name) => `global using ${name};\n`).join('') + MISSING_ATTRIBUTE);
+    const options = ['-nologo', '-langversion:preview', '-t:library', '-unsafe', '-warn:0', `-out:${path.join(scratch, 'out.dll')}`];
     const outcome = run(root, 'dotnet', [path.join(sdks, version, 'Roslyn/bincore/csc.dll'), ...options, ...libraries, usings, ...filesIn(root, '.cs')]);
     return matching(outcome, /^(\S+\.cs)\((\d+),\d+\): error (.*)/gm);
   },

@@ -200,7 +200,7 @@ fn is_string(node: Node) -> bool {
     // A keyword's kind is its own text, as with TypeScript's type `string`.
     kind.contains("string") && kind != node.text()
         || is_among(
-            "char_literal character_literal jsx_text regex_pattern rune_literal",
+            "char_literal character character_literal jsx_text regex_pattern rune_literal",
             kind,
         )
 }
