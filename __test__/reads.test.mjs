@@ -21,7 +21,7 @@ const repo = new Repo({
   'licensed.go': `${LICENCE}\npackage licensed\n\nfunc Open() {}\n`,
   'api.py': "import os\n\n@router.get(\n    '/orders')\ndef orders():\n    return hidden\n",
   'Api.cs': 'class Api {\n  [HttpGet("items")]\n  public void Items() { Hidden(); }\n  void Save(int a) { One(); }\n  void Save(string a) { Two(); }\n}\n',
-  'story.rb': 'class Story < Record\n  # Votes.\n  has_many :votes,\n    dependent: :destroy\n  def score\n    hidden\n  end\nend\n',
+  'story.rb': 'class Story < Record\n  # Votes.\n  validates :votes,\n    presence: true\n  def score\n    hidden\n  end\nend\n',
   'models.py': "class Rack(Model):\n    site = ForeignKey(\n        to='Site',\n        on_delete=hidden,\n    )\n",
   'Directives.cs': `class Directives {\n#nullable enable\n  void Other() {\n${repeat(9, (n) => `    Unrelated(${n});\n`)}  }\n#nullable disable\n  void Wanted() {\n${repeat(200, (n) => `    Step(${n});\n`)}  }\n}\n`,
   'free.ts': 'export function mutate() {}\nexport function taken() {}\n',
@@ -141,7 +141,7 @@ describe('a skeleton', () => {
     ['api.py', /@router\.get\( ?'\/orders'\) def orders/],
     ['Api.cs', '[HttpGet("items")]'],
     ['models.py', "site = ForeignKey(to='Site'"],
-    ['story.rb', ' 3-4 has_many :votes, dependent: :destroy'],
+    ['story.rb', ' 3-4 validates :votes, presence: true'],
   ]) {
     test(`of ${target} keeps its decorations and declarations`, async () => {
       const { text } = await read(target, { level: 'skeleton' });

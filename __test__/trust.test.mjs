@@ -423,3 +423,12 @@ test('many callers in tests are counted by file, and their lines are at an offse
   assertHas(text, "callers (9); the tests' lines are at offset=1", 'a.py:3 main: run()', 'tests/test_a.py ×8');
   assertHas(await context(files, 'run', { offset: 1 }), '10 test_often: run()');
 });
+
+test('a call of a Ruby alias or setter on an unknown receiver is a possible use', async () => {
+  const repo = new Repo({
+    'cart.rb': 'class Cart\n  attr_accessor :coupon\n  def translate; end\n  alias tr8 translate\nend\n',
+    'main.rb': 'def run(given)\n  given.tr8\n  given.coupon = 1\nend\n',
+  });
+  assertHas(await repo.text('cs_get_context', { symbol_name: 'Cart.translate' }), 'possible', 'given.tr8');
+  assertHas(await repo.text('cs_get_context', { symbol_name: 'Cart.coupon' }), 'possible', 'given.coupon = 1');
+});

@@ -61,6 +61,7 @@ pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use notebook::{is_notebook, shown_text};
 pub use roles::{is_boilerplate, is_document, role, tested_name};
 use sliver_model::{Error, Facts, FileId, Interface, Language, RelPath};
+pub use sliver_resolve::global_key::other_names;
 use sliver_resolve::{Unit, imported_libraries};
 pub use sliver_syntax::{Statement, Statements};
 pub use statements::statements;

@@ -4,7 +4,7 @@
 //! path of a type, such as `::Shop::Cart`, then a mark and a name. The path of the top level is
 //! empty, and one that starts with `$` stands for a set of members that no type holds.
 
-use sliver_model::paths;
+use sliver_model::{DefId, Expr, Interface, paths};
 
 use crate::{Package, ProvidedName, Side, Unit};
 
@@ -61,6 +61,21 @@ pub fn provided_names(unit: &Unit) -> Vec<ProvidedName> {
             if stem.eq_ignore_ascii_case(name) {
                 names.push(provided(&home_of(&field.name)));
             }
+        }
+    }
+    names
+}
+
+/// The names besides its own under which a file lists a method: its aliases, or a field's setter.
+pub fn other_names(interface: &Interface, def: DefId) -> Vec<&str> {
+    let mut names = Vec::new();
+    for field in &interface.globals.fields {
+        if *interface.expr(field.value) == Expr::Def(def)
+            && let Some(name) = split(&field.name).1.strip_prefix(['#', '.'])
+            && name != interface.def(def).name
+            && !names.contains(&name)
+        {
+            names.push(name);
         }
     }
     names

@@ -1,5 +1,7 @@
 //! Finds the sites that may mean a symbol, and ranks them.
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{
     EdgeKind, Family, FileId, RelPath, Result, Role, Unresolved, UnresolvedSite, paths,
@@ -11,7 +13,7 @@ use super::{
     sieve::{LeftOut, Objection, Sieve},
     vicinity::Distance,
 };
-use crate::{Graph, UseSite, Users, sole_definition::Namesakes};
+use crate::{Graph, UseSite, Users, snapshot::Definition, sole_definition::Namesakes};
 
 /// The sites that may mean a symbol, in no order yet.
 pub(super) struct Possible<'g> {
@@ -34,7 +36,7 @@ struct Rank<'g> {
 impl<'g> Possible<'g> {
     /// Gives `None` if no site is in doubt, which is the usual case and costs little.
     pub fn find(graph: &'g Graph, subject: &'g Subject, sure: &Users) -> Result<Option<Self>> {
-        let named = graph.unresolved_named(subject.name())?;
+        let named = named_sites(graph, subject)?;
         let open = open_sites(graph, subject, sure, &named)?;
         let mut sites = unlisted_lookalikes(graph, subject, sure)?;
         if open.is_empty() && sites.is_empty() {
@@ -62,7 +64,7 @@ impl<'g> Possible<'g> {
 
     /// Whether [`Self::find`] would give any site. It stops at the first.
     pub fn exists(graph: &Graph, subject: &Subject, sure: &Users) -> Result<bool> {
-        let named = graph.unresolved_named(subject.name())?;
+        let named = named_sites(graph, subject)?;
         let open = open_sites(graph, subject, sure, &named)?;
         if !open.is_empty() {
             let sieve = Sieve::new(graph, subject, sure, &open)?;
@@ -136,6 +138,23 @@ fn mark_those_without_other_meaning(
         site.has_no_other_meaning = namesakes.sole_for(site.file)? == Some(subject.symbol.id);
     }
     Ok(())
+}
+
+/// The unresolved sites of the subject's name, and of its aliases.
+fn named_sites(graph: &Graph, subject: &Subject) -> Result<Rc<[UnresolvedSite]>> {
+    let own = graph.unresolved_named(subject.name())?;
+    let symbol = &subject.symbol;
+    if !subject.is_current() || !sliver_languages::redefines_methods(symbol.language) {
+        return Ok(own);
+    }
+    let Some(Definition { interface, id }) = graph.definition(symbol)? else {
+        return Ok(own);
+    };
+    let mut sites = own.to_vec();
+    for alias in sliver_languages::other_names(&interface, id) {
+        sites.extend_from_slice(&graph.unresolved_named(alias)?);
+    }
+    Ok(sites.into())
 }
 
 /// Those of the `named` sites that are in doubt, on lines that are not listed as sure.
