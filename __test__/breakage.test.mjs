@@ -72,6 +72,24 @@ describe('TypeScript', () => {
     'fare.ts': 'function baseFare() {}\nexport default baseFare;\n',
     'trip.ts': "import baseFare from './fare';\nbaseFare();\n",
   }, { 'fare.ts': ['function baseFare', 'function zoneFare'] }, { sure: ['fare.ts:2'] });
+  check('an edited call', FARE, { 'trip.ts': ['baseFare(1)', 'baseFare()'] }, { sure: ['trip.ts:3'] });
+  check('a misspelt member', { 'a.ts': 'class Bus { stop() {} }\nnew Bus().stop();\n' }, { 'a.ts': [').stop', ').sotp'] }, { possible: ['a.ts:2'] });
+  check('a well-known name without its import', { 'a.ts': "import { useState } from 'react';\nuseState(0);\n" }, { 'a.ts': [/import.*/g, ''] }, {
+    possible: ['a.ts:2'],
+  });
+  check('a default export that is gone', {
+    'db.ts': 'const db = { size: 1 };\nexport default db;\n',
+    'use.ts': "import db from './db';\ndb.size;\n",
+  }, { 'db.ts': ['export default db', 'export { db }'] }, { possible: ['use.ts:1'] });
+  check('exports in a form that is not understood', {
+    'a.js': 'function send() {}\nmodule.exports = { send };\n',
+    'b.js': "const { send } = require('./a');\n",
+  }, { 'a.js': ['module.exports = { send }', 'Object.assign(module.exports, { send })'] }, { possible: ['b.js:1'] });
+  check('a renamed folder, with its imports', { 'util/a.ts': 'export const one = 1;\n', 'b.ts': "import { one } from './util/a';\n" }, {
+    'util/a.ts': null,
+    'tools/a.ts': 'export const one = 1;\n',
+    'b.ts': ['util', 'tools'],
+  }, { says: ['1 change', 'new name on 1 other line'] });
   check('a name that is no longer exported', FARE, { 'fare.ts': ['export function', 'function'] }, {
     sure: ['index.ts:1', 'trip.ts:1', 'trip.ts:3'],
   });
@@ -126,9 +144,10 @@ describe('Python', () => {
     mentions: ['tests/test_jobs.py:2'],
     says: [/^broken.*\n app\/store.py has moved to app\/storage.py\n( {2}.*\n)+old names/, '1 change'],
   });
+  check('a function that its module never had', APP, { 'app/views.py': ['store.create', 'store.craete'] }, { possible: ['app/views.py:3'] });
   check('a renamed keyword', APP, { 'app/store.py': ['owner', 'holder'] }, { sure: ['app/views.py:3'] });
   check('a module that is no longer imported', { 'a.py': 'import os\ndef here():\n    return os.getcwd()\n' }, { 'a.py': ['import os', ''] }, {
-    possible: ['a.py:3'],
+    sure: ['a.py:3'],
   });
 
   const ORDERS = {

@@ -416,3 +416,12 @@ test('the Node API and the command line give the path, and the policy can deny t
   repo.configure({ tools: { deny: ['cs_rename'] } });
   assert.equal(repo.run(['tool', 'cs_rename', JSON.stringify(args)]).status, 3);
 });
+
+test('a getter that a template may call by its property is not vouched for', async () => {
+  const repo = new Repo({
+    'Owner.java': 'class Owner {\n  public String getPhone() { return ""; }\n}\n',
+    'templates/owner.html': '<td th:text="${owner.phone}"></td>\n',
+  });
+  const text = await repo.text('cs_rename', { symbol_name: 'getPhone', to: 'getMobile' });
+  assertHas(text, 'templates may call it as `phone`: templates/owner.html');
+});

@@ -64,6 +64,11 @@ pub trait Naming: Sync {
     /// Whether members of one name in a type and its supertype are one thing, even with no override.
     fn shares_with_supertypes(&self, member: &Def) -> bool;
 
+    /// The other name by which templates call a method, as `owner.phone` does `getPhone`.
+    fn property_behind(&self, _method: &str) -> Option<String> {
+        None
+    }
+
     fn allows_dollars(&self) -> bool {
         false
     }

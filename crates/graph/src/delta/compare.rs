@@ -30,7 +30,7 @@ pub(super) fn changes(pairs: &[Pair]) -> Vec<Change> {
             change.kind,
             ChangeKind::Renamed { .. } | ChangeKind::Moved { .. }
         ) {
-            change.lines_following = renames.lines_following(pair) - own_lines;
+            change.lines_following = renames.take_lines_following(pair).saturating_sub(own_lines);
         }
         changes.push(change);
     }

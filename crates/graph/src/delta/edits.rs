@@ -124,6 +124,14 @@ impl<'v> Renames<'v> {
         count.copied().unwrap_or(0)
     }
 
+    /// Like [`Self::lines_following`], but the lines are given only to the first of the symbols or
+    /// files that share a new name.
+    pub fn take_lines_following(&mut self, pair: &Pair) -> usize {
+        let count =
+            replaced_word(pair).and_then(|(old, new)| self.followers.get_mut(old)?.get_mut(new));
+        count.map_or(0, std::mem::take)
+    }
+
     pub fn differ_otherwise(&self, old: &str, new: &str) -> bool {
         self.replacements(old, new).is_none()
     }
@@ -160,12 +168,18 @@ impl<'v> Renames<'v> {
 }
 
 fn replaced_word<'v>(pair: &Pair<'v>) -> Option<(&'v str, &'v str)> {
-    let word = |version: &'v Version| match version.symbol.id.is_file() {
-        true => paths::module_name(&version.symbol.path),
-        false => version.symbol.name.as_str(),
-    };
-    let (old, new) = (word(pair.old?.version), word(pair.new?.version));
-    (old != new).then_some((old, new))
+    let (old, new) = (&pair.old?.version.symbol, &pair.new?.version.symbol);
+    if !old.id.is_file() {
+        return (old.name != new.name).then_some((&old.name, &new.name));
+    }
+    let (old_name, new_name) = (paths::module_name(&old.path), paths::module_name(&new.path));
+    if old_name != new_name {
+        return Some((old_name, new_name));
+    }
+    // Its folder may have been renamed.
+    let old_folders = paths::parent(paths::module_path(&old.path)).rsplit('/');
+    let new_folders = paths::parent(paths::module_path(&new.path)).rsplit('/');
+    old_folders.zip(new_folders).find(|(old, new)| old != new)
 }
 
 /// Whole words, and each other character by itself.

@@ -10,6 +10,11 @@ const MAX_PROBLEM_FILES_READ: usize = 12;
 
 #[derive(PartialEq)]
 pub enum Caveat {
+    /// It is an accessor, and these templates have the name of its property.
+    AsProperty {
+        property: String,
+        templates: Vec<FileId>,
+    },
     /// Its language is indexed by name only, so a use may be bound to a namesake.
     NameLevel,
     /// It is a route, and a request is seen only if its URL or name is written out.

@@ -15,7 +15,9 @@ mod trial_world;
 use family::Family;
 pub use obstacles::Obstacle;
 use searched::{Doubt, SearchedFile};
-use sliver_model::{Confidence, EdgeKind, FileId, Kind, Lines, Result, Symbol, SymbolId, paths};
+use sliver_model::{
+    Confidence, EdgeKind, FileId, Kind, Language, Lines, Result, Symbol, SymbolId, paths,
+};
 use sliver_workspace::FileChange;
 
 use crate::{Caveat, Graph, UseSite, remainder::Subject, world::IndexWorld};
@@ -122,6 +124,21 @@ impl Graph<'_> {
         let mut kept = Vec::new();
         if family.may_serve_library {
             kept.push(Caveat::LibraryBase);
+        }
+        if let Some(property) = family.naming.property_behind(&symbol.name) {
+            let mut templates = Vec::new();
+            for mentions in self.store.mentions(&property)? {
+                let language = self.file(mentions.file)?.language;
+                if language.is_text() && language != Language::Text {
+                    templates.push(mentions.file);
+                }
+            }
+            if !templates.is_empty() {
+                kept.push(Caveat::AsProperty {
+                    property,
+                    templates,
+                });
+            }
         }
         let subject = Subject::current(self, symbol)?;
         for caveat in self.caveats(&subject, &self.users(symbol)?)? {

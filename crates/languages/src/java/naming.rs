@@ -48,6 +48,15 @@ impl Naming for Java {
         member.kind == Kind::Method
     }
 
+    fn property_behind(&self, method: &str) -> Option<String> {
+        let mut prefixes = ["get", "set", "is"].into_iter();
+        let mut letters = prefixes
+            .find_map(|prefix| method.strip_prefix(prefix))?
+            .chars();
+        let first = letters.next().filter(|letter| letter.is_uppercase())?;
+        Some(first.to_lowercase().chain(letters).collect())
+    }
+
     fn allows_dollars(&self) -> bool {
         true
     }

@@ -128,6 +128,14 @@ pub fn caveat(graph: &Graph, caveat: &Caveat) -> Result<String> {
         Caveat::ModuleAsValue => "its module is used as a value, so it may be used unnamed",
         Caveat::Decorated => "its decorator may register it",
         Caveat::NotSearched => "text was not searched for its name",
+        Caveat::AsProperty {
+            property,
+            templates,
+        } => {
+            let first = [&graph.file(templates[0])?.path];
+            let files = first_of(&first, templates.len());
+            return Ok(format!("templates may call it as `{property}`: {files}"));
+        }
         Caveat::Unseen(files) => {
             let first = [&graph.file(files[0])?.path];
             return Ok(format!(

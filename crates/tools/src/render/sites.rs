@@ -263,12 +263,16 @@ fn line_and_user(graph: &Graph, site: &UseSite) -> Result<String> {
     Ok(text + &routes::via(graph.rule_at(site)?))
 }
 
-/// Sites for a list on one line: `src/auth.ts:14 AuthService.login`.
+/// Sites for a list on one line: `src/auth.ts:14 AuthService.login`. Those after a file's first
+/// have no path.
 pub fn places(graph: &Graph, sites: &[UseSite]) -> Result<Vec<String>> {
     let mut places = Vec::new();
-    for site in sites {
-        let path = &graph.file(site.file)?.path;
-        places.push(format!("{path}:{}", line_and_user(graph, site)?));
+    for group in by_file(sites) {
+        let path = &graph.file(group[0].file)?.path;
+        places.push(format!("{path}:{}", line_and_user(graph, &group[0])?));
+        for site in &group[1..] {
+            places.push(line_and_user(graph, site)?);
+        }
     }
     Ok(places)
 }

@@ -68,7 +68,13 @@ fn row(command: &TestCommand) -> String {
         .targets
         .iter()
         .map(|target| target.replace(char::is_control, "?"));
-    let targets = targets.collect::<Vec<_>>().join(" ");
+    let mut targets: Vec<_> = targets.collect();
+    if command.line.is_some() && targets.len() > LIKELY_FILES + 1 {
+        // The command has them all, and their paths would double its length.
+        let rest = targets.split_off(LIKELY_FILES).len();
+        targets.push(format!("+{rest}"));
+    }
+    let targets = targets.join(" ");
     match &command.line {
         Some(line) if targets.is_empty() => format!("  {line}"),
         Some(line) => format!("  {line} # {targets}"),

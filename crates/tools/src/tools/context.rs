@@ -24,7 +24,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_get_context",
-    description: "A symbol's definition, uses and dependencies.",
+    description: "A symbol, its uses and dependencies.",
     default_budget: Some(2000),
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

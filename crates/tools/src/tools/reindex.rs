@@ -14,7 +14,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_index_repo",
-    description: "Recheck files; rarely needed.",
+    description: "Reindex; rarely needed.",
     default_budget: None,
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

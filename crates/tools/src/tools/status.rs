@@ -17,7 +17,7 @@ use crate::{
 
 pub const TOOL: Tool = Tool {
     name: "cs_index_status",
-    description: "Index counts and skipped files.",
+    description: "Counts and skipped files.",
     default_budget: None,
     effects: Effects::ReadOnly,
     arguments: Arguments::of::<Args>(),

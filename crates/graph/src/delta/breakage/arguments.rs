@@ -22,10 +22,13 @@ impl Inspection<'_> {
     pub(super) fn check_arguments(&mut self, file: &Inspected) -> Result<()> {
         // What did not seem to fit before is more likely misread than broken.
         let mut never_fitted = FxHashSet::default();
+        let mut fitted = FxHashSet::default();
         for reading in file.former.iter().flat_map(|former| &former.sites) {
-            if fits(reading) == Some(false) {
-                never_fitted.insert(&reading.name);
-            }
+            match fits(reading) {
+                Some(true) => fitted.insert(&reading.name),
+                Some(false) => never_fitted.insert(&reading.name),
+                None => continue,
+            };
         }
         for (index, site) in file.unit.bodies.sites.iter().enumerate() {
             let (then, now) = (&file.then.sites[index], &file.now.sites[index]);
@@ -39,19 +42,20 @@ impl Inspection<'_> {
                 continue;
             };
             let callee = self.graph.symbol(id)?;
-            let is_new = match (fits(then), file.revision) {
-                (Some(true), _) => true,
-                (Some(false), None) => false,
-                _ => self.fates.is_reshaped(&callee) && !never_fitted.contains(&now.name),
+            let is_checked = [file.unit.language, callee.language]
+                .iter()
+                .all(|&language| sliver_languages::checks_arguments(language, def));
+            let certainty = match (fits(then), file.revision) {
+                (Some(true), _) => Certainty::sure_if(is_checked),
+                (Some(false), None) => continue,
+                _ if never_fitted.contains(&now.name) => continue,
+                _ if self.fates.is_reshaped(&callee) => Certainty::sure_if(is_checked),
+                // It is the call that is new, or has been edited.
+                (_, Some(_)) if is_checked => Certainty::sure_if(fitted.contains(&now.name)),
+                _ => continue,
             };
-            if is_new {
-                let is_sure = [file.unit.language, callee.language]
-                    .iter()
-                    .all(|&language| sliver_languages::checks_arguments(language, def));
-                let cause = Cause::new(callee.title(), Problem::Arguments);
-                self.findings
-                    .add(Certainty::sure_if(is_sure), cause, file.place(site));
-            }
+            let cause = Cause::new(callee.title(), Problem::Arguments);
+            self.findings.add(certainty, cause, file.place(site));
         }
         Ok(())
     }

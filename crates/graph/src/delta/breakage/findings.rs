@@ -88,7 +88,10 @@ impl Findings {
         }
         breakage.sure.sort_by_key(|finding| {
             let is_syntax = finding.cause.problem == Problem::Syntax;
-            Reverse((is_syntax, finding.sites.len()))
+            // A member is mostly lost through its class, which is then the thing to mend.
+            let cause = &finding.cause;
+            let is_follow_on = cause.problem == Problem::NotFound && cause.subject.contains('.');
+            (!is_syntax, is_follow_on, Reverse(finding.sites.len()))
         });
         // The fewer the doubts about a name, the likelier each is to be right.
         breakage.possible.sort_by_key(|finding| finding.sites.len());

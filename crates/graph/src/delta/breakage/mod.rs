@@ -12,6 +12,7 @@ mod inheritance;
 mod leftovers;
 mod mentions;
 mod names;
+mod own_file;
 
 use std::collections::BTreeSet;
 

@@ -87,15 +87,23 @@ fn entries(output: &Output) -> Vec<Entry<'_>> {
 }
 
 fn is_worth_users(change: &Change, reach: &Reach, rank: usize) -> bool {
-    match change.kind {
+    match &change.kind {
         _ if change.is_aside() => false,
-        ChangeKind::Signature { .. } => true,
+        ChangeKind::Signature { before, after } => {
+            rank < CHANGES_WITH_USERS || has_other_parameters(before, after)
+        }
         // Whatever uses something new was written with it, but a type that gains a field is not new.
         ChangeKind::Added => reach.symbol.id != change.symbol.id,
         ChangeKind::Exports { .. } => false,
         ChangeKind::Renamed { .. } | ChangeKind::Moved { .. } if change.edit.is_empty() => false,
         _ => rank < CHANGES_WITH_USERS,
     }
+}
+
+/// A new modifier alone seldom matters to callers.
+fn has_other_parameters(before: &str, after: &str) -> bool {
+    let from_bracket = |signature: &str| signature.find('(').map(|at| signature[at..].to_owned());
+    from_bracket(before) != from_bracket(after)
 }
 
 /// The lines that the reply gives as broken, which no list of users repeats.
