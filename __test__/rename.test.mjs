@@ -417,6 +417,15 @@ test('the Node API and the command line give the path, and the policy can deny t
   assert.equal(repo.run(['tool', 'cs_rename', JSON.stringify(args)]).status, 3);
 });
 
+test('a getter that a template may call by its property is not vouched for', async () => {
+  const repo = new Repo({
+    'Owner.java': 'class Owner {\n  public String getPhone() { return ""; }\n}\n',
+    'templates/owner.html': '<td th:text="${owner.phone}"></td>\n',
+  });
+  const text = await repo.text('cs_rename', { symbol_name: 'getPhone', to: 'getMobile' });
+  assertHas(text, 'templates may call it as `phone`: templates/owner.html');
+});
+
 describe('C#', () => {
   check('a method changes with its interface and its overloads, and a namesake stays', 'Disc.Area', 'Extent', {
     'A.cs': 'namespace Geo;\npublic interface IShape { int «Area»(); }\npublic class Disc : IShape {\n  public int «Area»() => 1;\n}\nclass Town { public int Area() => 2; }\n',
