@@ -281,6 +281,17 @@ describe('C#, Kotlin, PHP, C, C++ and Ruby', () => {
   const CPP = { 'a.hpp': 'struct Base {\n  virtual void run();\n};\nstruct Leaf : Base {};\n', 'a.cpp': '#include "a.hpp"\nvoid Base::run() {}\n' };
   check('C++: a method that is defined outside its class', CPP, { 'a.hpp': ['run();', 'run();\n  void stop();'], 'a.cpp': `${CPP['a.cpp']}void Base::stop() {}\n` }, {});
 
+  for (const [file, text] of Object.entries({
+    'A.cs': 'class Tax {\n  int Rate() => 1;\n  int Run() => Rate();\n}\n',
+    'A.kt': 'fun Rate() = 1\nclass Tax {\n  fun run() = Rate()\n}\n',
+    'a.php': '<?php\nfunction Rate() {}\necho Rate();\n',
+    'a.c': '#include <stdio.h>\nstatic int Rate(void) { return 1; }\nint run(void) { return Rate(); }\n',
+    'a.cpp': 'struct Tax {\n  int Rate() { return 1; }\n  int run() { return Rate(); }\n};\n',
+    'a.rb': 'class Tax\n  def Rate() = 1\n  def run() = Rate()\nend\n',
+  })) {
+    check(`a use in the file of what is renamed: ${file}`, { [file]: text }, { [file]: text.replace('Rate', 'Share') }, { sure: [`${file}:3`] });
+  }
+
   const RUBY = { 'a.rb': 'class Tax\n  def net(x)\n  end\nend\n', 'b.rb': 'Tax.new.net(1)\n' };
   check('Ruby: an optional keyword', RUBY, { 'a.rb': ['(x)', '(x, round: true)'], 'b.rb': ['(1)', '(1, round: false)'] }, {});
 });

@@ -489,6 +489,12 @@ describe('C', () => {
     'a.h': '#define «LIMIT» 4\n#define TWICE (2 * «LIMIT»)\n',
     'a.c': '#include "a.h"\n#if «LIMIT» > 2\nint slots[«LIMIT»];\n#endif\n',
   });
+  check('a name that a macro pastes from it is listed', 'ADD', 'SUM', {
+    'a.c': '#define CASE(op) case op: goto L_##op\nenum { «ADD» };\nvoid run(int op) {\n  switch (op) { CASE(«ADD»); }\n  L_ADD: return;\n}\n',
+  }, 'possible, not renamed', 'a.c:5');
+  check('a macro that may paste it is listed', 'cmd_add', 'cmd_sum', {
+    'a.c': '#define RUN(name) cmd_##name()\nvoid «cmd_add»(void) {}\nvoid run(void) { RUN(add); }\n',
+  }, 'possible, not renamed', 'a.c:1');
   refuses('a name that the linker has', 'one', 'two', { 'a.c': 'int one(void) { return 1; }\n', 'b.c': 'int two(void) { return 2; }\n' }, 'clash');
   refuses("a library's function", 'one', 'two', { 'a.c': 'int one(void);\nint f(void) { return one(); }\n' }, 'only declared');
 });

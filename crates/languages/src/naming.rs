@@ -102,6 +102,11 @@ pub trait Naming: Sync {
         false
     }
 
+    /// Whether a macro can paste a name together with `##`.
+    fn pastes_names(&self) -> bool {
+        false
+    }
+
     /// Whether a top-level type gives its name to its file.
     fn names_file_after_type(&self) -> bool {
         false

@@ -61,7 +61,8 @@ fn damaged_source_makes_no_extractor_or_resolver_panic() {
     for file in repo.store().catalog().iter() {
         if let Some(problem) = &file.problem {
             let text = &files[file.path.as_str()];
-            let is_expected = problem.starts_with("syntax error");
+            let is_expected = problem.starts_with("syntax error")
+                || problem.starts_with("it is not in Jupyter's format");
             assert!(is_expected, "{}: {problem}\n{text}", file.path);
         }
     }

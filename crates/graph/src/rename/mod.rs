@@ -7,6 +7,7 @@ mod family;
 mod judge;
 mod named;
 mod obstacles;
+mod pasted;
 mod searched;
 mod top_level;
 mod trial;
@@ -94,6 +95,7 @@ impl Graph<'_> {
             }
         }
         rename.possible.extend(self.wired_by_name(family, files)?);
+        rename.possible.extend(pasted::places(family)?);
         rename.changes.sort_by(|a, b| a.path.cmp(&b.path));
         self.sort_sites(&mut rename.possible)?;
         self.sort_sites(&mut rename.mentions)?;

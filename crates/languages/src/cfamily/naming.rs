@@ -55,6 +55,10 @@ impl Naming for Dialect {
         member == Kind::Variant
     }
 
+    fn pastes_names(&self) -> bool {
+        true
+    }
+
     fn keeps_spaces_apart(&self) -> bool {
         true
     }

@@ -24,7 +24,9 @@ impl Inspection<'_> {
             let (then, now) = (&file.then.sites[index], &file.now.sites[index]);
             let mut verdict = self.lost_meaning(site, then, now)?;
             if verdict.is_none() && file.revision.is_some() && !is_half_typed {
-                verdict = self.lost_in_own_file(file, site, now, &former)?;
+                verdict = self
+                    .lost_in_own_file(file, site, now, &former)?
+                    .or_else(|| self.lost_own_definition(file, site, now, &former));
             }
             found.extend(verdict.map(|verdict| (verdict, file.place(site))));
         }

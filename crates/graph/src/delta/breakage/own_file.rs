@@ -78,6 +78,42 @@ impl Inspection<'_> {
         Ok(is_suspect.then_some((Certainty::Possible, not_found)))
     }
 
+    /// Whether a name that stands alone meant something of its own file that has gone. Where imports
+    /// take whole namespaces, such a name passes for a library's.
+    pub(super) fn lost_own_definition(
+        &self,
+        file: &Inspected,
+        site: &Site,
+        now: &Reading,
+        former: &FormerNames,
+    ) -> Verdict {
+        let name = now.name.as_str();
+        let fate = former.departed.get(name)?;
+        let meant = self
+            .earlier
+            .symbol((*former.resolved.get(&(name, now.form))?)?)?;
+        let new = file.revision?.after.as_ref()?;
+        let before = new
+            .source()
+            .text
+            .get(..site.span.start as usize)?
+            .trim_end();
+        let has_receiver =
+            before.ends_with('.') || before.ends_with("->") || before.ends_with("::");
+        let mut imported = import_lines(new).into_iter().flat_map(words::identifiers);
+        if matches!(now.outcome, Outcome::Resolved { .. })
+            || has_receiver
+            || fate.calls_super
+            || meant.qualified() != fate.old.qualified
+            || sliver_languages::is_standard_name(file.unit.language, name)
+            || imported.any(|word| word == name)
+        {
+            return None;
+        }
+        let is_sure = fate.is_renamed() && sliver_languages::is_typed(file.unit.language);
+        Some((Certainty::sure_if(is_sure), fate.cause.clone()?))
+    }
+
     /// Whether a site names something in the way in which a departed symbol was named.
     fn was_reached_so(&self, fate: &Fate, form: NameForm, now: &Reading) -> Result<bool> {
         let owner = owner_title(&fate.old);
