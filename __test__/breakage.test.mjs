@@ -231,6 +231,15 @@ describe('Go, Java and Rust', () => {
     { 'a.rs': ['fn touches', 'fn adjoins'] },
     { possible: ['a.rs:5'] },
   );
+  const PATHS = {
+    'Cargo.toml': RUST['Cargo.toml'],
+    'src/lib.rs': 'pub struct A;\nimpl A {\n    fn new(n: u8) -> A { A }\n    fn add(&self, m: u8) {}\n}\nfn run() {\n}\n',
+  };
+  const CALLS = ['fn run() {\n', 'fn run() {\n    let a = A::new(1);\n    A::add(&a, 1);\n'];
+  check('new Rust calls by path, with and without a receiver', PATHS, { 'src/lib.rs': CALLS }, {});
+  check('a Rust function that loses a parameter', { ...PATHS, 'src/lib.rs': PATHS['src/lib.rs'].replace(...CALLS) }, { 'src/lib.rs': ['n: u8', ''] }, {
+    sure: ['src/lib.rs:7'],
+  });
   check('a renamed method of a Rust trait', RUST, { 'src/lib.rs': ['fn area', 'fn surface'] }, {
     sure: ['src/disc.rs:2', 'src/disc.rs:3', 'src/lib.rs:6'],
   });

@@ -114,7 +114,9 @@ impl<'g> Family<'g> {
 
     fn share_a_type(&self, a: &Named, b: &Named) -> Result<bool> {
         let (first, second) = (a.def(), b.def());
-        let is_same_side = first.is_static == second.is_static || first.space == Space::METHOD;
+        let is_same_side = first.is_static == second.is_static
+            || first.space == Space::METHOD
+            || sliver_languages::attaches_members(a.symbol.language);
         let is_in_type = a.is_in_type() && b.is_in_type();
         if !is_in_type || !is_same_side || !first.space.meets(second.space) {
             return Ok(false);

@@ -105,8 +105,10 @@ impl<'g> Reasons<'g> {
             return false;
         }
         let language = symbol.language;
-        let is_for_outsiders = liveness(language).is_visible(declared)
-            && !facts.def(symbol.id).is_some_and(|def| def.is_static);
+        // Where members are attached, a trait may ask for a static one too.
+        let is_only_by_name = facts.def(symbol.id).is_some_and(|def| def.is_static)
+            && !sliver_languages::attaches_members(language);
+        let is_for_outsiders = liveness(language).is_visible(declared) && !is_only_by_name;
         // A subclass may implement an interface with a method that it inherits.
         let lineage = &self.census.lineage;
         let may_stand_in = sliver_languages::has_duck_typing(language)

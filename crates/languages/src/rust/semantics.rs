@@ -96,7 +96,7 @@ const BUILTINS: &[&str] = &[
 
 impl Semantics for Rust {
     fn takes_receiver_on_class(&self, method: &Def) -> bool {
-        method.kind == Kind::Method
+        method.kind == Kind::Method && !method.is_static
     }
 
     fn rules(&self) -> &'static [Rule] {

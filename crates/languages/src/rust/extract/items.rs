@@ -72,6 +72,10 @@ impl Extractor {
     fn item_contents(&mut self, def: DefId, kind: Kind, node: Node) {
         let type_params = self.type_params(node);
         if kind.is_callable() {
+            let is_receiver =
+                |first: Node| first.is("self_parameter") || first.field_text("pattern") == "self";
+            let has_receiver = node.items("parameters").any(is_receiver);
+            self.out.def(def).is_static = kind == Kind::Method && !has_receiver;
             self.out.def(def).value = self.function(node, type_params);
             return;
         }
