@@ -70,21 +70,65 @@ pub fn is_attribute_keyword(word: &str) -> bool {
 }
 
 fn is_c_keyword(word: &str) -> bool {
-    match word {
-        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" => true,
-        "return" | "break" | "continue" | "goto" | "sizeof" | "alignof" | "defined" => true,
-        "true" | "false" | "nullptr" | "NULL" | "static_assert" | "_Static_assert" => true,
-        "asm" | "__asm" | "__asm__" | "__try" | "__except" | "__finally" | "__VA_ARGS__" => true,
-        _ => false,
-    }
+    matches!(
+        word,
+        "if" | "else"
+            | "for"
+            | "while"
+            | "do"
+            | "switch"
+            | "case"
+            | "default"
+            | "return"
+            | "break"
+            | "continue"
+            | "goto"
+            | "sizeof"
+            | "alignof"
+            | "defined"
+            | "true"
+            | "false"
+            | "nullptr"
+            | "NULL"
+            | "static_assert"
+            | "_Static_assert"
+            | "asm"
+            | "__asm"
+            | "__asm__"
+            | "__try"
+            | "__except"
+            | "__finally"
+            | "__VA_ARGS__"
+    )
 }
 
 fn is_cpp_keyword(word: &str) -> bool {
-    match word {
-        "namespace" | "using" | "template" | "operator" | "requires" | "concept" | "this" => true,
-        "public" | "protected" | "private" | "new" | "delete" | "catch" | "typeid" => true,
-        "co_await" | "co_return" | "co_yield" | "and" | "or" | "not" | "xor" => true,
-        "static_cast" | "dynamic_cast" | "const_cast" | "reinterpret_cast" => true,
-        _ => false,
-    }
+    matches!(
+        word,
+        "namespace"
+            | "using"
+            | "template"
+            | "operator"
+            | "requires"
+            | "concept"
+            | "this"
+            | "public"
+            | "protected"
+            | "private"
+            | "new"
+            | "delete"
+            | "catch"
+            | "typeid"
+            | "co_await"
+            | "co_return"
+            | "co_yield"
+            | "and"
+            | "or"
+            | "not"
+            | "xor"
+            | "static_cast"
+            | "dynamic_cast"
+            | "const_cast"
+            | "reinterpret_cast"
+    )
 }

@@ -229,7 +229,9 @@ impl<'t> Script<'t> {
         signature.params.push(Param {
             name: name.into(),
             value: argument_type,
-            is_optional: node.is("optional_parameter") || default.is_some(),
+            is_optional: node.is("optional_parameter")
+                || pattern.is("assignment_pattern")
+                || default.is_some(),
         });
     }
 
