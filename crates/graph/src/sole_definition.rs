@@ -30,12 +30,13 @@ impl<'g> Namesakes<'g> {
         let mut symbols = Vec::new();
         for symbol in named {
             let owner = graph.owner(&symbol)?;
-            let stands_for_class = owner.as_ref().is_some_and(|owner| owner.name == name);
+            let stands_for_class = symbol.kind == Kind::Constructor
+                && owner.as_ref().is_some_and(|owner| owner.name == name);
             // A site that could see a local definition would have been bound to it.
             let is_local = owner.is_some_and(|owner| owner.kind.has_body());
             if symbol.name == name
                 && !matches!(symbol.kind, Kind::Heading | Kind::File)
-                && !(symbol.kind == Kind::Constructor && stands_for_class)
+                && !stands_for_class
                 && !is_local
             {
                 symbols.push(symbol);
