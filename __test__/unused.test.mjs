@@ -383,7 +383,7 @@ describe('what runtimes and frameworks call is not unused', () => {
       {
         'App.cs': lines(
           'class Program {',
-          '  static void Main() { new Order(); }',
+          '  static void Main() { new Order(); Library.Host.IsBuild(); }',
           '  static void Dead() {}',
           '}',
           'class Order {',
@@ -392,6 +392,8 @@ describe('what runtimes and frameworks call is not unused', () => {
           '}',
           'class Timing { public void InvokeAsync() {} }',
           'class Mover : MonoBehaviour { void Update() {} }',
+          'static class Hosting { public static bool IsBuild(this IHost host) => true; }',
+          'class Create { class Handler : IRequestHandler {} }',
           'partial class Form { void Clicked() {} }',
         ),
       },
@@ -439,7 +441,8 @@ describe('what runtimes and frameworks call is not unused', () => {
   test('Ruby', () =>
     check(
       {
-        'a.rb': lines(
+        'sponge.rb': lines('class HTTP', '  def address; end', 'end', 'HTTP.new'),
+        'report.rb': lines(
           'class Report',
           '  def dead; end',
           '  def to_partial_path; end',

@@ -139,6 +139,13 @@ fn unused_in(
         {
             inherited.insert(parent, reason);
         }
+        // What a framework finds by itself goes with the class that it is nested in.
+        if let Some(parent) = symbol.parent
+            && symbol.kind == Kind::Class
+            && exemption == Some(Exemption::Implicit)
+        {
+            inherited.entry(parent).or_insert(Exemption::Implicit);
+        }
         let export_line = census.export_lines.get(&symbol.id).copied();
         if search.is_mentioned(symbol, export_line)? {
             continue;

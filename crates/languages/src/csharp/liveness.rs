@@ -36,7 +36,10 @@ impl Liveness for CSharp {
         let patterns = pattern!(
             r"^(Add|Cast|GetPinnableReference|GetResult|Group(By|Join)|Join|MoveNextAsync|(Order|Then)By(Descending)?|PrintMembers|Select(Many)?|ShouldSerialize\w+|Slice|Where|Append(Literal|Formatted))$"
         );
+        // Extension methods are called without naming their class.
+        let is_static_class = symbol.kind == Kind::Class && has_modifier(symbol, "static");
         symbol.kind == Kind::Property
+            || is_static_class
             || has_supertype
             || has_modifier(symbol, "override")
             || is_open(symbol)

@@ -1,6 +1,6 @@
 //! What Ruby and its frameworks may use although no code names it, and which imports wait.
 
-use sliver_model::{Kind, Lines, pattern};
+use sliver_model::{Kind, Lines, Symbol, paths, pattern};
 
 use super::Ruby;
 use crate::{
@@ -14,7 +14,7 @@ impl Liveness for Ruby {
     fn is_used_by_convention(&self, declared: &Declared) -> bool {
         let symbol = declared.symbol;
         let is_of_instance = symbol.kind == Kind::Method
-            && declared.owner.is_some_and(|it| it.kind == Kind::Class)
+            && declared.owner.is_some_and(is_own_class)
             && symbol.signature.starts_with("def ")
             && !symbol.signature.starts_with("def self.");
         // What libraries ask of any object that they are handed.
@@ -27,6 +27,16 @@ impl Liveness for Ruby {
     fn looks_up_built_names(&self) -> bool {
         true
     }
+}
+
+/// A class may be a library's that is only reopened, unless it has a file of its own name.
+fn is_own_class(owner: &Symbol) -> bool {
+    let name = owner.name.rsplit(':').next().unwrap_or_default();
+    owner.kind == Kind::Class
+        && paths::stem(&owner.path)
+            .replace('_', "")
+            .eq_ignore_ascii_case(name)
+        && !pattern!("_ext|extensions?/|initializers/|patch").is_match(&owner.path)
 }
 
 impl Loading for Ruby {
