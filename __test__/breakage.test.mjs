@@ -245,6 +245,12 @@ describe('Go, Java and Rust', () => {
   });
 });
 
+check('a C prototype that is renamed without its definition', {
+  'sum.h': 'int sum(int a);\n',
+  'sum.c': '#include "sum.h"\nint sum(int a) { return a; }\nint twice(void) { return sum(2); }\n',
+  'main.c': '#include "sum.h"\nint main(void) { return sum(1); }\n',
+}, { 'sum.h': ['sum', 'total'] }, { possible: ['main.c:2'] });
+
 test('very many broken lines come in pages, without a gap', async () => {
   const users = Array.from({ length: 150 }, (_, n) => [`user${n}.py`, 'from lib import helper\n']);
   const repo = new Repo({ 'lib.py': 'def helper(): ...\nLIMIT = 3\n', ...Object.fromEntries(users) }).commit();

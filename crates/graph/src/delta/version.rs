@@ -119,6 +119,7 @@ pub(super) fn symbol_of(def: &Def, file: &Symbol) -> Symbol {
         comment_line: def.comment_line,
         signature: signature.to_owned(),
         is_test_case: def.is_test,
+        is_declaration: def.is_declaration,
         ..file.clone()
     }
 }

@@ -13,6 +13,7 @@ mod leftovers;
 mod mentions;
 mod names;
 mod own_file;
+mod prototypes;
 
 use std::collections::BTreeSet;
 
@@ -104,6 +105,7 @@ pub(super) fn find(
     inspection.check_conversions(&lost_interfaces)?;
     inspection.check_new_requirements(pairs)?;
     inspection.check_library_overrides()?;
+    inspection.check_prototypes()?;
     inspection.check_untyped_calls(pairs)?;
     inspection.find_leftovers()?;
     now.check()?;
