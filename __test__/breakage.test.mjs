@@ -277,6 +277,14 @@ describe('C#, Kotlin, PHP, C, C++ and Ruby', () => {
   check('C#: a further parameter', CSHARP, { 'A.cs': ['int x', 'int x, int y'] }, { sure: ['B.cs:2'] });
   check('C#: a method becomes an extension', CSHARP, { 'A.cs': ['int x', 'this int x'], 'B.cs': ['Tax.Net(1)', 'Tax.Net(1).Net()'] }, {});
 
+  const OVERLOADS = {
+    'A.cs': 'interface ISink {\n  void Emit(int code);\n  void Emit(string text);\n}\n',
+    'B.cs': 'class Sink : ISink {\n  public void Emit(int code) {}\n  public void Emit(string text) {}\n}\n',
+  };
+  check('C#: one overload is no longer implemented', OVERLOADS, { 'B.cs': ['  public void Emit(int code) {}\n', ''] }, { sure: ['B.cs:1'] });
+  check('C#: a new overload is not implemented', OVERLOADS, { 'A.cs': ['text);', 'text);\n  void Emit(bool flag);'] }, { sure: ['B.cs:1'] });
+  check('C#: a new overload is implemented', OVERLOADS, { 'A.cs': ['text);', 'text);\n  void Emit(bool flag);'], 'B.cs': ['text) {}', 'text) {}\n  public void Emit(bool flag) {}'] }, {});
+
   const KOTLIN = {
     'A.kt': 'interface Job {\n  fun run(size: Int)\n}\nfun each(step: Int, body: () -> Unit) {}\n',
     'B.kt': 'class Print : Job {\n  override fun run(size: Int) {}\n}\nfun go() {\n  each(1) { }\n}\n',

@@ -223,7 +223,10 @@ impl<'w> Inspection<'w> {
         lineage.insert(0, class.id);
         for id in lineage {
             for member in self.graph.members(&self.graph.symbol(id)?)? {
-                if member.name == method.name && !self.is_required(&member) {
+                if member.name == method.name
+                    && !self.is_required(&member)
+                    && !self.is_other_overload(&member, method)?
+                {
                     return Ok(());
                 }
             }
@@ -242,6 +245,21 @@ impl<'w> Inspection<'w> {
         let place = self.declaration_of_supertype(class, method)?;
         self.findings.add(certainty, cause, place);
         Ok(())
+    }
+
+    /// Whether a namesake of `method` is, or implements, another overload that its type declares.
+    fn is_other_overload(&self, namesake: &Symbol, method: &Symbol) -> Result<bool> {
+        let mut overridden = self.graph.hierarchy(&[namesake.id], Towards::Base)?;
+        overridden.push(namesake.id);
+        if overridden.contains(&method.id) {
+            return Ok(false);
+        }
+        for id in overridden {
+            if self.graph.symbol(id)?.parent == method.parent {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The line at which a class names the type that has `method`, or else its own first line.
