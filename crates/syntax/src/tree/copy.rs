@@ -33,10 +33,6 @@ impl Tree<'_> {
             copier.tree.problem = Some(format!("syntax error at line {line}"));
         }
         self.last_top_level = copier.previous;
-        if root.is_error() && self.problem.is_none() {
-            let line = origin.row + root.end_position().row + 1;
-            self.problem = Some(format!("syntax error at line {line}"));
-        }
         self.entries[ROOT as usize].after = self.entries.len() as u32;
     }
 }
@@ -57,8 +53,9 @@ impl Copier<'_, '_, '_> {
     fn copy_children(&mut self) {
         let mut has_node = self.cursor.goto_first_child();
         while has_node {
-            let is_kept = self.copy_node();
-            if is_kept && self.descend() {
+            let node = self.cursor.node();
+            let is_kept = self.copy_node(node);
+            if is_kept && node.child_count() > 0 && self.descend() {
                 continue;
             }
             has_node = self.advance();
@@ -66,8 +63,7 @@ impl Copier<'_, '_, '_> {
     }
 
     /// Copies the node at the cursor, unless it is punctuation. Says whether it did.
-    fn copy_node(&mut self) -> bool {
-        let node = self.cursor.node();
+    fn copy_node(&mut self, node: tree_sitter::Node) -> bool {
         if self.has_error && self.tree.problem.is_none() && (node.is_error() || node.is_missing()) {
             let line = self.lines_of(node).first;
             self.tree.problem = Some(format!("{}{line}", sliver_model::Facts::SYNTAX_ERROR));
