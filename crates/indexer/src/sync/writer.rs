@@ -1,12 +1,16 @@
 //! Writes loaded files into the store, and marks the files that depend on what changed.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sliver_model::{Dependency, Family, Result, paths};
+use sliver_model::{Dependency, Family, FileId, Result, paths};
 use sliver_resolve::{Unit, changed_keys, library_key, path_key, provided_keys};
-use sliver_store::{File, IndexCounter, Store};
+use sliver_store::{File, IndexCounter, Store, TextIndex};
 
 use super::loading::{Loaded, LoadedFile};
 use crate::{Changes, scip::content_key, slots::assign_slots, world::decode_unit};
+
+/// FTS5 writes out a segment, and later merges it, whenever a statement on another table may need
+/// undoing. So the texts of many files wait, up to this size, and are then written in a row.
+const MAX_WAITING_TEXT_BYTES: usize = 512 << 10;
 
 pub struct Writer<'s> {
     store: &'s mut Store,
@@ -20,6 +24,8 @@ pub struct Writer<'s> {
     /// For the key of each library that a changed file imports or imported: whether any file did at
     /// the last commit.
     libraries_before: FxHashMap<i64, bool>,
+    waiting_texts: Vec<(FileId, TextIndex)>,
+    waiting_text_bytes: usize,
 }
 
 impl<'s> Writer<'s> {
@@ -37,6 +43,8 @@ impl<'s> Writer<'s> {
             changed_keys: FxHashSet::default(),
             changed_families: FxHashSet::default(),
             libraries_before: FxHashMap::default(),
+            waiting_texts: Vec::new(),
+            waiting_text_bytes: 0,
         })
     }
 
@@ -57,6 +65,7 @@ impl<'s> Writer<'s> {
 
     /// Commits the files so far together with the marks that they cause.
     pub fn commit_so_far(&mut self) -> Result<()> {
+        self.write_waiting_texts()?;
         self.mark_dependents()?;
         self.store.commit()?;
         self.store.begin_write()
@@ -64,6 +73,7 @@ impl<'s> Writer<'s> {
 
     /// Leaves the transaction open.
     pub fn finish(mut self) -> Result<Changes> {
+        self.write_waiting_texts()?;
         self.mark_dependents()?;
         self.changes.added.sort();
         self.changes.changed.sort();
@@ -103,8 +113,8 @@ impl<'s> Writer<'s> {
         } else if old.is_some() {
             self.store.remove_resolution(id)?;
         }
-        if let Some(text_index) = &file.text_index {
-            self.store.put_text(id, text_index)?;
+        if let Some(text_index) = file.text_index {
+            self.put_text(id, text_index)?;
         }
 
         if record.status.is_readable() {
@@ -113,6 +123,25 @@ impl<'s> Writer<'s> {
             self.note_change(old, None);
         }
         self.set_manifest(&record.path, file.manifest_summary.as_deref())
+    }
+
+    fn put_text(&mut self, file: FileId, text: TextIndex) -> Result<()> {
+        self.waiting_text_bytes += text.bytes();
+        self.waiting_texts.push((file, text));
+        if self.waiting_text_bytes > MAX_WAITING_TEXT_BYTES {
+            self.write_waiting_texts()?;
+        }
+        Ok(())
+    }
+
+    fn write_waiting_texts(&mut self) -> Result<()> {
+        // An id that is lower than the one before it would end a segment too.
+        self.waiting_texts.sort_by_key(|(file, _)| *file);
+        for (file, text) in self.waiting_texts.drain(..) {
+            self.store.put_text(file, &text)?;
+        }
+        self.waiting_text_bytes = 0;
+        Ok(())
     }
 
     /// Removes what is stored for a file besides its row and its resolution. Gives the unit that

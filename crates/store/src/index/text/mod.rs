@@ -49,6 +49,13 @@ impl TextIndex {
             ranked: None,
         }
     }
+
+    /// How much memory it holds.
+    pub fn bytes(&self) -> usize {
+        let ranked = self.ranked.as_ref();
+        let ranked_bytes = ranked.map_or(0, |text| text.passages.len() + text.term_tokens.len());
+        self.mention_tokens.len() + ranked_bytes
+    }
 }
 
 impl Store {
