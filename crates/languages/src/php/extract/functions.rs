@@ -137,6 +137,7 @@ impl<'t> Extractor<'t> {
             Some(body) if body.is("compound_statement") => self.visit(body),
             Some(body) => {
                 let result = self.value(body);
+                self.keep_if_routing(body, result);
                 self.frame.returns.push(result);
             }
             None => {}

@@ -1,6 +1,6 @@
 //! The value of any node. In Ruby every statement has one.
 
-use sliver_model::{Expr, ExprId, NOTHING, UNKNOWN};
+use sliver_model::{Expr, ExprId, NOTHING, Record, Space, UNKNOWN};
 use sliver_syntax::Node;
 
 use super::{Extractor, word};
@@ -180,10 +180,23 @@ impl<'t> Extractor<'t> {
             self.value(key);
         }
         let value = match node.field("value") {
+            Some(value) if label == Some("path_names") && value.is("hash") => self.settings(value),
             Some(value) => self.value(value),
             None => self.identifier(key),
         };
         self.out.labelled(label.unwrap_or_default(), value)
+    }
+
+    /// A hash whose entries the rules of Rails read. Of any other, only the class is kept.
+    fn settings(&mut self, hash: Node<'t>) -> ExprId {
+        let mut record = Record::default();
+        for entry in hash.children() {
+            let entry = self.value(entry);
+            if let Expr::Labelled(key, value) = self.out.interface.expr(entry) {
+                record.push(key, Space::VALUE, *value);
+            }
+        }
+        self.out.record(record)
     }
 
     pub(super) fn standard(&mut self, class: &str) -> ExprId {

@@ -21,6 +21,15 @@ const ACTIONS: &[(&str, &str, &str)] = &[
     ("destroy", "delete", "member"),
 ];
 
+/// Which actions a resource has, and what two of them are called in its paths.
+#[derive(Clone, Default)]
+pub struct Actions {
+    only: Option<Vec<String>>,
+    except: Option<Vec<String>>,
+    new_segment: Option<String>,
+    edit_segment: Option<String>,
+}
+
 #[derive(Clone)]
 pub struct Resource {
     collection: Place,
@@ -62,12 +71,36 @@ impl<'w> Routes<'_, '_, 'w> {
     pub fn resources(&mut self, call: CallSite<'w>, outer: &Scope) {
         for argument in call.args.positional() {
             let name = self.scan.template(argument);
-            let scope = self.resource_scope(call, &name, outer.on("nested"));
-            self.block(call, &scope);
+            let mut scope = outer.on("nested");
+            scope.actions = self.chosen_actions(call, &outer.actions);
+            let scope = self.resource_scope(call, &name, scope);
+            // A resource's own `only` and `except` do not hold for those inside it.
+            let mut inner = scope.clone();
+            inner.actions.only.clone_from(&outer.actions.only);
+            inner.actions.except.clone_from(&outer.actions.except);
+            self.block(call, &inner);
             let concerns = option_words(self.scan, call.args, "concerns");
-            self.use_concerns(concerns.unwrap_or_default(), &scope);
+            self.use_concerns(concerns.unwrap_or_default(), &inner);
             self.actions(call, &scope);
         }
+    }
+
+    /// What a call's options make of the choice of the blocks around it.
+    pub fn chosen_actions(&mut self, call: CallSite<'w>, outer: &Actions) -> Actions {
+        let mut actions = outer.clone();
+        let only = option_words(self.scan, call.args, "only");
+        let except = option_words(self.scan, call.args, "except");
+        if only.is_some() || except.is_some() {
+            (actions.only, actions.except) = (only, except);
+        }
+        actions.new_segment = self.path_name(call, "new").or(actions.new_segment);
+        actions.edit_segment = self.path_name(call, "edit").or(actions.edit_segment);
+        actions
+    }
+
+    fn path_name(&mut self, call: CallSite<'w>, action: &str) -> Option<String> {
+        let given = self.scan.field(call.args.labelled("path_names")?, action)?;
+        Some(self.scan.template(given))
     }
 
     fn resource_scope(&mut self, call: CallSite<'w>, name: &str, mut scope: Scope) -> Scope {
@@ -83,8 +116,9 @@ impl<'w> Routes<'_, '_, 'w> {
         scope.is_shallow |= call.args.labelled("shallow").is_some();
 
         let path = route_path::join(&scope.path, &segment);
+        let new_segment = scope.actions.new_segment.as_deref().unwrap_or("new");
         let new = Place {
-            path: format!("{path}/new"),
+            path: format!("{path}/{new_segment}"),
             name: format!("new_{}", joined(&scope.name, "_", &one)),
         };
         let index = if has_many && one == many {
@@ -131,15 +165,20 @@ impl<'w> Routes<'_, '_, 'w> {
     }
 
     fn actions(&mut self, call: CallSite<'w>, scope: &Scope) {
-        let only = option_words(self.scan, call.args, "only");
-        let except = option_words(self.scan, call.args, "except").unwrap_or_default();
+        let Actions {
+            only,
+            except,
+            edit_segment,
+            ..
+        } = &scope.actions;
         let controller = in_module(
             &scope.module,
             scope.controller.as_deref().unwrap_or_default(),
         );
         for &(action, method, place) in ACTIONS {
             let lists_it = |names: &Vec<String>| names.iter().any(|name| name == action);
-            let is_left_out = !only.as_ref().is_none_or(lists_it) || lists_it(&except);
+            let is_left_out =
+                !only.as_ref().is_none_or(lists_it) || except.as_ref().is_some_and(lists_it);
             if is_left_out || action == "index" && call.name == "resource" {
                 continue;
             }
@@ -147,7 +186,7 @@ impl<'w> Routes<'_, '_, 'w> {
                 mut path, mut name, ..
             } = scope.on(place);
             if action == "edit" {
-                path.push_str("/edit");
+                path = format!("{path}/{}", edit_segment.as_deref().unwrap_or("edit"));
                 name.insert_str(0, "edit_");
             }
             self.add(Route {

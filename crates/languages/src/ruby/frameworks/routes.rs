@@ -8,8 +8,11 @@ use sliver_model::{
 use sliver_resolve::{CallSite, DefRef, Rule, Scan};
 
 use super::{
-    LIBRARIES, callbacks::filters, controller, is_routes_file, option_words, requests::with_method,
-    resources::Resource,
+    LIBRARIES,
+    callbacks::filters,
+    controller, is_routes_file, option_words,
+    requests::with_method,
+    resources::{Actions, Resource},
 };
 
 pub const RULE: Rule = Rule {
@@ -45,6 +48,7 @@ pub struct Scope {
     pub shallow_path: String,
     pub shallow_name: String,
     pub is_shallow: bool,
+    pub actions: Actions,
     /// The resource whose own block this is.
     pub resource: Option<Box<Resource>>,
     /// In `member` and `collection`, the name of an action comes first.
@@ -183,6 +187,7 @@ impl<'w> Routes<'_, '_, 'w> {
         scope.name = joined(&scope.name, "_", &name);
         scope.shallow_name = joined(&scope.shallow_name, "_", &name);
         scope.controller = self.option(call, "controller").or(scope.controller);
+        scope.actions = self.chosen_actions(call, &outer.actions);
         scope.is_shallow |= call.name == "shallow" || call.args.labelled("shallow").is_some();
         scope
     }
