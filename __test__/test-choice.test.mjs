@@ -253,6 +253,15 @@ describe('the command', () => {
       },
       '(cd checks && dotnet test --filter=CartTests.Sums) # checks/CartTests.cs',
     ],
+    [
+      'dotnet, where a test runs in the class that inherits it',
+      {
+        'src/Shop.cs': 'class Cart { public static void price() {} }\n',
+        'Shop.Tests/Shop.Tests.csproj': '<Project />\n',
+        'Shop.Tests/Stores.cs': 'abstract class AnyStore {\n  [Fact] void Sums() => Cart.price();\n}\nclass OnDisk : AnyStore {}\n',
+      },
+      '(cd Shop.Tests && dotnet test --filter=OnDisk) # Shop.Tests/Stores.cs',
+    ],
   ]) {
     test(`for ${runner}`, async () => assert.equal(await tests(files, 'price'), `tests (1)\n  ${expected}\n`));
   }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use sliver_model::{EdgeKind, Kind, Result, Role, Symbol, SymbolId};
 
 use super::Hits;
-use crate::Graph;
+use crate::{Graph, hierarchy::Towards};
 
 /// What is left of a tie after a step to a user.
 const USER_FACTOR: f32 = 0.5;
@@ -73,13 +73,15 @@ impl Graph<'_> {
     }
 
     /// Whether a runner can select a symbol. A class that only inherits its tests is not marked as
-    /// a group, but is named so. Unlike a helper of such a name, nothing uses it.
+    /// a group, but extends one or is named so. Unlike a helper of such a name, nothing uses it.
     pub(super) fn is_test_or_group(&self, symbol: &Symbol) -> Result<bool> {
         if symbol.is_test_case {
             return Ok(true);
         }
-        if symbol.role != Role::Test || symbol.kind != Kind::Class || !symbol.name.contains("Test")
-        {
+        if symbol.role != Role::Test || symbol.kind != Kind::Class {
+            return Ok(false);
+        }
+        if !symbol.name.contains("Test") && !self.inherits_tests(symbol)? {
             return Ok(false);
         }
         if let Some(parent) = symbol.parent
@@ -88,6 +90,15 @@ impl Graph<'_> {
             return Ok(false);
         }
         Ok(self.users(symbol)?.sites.is_empty())
+    }
+
+    fn inherits_tests(&self, class: &Symbol) -> Result<bool> {
+        for base in self.hierarchy(&[class.id], Towards::Base)? {
+            if self.symbol(base)?.is_test_case {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether a runner finds tests in a file. Where tests are no symbols, a file among them that
@@ -180,9 +191,9 @@ impl Search<'_> {
         if class.kind.is_class_like() {
             subclasses = self.graph.users(&class)?.derived;
         }
-        let is_abstract =
-            !subclasses.is_empty() && ABSTRACT_MARKS.iter().any(|mark| class.name.contains(mark));
-        if !is_abstract {
+        let is_abstract = class.signature.split(' ').any(|word| word == "abstract")
+            || ABSTRACT_MARKS.iter().any(|mark| class.name.contains(mark));
+        if !is_abstract || subclasses.is_empty() {
             self.hit(test, score);
         }
         self.spread(subclasses, score)
