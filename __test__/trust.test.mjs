@@ -325,6 +325,7 @@ describe('the end of a list', () => {
     ['a skipped file', { ...RACK, 'big.py': 'x = 1\n'.repeat(3000), 'contextsliver.json': '{"max_file_bytes": 10000}' }, 'usage', 'big.py'],
     ['a file with a problem that holds the name', { ...RACK, 'bad.py': 'def f(rack):\n    rack.usage(]\n' }, 'usage', 'bad.py'],
     ['a special method', { 'a.py': 'class A:\n    def __len__(self): ...\n' }, '__len__', 'without being named'],
+    ['an overloaded constructor', { 'A.cs': 'class Cart {\n  public Cart() {}\n  public Cart(int size) {}\n  static Cart Make() => new Cart(3);\n}\n' }, 'A.cs:2', 'any constructor'],
     ["a library's base class", { 'a.py': 'import orm\nclass A(orm.Model):\n    def clean(self): ...\n' }, 'clean', 'base type'],
     ["a library's trait", { 'a.rs': 'struct A;\nimpl other::Visit for A { fn enter(&self) {} }\n' }, 'enter', 'base type'],
     ["a library's interface", { 'a.go': 'package a\ntype File struct{}\nfunc (f *File) Close() error { return nil }\n' }, 'Close', 'another type'],

@@ -21,6 +21,8 @@ pub enum Caveat {
     Requested,
     /// The language, a runner or an importer can use it without writing its name.
     Implicit,
+    /// It is one of several constructors, and calls lead to their class.
+    OverloadedConstructor,
     /// Its class extends a library's type, whose code may call it.
     LibraryBase,
     /// Nothing calls it by its own type, but its object may stand in for one of another type.
@@ -43,6 +45,9 @@ impl Graph<'_> {
             caveats.push(Caveat::NameLevel);
         } else if subject.is_current() {
             caveats.extend(self.unnamed_use(subject, sure)?);
+            if !sure.sites.is_empty() && self.is_overloaded_constructor(&subject.symbol)? {
+                caveats.push(Caveat::OverloadedConstructor);
+            }
         }
         if subject
             .name()
@@ -56,6 +61,17 @@ impl Graph<'_> {
             caveats.push(Caveat::Unseen(unseen));
         }
         Ok(caveats)
+    }
+
+    fn is_overloaded_constructor(&self, symbol: &Symbol) -> Result<bool> {
+        let Some(class) = symbol.parent.filter(|_| symbol.kind == Kind::Constructor) else {
+            return Ok(false);
+        };
+        let members = self.members(&self.symbol(class)?)?;
+        let is_rival = |other: &Symbol| {
+            other.kind == Kind::Constructor && other.name == symbol.name && other.id != symbol.id
+        };
+        Ok(members.iter().any(is_rival))
     }
 
     /// The way in which a symbol may be used without being named, if there is one.

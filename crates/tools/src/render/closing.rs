@@ -123,6 +123,7 @@ pub fn caveat(graph: &Graph, caveat: &Caveat) -> Result<String> {
         Caveat::NameLevel => "this language is indexed by name only, so uses may be missed",
         Caveat::Requested => "requests whose URL is made at run time are not seen",
         Caveat::Implicit => "it can be used without being named",
+        Caveat::OverloadedConstructor => "the callers may be those of any constructor of its class",
         Caveat::LibraryBase => "a library may use it through a base type",
         Caveat::OtherType => "it may be called through another type that has this method",
         Caveat::ModuleAsValue => "its module is used as a value, so it may be used unnamed",
