@@ -438,6 +438,20 @@ describe('C#', () => {
   check("a record's property changes in labels and initializers", 'Item.Price', 'Cost', {
     'A.cs': 'record Item(int «Price»);\nclass Use {\n  int Tax(int Price) => Price;\n  int Run() {\n    var item = new Item(«Price»: 1) with { «Price» = 2 };\n    return Tax(Price: item.«Price»);\n  }\n}\n',
   });
+  check('the key that an anonymous object or a tuple took from it stays', 'User.Email', 'Mail', {
+    'A.cs': [
+      'class User {',
+      '  public string «Email» { get; set; }',
+      '  object Own() => new { «Email→Email = Mail» };',
+      '  object Safe(User u) => new { «u?.Email→Email = u?.Mail» };',
+      '  object Keyed(User u) => new { Email = u.«Email», u.«Email».Length };',
+      '  string Anonymous(User u) { var a = new { «u.Email→Email = u.Mail» }; return a.Email; }',
+      '  string Tuple(User u) { var t = («u.Email→Email: u.Mail», 1); return t.Email; }',
+      '  (string, int) Typed(User u) { (u.«Email», _) = ("", 1); return (u.«Email», 1); }',
+      '}\n',
+    ].join('\n'),
+  });
+  refuses('what a query calls', 'Rows.Where', 'Filter', { 'A.cs': 'class Rows {\n  public Rows Where(System.Func<int, bool> test) => this;\n}\n' }, 'query');
   refuses('an override of a library', 'Job.Run', 'Go', { 'A.cs': 'using Lib;\nclass Job : Worker {\n  public override void Run() {}\n}\n' }, "library's");
 });
 
@@ -454,6 +468,28 @@ describe('Kotlin', () => {
     'Item.kt': 'package a\n\ndata class Item(val «price»: Int)\n',
     'Old.java': 'package a;\nclass Old { int run(Item item) { return item.getPrice(); } }\n',
   }, 'possible, not renamed', 'Old.java');
+  check('the labels that a function gives change with it', 'each', 'every', {
+    'A.kt': [
+      'fun Int.«each»(step: Int = 1, body: () -> Unit) { run { if (this@«each» > 1) return@«each» } }',
+      'fun Int.use() {',
+      '  «each» { run { return@«each» } }',
+      '  2.«each»(1) { return@«each» }',
+      '  «each»(1, { return@«each» })',
+      '}\n',
+    ].join('\n'),
+  });
+  const NAMED = {
+    'Named.kt': 'package a\ninterface Named { val title: String }\n',
+    'Old.java': 'package a;\nclass Old implements Named {\n  @Override public String getTitle() { return ""; }\n}\n',
+  };
+  check('a Java getter that implements it is left to the reader', 'Named.title', 'head', {
+    ...NAMED,
+    'Named.kt': NAMED['Named.kt'].replace('title', '«title»'),
+  }, 'possible, not renamed', 'Old.java');
+  check('a property that a Java getter implements is left to the reader', 'Old.getTitle', 'getHead', {
+    ...NAMED,
+    'Old.java': NAMED['Old.java'].replace('getTitle', '«getTitle»'),
+  }, 'possible, not renamed', 'Named.kt');
   refuses('an operator', 'Sum.plus', 'add', { 'A.kt': 'class Sum {\n  operator fun plus(other: Sum) = this\n}\n' }, 'operator');
 });
 
@@ -481,6 +517,10 @@ describe('C', () => {
     'net.c': '#include "tax.h"\nint «net»(int x) { struct net n = { x }; return n.n; }\n',
     'use.c': '#include "tax.h"\nint (*hook)(int) = «net»;\nint run(void) { return «net»(1); }\n',
     'own.c': 'static int net(void) { return 0; }\nint own(void) { return net(); }\n',
+  });
+  check('a variable changes where a function declares it as extern', 'count', 'total', {
+    'a.c': 'int «count»;\n',
+    'b.c': 'int get(void) {\n  extern int «count»;\n  return «count»;\n}\nint own(void) { int count = 1; return count; }\n',
   });
   check('a field changes in designators', 'box.size', 'extent', {
     'a.c': 'struct box { int «size»; };\nstruct bag { int size; };\nint f(struct bag *g) {\n  struct box b = { .«size» = 1 };\n  return b.«size» + g->size;\n}\n',

@@ -21,6 +21,12 @@ pub enum Usage {
     Name,
     /// A key and a value in one, as in `{ name }`. A key that is written out goes at `entry_start`.
     Shorthand { entry_start: u32 },
+    /// The last name of a value that gives its entry a key too, as in `new { user.name }`. A key
+    /// that is written out goes at `entry_start`, with `separator` after it.
+    ImpliedKey {
+        entry_start: u32,
+        separator: &'static str,
+    },
     /// It may be a shorthand, in text that has no syntax tree.
     Unclear,
     /// The name of a member in a literal, in a tag, or in a type that has no name.

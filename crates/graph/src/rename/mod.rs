@@ -14,6 +14,7 @@ mod trial;
 mod trial_world;
 
 use family::Family;
+use named::Named;
 pub use obstacles::Obstacle;
 use searched::{Doubt, SearchedFile};
 use sliver_model::{
@@ -21,7 +22,7 @@ use sliver_model::{
 };
 use sliver_workspace::FileChange;
 
-use crate::{Caveat, Graph, UseSite, remainder::Subject, world::IndexWorld};
+use crate::{Caveat, Graph, UseSite, hierarchy::Towards, remainder::Subject, world::IndexWorld};
 
 /// The edits of a rename. Nothing has been written.
 #[derive(Default)]
@@ -95,6 +96,9 @@ impl Graph<'_> {
             }
         }
         rename.possible.extend(self.wired_by_name(family, files)?);
+        rename
+            .possible
+            .extend(self.overrides_by_other_names(family)?);
         rename.possible.extend(pasted::places(family)?);
         rename.changes.sort_by(|a, b| a.path.cmp(&b.path));
         self.sort_sites(&mut rename.possible)?;
@@ -119,6 +123,25 @@ impl Graph<'_> {
             }
         }
         Ok(sites)
+    }
+
+    /// A Java getter implements a Kotlin property, so its name is made from that of the property.
+    fn overrides_by_other_names(&self, family: &Family) -> Result<Vec<UseSite>> {
+        let mut places = Vec::new();
+        for Named { symbol, .. } in family.members.iter().filter(|it| it.is_member()) {
+            let mut linked = self.next_in_hierarchy(symbol.id, Towards::Base)?;
+            linked.extend(self.next_in_hierarchy(symbol.id, Towards::Derived)?);
+            for id in linked {
+                let other = self.symbol(id)?;
+                if other.language != symbol.language
+                    && other.name != symbol.name
+                    && !other.kind.is_class_like()
+                {
+                    places.push(self.place_at(id.file(), other.lines.first)?);
+                }
+            }
+        }
+        Ok(places)
     }
 
     fn rename_caveats(&self, family: &Family) -> Result<Vec<Caveat>> {

@@ -46,7 +46,17 @@ pub(super) enum Edit {
     /// Only its value.
     Value {
         entry_start: u32,
+        separator: &'static str,
     },
+}
+
+impl Edit {
+    pub fn value_of_shorthand(entry_start: u32) -> Self {
+        Self::Value {
+            entry_start,
+            separator: KEY_SEPARATOR,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -118,13 +128,18 @@ impl<'g> SearchedFile<'g> {
                     let at = entry_start as usize;
                     replace(at..at, format!("{}{KEY_SEPARATOR}", family.to));
                 }
-                Some(Edit::Value { entry_start }) => {
+                Some(Edit::Value {
+                    entry_start,
+                    separator,
+                }) => {
                     let at = entry_start as usize;
-                    replace(at..at, format!("{}{KEY_SEPARATOR}", family.word));
+                    replace(at..at, format!("{}{separator}", family.word));
                     replace(start..end, family.to.clone());
                 }
             }
         }
+        // A key goes before its whole entry, in which an earlier word may have been edited.
+        replacements.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
         replacements
     }
 
@@ -145,7 +160,7 @@ impl<'g> SearchedFile<'g> {
             match word.occurrence.usage {
                 _ if !is_edited => word.edit = None,
                 Usage::Shorthand { entry_start } => {
-                    word.edit = Some(Edit::Value { entry_start });
+                    word.edit = Some(Edit::value_of_shorthand(entry_start));
                 }
                 _ => (word.edit, word.doubt) = (Some(Edit::Whole), None),
             }

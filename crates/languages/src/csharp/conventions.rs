@@ -3,7 +3,12 @@
 use sliver_model::{Def, Kind, Language, Signature, Symbol, paths};
 
 use super::CSharp;
-use crate::{conventions::Conventions, liveness::has_modifier, naming::Naming, roles::TestNaming};
+use crate::{
+    conventions::Conventions,
+    liveness::has_modifier,
+    naming::{Naming, is_among},
+    roles::TestNaming,
+};
 
 /// The entry point, and what the language's own statements and collections call.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -23,6 +28,9 @@ const IMPLICIT_NAMES: &[&str] = &[
     "ToString",
     "this",
 ];
+/// What the clauses of `from … where … select …` are turned into.
+const QUERY_METHODS: &str = "GroupBy GroupJoin Join OrderBy OrderByDescending Select SelectMany \
+    ThenBy ThenByDescending Where";
 /// How the names of test projects end: `Shop.Tests`, `Shop.UnitTests`.
 const TEST_PROJECT_ENDINGS: &[&str] = &["Tests", ".Test", ".Specs"];
 
@@ -32,6 +40,9 @@ impl Conventions for CSharp {
     }
 
     fn rename_limit(&self, symbol: &Symbol, _text: &str) -> Option<&'static str> {
+        if is_among(QUERY_METHODS, &symbol.name) && symbol.signature.contains("Func<") {
+            return Some("a query expression calls it by this name");
+        }
         (symbol.kind == Kind::Module)
             .then_some("a namespace is spread over files, projects and generated code")
     }

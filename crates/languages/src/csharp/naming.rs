@@ -21,6 +21,10 @@ const IMPOSED_METHODS: &str = "Deconstruct Dispose DisposeAsync Equals Finalize 
     GetAsyncEnumerator GetAwaiter GetEnumerator GetHashCode GetType Main MoveNext MoveNextAsync \
     ToString";
 
+/// The kinds of node that `user?.Address.City` is made of.
+const PATHS: &str =
+    "conditional_access_expression member_access_expression member_binding_expression";
+
 impl Naming for CSharp {
     fn tree<'t>(&self, _language: Language, text: &'t str) -> Tree<'t> {
         source::parse(text)
@@ -43,6 +47,8 @@ impl Naming for CSharp {
             }
         } else if node.field_name() == "name" && parent.is("destructor_declaration") {
             occurrence.follows = parent.parent().parent().field("name").map(Node::end);
+        } else if let Some(usage) = implied_key(node) {
+            occurrence.usage = usage;
         }
     }
 
@@ -69,4 +75,37 @@ impl Naming for CSharp {
     fn spans_folders(&self, symbol: &Symbol) -> bool {
         has_modifier(symbol, "partial")
     }
+}
+
+/// If a name also names the member of an anonymous object or a tuple that its value goes into.
+fn implied_key(name: Node) -> Option<Usage> {
+    let is_path = |node: &Node| is_among(PATHS, node.kind()) && node.end() == name.end();
+    let entry = ancestors(name).take_while(is_path).last().unwrap_or(name);
+    let holder = entry.parent();
+    let has_written_key = entry.previous().is_some_and(|before| before.is("="));
+    let separator = match holder.kind() {
+        _ if !name.is("identifier") || has_written_key => return None,
+        "anonymous_object_creation_expression" => " = ",
+        "argument" if holder.start() == entry.start() && has_own_keys(holder.parent()) => ": ",
+        _ => return None,
+    };
+    Some(Usage::ImpliedKey {
+        entry_start: entry.start(),
+        separator,
+    })
+}
+
+/// Whether it is a tuple that does not take the names of its members from the type of its place.
+fn has_own_keys(tuple: Node) -> bool {
+    let place = tuple.parent();
+    let is_inferred = match place.kind() {
+        "variable_declarator" => {
+            place.parent().field_text("type") == "var" && place.field("name").is_some()
+        }
+        kind => is_among(
+            "group_clause lambda_expression let_clause select_clause",
+            kind,
+        ),
+    };
+    tuple.is("tuple_expression") && is_inferred
 }

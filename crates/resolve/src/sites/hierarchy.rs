@@ -154,10 +154,11 @@ impl<'w> Hierarchy<'_, 'w> {
                 .iter()
                 .map(|param| evaluator.eval(method.expr(param.value)).value)
                 .collect();
-            return overloads
+            let matching = overloads
                 .iter()
-                .find(|callable| evaluator.matches_params(&params, callable))?
-                .def;
+                .find(|callable| evaluator.matches_params(&params, callable))?;
+            // An accessor that the compiler writes stands for its property.
+            return matching.def.or(inherited.symbol);
         }
         inherited.symbol
     }

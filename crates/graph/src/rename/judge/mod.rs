@@ -101,7 +101,7 @@ impl Judge<'_> {
             let edit = match (key, value) {
                 (Meaning::Ours, Meaning::Ours) => Some(Edit::Whole),
                 (Meaning::Ours, _) => Some(Edit::Key { entry_start }),
-                (_, Meaning::Ours) => Some(Edit::Value { entry_start }),
+                (_, Meaning::Ours) => Some(Edit::value_of_shorthand(entry_start)),
                 _ => None,
             };
             return Ok((edit, key.doubt().or(value.doubt())));
@@ -110,10 +110,17 @@ impl Judge<'_> {
         if word.occurrence.usage == Usage::Unclear {
             meaning = meaning.min(Meaning::Possible);
         }
-        Ok((
-            (meaning == Meaning::Ours).then_some(Edit::Whole),
-            meaning.doubt(),
-        ))
+        let edit = match word.occurrence.usage {
+            Usage::ImpliedKey {
+                entry_start,
+                separator,
+            } => Edit::Value {
+                entry_start,
+                separator,
+            },
+            _ => Edit::Whole,
+        };
+        Ok(((meaning == Meaning::Ours).then_some(edit), meaning.doubt()))
     }
 
     fn halves_of_shorthand(&self, word: &Word) -> Result<(Meaning, Meaning)> {

@@ -20,6 +20,9 @@ impl<'t> Extractor<'t> {
             };
             if declarator.function().is_some() {
                 self.prototype(node, &declarator);
+            } else if self.holder == Holder::Function && has_word(node, "extern") {
+                base.get_or_insert_with(|| self.type_in(node));
+                self.outside_variable(name);
             } else if self.holder == Holder::Function {
                 let base = *base.get_or_insert_with(|| self.type_in(node));
                 self.local(node, name, &declarator, base);
@@ -37,6 +40,12 @@ impl<'t> Extractor<'t> {
                 self.visit(child);
             }
         }
+    }
+
+    /// `extern int count;` in a function declares no local, but names the one that the linker finds.
+    fn outside_variable(&mut self, name: Node<'t>) {
+        let named = self.meaning(&Path::of(name), Space::VALUE);
+        self.out.site(EdgeKind::ImportsName, named, name.span());
     }
 
     fn local(&mut self, node: Node<'t>, name: Node<'t>, declarator: &Declarator<'t>, base: ExprId) {
