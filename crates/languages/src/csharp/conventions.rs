@@ -41,7 +41,7 @@ impl Conventions for CSharp {
 
     fn rename_limit(&self, symbol: &Symbol, _text: &str) -> Option<&'static str> {
         if is_among(QUERY_METHODS, &symbol.name) && symbol.signature.contains("Func<") {
-            return Some("a query expression calls it by this name");
+            return Some("a query expression may call it by this name");
         }
         (symbol.kind == Kind::Module)
             .then_some("a namespace is spread over files, projects and generated code")
