@@ -109,6 +109,13 @@ impl Graph<'_> {
         Ok(None)
     }
 
+    /// What is one step from a symbol, either way.
+    pub(crate) fn neighbours_in_hierarchy(&self, id: SymbolId) -> Result<Vec<SymbolId>> {
+        let mut neighbours = self.next_in_hierarchy(id, Towards::Base)?;
+        neighbours.extend(self.next_in_hierarchy(id, Towards::Derived)?);
+        Ok(neighbours)
+    }
+
     /// One step from a type to its supertypes or subtypes, or from a method to its overrides or
     /// to what it overrides.
     pub(crate) fn next_in_hierarchy(

@@ -61,7 +61,7 @@ pub use conventions::{
 };
 pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};
-pub use liveness::{Declared, Liveness, liveness};
+pub use liveness::{Declared, Liveness, has_modifier, liveness};
 pub use loading::{Loading, loading};
 pub use modules::{Manifests, manifest_family, manifest_summary, modules};
 pub use naming::{Naming, Occurrence, Shape, Usage, naming, occurrences, word_starts};

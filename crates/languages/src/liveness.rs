@@ -80,7 +80,7 @@ pub(crate) fn without_extensions(path: &str) -> &str {
 }
 
 /// Whether a symbol's signature has this keyword.
-pub(crate) fn has_modifier(symbol: &Symbol, modifier: &str) -> bool {
+pub fn has_modifier(symbol: &Symbol, modifier: &str) -> bool {
     let mut words = symbol.signature.split_whitespace();
     words.any(|word| word == modifier)
 }

@@ -75,13 +75,7 @@ impl<'g> Family<'g> {
 
     fn adopt_relatives_of(&mut self, index: usize) -> Result<()> {
         let member = &self.members[index];
-        let mut linked = self
-            .graph
-            .next_in_hierarchy(member.symbol.id, Towards::Base)?;
-        linked.extend(
-            self.graph
-                .next_in_hierarchy(member.symbol.id, Towards::Derived)?,
-        );
+        let linked = self.graph.neighbours_in_hierarchy(member.symbol.id)?;
         let mut relatives = FxHashSet::default();
         if sliver_languages::links_names(member.symbol.language) {
             relatives.extend(self.graph.definitions(&member.symbol)?);

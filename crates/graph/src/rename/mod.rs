@@ -22,7 +22,7 @@ use sliver_model::{
 };
 use sliver_workspace::FileChange;
 
-use crate::{Caveat, Graph, UseSite, hierarchy::Towards, remainder::Subject, world::IndexWorld};
+use crate::{Caveat, Graph, UseSite, remainder::Subject, world::IndexWorld};
 
 /// The edits of a rename. Nothing has been written.
 #[derive(Default)]
@@ -129,9 +129,7 @@ impl Graph<'_> {
     fn overrides_by_other_names(&self, family: &Family) -> Result<Vec<UseSite>> {
         let mut places = Vec::new();
         for Named { symbol, .. } in family.members.iter().filter(|it| it.is_member()) {
-            let mut linked = self.next_in_hierarchy(symbol.id, Towards::Base)?;
-            linked.extend(self.next_in_hierarchy(symbol.id, Towards::Derived)?);
-            for id in linked {
+            for id in self.neighbours_in_hierarchy(symbol.id)? {
                 let other = self.symbol(id)?;
                 if other.language != symbol.language
                     && other.name != symbol.name

@@ -1,6 +1,6 @@
 //! The reasons for which a rename is refused.
 
-use sliver_languages::Shape;
+use sliver_languages::{Shape, has_modifier};
 use sliver_model::{Def, EdgeKind, Kind, Name, Result, SymbolId, Unresolved, paths};
 use sliver_resolve::Outcome;
 
@@ -236,8 +236,7 @@ fn is_library_member(family: &Family, member: &Named, has_library_base: bool) ->
     if !has_library_base || !symbol.kind.has_body() || symbol.kind == Kind::Constructor {
         return Ok(false);
     }
-    let says_so = is_marked_override(member.def())
-        || symbol.signature.split(' ').any(|word| word == "override");
+    let says_so = is_marked_override(member.def()) || has_modifier(symbol, "override");
     if says_so && overridden.is_empty()
         || sliver_languages::is_standard_name(symbol.language, &symbol.name)
     {
@@ -305,7 +304,7 @@ fn is_plain_base(member: &Named, base: &str) -> bool {
 
 fn is_private(member: &Named) -> bool {
     let symbol = &member.symbol;
-    symbol.name.starts_with("__") || symbol.signature.split(' ').any(|word| word == "private")
+    symbol.name.starts_with("__") || has_modifier(symbol, "private")
 }
 
 /// Whether anything in the repository may call or read one of the family.

@@ -6,6 +6,7 @@
 use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
+use sliver_languages::has_modifier;
 use sliver_model::{EdgeKind, Kind, Result, Role, Symbol, SymbolId};
 
 use super::Hits;
@@ -191,7 +192,7 @@ impl Search<'_> {
         if class.kind.is_class_like() {
             subclasses = self.graph.users(&class)?.derived;
         }
-        let is_abstract = class.signature.split(' ').any(|word| word == "abstract")
+        let is_abstract = has_modifier(&class, "abstract")
             || ABSTRACT_MARKS.iter().any(|mark| class.name.contains(mark));
         if !is_abstract || subclasses.is_empty() {
             self.hit(test, score);
