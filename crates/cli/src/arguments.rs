@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use sliver_engine::UserFlags;
 use sliver_tools::TOOLS;
 
 use crate::setup::Client;
@@ -17,8 +18,26 @@ pub struct Arguments {
     /// The repository [default: the nearest folder with .sliver/ or .git, else this one]
     #[arg(long, global = true, value_name = "DIR")]
     pub root: Option<PathBuf>,
+    #[command(flatten)]
+    pub back_ends: BackEnds,
     #[command(subcommand)]
     pub command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Optional back ends")]
+pub struct BackEnds {
+    /// Your own settings [default: contextsliver/settings.json in your config folder]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub settings: Option<PathBuf>,
+}
+
+impl From<BackEnds> for UserFlags {
+    fn from(given: BackEnds) -> Self {
+        Self {
+            settings_file: given.settings,
+        }
+    }
 }
 
 #[derive(Subcommand)]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use sliver_engine::{Project, Summary};
+use sliver_engine::{Project, Summary, UserFlags};
 use sliver_mcp::Toolset;
 use sliver_model::{Error, Result};
 use sliver_tools::{CallOptions, counted};
@@ -18,29 +18,30 @@ use crate::{
 
 pub fn run(arguments: Arguments, install: &Install, out: &mut Output) -> Result<()> {
     let root = arguments.root.as_deref();
+    let flags = &UserFlags::from(arguments.back_ends);
     match arguments.command {
-        Command::Init(options) => init(&open(root)?, &options, install, out),
+        Command::Init(options) => init(&open(root, flags)?, &options, install, out),
         Command::Uninstall(options) => setup::uninstall(&find_root(root)?, &options, out),
-        Command::Start(options) => start(root, &options, install),
-        Command::Reindex { force } => reindex(&open(root)?, force, out),
-        Command::Tool(call) => call_tool(root, call, out),
-        Command::Export => open(root)?.export(out),
-        Command::Pack(options) => pack::run(&open(root)?, &options, out),
-        Command::Scip { file } => import_scip(&open(root)?, &file, out),
-        Command::Memories(Memories::Export) => out.line(open(root)?.export_memories()?),
-        Command::Memories(Memories::Import { file }) => import_memories(root, &file, out),
+        Command::Start(options) => start(root, flags, &options, install),
+        Command::Reindex { force } => reindex(&open(root, flags)?, force, out),
+        Command::Tool(call) => call_tool(root, flags, call, out),
+        Command::Export => open(root, flags)?.export(out),
+        Command::Pack(options) => pack::run(&open(root, flags)?, &options, out),
+        Command::Scip { file } => import_scip(&open(root, flags)?, &file, out),
+        Command::Memories(Memories::Export) => out.line(open(root, flags)?.export_memories()?),
+        Command::Memories(Memories::Import { file }) => import_memories(root, flags, &file, out),
         Command::Hook => {
             hook::run(root, out);
             Ok(())
         }
-        Command::Doctor => doctor::run(root, install, out),
+        Command::Doctor => doctor::run(root, flags, install, out),
     }
 }
 
 /// A command asks one question, so watching the tree would gain it nothing.
-fn open(root: Option<&Path>) -> Result<Project> {
+fn open(root: Option<&Path>, flags: &UserFlags) -> Result<Project> {
     let watches = false;
-    Project::open(root, watches)
+    Project::open_for_user(root, watches, flags)
 }
 
 fn init(project: &Project, options: &Init, install: &Install, out: &mut Output) -> Result<()> {
@@ -54,8 +55,8 @@ fn init(project: &Project, options: &Init, install: &Install, out: &mut Output) 
     setup::init(project.root(), install, options, out)
 }
 
-fn start(root: Option<&Path>, options: &Start, install: &Install) -> Result<()> {
-    let project = Project::open(root, !options.no_watch)?;
+fn start(root: Option<&Path>, flags: &UserFlags, options: &Start, install: &Install) -> Result<()> {
+    let project = Project::open_for_user(root, !options.no_watch, flags)?;
     let toolset = if options.gateway {
         Toolset::Gateway
     } else {
@@ -81,7 +82,12 @@ fn reindex(project: &Project, force: bool, out: &mut Output) -> Result<()> {
     ))
 }
 
-fn call_tool(root: Option<&Path>, call: ToolCall, out: &mut Output) -> Result<()> {
+fn call_tool(
+    root: Option<&Path>,
+    flags: &UserFlags,
+    call: ToolCall,
+    out: &mut Output,
+) -> Result<()> {
     sliver_tools::warm_tokenizer();
     let arguments = match call.arguments.as_str() {
         "-" => read_input()?,
@@ -89,7 +95,7 @@ fn call_tool(root: Option<&Path>, call: ToolCall, out: &mut Output) -> Result<()
     };
     let arguments = serde_json::from_str(&arguments)
         .map_err(|error| Error::Usage(format!("the arguments are not valid JSON: {error}")))?;
-    let reply = open(root)?.call(&call.name, &arguments, &CallOptions::default())?;
+    let reply = open(root, flags)?.call(&call.name, &arguments, &CallOptions::default())?;
     if call.json {
         out.line(json!(reply))
     } else {
@@ -114,8 +120,13 @@ fn import_scip(project: &Project, file: &Path, out: &mut Output) -> Result<()> {
     Ok(())
 }
 
-fn import_memories(root: Option<&Path>, file: &Path, out: &mut Output) -> Result<()> {
+fn import_memories(
+    root: Option<&Path>,
+    flags: &UserFlags,
+    file: &Path,
+    out: &mut Output,
+) -> Result<()> {
     let json = read_text(file).map_err(|error| Error::file(file, error))?;
-    let added = open(root)?.import_memories(&json)?;
+    let added = open(root, flags)?.import_memories(&json)?;
     out.line(format!("Imported {}", counted(added, "new note")))
 }

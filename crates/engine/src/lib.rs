@@ -17,6 +17,7 @@ mod policy;
 mod project;
 mod recovery;
 mod root;
+mod user_settings;
 mod views;
 
 pub use health::{Health, Summary};
@@ -24,4 +25,5 @@ pub use hints::{forget_conversations, hint};
 pub use logging::init_logging;
 pub use pack::PackOptions;
 pub use project::Project;
+pub use user_settings::{Origin, UserFlags, UserSettings, usual_settings_file};
 pub use views::Grouping;

@@ -8,7 +8,7 @@ use std::{
 use sliver_model::{Error, Result, locked, shorten};
 use sliver_workspace::{CONFIG_FILE, Config, git};
 
-use crate::root::Root;
+use crate::{root::Root, user_settings::UserSettings};
 
 /// Agents make a worktree for each task, and an open root keeps its connections and its watcher.
 /// Closing one loses nothing, since its index and its sessions are on disk.
@@ -31,11 +31,12 @@ impl OtherRoots {
 
     /// The root that a call names, or `None` if that is `home` itself.
     pub fn find(&self, home: &Root, config: &Config, typed: &str) -> Result<Option<Arc<Root>>> {
+        let settings = home.user_settings();
         let home = home.path();
         match real_path(home, typed) {
             Some(path) if path == home => Ok(None),
             Some(path) if is_listed(home, config, &path) || is_worktree(home, &path) => {
-                self.get_or_open(&path).map(Some)
+                self.get_or_open(&path, settings).map(Some)
             }
             _ => Err(Error::Denied(format!(
                 "root {:?} is not a worktree of this repository, \
@@ -49,11 +50,11 @@ impl OtherRoots {
         locked(&self.open).clone()
     }
 
-    fn get_or_open(&self, path: &Path) -> Result<Arc<Root>> {
+    fn get_or_open(&self, path: &Path, settings: &Arc<UserSettings>) -> Result<Arc<Root>> {
         let mut open = locked(&self.open);
         let root = match open.iter().position(|root| root.path() == path) {
             Some(index) => open.remove(index),
-            None => Arc::new(Root::open(Some(path), self.watches)?),
+            None => Arc::new(Root::open(Some(path), self.watches, settings.clone())?),
         };
         if open.len() == MAX_OPEN {
             let closed = open.remove(0);

@@ -1,12 +1,12 @@
 //! The one door for every surface. The modules that it calls do the work.
 
-use std::{io::Write, path::Path};
+use std::{io::Write, path::Path, sync::Arc};
 
 use serde_json::Value;
 use sliver_indexer::{Progress, Refresh, ScipReport};
 use sliver_model::Result;
 use sliver_tools::{CallOptions, Listing, Reply, Request, Snapshot, table};
-use sliver_workspace::Config;
+use sliver_workspace::{Config, find_root};
 
 use crate::{
     batch::Batch,
@@ -21,6 +21,7 @@ use crate::{
     pack::{self, PackOptions},
     policy,
     root::Root,
+    user_settings::{UserFlags, UserSettings},
 };
 
 /// A repository that answers calls, with the other roots that those calls have named.
@@ -31,13 +32,27 @@ pub struct Project {
 
 impl Project {
     /// `root` is as [`sliver_workspace::find_root`] takes it. Only a project that will be asked
-    /// many times should watch.
+    /// many times should watch. It reads no user settings, so every back end is off.
     pub fn open(root: Option<&Path>, watches: bool) -> Result<Self> {
+        Self::open_with(root, watches, UserSettings::default())
+    }
+
+    /// As every surface opens it: with the person's settings file and flags.
+    pub fn open_for_user(root: Option<&Path>, watches: bool, flags: &UserFlags) -> Result<Self> {
+        let root = find_root(root)?;
+        Self::open_with(Some(&root), watches, UserSettings::load(flags, &root)?)
+    }
+
+    pub fn open_with(root: Option<&Path>, watches: bool, settings: UserSettings) -> Result<Self> {
         init_logging();
         Ok(Self {
-            root: Root::open(root, watches)?,
+            root: Root::open(root, watches, Arc::new(settings))?,
             others: OtherRoots::new(watches),
         })
+    }
+
+    pub fn user_settings(&self) -> &UserSettings {
+        self.root.user_settings()
     }
 
     pub fn root(&self) -> &Path {

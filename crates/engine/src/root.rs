@@ -12,33 +12,48 @@ use sliver_store::{IndexCounter, State};
 use sliver_tools::{Incidents, Snapshot, rebuild_notice, table::load_config};
 use sliver_workspace::{Config, find_root};
 
-use crate::{logging::NOTICES, recovery::Databases};
+use crate::{logging::NOTICES, recovery::Databases, user_settings::UserSettings};
 
 /// How often work is tried when a file changes under it or a database turns out to be damaged.
 const ATTEMPTS: usize = 4;
 
 pub struct Root {
     path: PathBuf,
+    user_settings: Arc<UserSettings>,
     progress: Arc<Progress>,
     incidents: Incidents,
     databases: Mutex<Databases>,
 }
 
 impl Root {
-    pub fn open(path: Option<&Path>, watches: bool) -> Result<Self> {
+    pub fn open(
+        path: Option<&Path>,
+        watches: bool,
+        user_settings: Arc<UserSettings>,
+    ) -> Result<Self> {
         let path = find_root(path)?;
         let progress = Arc::<Progress>::default();
         let indexer = Indexer::open(&path, watches, progress.clone())?;
+        let incidents = Incidents::default();
+        if let Some(warning) = user_settings.warning() {
+            incidents.report(warning);
+        }
         Ok(Self {
             path,
+            user_settings,
             progress,
-            incidents: Incidents::default(),
+            incidents,
             databases: Mutex::new(Databases::new(indexer)),
         })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// They were read when the project was opened, and hold for each of its roots.
+    pub fn user_settings(&self) -> &Arc<UserSettings> {
+        &self.user_settings
     }
 
     pub fn progress(&self) -> &Progress {

@@ -11,7 +11,7 @@ const { version, optionalDependencies: prebuilt } = manifest;
 /**
  * Every promise gives JSON text for `unwrap`.
  * @typedef {object} NativeIndex
- * @property {(root: string | undefined, watch: boolean) => Promise<string>} open
+ * @property {(root: string | undefined, watch: boolean, settings: string | undefined) => Promise<string>} open
  * @property {(tool: string, args: string) => Promise<string>} call
  * @property {() => Promise<string>} close
  *

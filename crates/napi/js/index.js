@@ -3,10 +3,13 @@
 const { fileURLToPath } = require('node:url');
 const { loadAddon, unwrap } = require('./addon.js');
 
+/** @param {string | URL | undefined} place */
+const asPath = (place) => (place instanceof URL ? fileURLToPath(place) : place);
+
 /** @type {typeof import('./types.js').openIndex} */
-async function openIndex(root, { watch = true } = {}) {
+async function openIndex(root, { watch = true, settings } = {}) {
   const native = new (loadAddon().NativeIndex)();
-  const realRoot = unwrap(await native.open(root instanceof URL ? fileURLToPath(root) : root, watch));
+  const realRoot = unwrap(await native.open(asPath(root), watch, asPath(settings)));
 
   // Calls take turns here, so that those that wait do not each hold one of Node's four pool threads.
   /** @type {Promise<unknown>} */

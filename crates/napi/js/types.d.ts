@@ -117,6 +117,8 @@ export interface Index {
 export interface OpenOptions {
   /** Whether to watch for changes, which makes later calls on a large tree faster. Default: true. */
   watch?: boolean;
+  /** Your own settings file, in place of the one in your config folder. It must lie outside the root. */
+  settings?: string | URL;
 }
 
 /** Opens a repository. Without `root`: the nearest folder with `.sliver/` or `.git`, else the current one. */

@@ -3,7 +3,7 @@
 mod work;
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex},
 };
 
@@ -12,7 +12,7 @@ use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
 use serde_json::{Value, json};
 use sliver_cli::Install;
-use sliver_engine::Project;
+use sliver_engine::{Project, UserFlags};
 use sliver_model::{Error, locked};
 use sliver_tools::CallOptions;
 use work::{Work, spawn};
@@ -52,11 +52,17 @@ impl NativeIndex {
 
     /// Gives the root.
     #[napi(catch_unwind)]
-    pub fn open(&self, root: Option<String>, watch: bool) -> AsyncTask<Work> {
+    pub fn open(
+        &self,
+        root: Option<String>,
+        watch: bool,
+        settings: Option<String>,
+    ) -> AsyncTask<Work> {
         let slot = Arc::clone(&self.project);
         spawn(move || {
             sliver_tools::warm_tokenizer();
-            let project = Project::open(root.as_deref().map(Path::new), watch)?;
+            let flags = UserFlags::with_file(settings.map(PathBuf::from));
+            let project = Project::open_for_user(root.as_deref().map(Path::new), watch, &flags)?;
             let real_root = json!(project.root().to_string_lossy());
             *locked(&slot) = Some(project);
             Ok(real_root)

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeMap, io, path::Path};
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, DeserializeOwned},
+};
 use sliver_model::{Error, Language, Result, paths};
 
 use crate::read_text;
@@ -73,16 +76,8 @@ impl Config {
         dots.find_map(|(at, _)| self.extensions.get(&name[at + 1..]).copied())
     }
 
-    fn parse(mut text: String) -> Result<Self, String> {
-        json_strip_comments::strip(&mut text)
-            .map_err(|error| format!("not valid JSON: {error}"))?;
-        if text.trim().is_empty() {
-            return Ok(Self::default());
-        }
-        let object: serde_json::Map<_, _> =
-            serde_json::from_str(&text).map_err(|error| error.to_string())?;
-        let config: Self = serde_path_to_error::deserialize(serde_json::Value::Object(object))
-            .map_err(|error| error.to_string())?;
+    fn parse(text: String) -> Result<Self, String> {
+        let config: Self = parse_settings(text)?;
         if !(1..=LARGEST_FILE_LIMIT).contains(&config.max_file_bytes) {
             return Err(format!(
                 "max_file_bytes must be from 1 to {LARGEST_FILE_LIMIT}"
@@ -90,6 +85,18 @@ impl Config {
         }
         Ok(config)
     }
+}
+
+/// Reads a JSON object that may have comments and trailing commas. An error names the key or line.
+pub fn parse_settings<T: DeserializeOwned + Default>(mut text: String) -> Result<T, String> {
+    json_strip_comments::strip(&mut text).map_err(|error| format!("not valid JSON: {error}"))?;
+    if text.trim().is_empty() {
+        return Ok(T::default());
+    }
+    let object: serde_json::Map<_, _> =
+        serde_json::from_str(&text).map_err(|error| error.to_string())?;
+    serde_path_to_error::deserialize(serde_json::Value::Object(object))
+        .map_err(|error| error.to_string())
 }
 
 fn extensions<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, Language>, D::Error> {

@@ -22,7 +22,7 @@ mod workers;
 mod workspace;
 
 pub use classification::index_status;
-pub use config::{CONFIG_FILE, Config, ToolPolicy};
+pub use config::{CONFIG_FILE, Config, ToolPolicy, parse_settings};
 pub use data_dir::{DATA_FOLDER, DataDir, STATE_FILE, data_folders};
 pub use decode::{decode, line_count, read_source, read_text};
 pub use installed::is_installed;

@@ -7,9 +7,10 @@ use std::{
     path::Path,
 };
 
-use sliver_engine::Project;
+use sliver_engine::{Origin, Project, UserFlags, UserSettings};
 use sliver_model::{Error, Result};
 use sliver_tools::counted;
+use sliver_workspace::find_root;
 
 use crate::{Install, setup, streams::Output};
 
@@ -18,23 +19,53 @@ const MEND_WATCHER: &str = "Answers stay fresh without it, but are slower on a l
                             `start --no-watch` stops trying.";
 const MEND_STATE: &str =
     "Recover what you need with sqlite3's .recover, then delete the damaged copy.";
+const MEND_SETTINGS: &str = "Mend that file or flag, or name another file with --settings.";
 const MEND_CLIENTS: &str = "Run `contextsliver init`.";
 const MEND_COMMAND: &str = "Run `contextsliver init` to point it at this install.";
 const MEND_FILE: &str = "Mend the file, then run `contextsliver init`.";
 
-pub fn run(root: Option<&Path>, install: &Install, out: &mut Output) -> Result<()> {
-    let watches = true;
-    let project = Project::open(root, watches)?;
+pub fn run(
+    root: Option<&Path>,
+    flags: &UserFlags,
+    install: &Install,
+    out: &mut Output,
+) -> Result<()> {
+    let root = find_root(root)?;
     let mut report = Report { out, failures: 0 };
     let version = env!("CARGO_PKG_VERSION");
     let package = install.package.display();
     report.pass("addon", &format!("{version} for {OS}-{ARCH}, in {package}"))?;
+    let settings = check_user_settings(flags, &root, &mut report)?;
+    let watches = true;
+    let project = Project::open_with(Some(&root), watches, settings)?;
     check_project(&project, &mut report)?;
     check_clients(project.root(), &mut report)?;
     match report.failures {
         0 => Ok(()),
         count => Err(Error::Failed(format!("{} failed", counted(count, "check")))),
     }
+}
+
+/// Settings that cannot be read turn nothing on, and the other checks go on without them.
+fn check_user_settings(
+    flags: &UserFlags,
+    root: &Path,
+    report: &mut Report,
+) -> Result<UserSettings> {
+    let part = "user settings";
+    let settings = match UserSettings::load(flags, root) {
+        Ok(settings) => settings,
+        Err(error) => {
+            report.fail(part, &error.to_string(), MEND_SETTINGS)?;
+            return Ok(UserSettings::default());
+        }
+    };
+    if let Some(warning) = settings.warning() {
+        report.fail(part, &warning, MEND_SETTINGS)?;
+    } else if let Origin::File(file) = &settings.origin {
+        report.pass(part, &file.to_string_lossy())?;
+    }
+    Ok(settings)
 }
 
 fn check_project(project: &Project, report: &mut Report) -> Result<()> {
