@@ -68,6 +68,8 @@ function buildAddon(wanted) {
   const runtime = platform.endsWith('-musl') ? '-' : target && platform.endsWith('-msvc') ? '+' : '';
   const env = { ...process.env };
   if (runtime) env.RUSTFLAGS = `${env.RUSTFLAGS ?? ''} -C target-feature=${runtime}crt-static`;
+  // sqlite-vec uses BSD's `u_int8_t`, which musl's headers do not give it.
+  if (platform.endsWith('-musl')) env.CFLAGS = `${env.CFLAGS ?? ''} -Du_int8_t=uint8_t -Du_int16_t=uint16_t -Du_int64_t=uint64_t`;
 
   const command = target ? [target.zig ? 'zigbuild' : 'build', '--target', target.zig ?? target.triple] : ['build'];
   const profile = process.env.SLIVER_PROFILE || 'release';

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Given an issue's text and a token budget, does cs_task's reply hold the code that the real fix changed?
-//   score.mjs TASKS_FILE [--repos DIR] [--system product|bm25] [--budgets default,2000,4000,8000] [--limit N] [--only REGEX]
+//   score.mjs TASKS_FILE [--repos DIR] [--system product|meaning|bm25] [--budgets default,2000,4000,8000] [--limit N] [--only REGEX]
 //             [--titles] [--misses N] [--verdicts FILE]
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -15,19 +15,34 @@ import { ceiling, lineReader, readTasks, UNSET } from './text.mjs';
 // A system takes a clone's folder and returns a function: (task text, budget) => { items, text }.
 // The clone moves to another commit between tasks.
 
-function product(dir) {
+function runProduct(args, timeout) {
   const command = process.env.SLIVER ?? 'node bin/contextsliver.js';
+  const run = spawnSync('sh', ['-c', `exec env ${command} "$@"`, 'sh', ...args], { encoding: 'utf8', timeout, maxBuffer: 1 << 26 });
+  if (run.status !== 0) throw new Error(run.error?.message ?? `exit ${run.status ?? run.signal}: ${run.stderr.trim().slice(0, 300)}`);
+  return run.stdout;
+}
+
+function product(dir) {
   return (task, budget) => {
     const args = ['tool', 'cs_task', JSON.stringify({ task, budget: budget === UNSET ? undefined : budget }), '--root', dir, '--json'];
-    const run = spawnSync('sh', ['-c', `exec env ${command} "$@"`, 'sh', ...args], { encoding: 'utf8', timeout: 300_000, maxBuffer: 1 << 26 });
-    if (run.status !== 0) throw new Error(run.error?.message ?? `exit ${run.status ?? run.signal}: ${run.stderr.trim().slice(0, 300)}`);
-    const reply = JSON.parse(run.stdout);
+    const reply = JSON.parse(runProduct(args, 300_000));
     if (!Array.isArray(reply.items) || typeof reply.text !== 'string') throw new Error('the reply lacks items or text');
     return reply;
   };
 }
 
-const systems = { product, bm25 };
+// The product with every passage embedded. $SLIVER names the model by its flags.
+function meaning(dir) {
+  const ask = product(dir);
+  return (task, budget) => {
+    runProduct(['embed', '--root', dir]);
+    const reply = ask(task, budget);
+    if (/^\(by (words alone|meaning in only)/m.test(reply.text)) throw new Error(reply.text.split('\n')[0]);
+    return reply;
+  };
+}
+
+const systems = { product, meaning, bm25 };
 
 // Returns one { task, at: { [budget]: verdict } } per task. A failed call scores as an empty reply.
 function evaluate(tasks, system, budgets, find) {
@@ -93,7 +108,7 @@ function main() {
     .filter((task) => new RegExp(options.only).test(`${task.id} ${task.repo} ${task.language} ${task.set}`))
     .slice(0, Number(options.limit))
     .map((task) => (options.titles ? { ...task, task: task.task.trim().split('\n')[0] } : task));
-  if (!systems[options.system]) throw new Error('--system takes product or bm25');
+  if (!systems[options.system]) throw new Error('--system takes product, meaning or bm25');
   if (!budgets.every((budget) => ceiling(budget) > 0)) throw new Error('--budgets takes numbers or default, such as default,2000');
   if (!tasks.length) throw new Error('no task matches');
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use sliver_engine::UserFlags;
+use sliver_engine::{ServiceFlags, UserFlags};
 use sliver_tools::TOOLS;
 
 use crate::setup::Client;
@@ -30,12 +30,32 @@ pub struct BackEnds {
     /// Your own settings [default: contextsliver/settings.json in your config folder]
     #[arg(long, global = true, value_name = "FILE")]
     pub settings: Option<PathBuf>,
+    /// Search by meaning too, through this OpenAI-compatible API
+    #[arg(long, global = true, value_name = "URL")]
+    pub embeddings_url: Option<String>,
+    /// The model that makes the vectors
+    #[arg(long, global = true, value_name = "NAME")]
+    pub embeddings_model: Option<String>,
+    /// The OpenAI-compatible API that `summarize` asks
+    #[arg(long, global = true, value_name = "URL")]
+    pub summaries_url: Option<String>,
+    /// The model that writes the summaries
+    #[arg(long, global = true, value_name = "NAME")]
+    pub summaries_model: Option<String>,
 }
 
 impl From<BackEnds> for UserFlags {
     fn from(given: BackEnds) -> Self {
         Self {
             settings_file: given.settings,
+            embeddings: ServiceFlags {
+                url: given.embeddings_url,
+                model: given.embeddings_model,
+            },
+            summaries: ServiceFlags {
+                url: given.summaries_url,
+                model: given.summaries_model,
+            },
         }
     }
 }
@@ -63,12 +83,20 @@ pub enum Command {
     Pack(Pack),
     /// Import a compiler's SCIP index, to make the edges that it covers exact
     Scip { file: PathBuf },
+    /// Embed the passages now, for search by meaning; a server does so by itself
+    Embed {
+        /// Why the source is needed, where require_reason is set
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Have a model write one line for each central symbol that has no doc comment
+    Summarize(Summarize),
     /// Carry memories out of and into the repository
     #[command(subcommand)]
     Memories(Memories),
     /// Handle a Claude Code hook event from standard input
     Hook,
-    /// Check the install, the index, the watcher and each client's entry
+    /// Check the install, the index, the watcher, the back ends and each client's entry
     Doctor,
 }
 
@@ -138,6 +166,22 @@ pub struct Pack {
     /// At most this many tokens [default: 8000 with --task, else no limit]
     #[arg(long, value_name = "TOKENS", value_parser = clap::value_parser!(u32).range(100..))]
     pub budget: Option<u32>,
+    /// Why the source is needed, where require_reason is set
+    #[arg(long)]
+    pub reason: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Summarize {
+    /// Send at most this many symbols, the most used first
+    #[arg(long, default_value_t = 200, value_name = "SYMBOLS")]
+    pub limit: usize,
+    /// Say what would be sent, and send nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Do not ask first, as it does at a terminal
+    #[arg(long, short)]
+    pub yes: bool,
     /// Why the source is needed, where require_reason is set
     #[arg(long)]
     pub reason: Option<String>,

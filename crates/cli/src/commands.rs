@@ -12,7 +12,7 @@ use sliver_workspace::{find_root, read_text};
 use crate::{
     Install,
     arguments::{Arguments, Command, Init, Memories, Start, ToolCall},
-    doctor, hook, pack, progress, setup,
+    doctor, hook, models, pack, progress, setup,
     streams::{Output, read_input},
 };
 
@@ -28,6 +28,8 @@ pub fn run(arguments: Arguments, install: &Install, out: &mut Output) -> Result<
         Command::Export => open(root, flags)?.export(out),
         Command::Pack(options) => pack::run(&open(root, flags)?, &options, out),
         Command::Scip { file } => import_scip(&open(root, flags)?, &file, out),
+        Command::Embed { reason } => models::embed(&open(root, flags)?, reason.as_deref(), out),
+        Command::Summarize(options) => models::summarize(&open(root, flags)?, &options, out),
         Command::Memories(Memories::Export) => out.line(open(root, flags)?.export_memories()?),
         Command::Memories(Memories::Import { file }) => import_memories(root, flags, &file, out),
         Command::Hook => {

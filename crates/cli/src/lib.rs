@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod doctor;
 mod hook;
+mod models;
 mod pack;
 mod progress;
 mod setup;

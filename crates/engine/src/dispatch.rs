@@ -1,14 +1,14 @@
 //! Takes a call to its root: checks the policy, brings the index up to date, and answers.
 
-use std::time::Instant;
+use std::{sync::Arc, time::Instant};
 
 use sliver_model::Result;
 use sliver_tools::{CallOptions, Reply, answer};
 
-use crate::{batch::Batch, other_roots::OtherRoots, policy, root::Root};
+use crate::{batch::Batch, models, other_roots::OtherRoots, policy, root::Root};
 
 pub fn dispatch(
-    home: &Root,
+    home: &Arc<Root>,
     others: &OtherRoots,
     batch: &Batch,
     options: &CallOptions,
@@ -25,13 +25,14 @@ pub fn dispatch(
 }
 
 fn answer_at_root(
-    home: &Root,
+    home: &Arc<Root>,
     others: &OtherRoots,
     batch: &Batch,
     options: &CallOptions,
 ) -> Result<Reply> {
     let mut config = home.config()?;
     policy::check(&config, batch)?;
+    let may_embed_at_home = policy::withholds_source(&config, None).is_none();
     let other = match &batch.shared.root {
         Some(typed) => others.find(home, &config, typed)?,
         None => None,
@@ -40,11 +41,18 @@ fn answer_at_root(
         config = policy::visiting(&config, other.config()?);
         policy::check(&config, batch)?;
     }
-    let root = other.as_deref().unwrap_or(home);
+    let root = other.as_ref().unwrap_or(home);
     for request in &batch.requests {
         request.prepare(root.path());
+        if let Some(embedder) = root.embedder() {
+            request.embed_question(|question| embedder.embed_question(question));
+        }
     }
-    root.with_snapshot(batch.refresh(), &config, |snapshot| {
+    let reply = root.with_snapshot(batch.refresh(), &config, |snapshot| {
         answer(snapshot, &batch.requests, &batch.shared, options)
-    })
+    });
+    if may_embed_at_home && home.is_lasting() {
+        models::embed_behind(root);
+    }
+    reply
 }

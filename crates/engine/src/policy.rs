@@ -3,8 +3,8 @@
 //! In another root two policies hold: the one that the agent was started under, and that root's.
 
 use sliver_model::Result;
-use sliver_tools::{TOOLS, Tool};
-use sliver_workspace::Config;
+use sliver_tools::{TOOLS, Tool, table};
+use sliver_workspace::{CONFIG_FILE, Config};
 
 use crate::{batch::Batch, root::Root};
 
@@ -20,6 +20,19 @@ pub fn allowed_tools(config: &Config) -> Vec<&'static Tool> {
         .iter()
         .filter(|tool| tool.is_allowed(config))
         .collect()
+}
+
+/// Why source may not go to a model, if the policy would not let an agent read it unasked.
+pub fn withholds_source(config: &Config, reason: Option<&str>) -> Option<String> {
+    if let Err(denial) = table::READ.check_allowed(config) {
+        return Some(format!("no source is sent, since {denial}"));
+    }
+    if config.require_reason && reason.is_none_or(|reason| reason.trim().is_empty()) {
+        return Some(format!(
+            "no source is sent without --reason (require_reason in {CONFIG_FILE})"
+        ));
+    }
+    None
 }
 
 /// With broken settings the tools are still listed, so that a call can say what is wrong.

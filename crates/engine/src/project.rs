@@ -5,6 +5,7 @@ use std::{io::Write, path::Path, sync::Arc};
 use serde_json::Value;
 use sliver_indexer::{Progress, Refresh, ScipReport};
 use sliver_model::Result;
+use sliver_store::Coverage;
 use sliver_tools::{CallOptions, Listing, Reply, Request, Snapshot, table};
 use sliver_workspace::{Config, find_root};
 
@@ -17,6 +18,7 @@ use crate::{
     health::{self, Health, Summary},
     logging::init_logging,
     memories,
+    models::{self, ModelCheck, SummaryPlan},
     other_roots::OtherRoots,
     pack::{self, PackOptions},
     policy,
@@ -26,7 +28,7 @@ use crate::{
 
 /// A repository that answers calls, with the other roots that those calls have named.
 pub struct Project {
-    root: Root,
+    root: Arc<Root>,
     others: OtherRoots,
 }
 
@@ -46,7 +48,7 @@ impl Project {
     pub fn open_with(root: Option<&Path>, watches: bool, settings: UserSettings) -> Result<Self> {
         init_logging();
         Ok(Self {
-            root: Root::open(root, watches, Arc::new(settings))?,
+            root: Arc::new(Root::open(root, watches, Arc::new(settings))?),
             others: OtherRoots::new(watches),
         })
     }
@@ -98,9 +100,34 @@ impl Project {
         busy::reply(&self.root, &self.others, args)
     }
 
+    /// Says that the process stays, so that passages are embedded behind its calls.
+    pub fn make_lasting(&self) {
+        self.root.make_lasting();
+    }
+
     /// Starts the first sync and the watcher, ahead of the first call.
     pub fn warm_up(&self) {
         self.root.warm_up();
+        models::embed_behind(&self.root);
+    }
+
+    /// Embeds every passage that has no vector yet, telling `progress` after each batch.
+    pub fn embed(
+        &self,
+        reason: Option<&str>,
+        progress: &mut dyn FnMut(Coverage),
+    ) -> Result<String> {
+        models::embed_now(&self.root, reason, progress)
+    }
+
+    /// Chooses what `summarize` would send, and sends nothing.
+    pub fn plan_summaries(&self, limit: usize, reason: Option<&str>) -> Result<SummaryPlan<'_>> {
+        SummaryPlan::new(&self.root, limit, reason)
+    }
+
+    /// Tries each model that is turned on, with a text that is none of the repository's.
+    pub fn check_models(&self) -> Vec<ModelCheck> {
+        models::check(&self.root)
     }
 
     /// Brings the index up to date, from nothing if `force`, and says what it holds.

@@ -2,17 +2,20 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use sliver_graph::Graph;
 use sliver_indexer::{Changes, Indexer, Progress, Refresh, statistics};
 use sliver_model::{Error, Result, locked};
 use sliver_store::{IndexCounter, State};
-use sliver_tools::{Incidents, Snapshot, rebuild_notice, table::load_config};
+use sliver_tools::{Incidents, Models, Snapshot, rebuild_notice, table::load_config};
 use sliver_workspace::{Config, find_root};
 
-use crate::{logging::NOTICES, recovery::Databases, user_settings::UserSettings};
+use crate::{logging::NOTICES, models::Embedder, recovery::Databases, user_settings::UserSettings};
 
 /// How often work is tried when a file changes under it or a database turns out to be damaged.
 const ATTEMPTS: usize = 4;
@@ -22,6 +25,11 @@ pub struct Root {
     user_settings: Arc<UserSettings>,
     progress: Arc<Progress>,
     incidents: Incidents,
+    models_path: PathBuf,
+    /// `None` unless search by meaning is turned on.
+    embedder: Option<Arc<Embedder>>,
+    /// Whether the process stays for more calls, so that work behind them would be finished.
+    is_lasting: AtomicBool,
     databases: Mutex<Databases>,
 }
 
@@ -40,9 +48,16 @@ impl Root {
         }
         Ok(Self {
             path,
+            models_path: indexer.models_path(),
+            embedder: user_settings
+                .embeddings
+                .as_ref()
+                .map(Embedder::new)
+                .map(Arc::new),
             user_settings,
             progress,
             incidents,
+            is_lasting: AtomicBool::new(false),
             databases: Mutex::new(Databases::new(indexer)),
         })
     }
@@ -54,6 +69,22 @@ impl Root {
     /// They were read when the project was opened, and hold for each of its roots.
     pub fn user_settings(&self) -> &Arc<UserSettings> {
         &self.user_settings
+    }
+
+    pub fn models_path(&self) -> &Path {
+        &self.models_path
+    }
+
+    pub fn embedder(&self) -> Option<&Arc<Embedder>> {
+        self.embedder.as_ref()
+    }
+
+    pub fn is_lasting(&self) -> bool {
+        self.is_lasting.load(Ordering::Relaxed)
+    }
+
+    pub fn make_lasting(&self) {
+        self.is_lasting.store(true, Ordering::Relaxed);
     }
 
     pub fn progress(&self) -> &Progress {
@@ -83,6 +114,9 @@ impl Root {
             let outcome = Error::catch(|| work(&self.snapshot(&mut databases, config, changes)?));
             databases.indexer.release();
             match outcome {
+                Err(Error::Corrupt { path, detail }) if path == self.models_path => {
+                    return Err(Error::Corrupt { path, detail });
+                }
                 Err(error @ Error::Corrupt { .. }) if attempt < ATTEMPTS => {
                     databases.heal(&error)?;
                 }
@@ -142,8 +176,13 @@ impl Root {
         warnings.extend(databases.set_aside_warning());
         let indexer = &databases.indexer;
         let store = indexer.pinned()?;
+        let embedding = self
+            .embedder
+            .as_ref()
+            .map(|embedder| embedder.state(config));
         Ok(Snapshot {
             graph: Graph::new(store, indexer.workspace()),
+            models: Models::new(self.models_path.clone(), &self.incidents, embedding),
             config,
             state: databases.state(),
             changes,

@@ -12,17 +12,23 @@ use serde::Deserialize;
 use sliver_model::{Error, Result};
 use sliver_workspace::{parse_settings, read_text};
 
+use crate::models::{EmbeddingSettings, ServiceFlags, SummarySettings};
+
 /// What a surface was told besides the root. A flag wins over the file.
 #[derive(Clone, Debug, Default)]
 pub struct UserFlags {
     /// Read in place of the file in the config folder.
     pub settings_file: Option<PathBuf>,
+    pub embeddings: ServiceFlags,
+    pub summaries: ServiceFlags,
 }
 
 /// The default turns nothing on.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct UserSettings {
+    pub embeddings: Option<EmbeddingSettings>,
+    pub summaries: Option<SummarySettings>,
     #[serde(skip)]
     pub origin: Origin,
 }
@@ -39,13 +45,23 @@ pub enum Origin {
 
 impl UserFlags {
     pub fn with_file(settings_file: Option<PathBuf>) -> Self {
-        Self { settings_file }
+        Self {
+            settings_file,
+            ..Self::default()
+        }
     }
 }
 
 impl UserSettings {
     /// `root` is the real path of the repository, whose own files are not trusted.
     pub fn load(flags: &UserFlags, root: &Path) -> Result<Self> {
+        let mut settings = Self::from_file(flags, root)?;
+        settings.embeddings = flags.embeddings.over(settings.embeddings)?;
+        settings.summaries = flags.summaries.over(settings.summaries)?;
+        Ok(settings)
+    }
+
+    fn from_file(flags: &UserFlags, root: &Path) -> Result<Self> {
         match (&flags.settings_file, usual_settings_file()) {
             (Some(named), _) => Self::read_named(named, root),
             (None, Some(usual)) => Self::read_usual(&usual, root),
@@ -76,6 +92,7 @@ impl UserSettings {
         if is_inside(file, root) {
             return Ok(Self {
                 origin: Origin::Ignored(file.to_owned()),
+                ..Self::default()
             });
         }
         Self::read(file)

@@ -125,7 +125,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The symbol of this qualified name in the file at `path`. An empty name means the file.
-    pub(crate) fn find(&self, path: &str, qualified: &str) -> Result<Option<Symbol>> {
+    pub fn find(&self, path: &str, qualified: &str) -> Result<Option<Symbol>> {
         let Some(file) = self.catalog().readable(path) else {
             return Ok(None);
         };

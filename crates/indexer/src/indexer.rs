@@ -86,6 +86,10 @@ impl Indexer {
         self.data_dir.state_path()
     }
 
+    pub fn models_path(&self) -> PathBuf {
+        self.data_dir.models_path()
+    }
+
     pub fn workspace(&self) -> &Workspace {
         &self.workspace
     }

@@ -48,6 +48,7 @@ pub fn serve_http(project: Project, toolset: Toolset, port: u16, page: &Path) ->
 
 /// The handshake is answered at once, and the index is built behind it.
 fn start(project: Project, toolset: Toolset) -> Handler {
+    project.make_lasting();
     let project = Arc::new(project);
     let warming = Arc::clone(&project);
     thread::spawn(move || warming.warm_up());

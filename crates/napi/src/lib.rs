@@ -63,6 +63,7 @@ impl NativeIndex {
             sliver_tools::warm_tokenizer();
             let flags = UserFlags::with_file(settings.map(PathBuf::from));
             let project = Project::open_for_user(root.as_deref().map(Path::new), watch, &flags)?;
+            project.make_lasting();
             let real_root = json!(project.root().to_string_lossy());
             *locked(&slot) = Some(project);
             Ok(real_root)

@@ -6,8 +6,11 @@
 //! | Which lines match this pattern? | `grep` | `hits` |
 //! | Where is this text, or the template of this message? | `search_text` | `text` |
 //! | Which code does this task need? | `rank_passages`, `matching_files` | `ranking` |
+//! | Which code does a model take this to mean? | `leads_by_meaning`, `described_symbols` | `leads` |
 
+mod embedded;
 mod hits;
+mod leads;
 mod message;
 mod names;
 mod path_filter;
@@ -16,7 +19,9 @@ mod ranking;
 mod scan;
 mod text;
 
+use embedded::embedded_version;
 pub use hits::{Hit, Hits, Rank};
+pub use leads::{DescribedSymbol, Lead};
 pub use names::{SymbolFilter, SymbolHits};
 pub use path_filter::PathFilter;
 pub use pattern::{Boundary, MatchedLine, Pattern};

@@ -1,4 +1,4 @@
-//! What the two databases share: opening, running statements, and telling damage from other
+//! What the databases share: opening, running statements, and telling damage from other
 //! failures.
 
 use std::{
@@ -63,6 +63,10 @@ impl Database {
     /// Whether the file was deleted or replaced since it was opened.
     pub fn is_detached(&self) -> bool {
         inode(&self.path) != self.inode
+    }
+
+    pub fn load_vector_functions(&self) -> Result<()> {
+        self.checked(crate::vector_functions::load(&self.connection))
     }
 
     /// Runs statements that have no parameters.

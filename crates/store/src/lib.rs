@@ -1,7 +1,8 @@
-//! The only crate that knows SQL. It keeps two databases:
+//! The only crate that knows SQL. It keeps three databases:
 //!
 //! - [`Store`] is the index, a cache that can always be rebuilt from the working tree.
 //! - [`State`] holds what cannot be rebuilt: the ledger, usage counts and memories.
+//! - [`ModelStore`] holds vectors and summaries, and exists only where a model was turned on.
 //!
 //! A failure is [`Error::Corrupt`](sliver_model::Error::Corrupt) only when the file that it names
 //! is proven to be damaged, because the caller then replaces that file.
@@ -9,7 +10,9 @@
 mod blob;
 mod database;
 mod index;
+mod models;
 mod state;
+mod vector_functions;
 
 pub use index::{
     Store,
@@ -28,6 +31,11 @@ pub use index::{
         terms::{Term, as_name, terms_of},
     },
     wiring::{StoredWiring, UnknownRoutes},
+};
+pub use models::{
+    ModelStore,
+    summaries::WrittenSummary,
+    vectors::{Coverage, Neighbour, Place},
 };
 pub use state::{
     State,

@@ -118,6 +118,7 @@ fn run_all<'a>(
         let context = Context {
             snapshot,
             graph: &snapshot.graph,
+            question_vector: request.question_vector.get(),
             offset: request.common.offset,
             may_show_source,
             is_root_named: shared.root.is_some(),
@@ -165,6 +166,7 @@ fn renderer<'a>(
     };
     Ok(Renderer {
         graph: &snapshot.graph,
+        models: &snapshot.models,
         writer: ReplyWriter::default(),
         ledger,
         memories,

@@ -41,6 +41,11 @@ pub trait Run: DeserializeOwned + JsonSchema + 'static {
     /// Does what is slow and needs no index, while other calls can still use that.
     fn prepare(&self, _root: &Path) {}
 
+    /// The prose whose meaning it would search by.
+    fn question(&self) -> Option<&str> {
+        None
+    }
+
     /// Finds the answer, and writes no text.
     fn run(&self, context: &Context) -> Result<Self::Output>;
 
@@ -59,6 +64,7 @@ pub struct Arguments {
 /// A tool with its arguments, ready to run.
 pub struct Job {
     pub refresh: Refresh,
+    pub question: Option<String>,
     pub prepare: Box<dyn Fn(&Path)>,
     pub run: BoundRun,
 }
@@ -167,6 +173,7 @@ fn parse<Args: Run>(values: &Map<String, Value>) -> Result<Job> {
     let prepared = args.clone();
     Ok(Job {
         refresh: args.refresh(),
+        question: args.question().map(str::to_owned),
         prepare: Box::new(move |root| prepared.prepare(root)),
         run: Box::new(move |context| Ok(Rc::new(args.run(context)?))),
     })

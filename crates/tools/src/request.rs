@@ -1,6 +1,9 @@
 //! One call of one tool, with its arguments checked.
 
-use std::{cell::RefCell, path::Path};
+use std::{
+    cell::{OnceCell, RefCell},
+    path::Path,
+};
 
 use serde_json::{Map, Value};
 use sliver_indexer::Refresh;
@@ -9,6 +12,7 @@ use sliver_model::Result;
 use crate::{
     args::{self, CommonArgs, params_of},
     definition::{AnyOutput, Job, Tool},
+    models::QuestionVector,
     snapshot::Context,
 };
 
@@ -20,6 +24,7 @@ pub struct Request {
     /// The same for two calls that ask the same.
     pub(crate) identity: String,
     job: Job,
+    pub(crate) question_vector: OnceCell<QuestionVector>,
     /// What a tool that writes gave, so that a call which starts again does not write again.
     written: RefCell<Option<AnyOutput>>,
 }
@@ -35,6 +40,7 @@ impl Request {
             ignored: checked.ignored,
             identity: identity(tool, &checked.values),
             job: (tool.arguments.parse)(&checked.values)?,
+            question_vector: OnceCell::new(),
             written: RefCell::default(),
         })
     }
@@ -47,6 +53,13 @@ impl Request {
     /// Does the part of the work that needs no index. A failure is kept for the reply.
     pub fn prepare(&self, root: &Path) {
         (self.job.prepare)(root);
+    }
+
+    /// Has `embed` turn the call's question into a vector, if it has one.
+    pub fn embed_question(&self, embed: impl FnOnce(&str) -> QuestionVector) {
+        if let Some(question) = &self.job.question {
+            self.question_vector.get_or_init(|| embed(question));
+        }
     }
 
     pub(crate) fn run(&self, context: &Context) -> Result<AnyOutput> {

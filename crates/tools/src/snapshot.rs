@@ -2,14 +2,20 @@
 
 use sliver_graph::Graph;
 use sliver_indexer::Changes;
+use sliver_model::Result;
+use sliver_retrieval::PathFilter;
 use sliver_store::State;
 use sliver_workspace::Config;
 
-use crate::incidents::Incidents;
+use crate::{
+    incidents::Incidents,
+    models::{Advice, Models, QuestionVector},
+};
 
 /// The state of the project when the call began.
 pub struct Snapshot<'a> {
     pub graph: Graph<'a>,
+    pub models: Models<'a>,
     pub config: &'a Config,
     /// `None` if `state.db` cannot be opened. A warning then says why.
     pub state: Option<&'a State>,
@@ -27,9 +33,19 @@ pub struct Snapshot<'a> {
 pub struct Context<'a> {
     pub snapshot: &'a Snapshot<'a>,
     pub graph: &'a Graph<'a>,
+    /// `None` unless the call has a question and search by meaning is on.
+    pub question_vector: Option<&'a QuestionVector>,
     pub offset: usize,
     /// False when the policy asks for a reason and none was given.
     pub may_show_source: bool,
     /// Whether the call has a `root`.
     pub is_root_named: bool,
+}
+
+impl Context<'_> {
+    /// What the optional models make of the call's question. It is nothing where none is on.
+    pub(crate) fn advice(&self, question: &str, filter: Option<&PathFilter>) -> Result<Advice> {
+        let models = &self.snapshot.models;
+        models.advise(self.graph, question, self.question_vector, filter)
+    }
 }

@@ -14,6 +14,8 @@ use sliver_model::{Error, Result};
 pub const DATA_FOLDER: &str = ".sliver";
 /// The file that holds the ledger and the memories.
 pub const STATE_FILE: &str = "state.db";
+/// The file that holds what the optional models made.
+const MODELS_FILE: &str = "models.db";
 const LOCK_FILE: &str = "lock";
 /// Another version's index is left this long, in case that version is still in use.
 const OLD_INDEX_AGE: Duration = Duration::from_secs(24 * 60 * 60);
@@ -55,6 +57,10 @@ impl DataDir {
 
     pub fn state_path(&self) -> PathBuf {
         self.folder.join(STATE_FILE)
+    }
+
+    pub fn models_path(&self) -> PathBuf {
+        self.folder.join(MODELS_FILE)
     }
 
     /// Waits until no other process syncs this root. The lock is held until the file is dropped,

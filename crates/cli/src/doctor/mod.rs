@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use sliver_engine::{Origin, Project, UserFlags, UserSettings};
+use sliver_engine::{ModelCheck, Origin, Project, UserFlags, UserSettings};
 use sliver_model::{Error, Result};
 use sliver_tools::counted;
 use sliver_workspace::find_root;
@@ -20,6 +20,8 @@ const MEND_WATCHER: &str = "Answers stay fresh without it, but are slower on a l
 const MEND_STATE: &str =
     "Recover what you need with sqlite3's .recover, then delete the damaged copy.";
 const MEND_SETTINGS: &str = "Mend that file or flag, or name another file with --settings.";
+const MEND_MODEL: &str =
+    "Check the server, the model's name and the key. Calls are answered without it.";
 const MEND_CLIENTS: &str = "Run `contextsliver init`.";
 const MEND_COMMAND: &str = "Run `contextsliver init` to point it at this install.";
 const MEND_FILE: &str = "Mend the file, then run `contextsliver init`.";
@@ -39,6 +41,7 @@ pub fn run(
     let watches = true;
     let project = Project::open_with(Some(&root), watches, settings)?;
     check_project(&project, &mut report)?;
+    check_models(&project, &mut report)?;
     check_clients(project.root(), &mut report)?;
     match report.failures {
         0 => Ok(()),
@@ -82,6 +85,16 @@ fn check_project(project: &Project, report: &mut Report) -> Result<()> {
         None => report.pass("state.db", "in use"),
         Some(warning) => report.fail("state.db", warning, MEND_STATE),
     }
+}
+
+fn check_models(project: &Project, report: &mut Report) -> Result<()> {
+    for ModelCheck { part, outcome } in project.check_models() {
+        match outcome {
+            Ok(detail) => report.pass(part, &detail)?,
+            Err(error) => report.fail(part, &error.to_string(), MEND_MODEL)?,
+        }
+    }
+    Ok(())
 }
 
 fn check_clients(root: &Path, report: &mut Report) -> Result<()> {

@@ -7,6 +7,7 @@
 //!    the graph.
 //! 5. [`rerank`] reads the best, drops the [`filler`], and has the [`model`] weigh their
 //!    [`features`].
+//! 6. [`fusion`] weighs in what an optional model speaks for.
 //!
 //! The numbers of the first four steps were tuned, and are in [`weights`]. The model's are fitted.
 
@@ -16,6 +17,7 @@ mod features;
 mod files;
 mod filler;
 mod frames;
+mod fusion;
 mod mentions;
 mod model;
 mod passages;
@@ -35,7 +37,7 @@ use rustc_hash::FxHashSet;
 use sliver_model::{FileId, Lines, Result, Symbol, paths};
 use terms::WeightedTerm;
 
-use crate::Retriever;
+use crate::{Lead, Retriever};
 
 const RETURNED_PASSAGES: usize = 60;
 /// The best passage of this many files is returned too, whatever its rank.
@@ -80,7 +82,17 @@ struct FirstStage {
 impl Retriever<'_> {
     /// The passages that `task` most likely needs, best first.
     pub fn rank_passages(&self, task: &str, targets: &[TaskTarget]) -> Result<Vec<Ranked>> {
-        let mut passages = self.measure_passages(task, targets)?.passages;
+        self.rank_with_leads(task, targets, &[])
+    }
+
+    /// The same, with what a model speaks for weighed in.
+    pub fn rank_with_leads(
+        &self,
+        task: &str,
+        targets: &[TaskTarget],
+        leads: &[Lead],
+    ) -> Result<Vec<Ranked>> {
+        let mut passages = self.measure(task, targets, leads)?.passages;
         passages.sort_by(|a, b| b.score.total_cmp(&a.score));
         let best = passages.first().map_or(1.0, |best| best.score);
         let mut files = FxHashSet::default();
@@ -97,12 +109,17 @@ impl Retriever<'_> {
 
     /// Every passage that the model is asked about, with its features. A fit starts from these.
     pub fn measure_passages(&self, task: &str, targets: &[TaskTarget]) -> Result<Measurements> {
+        self.measure(task, targets, &[])
+    }
+
+    fn measure(&self, task: &str, targets: &[TaskTarget], leads: &[Lead]) -> Result<Measurements> {
         let query = Query::parse(task);
         let given = self.target_boosts(targets)?;
         let mut stage = self.first_stage(&query, &given, "")?;
         self.expand(&query, &mut stage)?;
         stage.candidates = candidates::worth_reading(self.graph, &query, stage.candidates)?;
-        self.rerank(&query, &stage)
+        self.add_leads(&mut stage, leads)?;
+        self.rerank(&query, &stage, leads)
     }
 
     /// The files under `folder` that hold the words of `text`, best first.

@@ -6,13 +6,13 @@ use super::{
     FirstStage, Ranked,
     boosts::Reason,
     features::{Column, context, own},
-    filler, model,
+    filler, fusion, model,
     query::Query,
     reading::Reading,
     weights,
     wording::Wording,
 };
-use crate::Retriever;
+use crate::{Lead, Retriever};
 
 /// The passages that were read, in no useful order, and all that the model sees.
 pub struct Measurements {
@@ -23,7 +23,12 @@ pub struct Measurements {
 }
 
 impl Retriever<'_> {
-    pub(super) fn rerank(&self, query: &Query, stage: &FirstStage) -> Result<Measurements> {
+    pub(super) fn rerank(
+        &self,
+        query: &Query,
+        stage: &FirstStage,
+        leads: &[Lead],
+    ) -> Result<Measurements> {
         let mut sources = Vec::new();
         for candidate in &stage.candidates {
             sources.push(self.graph.source(candidate.file)?);
@@ -41,7 +46,8 @@ impl Retriever<'_> {
         let own_features = features.len();
         let leading_shares = model::LEADING.shares(&features);
         features.extend(context::measure(self.store, &readings, &leading_shares)?);
-        let shares = model::FINAL.shares(&features);
+        let mut shares = model::FINAL.shares(&features);
+        fusion::fuse(query, &readings, &mut shares, leads);
         Ok(Measurements {
             passages: rank(readings, &shares),
             features,

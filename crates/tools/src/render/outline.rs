@@ -60,6 +60,7 @@ pub fn card_rows(out: &Renderer, symbol: &Symbol) -> Result<Vec<Row>> {
     if !summary.is_empty() {
         rows.push(Row::plain(summary));
     }
+    rows.extend(out.models.summary(out.graph, symbol)?.map(Row::plain));
     if symbol.kind.has_body() {
         rows.extend(behaviour_rows(out, &out.graph.behaviour(symbol)?));
     } else {

@@ -6,6 +6,7 @@ use sliver_model::Result;
 use sliver_store::Memory;
 
 use super::writer::ReplyWriter;
+use crate::models::Models;
 
 /// A tool's result.
 pub trait Render {
@@ -16,6 +17,7 @@ pub trait Render {
 
 pub struct Renderer<'a> {
     pub graph: &'a Graph<'a>,
+    pub models: &'a Models<'a>,
     pub writer: ReplyWriter,
     pub ledger: Conversation<'a>,
     /// Empty if the policy does not allow memories.

@@ -127,6 +127,11 @@ fn rows(out: &Renderer, contents: &Contents, detail: Detail) -> Result<Vec<Row>>
             }
             text = decorations(out, symbol)? + &text;
         }
+        if detail == Detail::SignaturesAndDocs
+            && let Some(summary) = out.models.summary(out.graph, symbol)?
+        {
+            text += &format!(" — {}", shorten(&summary, SUMMARY_CHARS));
+        }
         if depth == 0
             && let Some(extended) = extended_type(symbol)
         {

@@ -9,6 +9,7 @@ use sliver_retrieval::{Hit, Hits, PathFilter, Retriever, SymbolHits, TextHits};
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
     lookup::{self, Lookup, Miss},
+    models::Advice,
     render::{
         Render, Renderer,
         hits::{self, HitList},
@@ -32,6 +33,10 @@ const NEAREST_LIMIT: usize = 5;
 /// Beside symbols, a few lines are enough to show that the query is text too.
 const EXACT_TEXT_LIMIT: usize = 5;
 const QUERY_CHARS: usize = 60;
+/// A query of this many words is prose, whose meaning is searched if a model is on.
+const MIN_PROSE_WORDS: usize = 3;
+/// A model's guesses fall off quickly, so a page has only a few.
+const DESCRIBED_LIMIT: usize = 8;
 
 #[derive(Deserialize, JsonSchema)]
 struct Args {
@@ -57,6 +62,7 @@ struct Search {
     found: Found,
     /// Where the query is written just so, if the symbols that were found only resemble it.
     exact_text: Hits,
+    caveat: Option<String>,
 }
 
 /// Each list starts at its first hit, whatever the offset.
@@ -67,10 +73,18 @@ enum Found {
     Text(TextHits),
     /// No name matches or is near, so the query was sought as text.
     TextInstead(TextHits),
+    /// Nor is it found as text, and a model speaks for these.
+    Described(Vec<Symbol>),
 }
 
 impl Run for Args {
     type Output = Lookup<Search>;
+
+    fn question(&self) -> Option<&str> {
+        let is_prose = self.query.split_whitespace().count() >= MIN_PROSE_WORDS;
+        let wants_symbols = Wanted::parse(self.kind.as_deref()).is_ok_and(Wanted::is_definition);
+        (is_prose && wants_symbols).then_some(&self.query)
+    }
 
     fn run(&self, context: &Context) -> Result<Lookup<Search>> {
         let wanted = Wanted::parse(self.kind.as_deref())?;
@@ -78,7 +92,20 @@ impl Run for Args {
         if let Some(reason) = lookup::unmatched_paths(context.graph, &filter) {
             return Ok(Lookup::Missed(Miss::Refused(reason)));
         }
-        let found = self.find(context, wanted, &filter)?;
+        let mut found = self.find(context, wanted, &filter)?;
+        let mut caveat = None;
+        if let Found::TextInstead(text) = &found
+            && (text.are_templates || text.hits.found.is_empty())
+            && wanted.is_definition()
+        {
+            let advice = context.advice(&self.query, Some(&filter))?;
+            let mut symbols = self.described(context, &advice)?;
+            symbols.retain(|symbol| wanted.takes(symbol.kind) && filter.takes(&symbol.path));
+            if !symbols.is_empty() {
+                found = Found::Described(symbols);
+            }
+            caveat = advice.caveat;
+        }
         let mut exact_text = Hits::default();
         if let Found::Symbols(hits) | Found::Nearest(hits) = &found
             && wanted == Wanted::Anything
@@ -92,6 +119,7 @@ impl Run for Args {
             limit: self.limit,
             found,
             exact_text,
+            caveat,
         }))
     }
 }
@@ -109,6 +137,22 @@ impl Args {
             return symbol.name.to_lowercase().contains(&query.to_lowercase());
         }
         symbol.full_title().ends_with(query)
+    }
+
+    /// The symbols that a model's advice leads to, best first.
+    fn described(&self, context: &Context, advice: &Advice) -> Result<Vec<Symbol>> {
+        if self.question().is_none() || advice.leads.is_empty() {
+            let described = advice.described.iter();
+            return Ok(described.map(|one| one.symbol.clone()).collect());
+        }
+        let retriever = Retriever::new(context.graph);
+        let mut symbols = Vec::new();
+        for passage in retriever.rank_with_leads(&self.query, &[], &advice.leads)? {
+            if !passage.symbol.id.is_file() && !symbols.contains(&passage.symbol) {
+                symbols.push(passage.symbol);
+            }
+        }
+        Ok(symbols)
     }
 
     /// Tries looser and looser readings of the query, until one finds something.
@@ -169,6 +213,10 @@ impl Wanted {
         )))
     }
 
+    fn is_definition(self) -> bool {
+        !matches!(self, Self::Text | Self::Kind(Kind::File))
+    }
+
     fn takes(self, kind: Kind) -> bool {
         match self {
             Self::Anything | Self::Text => true,
@@ -211,6 +259,9 @@ fn files_by_path(graph: &Graph, query: &str, filter: &PathFilter) -> SymbolHits 
 
 impl Render for Search {
     fn render(&self, out: &mut Renderer) -> Result<()> {
+        if let Some(caveat) = &self.caveat {
+            out.writer.note(caveat);
+        }
         if let Some(heading) = self.heading() {
             out.writer.note(&heading);
         }
@@ -226,6 +277,10 @@ impl Render for Search {
             Found::Text(text) | Found::TextInstead(text) => {
                 write_text(out, &text.hits, self.limit.unwrap_or(usize::MAX))
             }
+            Found::Described(symbols) => {
+                let limit = self.limit.unwrap_or(DESCRIBED_LIMIT);
+                lists::write(out, symbols, out.offset, limit, described_row)
+            }
         }
     }
 }
@@ -235,6 +290,7 @@ impl Search {
     fn is_mistaken_regex(&self) -> bool {
         let is_found = match &self.found {
             Found::Symbols(hits) if hits.symbols.iter().all(|hit| hit.id.is_file()) => true,
+            Found::Described(_) => false,
             Found::Symbols(_) | Found::Nearest(_) => !self.exact_text.found.is_empty(),
             Found::Text(text) | Found::TextInstead(text) => {
                 !text.are_templates && !text.hits.found.is_empty()
@@ -249,6 +305,10 @@ impl Search {
         let heading = match &self.found {
             Found::Symbols(_) => return None,
             Found::Nearest(_) => format!("No symbol matches {query:?}. Nearest:"),
+            Found::Described(_) => {
+                "No name or text matches. Guesses by meaning (for a pasted message, use kind text):"
+                    .to_owned()
+            }
             Found::Text(text) | Found::TextInstead(text) if text.are_templates => {
                 "No exact match. Closest, as a template:".to_owned()
             }
@@ -274,6 +334,14 @@ fn write_symbols(out: &mut Renderer, hits: &SymbolHits, limit: usize) -> Result<
     let next = lists::write_rows(out, &hits.symbols, out.offset, limit, row)?;
     out.writer.note(&format!("… more: offset={next}"));
     Ok(())
+}
+
+fn described_row(out: &Renderer, symbol: &Symbol) -> Result<Row> {
+    let mut text = lists::with_signature(symbol);
+    if let Some(summary) = out.models.summary(out.graph, symbol)? {
+        text += &format!(" — {summary}");
+    }
+    Ok(Row::of(symbol, text))
 }
 
 fn write_text(out: &mut Renderer, hits: &Hits, limit: usize) -> Result<()> {

@@ -36,6 +36,7 @@ struct Status {
     contents: Contents,
     totals: Totals,
     watcher: String,
+    models: Vec<String>,
     /// `None` if `state.db` cannot be opened.
     usage: Option<Usage>,
 }
@@ -70,6 +71,7 @@ impl Run for Args {
             contents: Contents::of(context.graph),
             totals: context.graph.totals()?,
             watcher: snapshot.watcher.clone(),
+            models: snapshot.models.status()?,
             usage: snapshot.state.map(Usage::read).transpose()?,
         })
     }
@@ -97,6 +99,7 @@ impl Render for Status {
             totals.calls, totals.unresolved_calls
         ));
         lines.push(format!("watcher: {}", self.watcher));
+        lines.extend_from_slice(&self.models);
         if let Some(usage) = &self.usage {
             lines.extend(usage.lines());
         }

@@ -76,12 +76,17 @@ struct Findings {
     /// Where the thing appears that the task wants another of.
     layers: Option<Layers>,
     missed_targets: Vec<Miss>,
+    caveat: Option<String>,
     strategy: Strategy,
     include_structure: bool,
 }
 
 impl Run for Args {
     type Output = Findings;
+
+    fn question(&self) -> Option<&str> {
+        Some(&self.task)
+    }
 
     fn run(&self, context: &Context) -> Result<Findings> {
         let mut targets = Vec::new();
@@ -106,7 +111,9 @@ impl Run for Args {
             let definitions = layers.definitions().into_iter();
             targets.extend(definitions.take(SIBLING_DEFINITIONS_USED).map(all_of));
         }
-        let mut passages = Retriever::new(context.graph).rank_passages(&self.task, &targets)?;
+        let advice = context.advice(&self.task, None)?;
+        let retriever = Retriever::new(context.graph);
+        let mut passages = retriever.rank_with_leads(&self.task, &targets, &advice.leads)?;
         let total = passages.len();
         skip(&mut passages, context.offset);
         Ok(Findings {
@@ -114,6 +121,7 @@ impl Run for Args {
             total,
             layers,
             missed_targets,
+            caveat: advice.caveat,
             strategy: self.strategy,
             include_structure: self.include_structure,
         })
@@ -139,6 +147,9 @@ fn all_of(symbol: Symbol) -> TaskTarget {
 
 impl Render for Findings {
     fn render(&self, out: &mut Renderer) -> Result<()> {
+        if let Some(caveat) = &self.caveat {
+            out.writer.note(caveat);
+        }
         for missed in &self.missed_targets {
             out.within(MISS_TOKENS, |out| miss::write(out, missed, 0))?;
         }
