@@ -39,8 +39,9 @@ export const serveStdio = (repo, ...flags) =>
   connect({ command: process.execPath, args: [LAUNCHER, 'start', ...flags], cwd: repo.root });
 
 /** Starts the HTTP server on a free port, and gives its address. */
-export async function serveHttp(repo, ...flags) {
-  const server = repo.spawn('start', '--http', '0', ...flags);
+export const serveHttp = (repo, ...flags) => addressOf(repo.spawn('start', '--http', '0', ...flags));
+
+export async function addressOf(server) {
   for await (const line of createInterface(server.stderr)) {
     const address = /http:\/\/[\d.]+:\d+/.exec(line);
     if (address) return new URL(address[0]);

@@ -28,4 +28,4 @@ pub use models::{ModelCheck, ServiceFlags, SummaryPlan, SummaryStep};
 pub use pack::PackOptions;
 pub use project::Project;
 pub use user_settings::{Origin, UserFlags, UserSettings, usual_settings_file};
-pub use views::Grouping;
+pub use views::{Grouping, ViewOptions};

@@ -197,8 +197,15 @@ impl<'a> Graph<'a> {
 
     /// The resolved calls on some lines of a file.
     pub fn calls_in(&self, file: FileId, lines: Lines) -> Result<Vec<Edge>> {
+        let mut edges = self.edges_on(file, lines)?;
+        edges.retain(|edge| edge.kind == EdgeKind::Calls);
+        Ok(edges)
+    }
+
+    /// The edges whose sites are on some lines of a file.
+    pub fn edges_on(&self, file: FileId, lines: Lines) -> Result<Vec<Edge>> {
         let mut edges = self.store.edges_in(file)?;
-        edges.retain(|edge| edge.kind == EdgeKind::Calls && lines.contains(edge.line));
+        edges.retain(|edge| lines.contains(edge.line));
         Ok(edges)
     }
 

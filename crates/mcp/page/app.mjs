@@ -1,121 +1,93 @@
 // Shows what the URL names, and shows it again whenever the index changes.
 
-import * as api from './api.mjs';
-import { draw } from './canvas.mjs';
-import { byId, fill, h } from './dom.mjs';
-import { drawNeighbourhood, drawOverview } from './drawings.mjs';
-import { compact } from './labels.mjs';
-import { showGroups, showSymbol } from './panel.mjs';
-import { currentRoute, href, trail } from './route.mjs';
+import { Failure } from './api.mjs';
+import { changeScreen } from './change-screen.mjs';
+import { byId, focusKey } from './dom.mjs';
+import { follow } from './live.mjs';
+import { overviewScreen } from './overview-screen.mjs';
+import { currentRoute } from './route.mjs';
+import { routesScreen } from './routes-screen.mjs';
+import { emptyScreen, present } from './screen.mjs';
 import { startSearch } from './search.mjs';
+import { symbolScreen } from './symbol-screen.mjs';
+import { arrive, currentVisit, savePosition } from './visit.mjs';
 
-/** @typedef {import('./route.mjs').Route} Route */
+/** @import { Route } from './route.mjs' */
+/** @import { Summary } from './views.d.mts' */
 
-const POLL_MS = 1000;
+/** The last view stays this long under a new URL, so that a quick answer does not flicker. */
+const GRACE_MS = 400;
+/** A commit alters the change without altering the index, so that view is asked for by the clock too. */
+const CHANGE_POLL_MS = 2000;
+/** The wait is at least this many times what the answer took, which leaves the server to the agents. */
+const CHANGE_POLL_FACTOR = 10;
 
 let repository = 'repository';
 /** @type {number | undefined} The revision on show. Forgetting it makes the next poll draw again. */
 let revision;
+let changeDue = 0;
 /** Counts requests, so that a slow answer cannot replace a newer one. */
 let turn = 0;
+let isLoading = false;
+let visit = currentVisit();
+/** @type {{focus?: string} | undefined} Set from a step in the history until its view is shown. */
+let arrival = location.hash ? {} : undefined;
 
 startSearch();
-window.addEventListener('hashchange', show);
-follow();
+window.addEventListener('hashchange', navigate);
+// A list that is made longer, or a reason that is given, asks for this.
+window.addEventListener('refresh', show);
+follow(onSummary);
 
-async function follow() {
-  for (;;) {
-    while (document.hidden) {
-      await new Promise((wake) => document.addEventListener('visibilitychange', wake, { once: true }));
-    }
-    await poll().catch(reportError);
-    await new Promise((wake) => setTimeout(wake, POLL_MS));
-  }
+function navigate() {
+  if (!arrival) savePosition(visit);
+  visit = currentVisit();
+  arrival = { focus: focusKey() ?? arrival?.focus };
+  show();
 }
 
-async function poll() {
-  const summary = await api.summary();
-  const state = summary instanceof api.Failure ? (summary.status ? 'Error' : 'Offline') : 'Live';
-  byId('live').dataset.state = state;
-  fill(byId('live'), state, () => [state]);
-  if (summary instanceof api.Failure) {
+/** @param {Summary | Failure} summary */
+function onSummary(summary) {
+  if (summary instanceof Failure) {
     // What is drawn stays useful while the server is away, but its own complaint has to be read.
-    if (summary.status || !turn) byId('message').textContent = summary.text;
+    if (summary.status || !turn) byId('message').textContent = summary.message;
     revision = undefined;
     return;
   }
   repository = summary.name ?? repository;
-  const counts = { files: summary.files, sent: summary.tokens_sent, saved: summary.tokens_saved };
-  for (const [id, count] of Object.entries(counts)) {
-    fill(byId(id), count, () => [count === null ? '–' : count < 100_000 ? count.toLocaleString('en') : compact(count)]);
-  }
-  if (summary.revision === revision) return;
+  const isChangeDue = currentRoute().view === 'change' && performance.now() > changeDue;
+  if (isLoading || (summary.revision === revision && !isChangeDue)) return;
   revision = summary.revision;
-  await show();
+  show();
 }
 
 async function show() {
-  const [route, mine] = [currentRoute(), ++turn];
-  const { id, path = '', by = '', community } = route;
-  const view = await (id ? neighbourhood(id) : api.overview(community ? { community } : { path, by }));
-  if (mine !== turn) return;
-  if (view instanceof api.Failure) {
-    if (view.isTransient) revision = undefined;
-    frame(route, view.text);
-    draw('', []);
-    showGroups(id ?? repository, 'Nothing to show here. Search, or go back.', []);
-  } else if ('symbol' in view) {
-    // A line number goes stale with the next edit, and an id does not.
-    if (view.symbol.id !== id) history.replaceState(null, '', href({ ...route, id: view.symbol.id }));
-    frame(currentRoute(), '', view.symbol);
-    draw(view.symbol.id, drawNeighbourhood(view));
-    if (await showSymbol(view, route.tab)) revision = undefined;
-  } else {
-    const empty = path || community ? 'No indexed source files here.' : 'No source files yet. Add one and it appears.';
-    frame(route, view.total ? '' : empty);
-    draw(href(route), drawOverview(view));
-    showGroups(community ?? (path || repository), describe(route, view), view.nodes);
+  const mine = ++turn;
+  const started = performance.now();
+  const grace = setTimeout(() => mine === turn && arrival && showWaiting(), GRACE_MS);
+  isLoading = true;
+  try {
+    const screen = await load(currentRoute());
+    if (mine !== turn) return;
+    if (screen.shouldRetry) revision = undefined;
+    present(screen, currentRoute(), repository);
+    if (arrival) arrive(visit, arrival.focus);
+    arrival = undefined;
+    changeDue = performance.now() + Math.max(CHANGE_POLL_MS, CHANGE_POLL_FACTOR * (performance.now() - started));
+  } finally {
+    clearTimeout(grace);
+    if (mine === turn) isLoading = false;
   }
 }
 
-/**
- * Also takes `path:line`, as the tools print it, for the symbol around that line.
- * @param {string} target
- */
-async function neighbourhood(target) {
-  const view = await api.neighbourhood(target);
-  if (!(view instanceof api.Failure) || view.status !== 404 || !/:\d+$/.test(target)) return view;
-  const card = await api.tool('cs_read', { targets: [target], level: 'card' });
-  if (card instanceof api.Failure) return card;
-  return card.items?.length === 1 ? api.neighbourhood(card.items[0].id) : view;
+function showWaiting() {
+  present(emptyScreen([], 'Loading', 'Waiting for the server…'), currentRoute(), repository);
 }
 
-/**
- * @param {Route} route
- * @param {api.Overview} overview
- */
-function describe({ by, community }, { total, nodes }) {
-  const what = community ? 'The files of this community'
-    : by === 'community' ? 'Groups of files that use each other, each named after its most central file'
-    : 'Folders and files';
-  return `${what}, by size in tokens.${total > nodes.length ? ` These are the largest ${nodes.length} of ${total}.` : ''}`;
-}
-
-/**
- * Sets what surrounds the drawing.
- * @param {Route} route
- * @param {string} message
- * @param {api.Definition} [symbol]
- */
-function frame(route, message, symbol) {
-  /** @type {[string, Route][]} */
-  const steps = [[repository, {}], ...trail(route, symbol)];
-  fill(byId('trail'), steps, () => steps.map(([name, to]) => h('a', { href: href(to) }, name)));
-  document.title = `${steps[steps.length - 1][0]} · ContextSliver`;
-  byId('message').textContent = message;
-  const mode = route.id ? '' : route.community || route.by === 'community' ? 'community' : 'folder';
-  for (const by of ['folder', 'community']) {
-    byId(`by-${by}`).ariaCurrent = String(by === mode);
-    byId(`by-${by}`).setAttribute('href', href({ path: route.path, by: by === 'community' ? by : '' }));
-  }
+/** @param {Route} route */
+function load(route) {
+  if (route.id) return symbolScreen(route.id, route);
+  if (route.view === 'routes') return routesScreen(route);
+  if (route.view === 'change') return changeScreen(route);
+  return overviewScreen(route, repository);
 }

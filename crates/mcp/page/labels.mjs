@@ -1,5 +1,7 @@
 // How numbers, paths and kinds are shown.
 
+/** @import { Definition, Group } from './views.d.mts' */
+
 /** @param {number} value */
 export const compact = (value) => value.toLocaleString('en', { notation: 'compact', maximumFractionDigits: 1 });
 
@@ -29,8 +31,8 @@ export function commonFolder(paths) {
 
 /**
  * Names groups without the folder that the bulk of them share. The odd one outside it starts with a slash.
- * @param {import('./api.mjs').Group[]} groups
- * @returns {(group: import('./api.mjs').Group) => string}
+ * @param {Group[]} groups
+ * @returns {(group: Group) => string}
  */
 export function groupNamer(groups) {
   const shared = commonFolder(groups.slice(0, Math.ceil(groups.length * 0.7)).map(({ id }) => id));
@@ -43,15 +45,30 @@ const KINDS = {
   community: ['community'],
   file: ['file', 'module'],
   type: ['class', 'struct', 'interface', 'trait', 'enum', 'type'],
-  function: ['function', 'method', 'constructor', 'macro'],
+  function: ['function', 'method', 'constructor', 'macro', 'component'],
+  route: ['route'],
 };
 
-/** @param {string} kind */
-export const toneOf = (kind) => Object.entries(KINDS).find(([, kinds]) => kinds.includes(kind))?.[0] ?? 'other';
+/** @param {Definition | Group} thing */
+export function toneOf({ kind, is_test }) {
+  if (is_test) return 'test';
+  return Object.entries(KINDS).find(([, kinds]) => kinds.includes(kind))?.[0] ?? 'other';
+}
 
-/** @param {import('./api.mjs').Group} group */
-export const groupTone = (group) => (group.is_test ? 'test' : toneOf(group.kind));
+/** The kinds of use that are not a plain, sure one. */
+export const TIES = {
+  dispatch: { word: 'dispatch', meaning: 'It calls a member that this one overrides' },
+  rule: { word: 'rule', meaning: 'A framework connects the two' },
+  possible: { word: 'possible', meaning: 'It has the name, and may mean something else' },
+};
 
-/** @param {import('./api.mjs').Group} group */
-export const groupSize = ({ kind, files, tokens }) =>
-  `${kind === 'file' ? '' : `${counted(files, 'file')} · `}${compact(tokens)} tokens`;
+/** @param {Group} group */
+export function groupSize({ kind, files, tokens, users }) {
+  const parts = kind === 'file' ? [] : [counted(files, 'file')];
+  parts.push(`${compact(tokens)} tokens`);
+  if (users) parts.push(`used by ${users.toLocaleString('en')}`);
+  return parts.join(' · ');
+}
+
+/** @param {string} clause */
+export const sentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1).replace(/\.$/, '')}.`;

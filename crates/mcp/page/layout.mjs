@@ -2,8 +2,8 @@
 
 /** @typedef {import('cytoscape').NodeCollection} Nodes */
 
-/** What a circle and its label need. A window that is too small for all of them is zoomed out. */
-const AREA_PER_NODE = 17_000;
+/** What a circle and its label need. */
+export const AREA_PER_NODE = 22_000;
 const GAP = 14;
 const MAX_ROUNDS = 300;
 
@@ -12,8 +12,7 @@ const MAX_ROUNDS = 300;
  */
 export function arrange(cy) {
   const aspect = cy.width() / cy.height() || 1;
-  const [least, most] = [AREA_PER_NODE * cy.nodes().length, 2 * AREA_PER_NODE * cy.nodes().length];
-  const area = Math.max(least, Math.min(most, cy.width() * cy.height() * 0.7));
+  const area = Math.min(2 * AREA_PER_NODE * cy.nodes().length, cy.width() * cy.height() * 0.62);
   const [width, height] = [Math.sqrt(area * aspect), Math.sqrt(area / aspect)];
   const linked = cy.nodes().filter((node) => node.degree(false) > 0);
   const loose = cy.nodes().difference(linked).nodes();

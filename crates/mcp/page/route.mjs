@@ -1,6 +1,21 @@
 // What is shown lives in the URL's hash, so back, forward, reload and links all work.
 
-/** @typedef {{id?: string, tab?: string, path?: string, by?: string, community?: string}} Route */
+/** @import { Definition, Group, Site } from './views.d.mts' */
+
+/**
+ * @typedef {object} Route
+ * @property {string} [id] A symbol or a file, with its `tab` and the `line` that is marked.
+ * @property {string} [tab]
+ * @property {string} [line]
+ * @property {string} [path] A folder, with `by` for its grouping.
+ * @property {string} [by]
+ * @property {string} [community]
+ * @property {string} [view] `routes`, with a `query`, or `change`, with a `base`.
+ * @property {string} [query]
+ * @property {string} [base]
+ *
+ * @typedef {{name: string, route: Route}} Step
+ */
 
 /** @returns {Route} */
 export const currentRoute = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -8,32 +23,47 @@ export const currentRoute = () => Object.fromEntries(new URLSearchParams(locatio
 /** @param {Route} route */
 export function href(route) {
   const params = new URLSearchParams(Object.entries(route).filter(([, value]) => value));
-  return `#${params.toString().replaceAll('%2F', '/')}`;
+  // A bare `#` would make the browser scroll before the position is remembered.
+  return `#${params.toString().replaceAll('%2F', '/') || 'path='}`;
 }
 
-/** @param {import('./api.mjs').Group} group */
+/**
+ * Corrects the address of what is shown, without a step in the history.
+ * @param {Route} route
+ */
+export const replaceRoute = (route) => history.replaceState(history.state, '', href(route));
+
+/** @param {Group} group */
 export const groupHref = ({ id, kind }) =>
   href({ file: { id }, folder: { path: id }, community: { community: id } }[kind]);
 
 /**
- * Keeps the tab, so that one can walk the graph while looking at blast radii.
+ * A symbol's source, with a line marked if one is given.
  * @param {string} id
+ * @param {number | null} [line]
  */
-export const symbolHref = (id) => href({ id, tab: currentRoute().tab });
+export const sourceHref = (id, line) => href({ id, line: line ? String(line) : '' });
+
+/** @param {Site} site */
+export const siteHref = (site) => sourceHref(site.symbol.id, site.line);
 
 /**
- * The steps from the repository's root to what a route shows.
- * @param {Route} route
- * @param {import('./api.mjs').Definition} [symbol]
- * @returns {[string, Route][]}
+ * @param {string} path
+ * @param {string} [by]
+ * @returns {Step[]}
  */
-export function trail(route, symbol) {
-  if (route.community) return [['communities', { by: 'community' }], [route.community, route]];
-  const parts = (symbol?.path ?? route.path ?? '').split('/').filter(Boolean);
-  /** @type {[string, Route][]} */
-  const steps = parts.map((part, index) => {
-    const path = parts.slice(0, index + 1).join('/');
-    return [part, symbol?.path === path ? { id: path } : { path, by: route.by }];
-  });
-  return symbol && symbol.id !== symbol.path ? [...steps, [symbol.title, route]] : steps;
+export function folderTrail(path, by) {
+  const parts = path.split('/').filter(Boolean);
+  return parts.map((name, index) => ({ name, route: { path: parts.slice(0, index + 1).join('/'), by } }));
+}
+
+/**
+ * @param {Definition} symbol
+ * @returns {Step[]}
+ */
+export function symbolTrail({ id, path, title }) {
+  const steps = folderTrail(path);
+  steps[steps.length - 1].route = { id: path };
+  if (id !== path) steps.push({ name: title, route: { id } });
+  return steps;
 }

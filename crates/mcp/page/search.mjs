@@ -1,18 +1,19 @@
 // The search box: `/` to reach it, arrows to choose, Enter to open, Escape to leave.
 
-import { Failure, tool } from './api.mjs';
+import { Failure, view } from './api.mjs';
 import { byId, h } from './dom.mjs';
-import { symbolHref } from './route.mjs';
+import { sourceHref } from './route.mjs';
 
-/** @typedef {import('./api.mjs').Item} Item */
+/** @import { Hit } from './views.d.mts' */
 
 const TYPING_PAUSE_MS = 120;
-const MAX_HITS = 12;
+const FIRST_HITS = 12;
+const GROWTH = 4;
 
 const input = /** @type {HTMLInputElement} */ (byId('query'));
 const [results, list] = [byId('results'), byId('hits')];
 
-/** @type {Item[]} */
+/** @type {Hit[]} */
 let hits = [];
 /** The query that `hits` answers. */
 let answered = '';
@@ -25,9 +26,9 @@ export function startSearch() {
   input.addEventListener('input', () => {
     turn++;
     clearTimeout(timer);
-    timer = window.setTimeout(search, TYPING_PAUSE_MS);
+    timer = window.setTimeout(() => search(), TYPING_PAUSE_MS);
   });
-  input.addEventListener('focus', search);
+  input.addEventListener('focus', () => search());
   input.addEventListener('blur', close);
   input.addEventListener('keydown', onKey);
   // Losing focus would close the list before the click lands.
@@ -46,11 +47,11 @@ async function onKey(event) {
   if (event.key === 'ArrowDown' || event.key === 'ArrowUp') {
     event.preventDefault();
     if (results.hidden) await search();
-    else if (hits.length) choose((chosen + hits.length + (event.key === 'ArrowDown' ? 1 : -1)) % hits.length);
+    else step(event.key === 'ArrowDown' ? 1 : -1);
   } else if (event.key === 'Enter') {
     // Enter can outrun the search, and must not open a hit for half of the word.
     const isCurrent = (!results.hidden && answered === input.value.trim()) || (await search());
-    if (isCurrent && hits[chosen]) open(hits[chosen]);
+    if (isCurrent) take(chosen);
   } else if (event.key === 'Escape') {
     if (results.hidden) input.blur();
     close();
@@ -58,58 +59,54 @@ async function onKey(event) {
 }
 
 /** Says whether the list now shows the answer to this search. */
-async function search() {
+async function search(limit = FIRST_HITS) {
   clearTimeout(timer);
   const [query, mine] = [input.value.trim(), ++turn];
   if (!query) {
     close();
     return false;
   }
-  const { items, remark } = await find(query);
+  const answer = await view('search', { query, limit });
   if (mine !== turn) return false;
-  [hits, answered] = [items, query];
-  byId('search-note').textContent = remark;
-  list.replaceChildren(...hits.map(option));
+  const isFailure = answer instanceof Failure;
+  [hits, answered] = [isFailure ? [] : answer.hits, query];
+  byId('search-note').textContent = isFailure ? answer.text : remarkOn(answer);
+  const rows = hits.map(describe);
+  if (!isFailure && answer.has_more) rows.push([h('span', { class: 'more' }, 'More results')]);
+  list.replaceChildren(...rows.map(option));
   results.hidden = false;
-  input.ariaExpanded = 'true';
+  list.hidden = !rows.length;
+  input.setAttribute('aria-expanded', String(rows.length > 0));
   choose(0);
   return true;
 }
 
-/**
- * @param {string} query
- * @returns {Promise<{items: Item[], remark: string}>}
- */
-async function find(query) {
-  // A search by name does not look at paths.
-  if (/[./]/.test(query)) {
-    const reply = await tool('cs_search_symbols', { query, kind: 'file', limit: MAX_HITS });
-    const items = reply instanceof Failure || remarkOf(reply.text) ? [] : (reply.items ?? []);
-    if (items.length) return { items, remark: '' };
-  }
-  const reply = await tool('cs_search_symbols', { query, limit: MAX_HITS });
-  if (reply instanceof Failure) return { items: [], remark: reply.text };
-  // Hits in text can share the symbol around them.
-  return { items: [...new Map(reply.items?.map((item) => [item.id, item])).values()], remark: remarkOf(reply.text) };
+/** @param {import('./views.d.mts').Search} answer */
+function remarkOn({ hits, is_near_miss }) {
+  if (is_near_miss) return 'Nothing matches. The nearest names:';
+  return hits.length ? '' : 'No symbol, route or file matches.';
+}
+
+/** @param {Hit} hit */
+function describe({ symbol, line }) {
+  const place = symbol.id === symbol.path && !line ? symbol.path : `${symbol.path}:${line ?? symbol.line}`;
+  return [h('span', {}, symbol.title), h('small', {}, `${symbol.kind} · ${place}`)];
 }
 
 /**
- * The line with which a reply says that it holds only near misses.
- * @param {string} text
- */
-const remarkOf = (text) => /^No (symbol|exact) match.*/.exec(text)?.[0] ?? '';
-
-/**
- * @param {Item} item
+ * @param {HTMLElement[]} content
  * @param {number} index
  */
-function option(item, index) {
-  const [name, place] = item.id === item.path
-    ? [item.path.slice(item.path.lastIndexOf('/') + 1), item.path]
-    : [item.id.slice(item.path.length + 1), `${item.path}:${item.line}`];
-  const row = h('li', { id: `hit-${index}`, role: 'option' }, h('span', {}, name), h('small', {}, place));
-  row.addEventListener('click', () => open(item));
+function option(content, index) {
+  const row = h('li', { id: `hit-${index}`, role: 'option' }, ...content);
+  row.addEventListener('click', () => take(index));
   return row;
+}
+
+/** @param {1 | -1} direction */
+function step(direction) {
+  const count = list.children.length;
+  if (count) choose((chosen + count + direction) % count);
 }
 
 /** @param {number} index */
@@ -120,16 +117,24 @@ function choose(index) {
   list.children[index]?.scrollIntoView({ block: 'nearest' });
 }
 
-/** @param {Item} item */
-function open(item) {
-  location.hash = symbolHref(item.id);
-  input.blur();
+/**
+ * Opens a hit. The row after the last one asks for more.
+ * @param {number} index
+ */
+async function take(index) {
+  const hit = hits[index];
+  if (hit) {
+    input.blur();
+    location.hash = sourceHref(hit.symbol.id, hit.line);
+  } else if (index > 0 && (await search(index * GROWTH))) {
+    choose(index);
+  }
 }
 
 function close() {
   turn++;
   clearTimeout(timer);
   results.hidden = true;
-  input.ariaExpanded = 'false';
+  input.setAttribute('aria-expanded', 'false');
   input.removeAttribute('aria-activedescendant');
 }

@@ -92,7 +92,7 @@ fn try_answer(
     let body_tokens = render_within(&mut out, notice.as_deref(), &steps, room)?;
     count_reasons(snapshot, requests, shared)?;
     let id = if (options.is_recorded)() {
-        record(snapshot, &out, body_tokens + footer_tokens)?
+        record(snapshot, &out, body_tokens + footer_tokens, budget)?
     } else {
         out.ledger.unrecorded_id()
     };
@@ -243,8 +243,10 @@ fn count_reasons(snapshot: &Snapshot, requests: &[Request], shared: &CommonArgs)
 }
 
 /// Records the reply in the ledger, and gives the id that it ends in.
-fn record(snapshot: &Snapshot, out: &Renderer, tokens: usize) -> Result<String> {
-    match out.ledger.commit(tokens, out.writer.saved) {
+fn record(snapshot: &Snapshot, out: &Renderer, tokens: usize, budget: usize) -> Result<String> {
+    // Without the ledger, the reply would still have ended at its budget.
+    let saved = out.writer.saved.min(budget.saturating_sub(tokens));
+    match out.ledger.commit(tokens, saved) {
         Ok(id) => Ok(id),
         Err(error @ Error::Corrupt { .. }) => Err(error),
         // On a full disk the answer is still good. It is only not remembered.

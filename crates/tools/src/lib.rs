@@ -33,5 +33,19 @@ pub use request::Request;
 pub use snapshot::Snapshot;
 pub use table::{INSTRUCTIONS, TOOLS};
 pub use tokens::{count_tokens, warm_tokenizer};
-pub use tools::status::Contents;
+pub use tools::{
+    delta::{DeltaReport, Reach},
+    status::Contents,
+};
 pub use wording::{counted, rebuild_notice, rounded};
+
+/// Wording that the graph page shares with the replies.
+pub mod phrases {
+    pub use crate::{
+        render::{
+            closing::{caveat, left_out},
+            outline::guard_phrase as guard,
+        },
+        tools::delta::{broken::explain as cause, limits::all as limits_of_delta},
+    };
+}

@@ -56,7 +56,7 @@ impl<'a> Models<'a> {
     }
 
     /// A symbol's written summary with its mark, if it has one for its present text.
-    pub(crate) fn summary(&self, graph: &Graph, symbol: &Symbol) -> Result<Option<String>> {
+    pub fn summary(&self, graph: &Graph, symbol: &Symbol) -> Result<Option<String>> {
         if !symbol.doc.is_empty() || !matches!(self.opened(), Ok(Some(_))) {
             return Ok(None);
         }

@@ -3,11 +3,13 @@
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use serde::Serialize;
-use sliver_graph::{Extent, Graph, Target, UseList};
-use sliver_model::{EdgeKind, Error, Kind, RelPath, Result, Role, Symbol, SymbolId};
+use sliver_graph::{Extent, Graph, Target, UseList, UseSite};
+use sliver_model::{EdgeKind, Error, Kind, Result, Role, Symbol, SymbolId};
+
+use super::shapes::{List, Node, Tie};
 
 /// More than this to a side cannot be taken in at a glance.
-const MAX_NEIGHBOURS: usize = 18;
+const USUAL_LIMIT: usize = 18;
 
 #[derive(Serialize)]
 pub struct Neighbourhood {
@@ -20,28 +22,16 @@ pub struct Neighbourhood {
     remainder: RemainderCounts,
 }
 
-#[derive(Serialize)]
-struct Node {
-    id: String,
-    title: String,
-    kind: &'static str,
-    path: RelPath,
-    line: u32,
-    end_line: u32,
-}
-
-#[derive(Serialize)]
-struct Side {
-    /// How many neighbours there are, drawn or not.
-    total: usize,
-    nodes: Vec<Neighbour>,
-}
+type Side = List<Neighbour>;
 
 #[derive(Serialize)]
 struct Neighbour {
     symbol: Node,
     sites: usize,
     edge: &'static str,
+    tie: Tie,
+    /// Where the neighbour first uses the centre, if that is in the neighbour's own file.
+    line: Option<u32>,
 }
 
 /// What the blast radius lists and no side shows.
@@ -54,32 +44,42 @@ struct RemainderCounts {
     has_caveats: bool,
 }
 
-pub fn draw(graph: &Graph, target: &str) -> Result<Neighbourhood> {
+pub fn draw(graph: &Graph, target: &str, limit: Option<usize>) -> Result<Neighbourhood> {
+    let limit = limit.unwrap_or(USUAL_LIMIT);
     let centre = find(graph, target)?;
     let uses = graph.use_list(&centre, Extent::WithContents)?;
     let mut dependents = Tally::around(&centre);
     for site in &uses.sure.sites {
-        dependents.add(site.from, site.kind);
+        dependents.add(Link::of_site(site, Tie::of(site)));
     }
     for &derived in &uses.sure.derived {
-        dependents.add(derived, EdgeKind::Extends);
+        let kind = if centre.kind.has_body() {
+            EdgeKind::Overrides
+        } else {
+            EdgeKind::Extends
+        };
+        dependents.add(Link::new(derived, kind, Tie::Sure));
     }
     let mut possible = Tally::around(&centre);
     for site in &uses.remainder.possible {
-        possible.add(site.from, site.kind);
+        possible.add(Link::of_site(site, Tie::Possible));
     }
     let mut dependencies = Tally::around(&centre);
     for edge in graph.uses(&centre)? {
         if graph.symbol(edge.to)?.kind != Kind::Field {
-            dependencies.add(edge.to, edge.kind);
+            dependencies.add(Link::new(
+                edge.to,
+                edge.kind,
+                Tie::of(&UseSite::from(&edge)),
+            ));
         }
     }
     Ok(Neighbourhood {
         symbol: Node::of(&centre),
         members: graph.members(&centre)?.iter().map(Node::of).collect(),
-        dependents: Side::of(graph, dependents.strongest_first(graph)?)?,
-        dependencies: Side::of(graph, dependencies.strongest_first(graph)?)?,
-        possible: Side::of(graph, possible.links)?,
+        dependents: side(graph, &dependents.strongest_first(graph)?, limit)?,
+        dependencies: side(graph, &dependencies.strongest_first(graph)?, limit)?,
+        possible: side(graph, &possible.links, limit)?,
         remainder: RemainderCounts::of(&uses),
     })
 }
@@ -104,6 +104,29 @@ struct Link {
     sites: usize,
     /// The most telling of their kinds.
     kind: EdgeKind,
+    /// The surest of their ties.
+    tie: Tie,
+    line: Option<u32>,
+}
+
+impl Link {
+    fn new(neighbour: SymbolId, kind: EdgeKind, tie: Tie) -> Self {
+        Self {
+            neighbour,
+            sites: 1,
+            kind,
+            tie,
+            line: None,
+        }
+    }
+
+    fn of_site(site: &UseSite, tie: Tie) -> Self {
+        let mut link = Self::new(site.from, site.kind, tie);
+        if site.file == site.from.file() {
+            link.line = Some(site.line);
+        }
+        link
+    }
 }
 
 /// Sums up sites by neighbour, in the order in which the neighbours first come.
@@ -122,25 +145,28 @@ impl Tally {
         }
     }
 
-    fn add(&mut self, mut neighbour: SymbolId, kind: EdgeKind) {
+    fn add(&mut self, mut new: Link) {
         // A file's neighbours are files.
         if self.centre.is_file() {
-            neighbour = SymbolId::of_file(neighbour.file());
+            new.neighbour = SymbolId::of_file(new.neighbour.file());
         }
-        if neighbour == self.centre {
+        if new.neighbour == self.centre {
             return;
         }
-        let position = *self.positions.entry(neighbour).or_insert(self.links.len());
-        if position == self.links.len() {
-            self.links.push(Link {
-                neighbour,
-                sites: 0,
-                kind,
-            });
-        }
-        let link = &mut self.links[position];
+        let position = *self
+            .positions
+            .entry(new.neighbour)
+            .or_insert(self.links.len());
+        let Some(link) = self.links.get_mut(position) else {
+            self.links.push(new);
+            return;
+        };
         link.sites += 1;
-        link.kind = link.kind.min(kind);
+        if (new.tie, new.kind) < (link.tie, link.kind) {
+            link.line = new.line;
+        }
+        link.kind = link.kind.min(new.kind);
+        link.tie = link.tie.min(new.tie);
     }
 
     /// Product code before tests, calls before references, and then by the number of sites.
@@ -162,39 +188,21 @@ impl Tally {
     }
 }
 
-impl Side {
-    fn of(graph: &Graph, links: Vec<Link>) -> Result<Self> {
-        let mut nodes = Vec::new();
-        for link in links.iter().take(MAX_NEIGHBOURS) {
-            nodes.push(Neighbour {
-                symbol: Node::of(&graph.symbol(link.neighbour)?),
-                sites: link.sites,
-                edge: link.kind.label(),
-            });
-        }
-        Ok(Self {
-            total: links.len(),
-            nodes,
-        })
+fn side(graph: &Graph, links: &[Link], limit: usize) -> Result<Side> {
+    let mut nodes = Vec::new();
+    for link in links.iter().take(limit) {
+        nodes.push(Neighbour {
+            symbol: Node::of(&graph.symbol(link.neighbour)?),
+            sites: link.sites,
+            edge: link.kind.label(),
+            tie: link.tie,
+            line: link.line,
+        });
     }
-}
-
-impl Node {
-    fn of(symbol: &Symbol) -> Self {
-        let title = if symbol.id.is_file() {
-            &symbol.name
-        } else {
-            symbol.title()
-        };
-        Self {
-            id: symbol.public_id(),
-            title: title.to_owned(),
-            kind: symbol.kind.label(),
-            path: symbol.path.clone(),
-            line: symbol.lines.first,
-            end_line: symbol.lines.last,
-        }
-    }
+    Ok(Side {
+        total: links.len(),
+        nodes,
+    })
 }
 
 impl RemainderCounts {

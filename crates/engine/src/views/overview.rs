@@ -2,15 +2,16 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use sliver_graph::Graph;
-use sliver_model::{Result, Role, paths};
+use sliver_model::{FileId, Result, Role, paths};
 use sliver_store::File;
 
 /// More than this cannot be taken in at a glance.
-const MAX_GROUPS: usize = 40;
-const MAX_LINKS_PER_GROUP: usize = 3;
+const USUAL_LIMIT: usize = 40;
+/// A group has this many arrows out, and the strongest one in, so that none that is used looks idle.
+const MAX_LINKS_OUT: usize = 3;
 /// A folder that holds more of the files than this is opened, since one big circle says nothing.
 const DOMINANT_PERCENT: usize = 70;
 
@@ -37,6 +38,8 @@ struct Node {
     files: usize,
     tokens: usize,
     is_test: bool,
+    /// How many files outside it use it, wherever in the repository they are.
+    users: usize,
 }
 
 #[derive(Serialize)]
@@ -51,15 +54,25 @@ struct Group<'a> {
     files: Vec<&'a File>,
 }
 
-pub fn draw(graph: &Graph, path: &str, grouping: Grouping) -> Result<Overview> {
+pub fn draw(
+    graph: &Graph,
+    path: &str,
+    grouping: Grouping,
+    limit: Option<usize>,
+) -> Result<Overview> {
     let mut groups = group(graph, path.trim_end_matches('/'), grouping);
     let total = groups.len();
-    groups.sort_by_cached_key(|group| Reverse(group.tokens()));
-    groups.truncate(MAX_GROUPS);
+    groups.sort_by_cached_key(|group| (group.is_test(), Reverse(group.tokens())));
+    groups.truncate(limit.unwrap_or(USUAL_LIMIT));
+    let traffic = Traffic::between(graph, &groups)?;
+    let mut nodes = Vec::new();
+    for (group, users) in groups.iter().zip(&traffic.users) {
+        nodes.push(group.node(grouping, users.len()));
+    }
     Ok(Overview {
         total,
-        nodes: groups.iter().map(|group| group.node(grouping)).collect(),
-        links: links(graph, &groups)?,
+        nodes,
+        links: traffic.strongest_links(&groups),
     })
 }
 
@@ -71,12 +84,13 @@ fn group<'a>(graph: &Graph<'a>, path: &str, grouping: Grouping) -> Vec<Group<'a>
     let mut groups = BTreeMap::<&str, Vec<&File>>::new();
     for file in files {
         let centre = file.community.and_then(|centre| catalog.get(centre));
-        let community = centre.map(|centre| centre.path.as_str());
-        let id = match (grouping, community) {
-            (Grouping::ByFolder, _) => entry_for(&file.path, opened),
-            (Grouping::ByCommunity, Some(community)) => community,
-            (Grouping::FilesOf(wanted), Some(community)) if community == wanted => &file.path,
-            _ => continue,
+        // A file that uses no other, and that none uses, is a community by itself.
+        let community = centre.unwrap_or(file).path.as_str();
+        let id = match grouping {
+            Grouping::ByFolder => entry_for(&file.path, opened),
+            Grouping::ByCommunity => community,
+            Grouping::FilesOf(wanted) if community == wanted => &file.path,
+            Grouping::FilesOf(_) => continue,
         };
         groups.entry(id).or_default().push(file);
     }
@@ -118,7 +132,11 @@ impl Group<'_> {
         self.files.iter().map(|file| file.estimated_tokens()).sum()
     }
 
-    fn node(&self, grouping: Grouping) -> Node {
+    fn is_test(&self) -> bool {
+        self.files.iter().all(|file| file.role >= Role::Test)
+    }
+
+    fn node(&self, grouping: Grouping, users: usize) -> Node {
         let kind = match grouping {
             Grouping::ByCommunity => "community",
             _ if self.files[0].path == *self.id => "file",
@@ -129,36 +147,59 @@ impl Group<'_> {
             kind,
             files: self.files.len(),
             tokens: self.tokens(),
-            is_test: self.files.iter().all(|file| file.role >= Role::Test),
+            is_test: self.is_test(),
+            users,
         }
     }
 }
 
-fn links(graph: &Graph, groups: &[Group]) -> Result<Vec<Link>> {
-    let mut group_of = FxHashMap::default();
-    for (index, group) in groups.iter().enumerate() {
-        group_of.extend(group.files.iter().map(|file| (file.id, index)));
-    }
-    // For each group, how many sites lead from it to each other one.
-    let mut sites = vec![BTreeMap::<usize, u32>::new(); groups.len()];
-    for link in graph.file_links()? {
-        if let (Some(&from), Some(&to)) = (group_of.get(&link.from), group_of.get(&link.to))
-            && from != to
-        {
-            *sites[from].entry(to).or_default() += link.edges;
+/// How the groups use each other. A group is known by its position.
+struct Traffic {
+    /// The number of sites from one group to another.
+    sites: BTreeMap<(usize, usize), u32>,
+    users: Vec<FxHashSet<FileId>>,
+}
+
+impl Traffic {
+    fn between(graph: &Graph, groups: &[Group]) -> Result<Self> {
+        let mut group_of = FxHashMap::default();
+        for (index, group) in groups.iter().enumerate() {
+            group_of.extend(group.files.iter().map(|file| (file.id, index)));
         }
-    }
-    let mut links = Vec::new();
-    for (from, targets) in groups.iter().zip(sites) {
-        let mut strongest: Vec<_> = targets.into_iter().collect();
-        strongest.sort_by_key(|&(_, sites)| Reverse(sites));
-        for (to, sites) in strongest.into_iter().take(MAX_LINKS_PER_GROUP) {
-            links.push(Link {
-                from: from.id.clone(),
-                to: groups[to].id.clone(),
-                sites,
-            });
+        let mut traffic = Self {
+            sites: BTreeMap::new(),
+            users: vec![FxHashSet::default(); groups.len()],
+        };
+        for link in graph.file_links()? {
+            let from = group_of.get(&link.from);
+            let Some(&to) = group_of.get(&link.to).filter(|&to| Some(to) != from) else {
+                continue;
+            };
+            traffic.users[to].insert(link.from);
+            if let Some(&from) = from {
+                *traffic.sites.entry((from, to)).or_default() += link.edges;
+            }
         }
+        Ok(traffic)
     }
-    Ok(links)
+
+    fn strongest_links(&self, groups: &[Group]) -> Vec<Link> {
+        let mut strongest: Vec<_> = self.sites.iter().collect();
+        strongest.sort_by_key(|&(_, &sites)| Reverse(sites));
+        let mut arrows_out = vec![0; groups.len()];
+        let mut has_arrow_in = vec![false; groups.len()];
+        let mut links = Vec::new();
+        for (&(from, to), &sites) in strongest {
+            if arrows_out[from] < MAX_LINKS_OUT || !has_arrow_in[to] {
+                arrows_out[from] += 1;
+                has_arrow_in[to] = true;
+                links.push(Link {
+                    from: groups[from].id.clone(),
+                    to: groups[to].id.clone(),
+                    sites,
+                });
+            }
+        }
+        links
+    }
 }

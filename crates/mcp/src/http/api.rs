@@ -10,12 +10,16 @@ use axum::{
     routing::{get, post},
 };
 use serde_json::{Value, json};
-use sliver_engine::{Grouping, Project};
+use sliver_engine::{Grouping, Project, ViewOptions};
 use sliver_model::{Error, Result};
 use sliver_tools::CallOptions;
 
 use super::MAX_REQUEST_BYTES;
 use crate::blocking::off_thread;
+
+const MAX_PARAMETER_BYTES: usize = 8000;
+/// More than the lines of the largest file that can be indexed.
+const MAX_NUMBER: u32 = 100_000_000;
 
 type Params = HashMap<String, String>;
 
@@ -72,18 +76,50 @@ async fn view(
 
 fn draw(project: &Project, view: &str, params: &Params) -> Result<Value> {
     let param = |name: &str| params.get(name).map(String::as_str);
+    let text = |name: &str| param(name).unwrap_or_default();
+    if let Some((name, _)) = params
+        .iter()
+        .find(|(_, value)| value.len() > MAX_PARAMETER_BYTES)
+    {
+        return Err(Error::Usage(format!(
+            "{name} is over {MAX_PARAMETER_BYTES} bytes"
+        )));
+    }
+    let options = ViewOptions {
+        limit: number(params, "limit")?.map(|limit| limit as usize),
+        reason: param("reason"),
+    };
     match view {
         "summary" => project.summary_view(),
+        "progress" => Ok(project.progress_view()),
         "overview" => {
             let grouping = match (param("community"), param("by")) {
                 (Some(community), _) => Grouping::FilesOf(community),
                 (None, Some("community")) => Grouping::ByCommunity,
                 (None, _) => Grouping::ByFolder,
             };
-            project.overview_view(param("path").unwrap_or_default(), grouping)
+            project.overview_view(text("path"), grouping, options)
         }
-        "neighbourhood" => project.neighbourhood_view(param("id").unwrap_or_default()),
+        "symbol" => project.symbol_view(text("id")),
+        "neighbourhood" => project.neighbourhood_view(text("id"), options),
+        "source" => project.source_view(text("id"), number(params, "line")?, options),
+        "blast" => project.blast_view(text("id"), options),
+        "search" => project.search_view(text("query"), options),
+        "routes" => project.routes_view(text("query"), options),
+        "change" => project.change_view(param("base"), options),
         _ => Err(Error::NotFound(format!("there is no view named {view}"))),
+    }
+}
+
+fn number(params: &Params, name: &str) -> Result<Option<u32>> {
+    let Some(text) = params.get(name) else {
+        return Ok(None);
+    };
+    match text.parse() {
+        Ok(number @ 1..=MAX_NUMBER) => Ok(Some(number)),
+        _ => Err(Error::Usage(format!(
+            "{name} must be from 1 to {MAX_NUMBER}"
+        ))),
     }
 }
 

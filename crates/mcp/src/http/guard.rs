@@ -20,7 +20,7 @@ const OWN_HOSTS: &[&str] = &["127.0.0.1", "localhost"];
 const DEFAULT_PORT: u16 = 80;
 
 pub async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
-    if !is_own_request(request.headers(), port) {
+    if !is_own_request(request.headers(), port) || is_embedded_elsewhere(&request) {
         return error_response(
             StatusCode::FORBIDDEN,
             "Host and Origin must be this server's own",
@@ -49,6 +49,14 @@ fn is_own_request(headers: &HeaderMap, port: u16) -> bool {
     };
     let address = origin.as_bytes().strip_prefix(b"http://");
     address.is_some_and(|address| is_own_address(address, port))
+}
+
+/// An image or a link on a foreign page sends no `Origin`. It cannot read a view, but would have
+/// it made.
+fn is_embedded_elsewhere(request: &Request) -> bool {
+    let site = request.headers().get("sec-fetch-site");
+    request.uri().path().starts_with("/api/")
+        && site.is_some_and(|site| site == "cross-site" || site == "same-site")
 }
 
 fn is_own_address(address: &[u8], port: u16) -> bool {

@@ -4,6 +4,7 @@
 //! short query matches much of a repository, so the matching names are sorted first, and their
 //! symbols are loaded and ordered a batch at a time until there are enough.
 
+mod files;
 mod order;
 mod query;
 mod typos;

@@ -4,7 +4,10 @@ use sliver_ledger::{BlockRow, RowChange};
 use sliver_model::{Lines, Symbol, hash};
 
 use super::{renderer::Renderer, writer::ReplyWriter};
-use crate::reply::{Item, Level};
+use crate::{
+    reply::{Item, Level},
+    tokens::count_tokens,
+};
 
 /// A block no longer than this costs less to send than to name.
 const POINTER_BYTES: usize = 70;
@@ -37,14 +40,19 @@ pub fn write(
     {
         let changes = sliver_ledger::compare(sent, &recorded);
         if changes.is_empty() {
-            out.writer.hold(pointer(symbol), [item], text.len());
+            out.writer
+                .hold(pointer(symbol), [item], count_tokens(&text));
             out.ledger.note_withheld(digest);
             return rows.len();
         }
         let diff = diff(head, &changes, rows);
         if diff.len() < text.len() && out.writer.push(&diff) {
             let pointer = format!("the rest of {}", pointer(symbol));
-            out.writer.hold(pointer, [item], text.len() - diff.len());
+            out.writer.hold(
+                pointer,
+                [item],
+                count_tokens(&text).saturating_sub(count_tokens(&diff)),
+            );
             out.ledger.note_withheld(digest);
             out.ledger.note_block(key, recorded);
             return rows.len();

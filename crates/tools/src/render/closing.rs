@@ -82,7 +82,7 @@ fn verdict(uses: &UseList) -> &'static str {
 }
 
 /// `same name, left out: 12 with the wrong arity, 61 out of reach`
-fn left_out(counts: LeftOut) -> String {
+pub fn left_out(counts: LeftOut) -> String {
     let mut parts = Vec::new();
     if counts.wrong_arity > 0 {
         parts.push(format!("{} with the wrong arity", counts.wrong_arity));

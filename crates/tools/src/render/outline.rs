@@ -85,7 +85,7 @@ fn behaviour_rows(out: &Renderer, behaviour: &Behaviour) -> Vec<Row> {
     rows
 }
 
-fn guard_phrase(guard: &Guard) -> String {
+pub fn guard_phrase(guard: &Guard) -> String {
     let when = |condition: &Option<String>| match condition {
         Some(condition) => format!(" if {}", shorten(condition, CONDITION_CHARS)),
         None => String::new(),

@@ -1,7 +1,5 @@
 //! A reply being written, which never takes more than its budget.
 
-use sliver_model::estimated_tokens;
-
 use crate::{reply::Item, tokens::count_tokens};
 
 /// The tokens that are kept for notes on what was cut, unless that is more than this part of the
@@ -107,9 +105,9 @@ impl ReplyWriter {
         self.limit += kept_back;
     }
 
-    /// Names `bytes` of held text under `already_in_context`, or counts it if that list is long or
+    /// Names `tokens` of held text under `already_in_context`, or counts it if that list is long or
     /// has no room.
-    pub fn hold(&mut self, pointer: String, items: impl IntoIterator<Item = Item>, bytes: usize) {
+    pub fn hold(&mut self, pointer: String, items: impl IntoIterator<Item = Item>, tokens: usize) {
         let cost = self.pointer_price(&pointer);
         if self.pointers.len() < MAX_POINTERS && cost <= self.room() {
             self.used += cost;
@@ -121,7 +119,7 @@ impl ReplyWriter {
             self.unnamed_held += 1;
         }
         self.held.extend(items);
-        self.saved += estimated_tokens(bytes).saturating_sub(cost);
+        self.saved += tokens.saturating_sub(cost);
     }
 
     /// Like [`Self::hold`], for a pointer that says where lines have moved. That is news, so it is
@@ -130,13 +128,13 @@ impl ReplyWriter {
         &mut self,
         pointer: String,
         items: impl IntoIterator<Item = Item>,
-        bytes: usize,
+        tokens: usize,
     ) {
         let cost = self.pointer_price(&pointer);
         self.used += cost;
         self.pointers.push(pointer);
         self.held.extend(items);
-        self.saved += estimated_tokens(bytes).saturating_sub(cost);
+        self.saved += tokens.saturating_sub(cost);
     }
 
     /// What it would cost to name `pointer` next.

@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_graph::{Graph, TypedRequest};
-use sliver_model::{Error, Kind, Result, Symbol, paths, pattern, shorten};
+use sliver_graph::TypedRequest;
+use sliver_model::{Error, Kind, Result, Symbol, pattern, shorten};
 use sliver_retrieval::{Hit, Hits, PathFilter, Retriever, SymbolHits, TextHits};
 
 use crate::{
@@ -163,7 +163,7 @@ impl Args {
         let page_end = context.offset.saturating_add(self.limit());
         let mut hits = match wanted {
             Wanted::Text => return Ok(Found::Text(retriever.search_text(query, filter)?)),
-            Wanted::Kind(Kind::File) => files_by_path(context.graph, query, filter),
+            Wanted::Kind(Kind::File) => retriever.find_files(query, filter),
             Wanted::Kind(_) | Wanted::Anything => retriever.find_symbols(query, page_end, &keep)?,
         };
         if let Some(request) = TypedRequest::parse(query)
@@ -225,35 +225,6 @@ impl Wanted {
             Self::Kind(Kind::Class) => matches!(kind, Kind::Class | Kind::Struct),
             Self::Kind(wanted) => kind == wanted,
         }
-    }
-}
-
-/// The files whose paths hold `query`, or match it as a glob: those of that very name first, and
-/// product code before tests.
-fn files_by_path(graph: &Graph, query: &str, filter: &PathFilter) -> SymbolHits {
-    let mut glob = None;
-    if query.contains(['*', '?', '{']) {
-        glob = Some(PathFilter::new(graph, &[query]));
-    }
-    let query = query.to_lowercase();
-    let mut symbols = Vec::new();
-    for file in graph.catalog().under("") {
-        let is_match = match &glob {
-            Some(glob) => glob.takes(&file.path),
-            None => file.path.to_lowercase().contains(&query),
-        };
-        if is_match && file.status.is_readable() && filter.takes(&file.path) {
-            symbols.push(file.as_symbol());
-        }
-    }
-    symbols.sort_by_cached_key(|file| {
-        let name = file.name.to_lowercase();
-        let has_other_name = name != query && paths::stem(&name) != query;
-        (has_other_name, file.role)
-    });
-    SymbolHits {
-        symbols,
-        has_more: false,
     }
 }
 

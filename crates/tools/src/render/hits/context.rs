@@ -100,7 +100,8 @@ impl Context {
             let source = out.graph.source(file.id.file())?;
             let pointer = format!("{}:{lines}", file.path);
             let item = Item::new(file, *lines, Level::Source);
-            out.writer.hold(pointer, [item], source.slice(*lines).len());
+            out.writer
+                .hold(pointer, [item], crate::count_tokens(source.slice(*lines)));
             out.ledger.note_withheld(source.hash);
         }
         Ok(())

@@ -20,7 +20,10 @@ use sliver_ledger::{FileVersion, Told};
 use sliver_model::{Lines, Result, Symbol};
 
 use super::renderer::Renderer;
-use crate::reply::{Item, Level};
+use crate::{
+    reply::{Item, Level},
+    tokens::count_tokens,
+};
 
 /// Lines of one file that a reply is to show.
 pub struct Excerpt<'a> {
@@ -102,12 +105,15 @@ fn record(out: &mut Renderer, excerpt: &Excerpt, source: &Source, rows: &[Row], 
         let items = runs
             .iter()
             .map(|run| Item::new(subject, run.lines, Level::Source));
-        let bytes = runs.iter().map(|run| source.slice(run.lines).len()).sum();
+        let tokens = runs
+            .iter()
+            .map(|run| count_tokens(source.slice(run.lines)))
+            .sum();
         let moved: Vec<_> = runs.iter().filter(|run| run.has_moved()).collect();
         if moved.is_empty() {
-            out.writer.hold(text.clone(), items, bytes);
+            out.writer.hold(text.clone(), items, tokens);
         } else {
-            out.writer.hold_moved(text.clone(), items, bytes);
+            out.writer.hold_moved(text.clone(), items, tokens);
             renumbered.extend(moved.iter().map(|run| run.lines));
         }
         out.ledger.note_withheld(source.hash);

@@ -123,7 +123,7 @@ fn write_rest(out: &mut Renderer, rows: &[Row], written: usize, start: usize) {
     }
 }
 
-fn explain(cause: &Cause) -> String {
+pub fn explain(cause: &Cause) -> String {
     let subject = end_of(&cause.subject, SUBJECT_CHARS);
     match &cause.problem {
         Problem::Syntax => format!("{subject} does not parse"),

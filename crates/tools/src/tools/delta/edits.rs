@@ -87,14 +87,16 @@ impl EditLines {
     /// Tells the ledger, once the text is in the reply.
     pub fn record(self, out: &mut Renderer, change: &Change) -> Result<()> {
         let symbol = &change.symbol;
-        let withheld_bytes = self.whole_text.len() - self.text.len();
-        if withheld_bytes > 0 {
+        let is_any_withheld = self.whole_text.len() > self.text.len();
+        if is_any_withheld {
+            let withheld = crate::count_tokens(&self.whole_text)
+                .saturating_sub(crate::count_tokens(&self.text));
             let runs = Lines::runs(self.held.iter().copied());
             let items = runs
                 .iter()
                 .map(|&lines| Item::new(symbol, lines, Level::Source));
             let pointer = format!("the new lines of {}", symbol.title());
-            out.writer.hold(pointer, items, withheld_bytes);
+            out.writer.hold(pointer, items, withheld);
             out.ledger.note_withheld(hash(&self.whole_text));
         }
         if !self.text.is_empty() {
@@ -104,7 +106,7 @@ impl EditLines {
             return Ok(());
         }
         let source = out.graph.source(symbol.id.file())?;
-        if withheld_bytes > 0 {
+        if is_any_withheld {
             out.ledger.note_withheld(source.hash);
         }
         let file = FileVersion {

@@ -5,7 +5,7 @@ use sliver_graph::{Change, ChangeKind, UseSite};
 use sliver_model::{FileId, Result, estimated_tokens, shorten};
 
 use super::{
-    Output, Reach,
+    DeltaReport, Reach,
     edits::{EditLines, size_if_small},
 };
 use crate::{
@@ -35,7 +35,7 @@ struct Entry<'d> {
 }
 
 /// `start` is the offset of the first entry.
-pub fn write_all(out: &mut Renderer, output: &Output, start: usize) -> Result<()> {
+pub fn write_all(out: &mut Renderer, output: &DeltaReport, start: usize) -> Result<()> {
     let entries = entries(output);
     let skipped = out.offset.saturating_sub(start);
     if skipped >= entries.len() {
@@ -64,7 +64,7 @@ pub fn write_all(out: &mut Renderer, output: &Output, start: usize) -> Result<()
     Ok(())
 }
 
-fn entries(output: &Output) -> Vec<Entry<'_>> {
+fn entries(output: &DeltaReport) -> Vec<Entry<'_>> {
     let mut entries: Vec<Entry> = Vec::new();
     let mut groups = FxHashMap::default();
     for (index, change) in output.delta.changes.iter().enumerate() {
@@ -107,7 +107,7 @@ fn has_other_parameters(before: &str, after: &str) -> bool {
 }
 
 /// The lines that the reply gives as broken, which no list of users repeats.
-fn told_already(output: &Output) -> FxHashSet<(FileId, u32)> {
+fn told_already(output: &DeltaReport) -> FxHashSet<(FileId, u32)> {
     let breakage = &output.delta.breakage;
     let findings = breakage.sure.iter().chain(&breakage.possible);
     let sites = findings.flat_map(|finding| &finding.sites);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sliver_model::shorten;
 use sliver_workspace::git::Obstacle;
 
-use super::{Output, REVISION_CHARS};
+use super::{DeltaReport, REVISION_CHARS};
 use crate::{
     render::Renderer,
     wording::{counted, some_of},
@@ -14,7 +14,7 @@ use crate::{
 const FILES_NAMED: usize = 3;
 
 /// Says that nothing is broken, if that is so, and what was not checked.
-pub fn write_verdict(out: &mut Renderer, output: &Output) {
+pub fn write_verdict(out: &mut Renderer, output: &DeltaReport) {
     let breakage = &output.delta.breakage;
     let is_checked = output.delta.changes.iter().any(|change| change.is_in_tree);
     if is_checked && breakage.sure.is_empty() {
@@ -24,6 +24,20 @@ pub fn write_verdict(out: &mut Renderer, output: &Output) {
             "nothing surely broken (types are not checked)"
         });
     }
+    if let Some(line) = not_checked(output) {
+        out.writer.note(&line);
+    }
+}
+
+/// All that a delta cannot vouch for, a line each.
+pub fn all(output: &DeltaReport) -> Vec<String> {
+    let mut lines = Vec::from_iter(not_checked(output));
+    lines.extend(gaps(output));
+    lines
+}
+
+fn not_checked(output: &DeltaReport) -> Option<String> {
+    let breakage = &output.delta.breakage;
     let mut unchecked = Vec::new();
     if !breakage.not_in_tree.is_empty() {
         let files = counted(breakage.not_in_tree.len(), "file");
@@ -48,19 +62,26 @@ pub fn write_verdict(out: &mut Renderer, output: &Output) {
         let files = counted(breakage.unread_files, "more file");
         unchecked.push(format!("{files} that may have an old name"));
     }
-    if !unchecked.is_empty() {
-        out.writer
-            .note(&format!("not checked: {}", unchecked.join("; ")));
+    if unchecked.is_empty() {
+        return None;
     }
+    Some(format!("not checked: {}", unchecked.join("; ")))
 }
 
 /// Says why the list of changes may not be the one that was wanted.
-pub fn write_gaps(out: &mut Renderer, output: &Output) {
+pub fn write_gaps(out: &mut Renderer, output: &DeltaReport) {
+    for line in gaps(output) {
+        out.writer.note(&line);
+    }
+}
+
+fn gaps(output: &DeltaReport) -> Vec<String> {
+    let mut lines = Vec::new();
     if let Some(divergence) = output.divergence {
         let base = shorten(&output.range.base, REVISION_CHARS);
         let head = output.range.head.as_deref().unwrap_or("");
         let head = shorten(head, REVISION_CHARS);
-        out.writer.note(&format!(
+        lines.push(format!(
             "{base} has {} of its own, shown here as undone; base={base}...{head} leaves that out",
             counted(divergence.commits, "commit"),
         ));
@@ -74,9 +95,9 @@ pub fn write_gaps(out: &mut Renderer, output: &Output) {
     }
     for (obstacle, paths) in by_obstacle {
         let files = some_of(&paths, FILES_NAMED);
-        out.writer
-            .note(&format!("not compared: {files} ({})", explain(obstacle)));
+        lines.push(format!("not compared: {files} ({})", explain(obstacle)));
     }
+    lines
 }
 
 fn explain(obstacle: &Obstacle) -> String {

@@ -1,9 +1,9 @@
 //! cs_delta: what a git diff breaks and changes, and what to run and read.
 
-mod broken;
+pub mod broken;
 mod edits;
 mod entry;
-mod limits;
+pub mod limits;
 
 use std::{
     cell::{OnceCell, RefCell},
@@ -47,48 +47,36 @@ struct Args {
     failure: RefCell<Option<Error>>,
 }
 
-struct Output {
+pub struct DeltaReport {
     range: Range,
     divergence: Option<Divergence>,
     is_sparse: bool,
-    delta: Delta,
+    pub delta: Delta,
     /// For each of the first changes, who feels it.
-    reach: Vec<Option<Reach>>,
-    tests: TestChoice,
+    pub reach: Vec<Option<Reach>>,
+    pub tests: TestChoice,
 }
 
 /// The symbol through which a change is felt, and its uses.
-struct Reach {
-    symbol: Symbol,
-    uses: UseList,
+pub struct Reach {
+    pub symbol: Symbol,
+    pub uses: UseList,
 }
 
 impl Run for Args {
-    type Output = Output;
+    type Output = DeltaReport;
 
     fn prepare(&self, root: &Path) {
         self.failure.replace(self.diff(root).err());
     }
 
-    fn run(&self, context: &Context) -> Result<Output> {
+    fn run(&self, context: &Context) -> Result<DeltaReport> {
         let graph = context.graph;
         if let Some(failure) = self.failure.take() {
             return Err(failure);
         }
         let diff = self.diff(graph.workspace.root())?;
-        let delta = graph.delta(diff)?;
-        let mut reach = Vec::new();
-        for change in delta.changes.iter().take(FOLLOWED_CHANGES) {
-            reach.push(Reach::of(graph, change)?);
-        }
-        Ok(Output {
-            range: diff.range.clone(),
-            divergence: diff.divergence,
-            is_sparse: diff.is_sparse,
-            tests: choose_tests(graph, &delta, &reach)?,
-            delta,
-            reach,
-        })
+        DeltaReport::new(graph, diff)
     }
 }
 
@@ -152,7 +140,7 @@ fn choose_tests(graph: &Graph, delta: &Delta, reach: &[Option<Reach>]) -> Result
     graph.choose_tests(&subjects)
 }
 
-impl Render for Output {
+impl Render for DeltaReport {
     /// Offsets run through the rows of what is broken, and then through the changes.
     fn render(&self, out: &mut Renderer) -> Result<()> {
         let changes = &self.delta.changes;
@@ -184,8 +172,24 @@ impl Render for Output {
     }
 }
 
-impl Output {
-    fn sides(&self) -> String {
+impl DeltaReport {
+    pub fn new(graph: &Graph, diff: &Diff) -> Result<Self> {
+        let delta = graph.delta(diff)?;
+        let mut reach = Vec::new();
+        for change in delta.changes.iter().take(FOLLOWED_CHANGES) {
+            reach.push(Reach::of(graph, change)?);
+        }
+        Ok(Self {
+            range: diff.range.clone(),
+            divergence: diff.divergence,
+            is_sparse: diff.is_sparse,
+            tests: choose_tests(graph, &delta, &reach)?,
+            delta,
+            reach,
+        })
+    }
+
+    pub fn sides(&self) -> String {
         let base = shorten(&self.range.base, REVISION_CHARS);
         let head = self.range.head.as_deref().unwrap_or("the working tree");
         let head = shorten(head, REVISION_CHARS);
