@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use sliver_engine::UserFlags;
+use sliver_language_server::LanguageServerFlag;
 use sliver_tools::TOOLS;
 
 use crate::setup::Client;
@@ -30,12 +31,16 @@ pub struct BackEnds {
     /// Your own settings [default: contextsliver/settings.json in your config folder]
     #[arg(long, global = true, value_name = "FILE")]
     pub settings: Option<PathBuf>,
+    /// A language server that settles possible uses, such as rust=rust-analyzer (repeatable)
+    #[arg(long, global = true, value_name = "LANG=COMMAND")]
+    pub language_server: Vec<LanguageServerFlag>,
 }
 
 impl From<BackEnds> for UserFlags {
     fn from(given: BackEnds) -> Self {
         Self {
             settings_file: given.settings,
+            language_servers: given.language_server,
         }
     }
 }

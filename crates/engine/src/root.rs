@@ -7,6 +7,7 @@ use std::{
 
 use sliver_graph::Graph;
 use sliver_indexer::{Changes, Indexer, Progress, Refresh, statistics};
+use sliver_language_server::{Inquiry, LanguageServers};
 use sliver_model::{Error, Result, locked};
 use sliver_store::{IndexCounter, State};
 use sliver_tools::{Incidents, Snapshot, rebuild_notice, table::load_config};
@@ -23,6 +24,7 @@ pub struct Root {
     progress: Arc<Progress>,
     incidents: Incidents,
     databases: Mutex<Databases>,
+    language_servers: LanguageServers,
 }
 
 impl Root {
@@ -39,6 +41,7 @@ impl Root {
             incidents.report(warning);
         }
         Ok(Self {
+            language_servers: LanguageServers::new(&user_settings.language_servers),
             path,
             user_settings,
             progress,
@@ -145,6 +148,7 @@ impl Root {
         Ok(Snapshot {
             graph: Graph::new(store, indexer.workspace()),
             config,
+            language_servers: Inquiry::new(&self.language_servers),
             state: databases.state(),
             changes,
             rebuilds: store.count(IndexCounter::Rebuilds)?,

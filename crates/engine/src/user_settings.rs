@@ -9,6 +9,7 @@ use std::{
 };
 
 use serde::Deserialize;
+use sliver_language_server::{LanguageServerFlag, LanguageServerSettings};
 use sliver_model::{Error, Result};
 use sliver_workspace::{parse_settings, read_text};
 
@@ -17,12 +18,14 @@ use sliver_workspace::{parse_settings, read_text};
 pub struct UserFlags {
     /// Read in place of the file in the config folder.
     pub settings_file: Option<PathBuf>,
+    pub language_servers: Vec<LanguageServerFlag>,
 }
 
 /// The default turns nothing on.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct UserSettings {
+    pub language_servers: LanguageServerSettings,
     #[serde(skip)]
     pub origin: Origin,
 }
@@ -39,18 +42,23 @@ pub enum Origin {
 
 impl UserFlags {
     pub fn with_file(settings_file: Option<PathBuf>) -> Self {
-        Self { settings_file }
+        Self {
+            settings_file,
+            ..Self::default()
+        }
     }
 }
 
 impl UserSettings {
     /// `root` is the real path of the repository, whose own files are not trusted.
     pub fn load(flags: &UserFlags, root: &Path) -> Result<Self> {
-        match (&flags.settings_file, usual_settings_file()) {
-            (Some(named), _) => Self::read_named(named, root),
-            (None, Some(usual)) => Self::read_usual(&usual, root),
-            (None, None) => Ok(Self::default()),
-        }
+        let mut settings = match (&flags.settings_file, usual_settings_file()) {
+            (Some(named), _) => Self::read_named(named, root)?,
+            (None, Some(usual)) => Self::read_usual(&usual, root)?,
+            (None, None) => Self::default(),
+        };
+        settings.language_servers.apply(&flags.language_servers);
+        Ok(settings)
     }
 
     /// What the status should tell the person.
@@ -76,6 +84,7 @@ impl UserSettings {
         if is_inside(file, root) {
             return Ok(Self {
                 origin: Origin::Ignored(file.to_owned()),
+                ..Self::default()
             });
         }
         Self::read(file)

@@ -48,6 +48,11 @@ impl Source {
             .partition_point(|&start| start <= offset as usize) as u32
     }
 
+    /// The offset of a line's first byte.
+    pub fn start_of(&self, line: u32) -> u32 {
+        self.end_of(line.saturating_sub(1)) as u32
+    }
+
     fn end_of(&self, line: u32) -> usize {
         self.starts[line.min(self.line_count()) as usize]
     }

@@ -1,7 +1,8 @@
 //! What a tool has to work with while it runs.
 
-use sliver_graph::Graph;
+use sliver_graph::{Graph, Settled};
 use sliver_indexer::Changes;
+use sliver_language_server::Inquiry;
 use sliver_store::State;
 use sliver_workspace::Config;
 
@@ -11,6 +12,7 @@ use crate::incidents::Incidents;
 pub struct Snapshot<'a> {
     pub graph: Graph<'a>,
     pub config: &'a Config,
+    pub language_servers: Inquiry<'a>,
     /// `None` if `state.db` cannot be opened. A warning then says why.
     pub state: Option<&'a State>,
     /// What the sync before this call did.
@@ -32,4 +34,13 @@ pub struct Context<'a> {
     pub may_show_source: bool,
     /// Whether the call has a `root`.
     pub is_root_named: bool,
+}
+
+impl Context<'_> {
+    /// The reply tells the agent of a language server's failure, and the status tells the person.
+    pub fn report_failure_of(&self, settled: &Settled) {
+        if let Some(failure) = &settled.failure {
+            self.snapshot.incidents.report(failure.clone());
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! The `doctor` command, which checks each part by using it, and says how to mend what fails.
 
+mod language_servers;
 mod probe;
 
 use std::{
@@ -39,6 +40,7 @@ pub fn run(
     let watches = true;
     let project = Project::open_with(Some(&root), watches, settings)?;
     check_project(&project, &mut report)?;
+    language_servers::check(&project, &mut report)?;
     check_clients(project.root(), &mut report)?;
     match report.failures {
         0 => Ok(()),

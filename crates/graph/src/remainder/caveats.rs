@@ -126,7 +126,7 @@ impl Graph<'_> {
     }
 
     /// Whether a call that is bound to another type, ours or a library's, can run this method.
-    fn may_be_called_as_other_type(&self, method: &Symbol) -> Result<bool> {
+    pub(crate) fn may_be_called_as_other_type(&self, method: &Symbol) -> Result<bool> {
         if method.kind != Kind::Method || !sliver_languages::has_duck_typing(method.language) {
             return Ok(false);
         }
@@ -153,7 +153,7 @@ impl Graph<'_> {
     }
 
     /// Whether it implements a trait that is not in the repository.
-    fn is_attached_to_library(&self, symbol: &Symbol) -> Result<bool> {
+    pub(crate) fn is_attached_to_library(&self, symbol: &Symbol) -> Result<bool> {
         if symbol.kind != Kind::Method || !sliver_languages::attaches_members(symbol.language) {
             return Ok(false);
         }
@@ -167,7 +167,7 @@ impl Graph<'_> {
     }
 
     /// Whether its class, or one above it, names a supertype that no edge leads to.
-    fn has_library_base(&self, subject: &Subject) -> Result<bool> {
+    pub(crate) fn has_library_base(&self, subject: &Subject) -> Result<bool> {
         let Some(
             owner @ Symbol {
                 kind: Kind::Class, ..

@@ -95,7 +95,7 @@ impl Graph<'_> {
     }
 
     /// Whether `holder` is a structural type that the subject's class or object may be used as.
-    fn could_satisfy(&self, subject: &Subject, holder: SymbolId) -> Result<bool> {
+    pub(crate) fn could_satisfy(&self, subject: &Subject, holder: SymbolId) -> Result<bool> {
         let holder = self.symbol(holder)?;
         // In such a language the resolver has already compared every type with every interface.
         if holder.kind.has_body() || sliver_languages::attaches_members(holder.language) {

@@ -9,6 +9,7 @@ mod named;
 mod obstacles;
 mod pasted;
 mod searched;
+mod second_opinion;
 mod top_level;
 mod trial;
 mod trial_world;
@@ -22,7 +23,9 @@ use sliver_model::{
 };
 use sliver_workspace::FileChange;
 
-use crate::{Caveat, Graph, UseSite, remainder::Subject, world::IndexWorld};
+use crate::{
+    Caveat, DefinitionFinder, Graph, Settled, UseSite, remainder::Subject, world::IndexWorld,
+};
 
 /// The edits of a rename. Nothing has been written.
 #[derive(Default)]
@@ -36,13 +39,19 @@ pub struct Rename {
     /// Strings, comments and prose that have the name, and are left as they are.
     pub mentions: Vec<UseSite>,
     pub caveats: Vec<Caveat>,
+    pub settled: Settled,
 }
 
 /// The edits, or why there are none.
 pub type Planned<T> = std::result::Result<T, Obstacle>;
 
 impl Graph<'_> {
-    pub fn rename(&self, symbol: &Symbol, to: &str) -> Result<Planned<Rename>> {
+    pub fn rename(
+        &self,
+        symbol: &Symbol,
+        to: &str,
+        finder: &dyn DefinitionFinder,
+    ) -> Result<Planned<Rename>> {
         let world = IndexWorld::new(self)?;
         let mut family = match Family::of(self, symbol, to)? {
             Ok(family) => family,
@@ -57,13 +66,15 @@ impl Graph<'_> {
             judge::judge(&family, &mut file)?;
             files.push(file);
         }
+        let settled = second_opinion::settle(&family, &mut files, finder)?;
         if let Some(obstacle) = obstacles::in_edits(&family, &files)? {
             return Ok(Err(obstacle));
         }
         if let Some(clash) = trial::settle(&world, &family, &mut files)? {
             return Ok(Err(clash));
         }
-        self.collect(&family, &files).map(Ok)
+        let rename = self.collect(&family, &files)?;
+        Ok(Ok(Rename { settled, ..rename }))
     }
 
     fn collect(&self, family: &Family, files: &[SearchedFile]) -> Result<Rename> {

@@ -17,6 +17,7 @@ pub mod passages;
 mod renderer;
 pub mod route_list;
 pub mod routes;
+pub mod settled;
 pub mod sites;
 pub mod skeleton;
 pub mod source;

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sliver_graph::{Dependencies, Extent, Graph, Handlers, UseList, UseSite};
+use sliver_graph::{Dependencies, Extent, Handlers, Settled, UseList, UseSite};
 use sliver_model::{EdgeKind, Lines, Result, Symbol};
 
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     render::{
         Render, Renderer, block, dependencies, lists, notes,
         outline::{self, head},
-        routes,
+        routes, settled,
         sites::SiteList,
         source::{self, Excerpt, Overflow, Shown},
         symbols::{self, Rest},
@@ -69,6 +69,7 @@ struct Args {
 struct SymbolContext {
     symbol: Symbol,
     uses: UseList,
+    settled: Settled,
     /// The sure sites, in two parts.
     callers: Vec<UseSite>,
     references: Vec<UseSite>,
@@ -97,7 +98,7 @@ impl Run for Args {
         for place in places {
             let start = meanings.last().map_or(0, |last| last.sections().end());
             let symbol = graph.definition_or_itself(&place.enclosing(graph)?)?;
-            meanings.push(SymbolContext::of(graph, symbol, start)?);
+            meanings.push(SymbolContext::of(context, symbol, start)?);
         }
         Ok(Lookup::Found(Meanings(meanings)))
     }
@@ -108,7 +109,9 @@ impl Render for Meanings {
         let meanings = &self.0;
         if out.offset > 0 {
             let begun = meanings.iter().rfind(|meaning| meaning.start <= out.offset);
-            return begun.unwrap_or(&meanings[0]).sections().write_page(out);
+            let meaning = begun.unwrap_or(&meanings[0]);
+            settled::write(out, &meaning.settled);
+            return meaning.sections().write_page(out);
         }
         if let [only] = &meanings[..] {
             return only.write_in_full(out);
@@ -125,8 +128,11 @@ impl Render for Meanings {
 }
 
 impl SymbolContext {
-    fn of(graph: &Graph, symbol: Symbol, start: usize) -> Result<Self> {
-        let uses = graph.use_list(&symbol, Extent::Itself)?;
+    fn of(context: &Context, symbol: Symbol, start: usize) -> Result<Self> {
+        let graph = context.graph;
+        let mut uses = graph.use_list(&symbol, Extent::Itself)?;
+        let settled = graph.settle(&symbol, &mut uses, &context.snapshot.language_servers)?;
+        context.report_failure_of(&settled);
         // For a function, being passed around is as good as being called. For a type, being named
         // is much less.
         let is_call = |site: &UseSite| symbol.kind.is_callable() || site.kind == EdgeKind::Calls;
@@ -144,6 +150,7 @@ impl SymbolContext {
             handlers,
             symbol,
             uses,
+            settled,
             callers,
             references,
             start,
@@ -252,6 +259,7 @@ impl SymbolContext {
         if let Some(line) = routes::line(out, &self.routes) {
             out.writer.note(&line);
         }
+        settled::write(out, &self.settled);
         let [callers, references] = self.sure_lists();
         self.write_sites(out, callers, shares.callers)?;
         self.write_sites(out, references, shares.references)?;

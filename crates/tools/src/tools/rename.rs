@@ -10,7 +10,7 @@ use crate::{
     definition::{Arguments, Effects, Run, Tool},
     lookup::{self, Lookup},
     render::{
-        Render, Renderer, closing, lists,
+        Render, Renderer, closing, lists, settled,
         sites::{self, SiteList},
     },
     reply::{Item, Level},
@@ -59,8 +59,9 @@ impl Run for Args {
             Lookup::Missed(miss) => return Ok(Lookup::Missed(miss)),
         };
         let to = self.to.trim().to_owned();
-        let outcome = match graph.rename(&symbol, &to)? {
+        let outcome = match graph.rename(&symbol, &to, &context.snapshot.language_servers)? {
             Ok(rename) => {
+                context.report_failure_of(&rename.settled);
                 let patch = write_patch(graph.workspace.root(), &rename.changes)?;
                 Outcome::Patched {
                     command: command(context, &patch),
@@ -122,6 +123,7 @@ impl Render for Answer {
                 counts(rename)
             ));
         }
+        settled::write(out, &rename.settled);
         for caveat in &rename.caveats {
             out.writer
                 .note(&format!("unsure: {}", closing::caveat(out.graph, caveat)?));
