@@ -34,6 +34,11 @@ pub(crate) enum Event {
     /// A piece of work that the server reports on, by its token.
     WorkBegun(String),
     WorkEnded(String),
+    /// rust-analyzer's own report. Unlike its work, its loading has no gaps.
+    Status {
+        is_loading: bool,
+        error: Option<String>,
+    },
 }
 
 impl Connection {
@@ -191,19 +196,22 @@ fn section<'o>(options: &'o Value, name: Option<&str>) -> &'o Value {
 fn event_of(Notification { method, params }: &Notification) -> Option<Event> {
     match method.as_str() {
         "$/progress" => match params["value"]["kind"].as_str()? {
+            // Pyright's check of the open files has no title, and may never be said to end.
+            "begin" if params["value"]["title"] == "" => None,
             "begin" => Some(Event::WorkBegun(params["token"].to_string())),
             "end" => Some(Event::WorkEnded(params["token"].to_string())),
             _ => None,
         },
-        SERVER_STATUS => {
-            if let Some(message) = params["message"].as_str() {
-                tracing::warn!("language server: {}", quoted(message));
+        "experimental/serverStatus" => {
+            let message = params["message"].as_str().map(quoted);
+            if let Some(message) = &message {
+                tracing::warn!("language server: {message}");
             }
-            if params["quiescent"].as_bool()? {
-                Some(Event::WorkEnded(SERVER_STATUS.to_owned()))
-            } else {
-                Some(Event::WorkBegun(SERVER_STATUS.to_owned()))
-            }
+            let is_broken = params["health"] == "error";
+            Some(Event::Status {
+                is_loading: !params["quiescent"].as_bool()?,
+                error: if is_broken { message } else { None },
+            })
         }
         "window/logMessage" | "window/showMessage" => {
             tracing::debug!("language server: {}", params["message"].as_str()?);
@@ -212,6 +220,3 @@ fn event_of(Notification { method, params }: &Notification) -> Option<Event> {
         _ => None,
     }
 }
-
-/// rust-analyzer's own notification. Unlike its progress reports, it has no gaps while it loads.
-pub(crate) const SERVER_STATUS: &str = "experimental/serverStatus";

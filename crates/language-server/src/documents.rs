@@ -89,25 +89,38 @@ impl Documents {
         if self.open.contains(&file.path) {
             return Ok(());
         }
-        self.last_version += 1;
-        let text_document = lsp::TextDocumentItem {
-            uri: uri_of_file(graph, file)?,
-            language_id: language_id(file).into(),
-            version: self.last_version,
-            text: graph.source(file.id)?.text.clone(),
-        };
-        let params = lsp::DidOpenTextDocumentParams { text_document };
-        connection.notify::<lsp::DidOpenTextDocumentNotification>(params);
+        let source = graph.source(file.id)?;
+        self.send_open(
+            connection,
+            uri_of_file(graph, file)?,
+            file.language,
+            &source.text,
+        );
         self.open.insert(file.path.clone());
         Ok(())
     }
 
+    pub fn send_open(&mut self, connection: &Connection, uri: Uri, language: Language, text: &str) {
+        self.last_version += 1;
+        let text_document = lsp::TextDocumentItem {
+            language_id: language_id(language, &uri).into(),
+            uri,
+            version: self.last_version,
+            text: text.to_owned(),
+        };
+        let params = lsp::DidOpenTextDocumentParams { text_document };
+        connection.notify::<lsp::DidOpenTextDocumentNotification>(params);
+    }
+
+    pub fn send_close(&self, connection: &Connection, uri: Uri) {
+        let text_document = TextDocumentIdentifier { uri };
+        let params = lsp::DidCloseTextDocumentParams { text_document };
+        connection.notify::<lsp::DidCloseTextDocumentNotification>(params);
+    }
+
     fn close(&mut self, connection: &Connection, root: &Path, path: &RelPath) -> Result<()> {
         if self.open.remove(path) {
-            let uri = uri_of(&root.join(path.as_str()))?;
-            let text_document = TextDocumentIdentifier { uri };
-            let params = lsp::DidCloseTextDocumentParams { text_document };
-            connection.notify::<lsp::DidCloseTextDocumentNotification>(params);
+            self.send_close(connection, uri_of(&root.join(path.as_str()))?);
         }
         Ok(())
     }
@@ -144,10 +157,10 @@ pub(crate) fn uri_of(path: &Path) -> Result<Uri> {
         .map_err(|()| Error::Unexpected(format!("{} has no file URI", path.display())))
 }
 
-fn language_id(file: &File) -> &'static str {
-    match file.language {
+fn language_id(language: Language, uri: &Uri) -> &'static str {
+    match language {
         Language::Tsx => "typescriptreact",
-        Language::JavaScript if paths::extension(&file.path) == "jsx" => "javascriptreact",
+        Language::JavaScript if paths::extension(uri.path()) == "jsx" => "javascriptreact",
         language => language.label(),
     }
 }

@@ -18,6 +18,15 @@ pub enum Failure {
     Refused(String),
 }
 
+/// What ends the questions to a server. Only a fault of our own fails the call.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Interruption {
+    #[error(transparent)]
+    Server(#[from] Failure),
+    #[error(transparent)]
+    Index(#[from] sliver_model::Error),
+}
+
 impl Failure {
     /// Whether nothing more can be had from the process, so that the next call starts another.
     pub(crate) fn is_fatal(&self) -> bool {

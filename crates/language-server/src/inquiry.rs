@@ -3,11 +3,13 @@
 use std::{cell::OnceCell, time::Instant};
 
 use sliver_graph::{DefinitionFinder, Destination, Findings, Graph, Question, Reuse, WordAt};
-use sliver_model::{Error, Language, Result, locked};
+use sliver_model::{Language, Result, locked};
 
 use crate::{
     Failure, LanguageServers,
+    ancestry::Ancestry,
     documents::uri_of_file,
+    failure::Interruption,
     locations::destination,
     positions::has_plain_lines,
     servers::{Running, Server},
@@ -18,15 +20,6 @@ pub struct Inquiry<'a> {
     servers: &'a LanguageServers,
     /// When a server was first needed.
     start: OnceCell<Instant>,
-}
-
-/// What ends the questions to a server. Only a fault of our own fails the call.
-#[derive(Debug, thiserror::Error)]
-enum Interruption {
-    #[error(transparent)]
-    Server(#[from] Failure),
-    #[error(transparent)]
-    Index(#[from] Error),
 }
 
 /// The words that one server is asked about.
@@ -43,7 +36,7 @@ impl DefinitionFinder for Inquiry<'_> {
     fn find(&self, graph: &Graph, question: &Question) -> Result<Findings> {
         let mut findings = Findings::default();
         for share in self.shares(graph, question, &mut findings)? {
-            match self.ask(graph, &share, question.name, &mut findings) {
+            match self.ask(graph, &share, question, &mut findings) {
                 Ok(()) => {}
                 Err(Interruption::Index(error)) => return Err(error),
                 Err(Interruption::Server(failure)) => {
@@ -93,6 +86,15 @@ impl<'a> Inquiry<'a> {
                 }),
             }
         }
+        if shares.is_empty()
+            && findings.needs_ancestors(question)
+            && let Some(server) = self
+                .servers
+                .serving(question.library_subclasses[0].language)
+        {
+            let words = Vec::new();
+            shares.push(Share { server, words });
+        }
         Ok(shares)
     }
 
@@ -100,13 +102,13 @@ impl<'a> Inquiry<'a> {
         &self,
         graph: &Graph,
         share: &Share,
-        name: &str,
+        question: &Question,
         findings: &mut Findings,
     ) -> Result<(), Interruption> {
         let mut slot = locked(&share.server.running);
         let running = share.server.resume(slot.take(), graph)?;
         let running = slot.insert(running);
-        let outcome = self.ask_running(graph, running, share, name, findings);
+        let outcome = self.ask_running(graph, running, share, question, findings);
         running.last_used = Instant::now();
         if let Err(Interruption::Server(failure)) = &outcome
             && failure.is_fatal()
@@ -121,7 +123,7 @@ impl<'a> Inquiry<'a> {
         graph: &Graph,
         running: &mut Running,
         Share { server, words }: &Share,
-        name: &str,
+        question: &Question,
         findings: &mut Findings,
     ) -> Result<(), Interruption> {
         let (session, documents) = (&mut running.session, &mut running.documents);
@@ -154,10 +156,19 @@ impl<'a> Inquiry<'a> {
             };
             let mut found: Vec<Destination> = Vec::new();
             for location in &locations {
-                found.push(destination(graph, location, encoding, name)?);
+                found.push(destination(graph, location, encoding, question.name)?);
             }
             locked(&server.answers).keep(graph, word, &found)?;
             findings.destinations.insert(word, found);
+        }
+        if findings.needs_ancestors(question) {
+            let mut ancestry = Ancestry {
+                graph,
+                running,
+                encoding,
+                deadline,
+            };
+            findings.ancestor_files = ancestry.files(question.library_subclasses)?;
         }
         match refusal {
             Some(failure) => Err(failure.into()),

@@ -4,6 +4,7 @@
 //! call puts its questions through an [`Inquiry`], which keeps the time limit. What an answer means
 //! for a symbol is for the graph to say.
 
+mod ancestry;
 mod answers;
 mod connection;
 mod documents;

@@ -1,10 +1,11 @@
 //! Turns the locations in a server's answer into places in the index.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gen_lsp_types::{Definition, DefinitionResponse, Location};
 use sliver_graph::{Destination, Graph, WordAt};
 use sliver_model::Result;
+use sliver_store::File;
 
 use crate::positions::{Encoding, has_plain_lines};
 
@@ -36,15 +37,11 @@ pub(crate) fn destination(
     let Some(path) = real_path(location) else {
         return Ok(Destination::Unclear);
     };
-    let Ok(relative) = path.strip_prefix(graph.workspace.root()) else {
-        return Ok(Destination::Library(path));
-    };
-    let steps: Vec<_> = relative.iter().map(|step| step.to_string_lossy()).collect();
-    let Some(file) = graph.catalog().readable(&steps.join("/")) else {
-        if is_dependency(relative) {
-            return Ok(Destination::Library(path));
-        }
-        return Ok(Destination::Unclear);
+    let Some(file) = indexed_file(graph, &path) else {
+        return Ok(match path.strip_prefix(graph.workspace.root()) {
+            Ok(relative) if !is_dependency(relative) => Destination::Unclear,
+            _ => Destination::Library(path),
+        });
     };
     let source = graph.source(file.id)?;
     match encoding.find_word(&source, file.language, location.range, word) {
@@ -56,8 +53,14 @@ pub(crate) fn destination(
     }
 }
 
+pub(crate) fn indexed_file<'g>(graph: &Graph<'g>, path: &Path) -> Option<&'g File> {
+    let relative = path.strip_prefix(graph.workspace.root()).ok()?;
+    let steps: Vec<_> = relative.iter().map(|step| step.to_string_lossy()).collect();
+    graph.catalog().readable(&steps.join("/"))
+}
+
 /// `None` if it names no file that exists.
-fn real_path(location: &Location) -> Option<std::path::PathBuf> {
+pub(crate) fn real_path(location: &Location) -> Option<PathBuf> {
     if location.uri.scheme() != "file" {
         return None;
     }

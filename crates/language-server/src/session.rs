@@ -15,7 +15,7 @@ use sliver_model::Language;
 
 use crate::{
     Failure,
-    connection::{Connection, Event, SERVER_STATUS},
+    connection::{Connection, Event},
     documents::uri_of,
     failure::quoted,
     launch::Launch,
@@ -28,6 +28,9 @@ use crate::{
 /// The wait before a question is put again to a server that has asked for that.
 const RETRY_PAUSE: Duration = Duration::from_millis(20);
 
+/// Stands among the work of a server whose status says that it is loading.
+const LOADING: &str = "loading";
+
 pub(crate) struct Session {
     pub connection: Connection,
     /// As the server gives it, or else that of its program.
@@ -35,6 +38,8 @@ pub(crate) struct Session {
     stage: Stage,
     /// While the server reports work, it may know only a part of the project.
     work: FxHashSet<String>,
+    /// Why the server could not load the project, if it has said so.
+    project_error: Option<String>,
     /// A call may end before the handshake does, so its response is kept for the next.
     response: Option<lsp_server::Response>,
 }
@@ -78,6 +83,7 @@ impl Session {
             name,
             stage: Stage::Starting { request },
             work: FxHashSet::default(),
+            project_error: None,
             response: None,
         })
     }
@@ -105,7 +111,7 @@ impl Session {
             .ok_or_else(|| refusal("it counts columns in an unknown way"))?;
         if let Some(info) = result.server_info {
             if info.name == "rust-analyzer" {
-                self.work.insert(SERVER_STATUS.to_owned());
+                self.work.insert(LOADING.to_owned());
             }
             self.name = quoted(&format!(
                 "{} {}",
@@ -136,6 +142,9 @@ impl Session {
         };
         loop {
             self.wait_until_loaded(deadline)?;
+            if let Some(error) = &self.project_error {
+                return Err(Failure::Refused(error.clone()));
+            }
             if deadline.has_passed() {
                 return Err(Failure::Slow(deadline.limit));
             }
@@ -186,6 +195,14 @@ impl Session {
             }
             Some(Event::WorkEnded(token)) => {
                 self.work.remove(&token);
+            }
+            Some(Event::Status { is_loading, error }) => {
+                self.project_error = error;
+                if is_loading {
+                    self.work.insert(LOADING.to_owned());
+                } else {
+                    self.work.remove(LOADING);
+                }
             }
         }
         Ok(true)

@@ -167,7 +167,7 @@ impl Graph<'_> {
     }
 
     /// Whether its class, or one above it, names a supertype that no edge leads to.
-    pub(crate) fn has_library_base(&self, subject: &Subject) -> Result<bool> {
+    fn has_library_base(&self, subject: &Subject) -> Result<bool> {
         let Some(
             owner @ Symbol {
                 kind: Kind::Class, ..

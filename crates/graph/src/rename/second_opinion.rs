@@ -9,7 +9,8 @@ use super::{
     searched::{Doubt, Edit, SearchedFile, Word},
 };
 use crate::{
-    DefinitionFinder, Question, Reuse, Settled, WordAt, remainder::Subject, settle::Verdict,
+    DefinitionFinder, Question, Reuse, Settled, WordAt,
+    settle::{Sought, Verdict},
 };
 
 pub(super) fn settle(
@@ -26,21 +27,19 @@ pub(super) fn settle(
     if asked.is_empty() {
         return Ok(Settled::default());
     }
+    let sought = Sought::new(graph, family.members.iter().map(|it| &it.symbol))?;
     let question = Question {
         name: &family.word,
         words: &asked,
         reuse: Reuse::Never,
+        library_subclasses: &sought.library_subclasses,
     };
     let findings = finder.find(graph, &question)?;
-    let mut subjects = Vec::new();
-    for member in &family.members {
-        subjects.push(Subject::current(graph, &member.symbol)?);
-    }
     let mut settled = Settled::default();
     for file in files {
         for index in 0..file.words.len() {
-            let found = findings.at(place_of(file, &file.words[index]));
-            match graph.verdict(&subjects, found)? {
+            let place = place_of(file, &file.words[index]);
+            match graph.verdict(&sought, &findings, place)? {
                 Verdict::Ours if is_member_access(family, file, &file.words[index]) => {
                     file.words[index].edit = Some(Edit::Whole);
                     settled.confirmed += 1;

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{EdgeKind, FileId, Language, Result, Symbol};
-pub(crate) use verdict::Verdict;
+pub(crate) use verdict::{Sought, Verdict};
 
-use crate::{Graph, UseList, UseSite, remainder::Subject};
+use crate::{Graph, UseList, UseSite};
 
 /// Says where the names in the code are defined.
 pub trait DefinitionFinder {
@@ -23,6 +23,8 @@ pub struct Question<'q> {
     /// Where the name stands, with the most wanted first.
     pub words: &'q [WordAt],
     pub reuse: Reuse,
+    /// The classes that have the symbol as a member, and a supertype that is not in the index.
+    pub library_subclasses: &'q [Symbol],
 }
 
 /// Whether an earlier answer will do. An edit to a distant file can have made it wrong.
@@ -42,6 +44,8 @@ pub struct WordAt {
 pub struct Findings {
     /// A word that was not answered is missing.
     pub destinations: FxHashMap<WordAt, Vec<Destination>>,
+    /// The files that define the library subclasses and all their ancestors, if all were found.
+    pub ancestor_files: Option<FxHashSet<PathBuf>>,
     /// Why some words were not answered.
     pub failure: Option<String>,
 }
@@ -65,7 +69,15 @@ pub struct Settled {
 }
 
 impl Findings {
-    pub(crate) fn at(&self, word: WordAt) -> &[Destination] {
+    /// Whether an answer leads to a library's member, which the symbol may or may not override.
+    pub fn needs_ancestors(&self, question: &Question) -> bool {
+        let mut found = self.destinations.values().flatten();
+        !question.library_subclasses.is_empty()
+            && self.ancestor_files.is_none()
+            && found.any(|it| matches!(it, Destination::Library(_)))
+    }
+
+    fn at(&self, word: WordAt) -> &[Destination] {
         self.destinations.get(&word).map_or(&[], Vec::as_slice)
     }
 }
@@ -95,18 +107,19 @@ impl Graph<'_> {
         if words.is_empty() {
             return Ok(Settled::default());
         }
+        let sought = Sought::new(self, [symbol])?;
         let question = Question {
             name: &symbol.name,
             words: &words,
             reuse: Reuse::Allowed,
+            library_subclasses: &sought.library_subclasses,
         };
         let findings = finder.find(self, &question)?;
-        let subject = [Subject::current(self, symbol)?];
         let mut settled = Settled::default();
         for site in std::mem::take(&mut uses.remainder.possible) {
             let mut verdicts = Vec::new();
             for &word in words_of(&site) {
-                verdicts.push(self.verdict(&subject, findings.at(word))?);
+                verdicts.push(self.verdict(&sought, &findings, word)?);
             }
             match Verdict::of_all(&verdicts) {
                 Verdict::Ours | Verdict::OursAmongOthers => {

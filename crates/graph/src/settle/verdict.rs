@@ -6,7 +6,7 @@ use std::path::Path;
 use sliver_languages::Usage;
 use sliver_model::{Kind, Result, Symbol, paths};
 
-use super::{Destination, WordAt};
+use super::{Destination, Findings, WordAt};
 use crate::{Graph, hierarchy::Towards, remainder::Subject};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,13 +37,45 @@ impl Verdict {
     }
 }
 
+/// The symbols of one name whose uses are wanted.
+pub(crate) struct Sought {
+    subjects: Vec<Subject>,
+    pub library_subclasses: Vec<Symbol>,
+}
+
+impl Sought {
+    pub fn new<'s>(graph: &Graph, symbols: impl IntoIterator<Item = &'s Symbol>) -> Result<Self> {
+        let mut subjects = Vec::new();
+        let mut library_subclasses = Vec::new();
+        for symbol in symbols {
+            let subject = Subject::current(graph, symbol)?;
+            library_subclasses.extend(graph.library_subclasses(&subject)?);
+            subjects.push(subject);
+        }
+        Ok(Self {
+            subjects,
+            library_subclasses,
+        })
+    }
+}
+
 impl Graph<'_> {
-    /// Whether a word with these definitions means one of `subjects`, which have one name.
-    pub(crate) fn verdict(&self, subjects: &[Subject], found: &[Destination]) -> Result<Verdict> {
+    pub(crate) fn verdict(
+        &self,
+        sought: &Sought,
+        findings: &Findings,
+        word: WordAt,
+    ) -> Result<Verdict> {
+        let subjects = &sought.subjects;
+        let may_be_ancestor = |path| match &findings.ancestor_files {
+            Some(files) => files.contains(path),
+            None => !sought.library_subclasses.is_empty(),
+        };
         let mut verdicts = Vec::new();
-        for destination in found {
+        for destination in findings.at(word) {
             verdicts.push(match destination {
                 Destination::Word(word) => self.verdict_on_word(subjects, *word)?,
+                Destination::Library(path) if may_be_ancestor(path) => Verdict::Open,
                 Destination::Library(path) => self.verdict_on_library(subjects, path)?,
                 Destination::Unclear => Verdict::Open,
             });
@@ -141,7 +173,7 @@ impl Graph<'_> {
         self.could_satisfy(subject, holder.id)
     }
 
-    /// Whether a call of a library's member can run it.
+    /// Whether a call of a library's member can run it, though its class does not inherit that.
     fn may_serve_library(&self, subject: &Subject) -> Result<bool> {
         let symbol = &subject.symbol;
         // A member of a literal has whatever type the literal is used as.
@@ -156,7 +188,27 @@ impl Graph<'_> {
         Ok(is_in_literal
             || satisfies_unseen
             || sliver_languages::is_used_implicitly(symbol.language, &symbol.name)
-            || self.is_attached_to_library(symbol)?
-            || self.has_library_base(subject)?)
+            || self.is_attached_to_library(symbol)?)
+    }
+
+    /// The subtypes count too, since a mixin overrides members of the classes that it is mixed with.
+    fn library_subclasses(&self, subject: &Subject) -> Result<Vec<Symbol>> {
+        let mut classes = Vec::new();
+        let Some(owner) = &subject.owner else {
+            return Ok(classes);
+        };
+        if !owner.kind.is_class_like() || sliver_languages::attaches_members(owner.language) {
+            return Ok(classes);
+        }
+        let types = self.instance_types(owner.id)?;
+        for &id in types.subtypes.union(&types.supertypes) {
+            let class = self.symbol(id)?;
+            let resolved = self.next_in_hierarchy(id, Towards::Base)?.len();
+            let definition = self.definition(&class)?;
+            if definition.is_some_and(|it| it.def().supertypes.len() > resolved) {
+                classes.push(class);
+            }
+        }
+        Ok(classes)
     }
 }
