@@ -15,6 +15,7 @@ use crate::{
 };
 
 const TYPESCRIPT_SERVER: &str = "typescript-language-server";
+const RUST_ANALYZER_FILES: &[&str] = &["rust-analyzer.toml", ".rust-analyzer.toml"];
 const VIRTUAL_ENVIRONMENTS: &[&str] = &[".venv", "venv"];
 
 /// What the server gets when it starts, and whenever it asks for its configuration.
@@ -27,7 +28,7 @@ pub(crate) fn options(
     let mut options = match language {
         Language::TypeScript | Language::JavaScript => typescript(settings, launch, root)?,
         Language::Python => python(root),
-        Language::Rust => rust(settings),
+        Language::Rust => rust(settings, root)?,
         _ => json!({}),
     };
     merge(&mut options, Value::Object(settings.options.clone()));
@@ -99,14 +100,23 @@ fn python(root: &Path) -> Value {
     json!({ "python": { "analysis": { "autoSearchPaths": true, "extraPaths": folders } } })
 }
 
-fn rust(settings: &ServerSettings) -> Value {
-    json!({
-        "cargo": { "buildScripts": { "enable": settings.run_repository_code } },
-        "procMacro": { "enable": settings.run_repository_code },
-        // Nobody reads the diagnostics, and only a few files are asked about.
-        "checkOnSave": false,
-        "cachePriming": { "enable": false },
-    })
+fn rust(settings: &ServerSettings, root: &Path) -> Result<Value, Failure> {
+    // Nobody reads the diagnostics, and only a few files are asked about.
+    let mut options = json!({ "checkOnSave": false, "cachePriming": { "enable": false } });
+    if settings.run_repository_code {
+        return Ok(options);
+    }
+    if let Some(file) = RUST_ANALYZER_FILES.iter().find(|it| root.join(it).exists()) {
+        let reason = format!("the repository's {file} could have it run code");
+        return Err(Failure::NotStarted(reason));
+    }
+    options["procMacro"] = json!({ "enable": false });
+    options["cargo"] = json!({
+        "buildScripts": { "enable": false },
+        // These win over `.cargo/config.toml`, whose compiler even `cargo metadata` runs.
+        "extraEnv": { "RUSTC": "rustc", "RUSTC_WRAPPER": "", "RUSTC_WORKSPACE_WRAPPER": "" },
+    });
+    Ok(options)
 }
 
 fn merge(base: &mut Value, over: Value) {

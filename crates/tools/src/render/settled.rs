@@ -24,6 +24,6 @@ pub fn write(out: &mut Renderer, settled: &Settled) {
     }
     if let Some(failure) = &settled.failure {
         out.writer
-            .note(&format!("(possible sites are unchecked: {failure})"));
+            .note(&format!("(not all possible sites were checked: {failure})"));
     }
 }
