@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use sliver_engine::{ServiceFlags, UserFlags};
+use sliver_language_server::LanguageServerFlag;
 use sliver_tools::TOOLS;
 
 use crate::setup::Client;
@@ -42,6 +43,9 @@ pub struct BackEnds {
     /// The model that writes the summaries
     #[arg(long, global = true, value_name = "NAME")]
     pub summaries_model: Option<String>,
+    /// A language server that settles possible uses, such as rust=rust-analyzer (repeatable)
+    #[arg(long, global = true, value_name = "LANG=COMMAND")]
+    pub language_server: Vec<LanguageServerFlag>,
 }
 
 impl From<BackEnds> for UserFlags {
@@ -56,6 +60,7 @@ impl From<BackEnds> for UserFlags {
                 url: given.summaries_url,
                 model: given.summaries_model,
             },
+            language_servers: given.language_server,
         }
     }
 }

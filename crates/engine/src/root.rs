@@ -10,6 +10,7 @@ use std::{
 
 use sliver_graph::Graph;
 use sliver_indexer::{Changes, Indexer, Progress, Refresh, statistics};
+use sliver_language_server::{Inquiry, LanguageServers};
 use sliver_model::{Error, Result, locked};
 use sliver_store::{IndexCounter, State};
 use sliver_tools::{Incidents, Models, Snapshot, rebuild_notice, table::load_config};
@@ -31,6 +32,7 @@ pub struct Root {
     /// Whether the process stays for more calls, so that work behind them would be finished.
     is_lasting: AtomicBool,
     databases: Mutex<Databases>,
+    language_servers: LanguageServers,
 }
 
 impl Root {
@@ -47,6 +49,7 @@ impl Root {
             incidents.report(warning);
         }
         Ok(Self {
+            language_servers: LanguageServers::new(&user_settings.language_servers),
             path,
             models_path: indexer.models_path(),
             embedder: user_settings
@@ -184,6 +187,7 @@ impl Root {
             graph: Graph::new(store, indexer.workspace()),
             models: Models::new(self.models_path.clone(), &self.incidents, embedding),
             config,
+            language_servers: Inquiry::new(&self.language_servers),
             state: databases.state(),
             changes,
             rebuilds: store.count(IndexCounter::Rebuilds)?,

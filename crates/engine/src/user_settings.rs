@@ -9,6 +9,7 @@ use std::{
 };
 
 use serde::Deserialize;
+use sliver_language_server::{LanguageServerFlag, LanguageServerSettings};
 use sliver_model::{Error, Result};
 use sliver_workspace::{parse_settings, read_text};
 
@@ -19,6 +20,7 @@ use crate::models::{EmbeddingSettings, ServiceFlags, SummarySettings};
 pub struct UserFlags {
     /// Read in place of the file in the config folder.
     pub settings_file: Option<PathBuf>,
+    pub language_servers: Vec<LanguageServerFlag>,
     pub embeddings: ServiceFlags,
     pub summaries: ServiceFlags,
 }
@@ -27,6 +29,7 @@ pub struct UserFlags {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct UserSettings {
+    pub language_servers: LanguageServerSettings,
     pub embeddings: Option<EmbeddingSettings>,
     pub summaries: Option<SummarySettings>,
     #[serde(skip)]
@@ -58,6 +61,7 @@ impl UserSettings {
         let mut settings = Self::from_file(flags, root)?;
         settings.embeddings = flags.embeddings.over(settings.embeddings)?;
         settings.summaries = flags.summaries.over(settings.summaries)?;
+        settings.language_servers.apply(&flags.language_servers);
         Ok(settings)
     }
 

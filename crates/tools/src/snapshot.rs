@@ -1,7 +1,8 @@
 //! What a tool has to work with while it runs.
 
-use sliver_graph::Graph;
+use sliver_graph::{Graph, Settled};
 use sliver_indexer::Changes;
+use sliver_language_server::Inquiry;
 use sliver_model::Result;
 use sliver_retrieval::PathFilter;
 use sliver_store::State;
@@ -17,6 +18,7 @@ pub struct Snapshot<'a> {
     pub graph: Graph<'a>,
     pub models: Models<'a>,
     pub config: &'a Config,
+    pub language_servers: Inquiry<'a>,
     /// `None` if `state.db` cannot be opened. A warning then says why.
     pub state: Option<&'a State>,
     /// What the sync before this call did.
@@ -47,5 +49,12 @@ impl Context<'_> {
     pub(crate) fn advice(&self, question: &str, filter: Option<&PathFilter>) -> Result<Advice> {
         let models = &self.snapshot.models;
         models.advise(self.graph, question, self.question_vector, filter)
+    }
+
+    /// The reply tells the agent of a language server's failure, and the status tells the person.
+    pub fn report_failure_of(&self, settled: &Settled) {
+        if let Some(failure) = &settled.failure {
+            self.snapshot.incidents.report(failure.clone());
+        }
     }
 }
