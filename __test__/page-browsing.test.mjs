@@ -69,6 +69,8 @@ pageTest('finds a member by its whole name, a printed place, and more than a doz
   const { page } = await visit({
     'App.render.test.ts': 'export {};\n',
     'App/parts.ts': repeated(30, (n) => `export class Part${n} { render() {} }\n`),
+    'other/x.ts': 'export function other() {}\n',
+    'another/x.ts': '',
     'main.ts': 'export class App {\n  render() {\n    return 1;\n  }\n}\n',
   });
   await page.fill('#query', 'App.render');
@@ -76,6 +78,8 @@ pageTest('finds a member by its whole name, a printed place, and more than a doz
   await page.fill('#query', 'render');
   await page.getByRole('option', { name: 'More results' }).click();
   await page.getByRole('option').nth(30).waitFor();
+  await page.fill('#query', 'x.ts:1');
+  await shows(page, '#hits li', 'function · other/x.ts:1');
   await page.fill('#query', 'main.ts:3');
   await page.keyboard.press('Enter');
   await shows(page, '.marked', 'return 1');

@@ -1,6 +1,6 @@
 // Turns a view into Cytoscape elements, as many as can be read in the room that there is. The panel lists the rest.
 
-import { TIES, clip, counted, groupNamer, groupSize, toneOf } from './labels.mjs';
+import { TIES, clip, clipMiddle, counted, groupNamer, groupSize, toneOf } from './labels.mjs';
 import { AREA_PER_NODE } from './layout.mjs';
 import { groupHref, sourceHref } from './route.mjs';
 
@@ -46,7 +46,7 @@ export function drawOverview({ nodes: all, links }, room) {
       classes: lacksItsArrow ? 'group used' : 'group',
       data: {
         id: `group ${group.id}`,
-        label: clip(nameOf(group), 22),
+        label: clipMiddle(nameOf(group), 24),
         size: 14 + widest * Math.sqrt(group.tokens / mostTokens),
         tone: toneOf(group),
         hint: `${group.id} · ${groupSize(group)}`,

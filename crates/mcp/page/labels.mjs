@@ -20,6 +20,16 @@ export const clip = (text, length) =>
   text.length > length ? `…${text.slice(1 - length).replace(/^[^/]+(?=\/.)/, '')}` : text;
 
 /**
+ * Keeps the first folder and the last name of a path, since many differ only in the one or the other.
+ * @param {string} path
+ * @param {number} length
+ */
+export function clipMiddle(path, length) {
+  const [, first, last] = /^([^/]+)\/.+\/([^/]+\/?)$/.exec(path) ?? [];
+  return first && path.length > length ? `${clip(first, 12)}/…/${clip(last, length - 6)}` : clip(path, length);
+}
+
+/**
  * The folder that holds all of the paths: empty, or ending in a slash.
  * @param {string[]} paths
  */

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use sliver_graph::{Graph, Target, TypedRequest};
-use sliver_model::{Lines, Result, Symbol};
+use sliver_model::{Lines, Result, Symbol, pattern};
 use sliver_retrieval::{PathFilter, Retriever};
 
 use super::shapes::Node;
@@ -32,12 +32,10 @@ pub fn draw(graph: &Graph, query: &str, limit: usize) -> Result<Search> {
     if query.is_empty() {
         return Ok(search);
     }
-    if let Target::Range(file, lines) = graph.target(query)? {
-        let symbol = graph.enclosing(file.id.file(), Lines::new(lines.first, lines.first))?;
-        search.hits.push(Hit {
-            symbol: Node::of(&symbol),
-            line: Some(lines.first),
-        });
+    let places = places(graph, query)?;
+    if !places.is_empty() {
+        search.has_more = places.len() > limit;
+        search.hits.extend(places.into_iter().take(limit));
         return Ok(search);
     }
     let mut found = matches(graph, query, limit + 1)?;
@@ -53,6 +51,27 @@ pub fn draw(graph: &Graph, query: &str, limit: usize) -> Result<Search> {
         });
     }
     Ok(search)
+}
+
+/// For `path:line`. Several files may end in that path.
+fn places(graph: &Graph, query: &str) -> Result<Vec<Hit>> {
+    let Some(parts) = pattern!(r"^(.+?):([0-9]{1,9})[-:0-9]*$").captures(query) else {
+        return Ok(Vec::new());
+    };
+    let line = parts[2].parse().unwrap_or(1).max(1);
+    let files = match graph.target(&parts[1])? {
+        Target::Symbol(symbol) => vec![symbol],
+        Target::Ambiguous(symbols) => symbols,
+        _ => Vec::new(),
+    };
+    let mut hits = Vec::new();
+    for file in files.iter().filter(|symbol| symbol.id.is_file()) {
+        hits.push(Hit {
+            symbol: Node::of(&graph.enclosing(file.id.file(), Lines::new(line, line))?),
+            line: Some(line),
+        });
+    }
+    Ok(hits)
 }
 
 /// What is called just so comes first. Then a query with a slash is more likely a path.

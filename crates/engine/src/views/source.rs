@@ -86,6 +86,10 @@ fn references(
     let file = subject.id.file();
     let mut by_line = BTreeMap::<u32, Vec<Reference>>::new();
     for edge in graph.edges_on(file, lines)? {
+        // One line may declare many routes, each with handlers of its own.
+        if edge.from.is_route() && edge.from != subject.id {
+            continue;
+        }
         let own = by_line.entry(edge.line).or_default();
         if own.iter().all(|known| known.target.id != edge.to) {
             own.push(Reference {

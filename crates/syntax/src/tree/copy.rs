@@ -65,7 +65,7 @@ impl Copier<'_, '_, '_> {
     /// Copies the node at the cursor, unless it is punctuation. Says whether it did.
     fn copy_node(&mut self, node: tree_sitter::Node) -> bool {
         if self.has_error && self.tree.problem.is_none() && (node.is_error() || node.is_missing()) {
-            let line = self.lines_of(node).first;
+            let line = self.lines_of(start_of_error(node)).first;
             self.tree.problem = Some(format!("{}{line}", sliver_model::Facts::SYNTAX_ERROR));
         }
         let kind = self.tree.names.kind(node.kind_id());
@@ -134,4 +134,12 @@ impl Copier<'_, '_, '_> {
         let line = |row: usize| (self.origin.row + row + 1) as u32;
         Lines::new(line(first), line(last))
     }
+}
+
+/// An error may wrap the whole file, with the sound statements before the fault as its first children.
+fn start_of_error(error: tree_sitter::Node) -> tree_sitter::Node {
+    let mut cursor = error.walk();
+    let mut children = error.children(&mut cursor);
+    let is_loose = |child: &tree_sitter::Node| child.has_error() || !child.is_named();
+    children.find(is_loose).unwrap_or(error)
 }
