@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Asks a running server who calls each of a sample of functions, and counts the true callers that its replies leave out.
-//   callers.mjs [KEY_FILE|KEY_DIR]... [--sample N] [--seed TEXT] [--misses N]
+//   callers.mjs [KEY_FILE|KEY_DIR]... [--deps] [--flags='FLAGS OF start'] [--sample N] [--seed TEXT] [--misses N]
 // The method is in docs/benchmarks.md. Without a key it takes ./keys.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { corpus } from '../corpus.mjs';
 import { Project } from '../project.mjs';
+import { addDependencies } from './dependencies.mjs';
 import { keyFiles, readKey } from './score.mjs';
 
 const BUDGET = 200_000;
@@ -98,17 +99,18 @@ function classify(sites, lists, text) {
   return used;
 }
 
-export async function measure(key, { sample = 300, seed = '1' }) {
+export async function measure(key, { deps, flags = '', sample = 300, seed = '1' }) {
   const project = new Project();
   try {
     fs.cpSync(join(corpus(key.corpus), key.root), project.root, { recursive: true });
+    if (deps && key.install) addDependencies(key.install, project.root);
     const texts = new Map();
     const text = (file, line) => (texts.get(file) ?? texts.set(file, fs.readFileSync(project.path(file), 'utf8').split('\n')).get(file))[line - 1] ?? '';
     const judged = new Map();
     for (const call of [...key.calls, ...(key.tags ?? [])]) add(judged, `${place(call)} ${lastName(call[2])}`, call[3].map(place));
     const functions = functionsOf(key, text).map((f) => ({ ...f, sites: [...f.sites.values()], rank: createHash('sha1').update(`${seed} ${f.id}`).digest('hex') }))
       .sort((a, b) => (a.rank < b.rank ? -1 : 1)).slice(0, Number(sample));
-    const server = await project.serveCold();
+    const server = await project.serveCold(...flags.split(' ').filter(Boolean));
     for (const f of functions) {
       const replies = [];
       for (const target of f.places) replies.push(await ask(server, target, f.name, text));
@@ -161,7 +163,7 @@ function printMisses(functions, n) {
 
 async function main() {
   const text = { type: 'string' };
-  const { values, positionals } = parseArgs({ allowPositionals: true, options: { sample: text, seed: text, misses: text } });
+  const { values, positionals } = parseArgs({ allowPositionals: true, options: { deps: { type: 'boolean' }, flags: text, sample: text, seed: text, misses: text } });
   const report = { corpora: {}, languages: {} };
   const pools = new Map();
   for (const file of keyFiles(positionals.length ? positionals : [fileURLToPath(new URL('keys', import.meta.url))])) {
