@@ -161,3 +161,9 @@ describe('a memory', () => {
     assertLacks(list(clone), 'changed');
   });
 });
+
+test('a string that a Python function returns is not its doc', () => {
+  const repo = new Repo({ 'a.py': 'def name():\n    return "returned"\ndef told():\n    "Documented."\n' });
+  const { text } = repo.tool('cs_read', { targets: ['a.py'], level: 'skeleton' });
+  assert.ok(text.includes('Documented.') && !text.includes('returned'), text);
+});

@@ -53,6 +53,7 @@ impl<'t> Extractor<'t> {
 
     pub(super) fn read_docstring(&mut self, def: DefId, node: Node<'t>) {
         if let Some(statement) = node.items("body").next()
+            && statement.is("expression_statement")
             && let Some(string) = statement.first()
             && string.is("string")
             && let Some(content) = string.child("string_content")
