@@ -75,7 +75,7 @@ test('the published package lists every platform, and has no script and no addon
   const manifest = readJson(folder, 'package.json');
   for (const key of ['scripts', 'private', 'dependencies', 'devDependencies']) assert.equal(manifest[key], undefined, key);
   const systems = ['linux-%-gnu', 'linux-%-musl', 'darwin-%', 'win32-%-msvc'];
-  const expected = systems.flatMap((system) => ['x64', 'arm64'].map((cpu) => [`contextsliver-${system.replace('%', cpu)}`, version]));
+  const expected = systems.flatMap((system) => ['x64', 'arm64'].map((cpu) => [`@contextsliver/${system.replace('%', cpu)}`, version]));
   assert.deepEqual(manifest.optionalDependencies, Object.fromEntries(expected));
   assert.deepEqual(fs.readdirSync(folder, { recursive: true }).filter((file) => /\.(node|gyp)$/.test(file)), []);
   assert.match(readText(folder, 'THIRD-PARTY-NOTICES.txt'), /cytoscape \d[^]*Permission is hereby granted/);
@@ -103,8 +103,10 @@ test('a failed load names the platform and the remedy', async (t) => {
 
   await t.test('when the addon is of another version', () => {
     const folder = staged(t);
-    fs.mkdirSync(path.join(folder, 'node_modules'));
-    fs.writeFileSync(path.join(folder, `node_modules/contextsliver-${platform}.js`), "exports.version = () => '0.0.0';");
+    const other = path.join(folder, 'node_modules/@contextsliver', platform);
+    fs.mkdirSync(other, { recursive: true });
+    fs.writeFileSync(path.join(other, 'package.json'), '{"version": "0.0.0"}');
+    fs.writeFileSync(path.join(other, 'index.js'), 'process.exit(9);');
     assert.match(failure(folder), /it is version 0\.0\.0, not [^]*npm install/);
   });
 

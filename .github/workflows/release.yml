@@ -20,7 +20,7 @@ jobs:
       targets: ${{ steps.read.outputs.targets }}
       rust: ${{ steps.read.outputs.rust }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - name: Check that the tag names the version
         if: github.event_name == 'push'
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
@@ -48,8 +48,8 @@ jobs:
     steps:
       # The grammars' queries are compiled in, and tests compare files byte for byte.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target ${{ matrix.triple }}
@@ -60,7 +60,7 @@ jobs:
           "$RUNNER_TEMP/zig/bin/pip" install ziglang==0.17.1 cargo-zigbuild==0.24.1
           echo "$RUNNER_TEMP/zig/bin" >> "$GITHUB_PATH"
       - run: npm run build -- ${{ matrix.platform }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: addon-${{ matrix.platform }}
           path: crates/napi/js/*.node
@@ -75,11 +75,11 @@ jobs:
     env:
       RUSTUP_TOOLCHAIN: ${{ needs.plan.outputs.rust }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           pattern: addon-*
           merge-multiple: true
@@ -87,7 +87,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: npm ci --ignore-scripts
       - run: npm run release:stage -- target/addons target/tarballs
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: tarballs
           path: target/tarballs
@@ -111,15 +111,15 @@ jobs:
         npm run release:rehearse -- target/tarballs
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: addon-${{ matrix.platform }}
           path: crates/napi/js
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: tarballs
           path: target/tarballs
@@ -142,18 +142,13 @@ jobs:
       contents: read
       id-token: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           name: tarballs
           path: target/tarballs
-      - name: Publish with provenance
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-        run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "\${NPM_TOKEN}"
-          npm run release:publish -- target/tarballs
+      # Trusted publishing needs no token, and npm 11.5.1 or later, which Node 24 has.
+      - run: npm run release:publish -- target/tarballs

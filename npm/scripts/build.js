@@ -68,6 +68,8 @@ function buildAddon(wanted) {
   const runtime = platform.endsWith('-musl') ? '-' : target && platform.endsWith('-msvc') ? '+' : '';
   const env = { ...process.env };
   if (runtime) env.RUSTFLAGS = `${env.RUSTFLAGS ?? ''} -C target-feature=${runtime}crt-static`;
+  // Before 1.98, rustc's stripping can misalign a library or a macro, which macOS 27 then refuses to load.
+  if (platform.startsWith('darwin')) env.CARGO_PROFILE_RELEASE_STRIP = 'none';
   // sqlite-vec uses BSD's `u_int8_t`, which musl's headers do not give it.
   if (platform.endsWith('-musl')) env.CFLAGS = `${env.CFLAGS ?? ''} -Du_int8_t=uint8_t -Du_int16_t=uint16_t -Du_int64_t=uint64_t`;
 

@@ -1,8 +1,9 @@
 'use strict';
-// Publishes the staged tarballs. As a command it asks for provenance, which npm refuses outside a CI service.
+// Publishes the staged tarballs. Trusted publishing adds provenance by itself.
 
 const fs = require('node:fs');
 const path = require('node:path');
+const { platformPackage } = require('../../crates/napi/js/platform.js');
 const { main, readJson, runNpm, targets } = require('./common.js');
 
 /**
@@ -13,9 +14,9 @@ const { main, readJson, runNpm, targets } = require('./common.js');
  */
 async function publish(folder, env) {
   const { name, version } = readJson('package.json');
-  const names = [...targets.map(({ platform }) => `${name}-${platform}`), name];
+  const names = [...targets.map(({ platform }) => platformPackage(platform)), name];
   /** @param {string} each */
-  const tarball = (each) => path.resolve(folder, `${each}-${version}.tgz`);
+  const tarball = (each) => path.resolve(folder, `${each.replace('@', '').replace('/', '-')}-${version}.tgz`);
   const missing = names.map(tarball).filter((file) => !fs.existsSync(file));
   if (missing.length > 0) throw new Error(`nothing was published, as these are missing: ${missing.join(', ')}`);
 
@@ -30,7 +31,7 @@ async function publish(folder, env) {
 if (require.main === module) {
   main((folder) => {
     if (!folder) throw new Error('usage: npm run release:publish -- TARBALL_FOLDER');
-    return publish(folder, { ...process.env, npm_config_provenance: 'true' });
+    return publish(folder, process.env);
   });
 }
 

@@ -10,7 +10,7 @@ const path = require('node:path');
 const { Client } = require('@modelcontextprotocol/sdk/client/index.js');
 const { StdioClientTransport } = require('@modelcontextprotocol/sdk/client/stdio.js');
 const { runServer } = require('verdaccio');
-const { currentPlatform } = require('../../crates/napi/js/platform.js');
+const { currentPlatform, platformPackage } = require('../../crates/napi/js/platform.js');
 const { addonName, main, readJson, root, runNpm, targets } = require('./common.js');
 const { publish } = require('./publish.js');
 const { stage } = require('./stage.js');
@@ -133,12 +133,13 @@ main(async (tarballs) => {
 
   const bare = makeProject('through npx');
   console.log(await runNpm('npx', ['--yes', wanted, 'init'], { cwd: bare, env }));
+  fs.rmSync(env.npm_config_cache, { recursive: true });
   await askServer(bare, env);
 
   const dependent = makeProject('as a dependency');
   await runNpm('npm', ['install', '--save-dev', wanted], { cwd: dependent, env });
-  const addons = fs.readdirSync(path.join(dependent, 'node_modules')).filter((each) => each.startsWith(`${name}-`));
-  assert.deepEqual(addons, [`${name}-${currentPlatform()}`]);
+  const installed = targets.filter(({ platform }) => fs.existsSync(path.join(dependent, 'node_modules', platformPackage(platform))));
+  assert.deepEqual(installed.map(({ platform }) => platform), [currentPlatform()]);
   console.log(await runNpm('npx', [name, 'init'], { cwd: dependent, env }));
   await askServer(dependent, env);
 

@@ -5,6 +5,7 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { platformPackage } = require('../../crates/napi/js/platform.js');
 const { installPageLibrary } = require('./build.js');
 const { addonName, main, readJson, root, runNpm, targets, writeJson } = require('./common.js');
 const { writeAddonNotices, writePageNotices } = require('./notices.js');
@@ -24,7 +25,7 @@ function startPackage(folder, manifest) {
 /** @param {string} folder */
 function stageMain(folder) {
   const { private: _private, scripts: _scripts, devDependencies: _tools, files, ...manifest } = readJson('package.json');
-  const optionalDependencies = Object.fromEntries(targets.map(({ platform }) => [`${manifest.name}-${platform}`, manifest.version]));
+  const optionalDependencies = Object.fromEntries(targets.map(({ platform }) => [platformPackage(platform), manifest.version]));
   startPackage(folder, { ...manifest, optionalDependencies });
   for (const file of [...files, 'README.md'].filter((name) => fs.existsSync(path.join(root, name)))) {
     fs.cpSync(path.join(root, file), path.join(folder, file), { recursive: true, filter: (source) => !/\.(node|partial)$/.test(source) });

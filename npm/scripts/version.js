@@ -3,6 +3,7 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
+const { platformPackage } = require('../../crates/napi/js/platform.js');
 const { addonName, main, readJson, readText, root, targets, writeJson } = require('./common.js');
 
 const NUMBER = '(0|[1-9]\\d*)';
@@ -16,7 +17,7 @@ const VERSION = new RegExp(`^${NUMBER}\\.${NUMBER}\\.${NUMBER}(-(${NUMBER}|\\d*[
 function platformManifest({ name, version, license, engines }, platform) {
   const [os, cpu, abi] = platform.split('-');
   return {
-    name: `${name}-${platform}`,
+    name: platformPackage(platform),
     version,
     description: `The native addon of ${name} for ${platform}. Install ${name} instead.`,
     license,

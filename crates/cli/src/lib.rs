@@ -23,6 +23,7 @@ const SUCCESS: u8 = 0;
 pub struct Install {
     pub node: PathBuf,
     pub package: PathBuf,
+    pub addon: PathBuf,
 }
 
 /// Runs a command line, without the program's name, and gives the exit code.

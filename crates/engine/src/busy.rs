@@ -12,8 +12,7 @@ const TOKENS: usize = 30;
 
 /// `None` if no sync is running.
 pub fn reply(home: &Root, others: &OtherRoots, args: &Value) -> Option<String> {
-    let others = others.open_roots();
-    let activity = activity(home).or_else(|| others.iter().find_map(|root| activity(root)))?;
+    let activity = current_activity(home, others)?;
     let id = match args["session_id"].as_str() {
         Some(id) if !id.is_empty() && check_id(id).is_ok() => id.to_owned(),
         _ => new_session_id(),
@@ -22,6 +21,11 @@ pub fn reply(home: &Root, others: &OtherRoots, args: &Value) -> Option<String> {
     Some(format!(
         "Still indexing: {activity}. Ask again in a moment.\n{footer}"
     ))
+}
+
+pub fn current_activity(home: &Root, others: &OtherRoots) -> Option<String> {
+    let others = others.open_roots();
+    activity(home).or_else(|| others.iter().find_map(|root| activity(root)))
 }
 
 fn activity(root: &Root) -> Option<String> {

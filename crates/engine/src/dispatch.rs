@@ -5,7 +5,9 @@ use std::{sync::Arc, time::Instant};
 use sliver_model::Result;
 use sliver_tools::{CallOptions, Reply, answer};
 
-use crate::{batch::Batch, models, other_roots::OtherRoots, policy, root::Root};
+use crate::{
+    batch::Batch, models, other_roots::OtherRoots, policy, root::Root, sweeping::sweep_behind,
+};
 
 pub fn dispatch(
     home: &Arc<Root>,
@@ -30,6 +32,7 @@ fn answer_at_root(
     batch: &Batch,
     options: &CallOptions,
 ) -> Result<Reply> {
+    others.close_unused();
     let mut config = home.config()?;
     policy::check(&config, batch)?;
     let may_embed_at_home = policy::withholds_source(&config, None).is_none();
@@ -49,8 +52,13 @@ fn answer_at_root(
         }
     }
     let reply = root.with_snapshot(batch.refresh(), &config, |snapshot| {
-        answer(snapshot, &batch.requests, &batch.shared, options)
+        // A sync is not cancelled, since the next call needs it too.
+        let work = || answer(snapshot, &batch.requests, &batch.shared, options);
+        options.cancellation.governing(work)
     });
+    if home.is_lasting() {
+        sweep_behind(root);
+    }
     if may_embed_at_home && home.is_lasting() {
         models::embed_behind(root);
     }

@@ -18,6 +18,8 @@ mod policy;
 mod project;
 mod recovery;
 mod root;
+mod shared_notes;
+mod sweeping;
 mod user_settings;
 mod views;
 

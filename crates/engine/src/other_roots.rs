@@ -2,7 +2,9 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Once},
+    thread,
+    time::{Duration, Instant},
 };
 
 use sliver_model::{Error, Result, locked, shorten};
@@ -13,19 +15,29 @@ use crate::{root::Root, user_settings::UserSettings};
 /// Agents make a worktree for each task, and an open root keeps its connections and its watcher.
 /// Closing one loses nothing, since its index and its sessions are on disk.
 const MAX_OPEN: usize = 8;
+/// Windows cannot remove a worktree whose databases are open.
+const MAX_IDLE: Duration = Duration::from_secs(if cfg!(windows) { 20 } else { 300 });
+const JANITOR_INTERVAL: Duration = Duration::from_secs(10);
 const TYPED_CHARS: usize = 100;
 
 pub struct OtherRoots {
     watches: bool,
     /// The one that was used last comes last.
-    open: Mutex<Vec<Arc<Root>>>,
+    open: Arc<Mutex<Vec<OpenRoot>>>,
+    janitor: Once,
+}
+
+struct OpenRoot {
+    root: Arc<Root>,
+    used: Instant,
 }
 
 impl OtherRoots {
     pub fn new(watches: bool) -> Self {
         Self {
             watches,
-            open: Mutex::default(),
+            open: Arc::default(),
+            janitor: Once::new(),
         }
     }
 
@@ -47,22 +59,54 @@ impl OtherRoots {
     }
 
     pub fn open_roots(&self) -> Vec<Arc<Root>> {
-        locked(&self.open).clone()
+        locked(&self.open)
+            .iter()
+            .map(|open| open.root.clone())
+            .collect()
+    }
+
+    /// Closes those that are idle, or whose folders have been removed.
+    pub fn close_unused(&self) {
+        close_unused(&self.open, Instant::now());
+    }
+
+    /// It does the same while no call comes, for as long as the project is open.
+    fn start_janitor(&self) {
+        let open = Arc::downgrade(&self.open);
+        thread::spawn(move || {
+            while let Some(()) = open
+                .upgrade()
+                .map(|open| close_unused(&open, Instant::now()))
+            {
+                thread::sleep(JANITOR_INTERVAL);
+            }
+        });
     }
 
     fn get_or_open(&self, path: &Path, settings: &Arc<UserSettings>) -> Result<Arc<Root>> {
         let mut open = locked(&self.open);
-        let root = match open.iter().position(|root| root.path() == path) {
-            Some(index) => open.remove(index),
+        let root = match open.iter().position(|open| open.root.path() == path) {
+            Some(index) => open.remove(index).root,
             None => Arc::new(Root::open(Some(path), self.watches, settings.clone())?),
         };
         if open.len() == MAX_OPEN {
             let closed = open.remove(0);
-            tracing::debug!("closing the root {}", closed.path().display());
+            tracing::debug!("closing the root {}", closed.root.path().display());
         }
-        open.push(root.clone());
+        open.push(OpenRoot {
+            root: root.clone(),
+            used: Instant::now(),
+        });
+        self.janitor.call_once(|| self.start_janitor());
         Ok(root)
     }
+}
+
+fn close_unused(open: &Mutex<Vec<OpenRoot>>, now: Instant) {
+    locked(open).retain(|open| {
+        let is_in_a_call = Arc::strong_count(&open.root) > 1;
+        is_in_a_call || now.duration_since(open.used) < MAX_IDLE && open.root.path().is_dir()
+    });
 }
 
 /// `None` if nothing is there.
@@ -92,4 +136,21 @@ fn is_worktree(home: &Path, path: &Path) -> bool {
     worktrees
         .iter()
         .any(|worktree| worktree.join(folder) == path)
+}
+
+#[test]
+fn a_root_is_closed_when_it_is_idle_and_in_no_call() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = Arc::new(Root::open(Some(folder.path()), false, Arc::default()).unwrap());
+    let used = Instant::now();
+    let open = Mutex::new(vec![OpenRoot {
+        root: root.clone(),
+        used,
+    }]);
+    close_unused(&open, used + MAX_IDLE);
+    drop(root);
+    close_unused(&open, used);
+    assert_eq!(locked(&open).len(), 1);
+    close_unused(&open, used + MAX_IDLE);
+    assert!(locked(&open).is_empty());
 }

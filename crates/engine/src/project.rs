@@ -23,6 +23,7 @@ use crate::{
     pack::{self, PackOptions},
     policy,
     root::Root,
+    sweeping::sweep_behind,
     user_settings::{UserFlags, UserSettings},
 };
 
@@ -100,6 +101,11 @@ impl Project {
         busy::reply(&self.root, &self.others, args)
     }
 
+    /// What a running sync is at, if there is one.
+    pub fn activity(&self) -> Option<String> {
+        busy::current_activity(&self.root, &self.others)
+    }
+
     /// Says that the process stays, so that passages are embedded behind its calls.
     pub fn make_lasting(&self) {
         self.root.make_lasting();
@@ -160,14 +166,14 @@ impl Project {
     }
 
     pub fn export_memories(&self) -> Result<String> {
-        self.root.with_state(memories::export)
+        self.root.with_notes(memories::export)
     }
 
     /// Adds the notes that are not there yet, all or none, and gives their number.
     pub fn import_memories(&self, json: &str) -> Result<usize> {
         let notes = memories::parse(json)?;
         self.root
-            .with_state(|state| memories::add_all(state, &notes))
+            .with_notes(|state| memories::add_all(state, &notes))
     }
 
     pub(crate) fn with_snapshot<T>(
@@ -176,6 +182,8 @@ impl Project {
         config: &Config,
         work: impl FnMut(&Snapshot) -> Result<T>,
     ) -> Result<T> {
-        self.root.with_snapshot(refresh, config, work)
+        let outcome = self.root.with_snapshot(refresh, config, work);
+        sweep_behind(&self.root);
+        outcome
     }
 }

@@ -1,17 +1,21 @@
-//! Keeps a root's two databases open, and replaces one that is proven to be damaged.
+//! Keeps a root's databases open, and replaces one that is proven to be damaged.
 //!
 //! The index is a cache, so it is deleted and built again. `state.db` holds notes that a person may
 //! still recover, so it is renamed.
 
+use std::path::{Path, PathBuf};
+
 use sliver_indexer::Indexer;
 use sliver_model::{Error, Result};
 use sliver_store::State;
+use sliver_workspace::git;
 
-use crate::logging::NOTICES;
+use crate::{logging::NOTICES, shared_notes};
 
 pub struct Databases {
     pub indexer: Indexer,
     state: Option<State>,
+    shared_notes: Option<State>,
 }
 
 impl Databases {
@@ -19,6 +23,7 @@ impl Databases {
         Self {
             indexer,
             state: None,
+            shared_notes: None,
         }
     }
 
@@ -37,47 +42,85 @@ impl Databases {
         Ok(self.state.insert(state))
     }
 
-    /// Replaces the database that an [`Error::Corrupt`] names, and leaves the other alone.
-    pub fn heal(&mut self, error: &Error) -> Result<()> {
-        let state_path = self.indexer.state_path();
-        if !matches!(error, Error::Corrupt { path, .. } if *path == state_path) {
-            return self.indexer.discard_damaged(error);
-        }
-        // If the file was replaced meanwhile, another process has healed it.
-        let is_replaced = self.state.take().is_some_and(|state| state.is_detached());
-        if is_replaced {
-            return Ok(());
-        }
-        self.set_state_aside(error)
+    /// The database that has the notes, once [`Self::open_shared_notes`] has been tried.
+    pub fn notes(&self) -> Option<&State> {
+        self.shared_notes.as_ref().or(self.state.as_ref())
     }
 
-    /// A warning for as long as a damaged `state.db` is kept.
-    pub fn set_aside_warning(&self) -> Option<String> {
-        let aside = State::first_set_aside(&self.indexer.state_path());
-        if !aside.exists() {
-            return None;
+    /// Does nothing without git. If it fails, as in a sandbox, `state.db` keeps new notes for now.
+    pub fn open_shared_notes(&mut self) -> Result<()> {
+        self.shared_notes.take_if(|notes| notes.is_detached());
+        if self.shared_notes.is_none()
+            && let Some(path) = self.notes_path()
+        {
+            let open = || shared_notes::open(&path, self.state.as_ref());
+            self.shared_notes = Some(open_or_replace(&path, open)?);
         }
+        Ok(())
+    }
+
+    /// Replaces the database that an [`Error::Corrupt`] names, and leaves the others alone.
+    pub fn heal(&mut self, error: &Error) -> Result<()> {
+        let Error::Corrupt { path, .. } = error else {
+            return Ok(());
+        };
+        let open = if *path == self.indexer.state_path() {
+            self.state.take()
+        } else if Some(path) == self.notes_path().as_ref() {
+            self.shared_notes.take()
+        } else {
+            return self.indexer.discard_damaged(error);
+        };
+        // If the file was replaced meanwhile, another process has healed it.
+        if open.is_some_and(|state| state.is_detached()) {
+            return Ok(());
+        }
+        set_aside(path, error)
+    }
+
+    /// A warning for as long as a damaged `state.db` or `notes.db` is kept.
+    pub fn set_aside_warning(&self) -> Option<String> {
+        let mut paths = vec![self.indexer.state_path()];
+        if self.shared_notes.is_some() {
+            paths.extend(self.notes_path());
+        }
+        let path = paths
+            .iter()
+            .find(|path| State::first_set_aside(path).exists())?;
         Some(format!(
-            "state.db was damaged and is kept as {}; its memories are not in use",
-            aside.display()
+            "{} was damaged and is kept as {}; its memories are not in use",
+            name_of(path),
+            State::first_set_aside(path).display()
         ))
+    }
+
+    fn notes_path(&self) -> Option<PathBuf> {
+        git::notes_path(self.indexer.root())
     }
 
     fn open_or_replace_state(&self) -> Result<State> {
         let path = self.indexer.state_path();
-        match State::open(&path) {
-            Err(error @ Error::Corrupt { .. }) => {
-                self.set_state_aside(&error)?;
-                State::open(&path)
-            }
-            outcome => outcome,
-        }
+        open_or_replace(&path, || State::open(&path))
     }
+}
 
-    fn set_state_aside(&self, cause: &Error) -> Result<()> {
-        tracing::warn!("{cause}");
-        let aside = State::set_aside(&self.indexer.state_path())?;
-        tracing::warn!(target: NOTICES, "state.db was damaged; it is kept as {}", aside.display());
-        Ok(())
+fn open_or_replace(path: &Path, open: impl Fn() -> Result<State>) -> Result<State> {
+    match open() {
+        Err(error) if matches!(&error, Error::Corrupt { path: damaged, .. } if damaged == path) => {
+            set_aside(path, &error)?;
+            open()
+        }
+        outcome => outcome,
     }
+}
+
+fn set_aside(path: &Path, cause: &Error) -> Result<()> {
+    tracing::warn!("{cause}");
+    let aside = State::set_aside(path)?;
+    tracing::warn!(target: NOTICES, "{} was damaged; it is kept as {}", name_of(path), aside.display());
+    Ok(())
+}
+
+fn name_of(path: &Path) -> impl std::fmt::Display {
+    path.file_name().unwrap_or_default().display()
 }

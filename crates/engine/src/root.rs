@@ -14,12 +14,17 @@ use sliver_language_server::{Inquiry, LanguageServers};
 use sliver_model::{Error, Result, locked};
 use sliver_store::{IndexCounter, State};
 use sliver_tools::{Incidents, Models, Snapshot, rebuild_notice, table::load_config};
-use sliver_workspace::{Config, find_root};
+use sliver_workspace::{Config, Touched, find_root};
 
-use crate::{logging::NOTICES, models::Embedder, recovery::Databases, user_settings::UserSettings};
+use crate::{
+    logging::NOTICES, models::Embedder, recovery::Databases, sweeping::SweepClock,
+    user_settings::UserSettings,
+};
 
 /// How often work is tried when a file changes under it or a database turns out to be damaged.
 const ATTEMPTS: usize = 4;
+/// So many files that keep changing are skipped in one call, each at the cost of another attempt.
+const MAX_CHANGING: usize = 50;
 
 pub struct Root {
     path: PathBuf,
@@ -31,6 +36,7 @@ pub struct Root {
     embedder: Option<Arc<Embedder>>,
     /// Whether the process stays for more calls, so that work behind them would be finished.
     is_lasting: AtomicBool,
+    pub sweep_clock: SweepClock,
     databases: Mutex<Databases>,
     language_servers: LanguageServers,
 }
@@ -61,6 +67,7 @@ impl Root {
             progress,
             incidents,
             is_lasting: AtomicBool::new(false),
+            sweep_clock: SweepClock::default(),
             databases: Mutex::new(Databases::new(indexer)),
         })
     }
@@ -109,12 +116,16 @@ impl Root {
         let mut databases = locked(&self.databases);
         let mut attempt = 1;
         let mut rebuilt = None;
+        let mut changing = Touched::new();
         loop {
+            databases.indexer.skip_as_changing(changing.clone());
             let mut changes = self.refresh(&mut databases.indexer, refresh)?;
             // A rebuild in an earlier attempt is still news to the caller.
             changes.rebuilt = changes.rebuilt.or(rebuilt);
             rebuilt = changes.rebuilt.clone();
-            let outcome = Error::catch(|| work(&self.snapshot(&mut databases, config, changes)?));
+            let outcome = Error::catch(|| {
+                work(&self.snapshot(&mut databases, config, changes, &changing)?)
+            });
             databases.indexer.release();
             match outcome {
                 Err(Error::Corrupt { path, detail }) if path == self.models_path => {
@@ -123,8 +134,13 @@ impl Root {
                 Err(error @ Error::Corrupt { .. }) if attempt < ATTEMPTS => {
                     databases.heal(&error)?;
                 }
-                Err(Error::Stale(path)) if attempt < ATTEMPTS => {
+                Err(Error::Stale(path)) if attempt + 1 < ATTEMPTS => {
                     tracing::debug!("{path} changed while it was read; starting again");
+                }
+                Err(Error::Stale(path))
+                    if changing.len() < MAX_CHANGING && !changing.contains(path.as_str()) =>
+                {
+                    changing.insert(path.to_string());
                 }
                 outcome => return outcome,
             }
@@ -137,17 +153,31 @@ impl Root {
         work(locked(&self.databases).open_state()?)
     }
 
+    pub fn with_notes<T>(&self, work: impl FnOnce(&State) -> Result<T>) -> Result<T> {
+        let mut databases = locked(&self.databases);
+        databases.open_state()?;
+        databases.open_shared_notes()?;
+        work(databases.notes().expect("the state is open"))
+    }
+
     pub fn with_indexer<T>(&self, work: impl FnOnce(&mut Indexer) -> T) -> T {
         work(&mut locked(&self.databases).indexer)
     }
 
-    /// Nobody waits for this sync, so its failure is an incident. If the cause lasts, the first
-    /// call fails too.
     pub fn warm_up(&self) {
+        self.sync_unasked(Refresh::Changed, "the first sync");
+    }
+
+    pub fn sweep(&self) {
+        self.sync_unasked(Refresh::Swept, "a sweep");
+    }
+
+    /// Nobody waits for this sync, so its failure is an incident. If the cause lasts, the next
+    /// call fails too.
+    fn sync_unasked(&self, refresh: Refresh, name: &str) {
         self.with_indexer(|indexer| {
-            if let Err(error) = self.refresh(indexer, Refresh::Changed) {
-                self.incidents
-                    .report(format!("the first sync failed: {error}"));
+            if let Err(error) = self.refresh(indexer, refresh) {
+                self.incidents.report(format!("{name} failed: {error}"));
             }
             indexer.release();
         });
@@ -169,12 +199,20 @@ impl Root {
         databases: &'a mut Databases,
         config: &'a Config,
         changes: Changes,
+        changing: &Touched,
     ) -> Result<Snapshot<'a>> {
         let mut warnings = Vec::new();
         // Without its state a project can still answer. It only resends.
         if let Err(error) = databases.open_state() {
             tracing::warn!("the ledger is off: {error}");
             warnings.push(format!("the ledger is off: {error}"));
+        }
+        if config.memories
+            && let Err(error) = databases.open_shared_notes()
+        {
+            warnings.push(format!(
+                "the notes that worktrees share are not in use: {error}"
+            ));
         }
         warnings.extend(databases.set_aside_warning());
         let indexer = &databases.indexer;
@@ -189,6 +227,8 @@ impl Root {
             config,
             language_servers: Inquiry::new(&self.language_servers),
             state: databases.state(),
+            notes: databases.notes(),
+            changing: changing.iter().cloned().collect(),
             changes,
             rebuilds: store.count(IndexCounter::Rebuilds)?,
             watcher: indexer.watcher_status(),
@@ -196,4 +236,27 @@ impl Root {
             incidents: &self.incidents,
         })
     }
+}
+
+#[test]
+fn a_file_that_changes_at_every_read_is_skipped_for_that_call_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = folder.path().join("server.log");
+    std::fs::write(&log, "").unwrap();
+    let root = Root::open(Some(folder.path()), false, Arc::default()).unwrap();
+    let config = Config::default();
+    let mut written = String::new();
+    let skipped = root.with_snapshot(Refresh::Changed, &config, |snapshot| {
+        written.push('x');
+        std::fs::write(&log, &written).unwrap();
+        if let Some(file) = snapshot.graph.catalog().readable("server.log") {
+            snapshot.graph.source(file.id)?;
+        }
+        Ok(snapshot.changing.clone())
+    });
+    assert_eq!(skipped.unwrap(), ["server.log"]);
+    let is_back = root.with_snapshot(Refresh::Changed, &config, |snapshot| {
+        Ok(snapshot.graph.catalog().readable("server.log").is_some())
+    });
+    assert!(is_back.unwrap());
 }

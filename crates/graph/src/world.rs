@@ -1,6 +1,9 @@
 //! Shows the index to the resolver, for questions that need more of a site than is stored.
 
-use std::cell::{OnceCell, RefCell};
+use std::{
+    borrow::Cow,
+    cell::{OnceCell, RefCell},
+};
 
 use sliver_model::{Error, FileId, Result};
 use sliver_resolve::{Modules, Readings, Unit, World};
@@ -23,7 +26,7 @@ impl<'g> IndexWorld<'g> {
     pub fn new(graph: &'g Graph<'g>) -> Result<Self> {
         let catalog = graph.store.catalog().clone();
         let units = (0..catalog.id_limit()).map(|_| OnceCell::new()).collect();
-        let is_file = move |path: &str| catalog.readable(path).is_some();
+        let is_file = move |path: &str| catalog.readable(&catalog.real_path(path)).is_some();
         Ok(Self {
             graph,
             modules: sliver_languages::modules(graph.store.manifests()?, is_file),
@@ -85,6 +88,10 @@ impl<'g> IndexWorld<'g> {
 }
 
 impl World for IndexWorld<'_> {
+    fn real_path<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        self.graph.catalog().real_path(path)
+    }
+
     fn file(&self, path: &str) -> Option<FileId> {
         self.graph.catalog().readable(path).map(|file| file.id)
     }

@@ -9,10 +9,10 @@ use std::{
 
 use sliver_model::{Error, Result};
 use sliver_store::{IndexCounter, Store};
-use sliver_workspace::{DataDir, Watcher, Workspace, data_folders, release_memory};
+use sliver_workspace::{DataDir, Touched, Watcher, Workspace, data_folders, release_memory};
 
 use crate::{
-    Changes, Progress,
+    Changes, Progress, seeding,
     sync::{self, Walk},
     text,
 };
@@ -20,7 +20,8 @@ use crate::{
 const INDEX_FILE: &str = concat!("index-", env!("INDEX_FINGERPRINT"), ".db");
 
 /// A sweep is the reference for freshness, so it runs on every call while it costs less than this.
-const CHEAP_SWEEP: Duration = Duration::from_millis(2);
+/// On macOS it is worth more, since a cookie there can overtake an earlier write.
+const CHEAP_SWEEP: Duration = Duration::from_millis(if cfg!(target_os = "macos") { 15 } else { 2 });
 
 /// A sync that resolves more files than this leaves enough memory behind to be worth giving back.
 const LARGE_SYNC: usize = 200;
@@ -48,6 +49,9 @@ pub struct Indexer {
     /// Why the last index was thrown away, until a refresh has reported that.
     unreported_damage: Option<String>,
     rebuilds: i64,
+    /// The files that the next refresh skips, and those that the last one did.
+    changing: Touched,
+    skipped_as_changing: Touched,
 }
 
 impl Indexer {
@@ -63,6 +67,8 @@ impl Indexer {
             last_sweep: None,
             unreported_damage: None,
             rebuilds: 0,
+            changing: Touched::new(),
+            skipped_as_changing: Touched::new(),
         })
     }
 
@@ -104,6 +110,7 @@ impl Indexer {
         self.last_sweep = None;
         match self.watcher.catch_up(&self.data_dir) {
             Some(_) => Ok(self.watcher.status()),
+            None if self.watcher.is_distrusted() => Ok(self.watcher.status()),
             None => Err(format!("no event arrived; it is {}", self.watcher.status())),
         }
     }
@@ -127,6 +134,11 @@ impl Indexer {
         };
         changes.rebuilt = self.unreported_damage.take();
         Ok(changes)
+    }
+
+    /// Has the next refresh skip some files. The one after that reads them again.
+    pub fn skip_as_changing(&mut self, paths: Touched) {
+        self.changing = paths;
     }
 
     /// The index as the last refresh left it.
@@ -178,7 +190,7 @@ impl Indexer {
         how: Refresh,
         then: &mut impl FnMut(&mut Store) -> Result<()>,
     ) -> Result<Changes> {
-        let mut store = self.take_or_open_store()?;
+        let mut store = self.take_or_open_store(how)?;
         let outcome = Error::catch(|| {
             let changes = self.sync(&mut store, how)?;
             then(&mut store)?;
@@ -197,7 +209,7 @@ impl Indexer {
         outcome
     }
 
-    fn take_or_open_store(&mut self) -> Result<Store> {
+    fn take_or_open_store(&mut self, how: Refresh) -> Result<Store> {
         self.release();
         if let Some(store) = self.store.take()
             && !store.is_detached()
@@ -206,7 +218,12 @@ impl Indexer {
         }
         self.last_sweep = None;
         self.data_dir.remove_old_indexes(INDEX_FILE);
-        Store::open(&self.index_path())
+        let path = self.index_path();
+        // The damage may have come with a copy.
+        if !path.exists() && how != Refresh::Rebuilt && self.unreported_damage.is_none() {
+            seeding::seed(&self.data_dir.root, &path);
+        }
+        Store::open(&path)
     }
 
     fn sync(&mut self, store: &mut Store, how: Refresh) -> Result<Changes> {
@@ -219,18 +236,23 @@ impl Indexer {
             store.set_count(IndexCounter::Rebuilds, self.rebuilds)?;
         }
         store.reload()?;
-        let have_rules_changed = self.workspace.reload()?;
+        let touched_by_rules = self.workspace.reload()?;
         // A process that was killed in a sync has left the index behind where no event points.
-        if have_rules_changed || how != Refresh::Changed || sync::was_interrupted(store)? {
+        if touched_by_rules.is_none() || how != Refresh::Changed || sync::was_interrupted(store)? {
             self.last_sweep = None;
         }
-        let walk = self.walk();
+        let walk = self.walk(touched_by_rules.unwrap_or_default());
         sync::run(store, &self.workspace, &walk, &self.progress)
     }
 
     /// Looks at what the watcher names, or sweeps the whole tree.
-    fn walk(&mut self) -> Walk {
+    fn walk(&mut self, also: Touched) -> Walk {
+        let changing = std::mem::take(&mut self.changing);
+        let skipped = std::mem::replace(&mut self.skipped_as_changing, changing.clone());
         let mut touched = self.watcher.catch_up(&self.data_dir);
+        if let Some(touched) = &mut touched {
+            touched.extend(also.into_iter().chain(skipped).chain(changing.clone()));
+        }
         if self.last_sweep.is_none_or(|took| took <= CHEAP_SWEEP) {
             touched = None;
         }
@@ -241,11 +263,15 @@ impl Indexer {
         if touched.is_none() {
             self.last_sweep = Some(started.elapsed());
         }
-        Walk { touched, found }
+        Walk {
+            touched,
+            found,
+            changing,
+        }
     }
 }
 
-fn existing_index(root: &Path) -> Option<PathBuf> {
+pub(crate) fn existing_index(root: &Path) -> Option<PathBuf> {
     for folder in data_folders(root) {
         let root = root.to_owned();
         let path = DataDir { root, folder }.index_path(INDEX_FILE);

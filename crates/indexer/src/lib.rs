@@ -12,6 +12,7 @@ mod indexer;
 mod progress;
 mod resolving;
 mod scip;
+mod seeding;
 mod slots;
 pub mod statistics;
 mod sync;

@@ -50,7 +50,7 @@ fn resolve_batch(
 ) -> Result<()> {
     let catalog = store.catalog().clone();
     let modules = sliver_languages::modules(store.manifests()?, move |path| {
-        catalog.readable(path).is_some()
+        catalog.readable(&catalog.real_path(path)).is_some()
     });
     let world = StoredWorld::new(store);
     let save = |resolved: Result<Resolved>| {

@@ -1,6 +1,9 @@
 //! Shows the store to the resolver as its [`World`].
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::{
+    borrow::Cow,
+    sync::{Arc, Mutex, MutexGuard, OnceLock},
+};
 
 use rustc_hash::FxHashMap;
 use sliver_model::{Error, FileId, Result, locked};
@@ -64,6 +67,10 @@ impl<'s> StoredWorld<'s> {
 }
 
 impl World for StoredWorld<'_> {
+    fn real_path<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        self.catalog.real_path(path)
+    }
+
     fn file(&self, path: &str) -> Option<FileId> {
         self.catalog.readable(path).map(|file| file.id)
     }

@@ -63,7 +63,7 @@ pub use decorations::decorations;
 pub use installed::{Declaration, Installed, InstalledFiles, Packages};
 pub use liveness::{Declared, Liveness, has_modifier, liveness};
 pub use loading::{Loading, loading};
-pub use modules::{Manifests, manifest_family, manifest_summary, modules};
+pub use modules::{Manifests, manifest_family, manifest_problem, manifest_summary, modules};
 pub use naming::{Naming, Occurrence, Shape, Usage, naming, occurrences, word_starts};
 pub use notebook::{is_notebook, shown_text};
 pub use roles::{is_boilerplate, is_document, role, tested_name};

@@ -28,6 +28,11 @@ pub trait ModuleRules: Sync {
         None
     }
 
+    /// Why a file that is surely a manifest cannot be read as one.
+    fn problem(&self, _path: &str, _text: &str) -> Option<String> {
+        None
+    }
+
     /// `manifests` holds only the language's own.
     fn finder(&self, manifests: Manifests, is_file: IsFile) -> Box<dyn ModuleFinder>;
 }
@@ -57,6 +62,12 @@ pub fn manifest_family(path: &str) -> Option<Family> {
 /// a new version or dependency, resolves nothing again.
 pub fn manifest_summary(path: &str, text: &str) -> Option<String> {
     steered_row(path)?.support.modules.summarize(path, text)
+}
+
+/// Imports that such a manifest would steer are then unknown, or taken for a library's.
+pub fn manifest_problem(path: &str, text: &str) -> Option<String> {
+    let problem = steered_row(path)?.support.modules.problem(path, text)?;
+    Some(format!("a manifest that cannot be parsed: {problem}"))
 }
 
 fn steered_row(path: &str) -> Option<&'static Row> {

@@ -17,6 +17,8 @@ const REACH_TOKENS: i64 = 100_000;
 const KEPT_SECONDS: i64 = 24 * IDLE_SECONDS;
 /// Old sessions and snapshots are dropped once in this many replies.
 const PRUNE_INTERVAL: i64 = 64;
+/// What `state.db` may hold, besides the reply that is being recorded.
+const MAX_STATE_BYTES: i64 = 64 << 20;
 /// A call repeats one of this many latest replies. Later than that, it is an ordinary second look.
 const REPEAT_WINDOW: usize = 2;
 
@@ -137,6 +139,9 @@ impl<'s> Conversation<'s> {
             return Ok(self.unrecorded_id());
         };
         let number = state.transaction(|| self.write(state, tokens as i64, saved as i64))?;
+        if number == 1 {
+            state.compact_if_over(MAX_STATE_BYTES)?;
+        }
         Ok(self.session.reply_id(number))
     }
 
@@ -159,6 +164,7 @@ impl<'s> Conversation<'s> {
         if state.count(Counter::Replies)? % PRUNE_INTERVAL == 1 {
             state.prune(self.now - KEPT_SECONDS)?;
         }
+        state.shrink_to(MAX_STATE_BYTES)?;
         state.record_reply(&NewReply {
             session: &self.session.name,
             data: &self.record.encode(),

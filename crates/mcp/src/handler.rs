@@ -6,21 +6,26 @@ use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
-        ToolAnnotations,
+        ListToolsResult, MetaObject, PaginatedRequestParams, ProgressNotificationParam,
+        ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
     },
     service::RequestContext,
 };
 use serde_json::Value;
 use sliver_engine::{Project, gateway};
-use sliver_model::Result;
-use sliver_tools::{CallOptions, Listing, Reply};
+use sliver_model::{Cancellation, Result};
+use sliver_tools::{CallOptions, Listing, Reply, table};
 use tokio::time::sleep;
 
-use crate::{Toolset, blocking::off_thread, client_limits::budget_cap};
+use crate::{
+    Toolset,
+    blocking::off_thread,
+    client_limits::{CLAUDE_CODE_BYTES, reply_cap},
+    http::client_name,
+};
 
 /// How long a call waits for a sync before it says so. Clients give up at about a minute.
-const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE_SECONDS: u32 = 20;
 
 #[derive(Clone)]
 pub struct Handler {
@@ -58,35 +63,44 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        if !self.has_tool(&request.name) {
+            let message = table::named(&request.name)
+                .err()
+                .map(|error| error.to_string());
+            return Err(ErrorData::invalid_params(message.unwrap_or_default(), None));
+        }
         let args = Arc::new(request.arguments.map_or(Value::Null, Value::Object));
-        let client = context.client_info();
-        let budget_cap = budget_cap(client.as_ref().map(|client| client.name.as_str()));
-        // The work cannot be stopped, but a reply that the client will not get must stay out of
-        // the ledger. This is cancelled with the request, or when we answer in the reply's place.
-        let unwanted = context.ct.child_token();
-
+        // It is cancelled with the request, or when we answer in the reply's place.
+        let cancellation = Cancellation::default();
         let mut reply = pin!(off_thread({
             let handler = self.clone();
             let args = Arc::clone(&args);
-            let unwanted = unwanted.clone();
+            let cap = reply_cap(&client_of(&context).unwrap_or_default());
+            let cancellation = cancellation.clone();
             move || {
                 let options = CallOptions {
-                    budget_cap,
-                    is_recorded: &|| !unwanted.is_cancelled(),
+                    cap,
+                    cancellation,
+                    ..CallOptions::default()
                 };
                 handler.call(&request.name, &args, &options)
             }
         }));
+        let mut seconds = 0;
         loop {
             tokio::select! {
                 outcome = &mut reply => return Ok(to_response(outcome.map(|reply| reply.text))),
                 () = context.ct.cancelled() => {
+                    cancellation.cancel();
                     return Err(ErrorData::internal_error("cancelled", None));
                 }
-                () = sleep(PATIENCE) => {}
+                () = sleep(Duration::from_secs(1)) => seconds += 1,
             }
-            if let Some(text) = self.project.busy_reply(&args) {
-                unwanted.cancel();
+            self.send_progress(&context, seconds).await;
+            if seconds % PATIENCE_SECONDS == 0
+                && let Some(text) = self.project.busy_reply(&args)
+            {
+                cancellation.cancel();
                 return Ok(to_response(Ok(text)));
             }
         }
@@ -94,6 +108,26 @@ impl ServerHandler for Handler {
 }
 
 impl Handler {
+    /// One that the policy denies exists, and its call says so.
+    fn has_tool(&self, name: &str) -> bool {
+        self.toolset == Toolset::Gateway && name == gateway::NAME || table::named(name).is_ok()
+    }
+
+    /// Progress must only grow, and a sync has several phases. So it counts seconds, and the
+    /// message has the files.
+    async fn send_progress(&self, context: &RequestContext<RoleServer>, seconds: u32) {
+        let (Some(token), Some(activity)) =
+            (context.meta.get_progress_token(), self.project.activity())
+        else {
+            return;
+        };
+        let progress = ProgressNotificationParam::new(token, seconds.into());
+        let progress = progress.with_message(format!("Indexing: {activity}"));
+        if let Err(error) = context.peer.notify_progress(progress).await {
+            tracing::debug!("cannot send progress: {error}");
+        }
+    }
+
     fn call(&self, tool: &str, args: &Value, options: &CallOptions) -> Result<Reply> {
         if self.toolset == Toolset::Gateway && tool == gateway::NAME {
             self.project.call_gateway(args, options)
@@ -103,13 +137,24 @@ impl Handler {
     }
 }
 
+fn client_of(context: &RequestContext<RoleServer>) -> Option<String> {
+    let from_session = context.extensions.get().and_then(client_name);
+    from_session.or_else(|| context.client_info().map(|client| client.name))
+}
+
 fn to_tool(listing: Listing) -> Tool {
-    let hints = if listing.is_read_only {
-        ToolAnnotations::new().read_only(true)
-    } else {
-        ToolAnnotations::new().open_world(false)
-    };
-    Tool::new(listing.name, listing.description, listing.schema).annotate(hints)
+    let hints = ToolAnnotations::new()
+        .read_only(listing.is_read_only)
+        .open_world(false);
+    let mut meta = MetaObject::default();
+    // Claude Code otherwise shows the model only the name, until it searches for the tool.
+    meta.0.insert("anthropic/alwaysLoad".into(), true.into());
+    meta.0.insert(
+        "anthropic/maxResultSizeChars".into(),
+        CLAUDE_CODE_BYTES.into(),
+    );
+    let tool = Tool::new(listing.name, listing.description, listing.schema);
+    tool.annotate(hints).with_meta(meta)
 }
 
 /// A tool's failure is a result and no error of the protocol, so that the model gets to read it.

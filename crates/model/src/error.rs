@@ -37,6 +37,8 @@ pub enum Error {
     /// A file changed between the sync and the reply. The caller syncs and tries again.
     #[error("{0} keeps changing while it is read; try again")]
     Stale(RelPath),
+    #[error("the call was cancelled")]
+    Cancelled,
     /// A fault of ours.
     #[error("unexpected failure: {0}")]
     Unexpected(String),
@@ -78,6 +80,7 @@ impl Error {
             | Self::Failed(_)
             | Self::Database { .. }
             | Self::Corrupt { .. }
+            | Self::Cancelled
             | Self::Stale(_) => 2,
             Self::Denied(_) => 3,
             Self::Unexpected(_) => 4,

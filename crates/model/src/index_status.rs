@@ -14,6 +14,8 @@ crate::labelled! {
         Secret = "may hold secrets",
         Unreadable = "unreadable",
         Special = "symbolic link or special file",
+        /// For one call, in which it changed each time that it was read.
+        Changing = "keeps changing",
     }
 }
 

@@ -1,5 +1,6 @@
 //! The vocabulary that every other crate shares: paths, ids, [`Facts`], edges and errors. No I/O.
 
+mod cancellation;
 mod edge;
 mod error;
 mod facts;
@@ -17,6 +18,7 @@ mod symbol;
 pub mod wiring;
 pub mod words;
 
+pub use cancellation::Cancellation;
 pub use edge::{Confidence, Dispatch, Edge, EdgeKind};
 pub use error::{Error, Result};
 pub use facts::{

@@ -1,5 +1,18 @@
 //! Paths as the index keeps them: relative to the root, with forward slashes. The root itself is `""`.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// In Unicode's form NFC, which keyboards type. macOS has stored names decomposed.
+pub fn composed(path: &str) -> Cow<'_, str> {
+    if path.is_ascii() {
+        Cow::Borrowed(path)
+    } else {
+        Cow::Owned(path.nfc().collect())
+    }
+}
+
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }

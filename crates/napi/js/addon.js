@@ -2,7 +2,7 @@
 
 const fs = require('node:fs');
 const path = require('node:path');
-const { currentPlatform } = require('./platform.js');
+const { currentPlatform, platformPackage } = require('./platform.js');
 
 /** @type {{ version: string, optionalDependencies?: Record<string, string> }} Only a published manifest lists addons. */
 const manifest = require('../../../package.json');
@@ -17,7 +17,7 @@ const { version, optionalDependencies: prebuilt } = manifest;
  *
  * @typedef {object} Addon
  * @property {() => string} version
- * @property {(args: string[], node: string, packageFolder: string) => Promise<string>} runCli
+ * @property {(args: string[], node: string, packageFolder: string, addonFile: string) => Promise<string>} runCli
  * @property {new () => NativeIndex} NativeIndex
  */
 
@@ -30,7 +30,7 @@ const ERROR_CODES = { 1: 'NOT_FOUND', 2: 'IO', 3: 'DENIED', 4: 'UNEXPECTED', 64:
  * @returns {string}
  */
 function remedy(platform) {
-  const name = `contextsliver-${platform}`;
+  const name = platformPackage(platform);
   const build = 'install Rust and a C compiler, and run `npm run build` in a checkout of the source.';
   if (!prebuilt) return `This copy is not a release. Get one with \`npm install contextsliver\`, or ${build}`;
   if (!prebuilt[name]) return `There is no prebuilt addon for this platform: ${build}`;
@@ -42,15 +42,27 @@ function remedy(platform) {
 }
 
 /**
- * Loads the addon that was built here, or else the one in this platform's package.
- * @returns {Addon}
+ * The addon that was built here, or else the one in this platform's package. Node may find a package of another version
+ * higher up, and that is refused before any of its code is loaded.
+ * @returns {string}
  */
-function loadAddon() {
+function addonFile() {
   const platform = currentPlatform();
   const built = path.join(__dirname, `contextsliver.${platform}.node`);
+  if (fs.existsSync(built)) return built;
+  const name = platformPackage(platform);
+  if (!prebuilt?.[name]) throw new Error('there is none');
+  const found = require(`${name}/package.json`).version;
+  if (found !== version) throw new Error(`it is version ${found}, not ${version}`);
+  return require.resolve(name);
+}
+
+/** @returns {Addon} */
+function loadAddon() {
+  const platform = currentPlatform();
   try {
     /** @type {Addon} */
-    const addon = require(fs.existsSync(built) ? built : `contextsliver-${platform}`);
+    const addon = require(addonFile());
     if (addon.version() !== version) throw new Error(`it is version ${addon.version()}, not ${version}`);
     return addon;
   } catch (cause) {
@@ -70,4 +82,4 @@ function unwrap(answer) {
   return value;
 }
 
-module.exports = { loadAddon, unwrap };
+module.exports = { addonFile, loadAddon, unwrap };

@@ -23,4 +23,10 @@ function currentPlatform() {
   return process.platform === 'win32' ? `${base}-msvc` : base;
 }
 
-module.exports = { currentPlatform };
+/**
+ * The package that holds a platform's addon. npm refuses new unscoped names of this form as spam.
+ * @param {string} platform
+ */
+const platformPackage = (platform) => `@contextsliver/${platform}`;
+
+module.exports = { currentPlatform, platformPackage };

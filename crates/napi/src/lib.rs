@@ -28,10 +28,11 @@ pub fn version() -> &'static str {
 
 /// Gives the exit code.
 #[napi(catch_unwind)]
-pub fn run_cli(args: Vec<String>, node: String, package: String) -> AsyncTask<Work> {
+pub fn run_cli(args: Vec<String>, node: String, package: String, addon: String) -> AsyncTask<Work> {
     let install = Install {
         node: node.into(),
         package: package.into(),
+        addon: addon.into(),
     };
     spawn(move || Ok(json!(sliver_cli::run(args, &install))))
 }

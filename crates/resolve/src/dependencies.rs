@@ -107,7 +107,8 @@ pub fn name_key(unit: &Unit, name: &str) -> Dependency {
 /// folder, so a lookup that tries many roots and extensions logs one key. A folder's entry file
 /// goes by the folder's name.
 pub fn path_key(path: &str) -> Dependency {
-    let path = paths::module_path(path);
+    let path = paths::composed(path);
+    let path = paths::module_path(&path);
     Dependency {
         key: hash(format!("path {}", paths::stem(path))),
         names: name_bits(paths::parent(path)),

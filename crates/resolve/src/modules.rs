@@ -113,12 +113,13 @@ impl<'w> Probe<'w> {
 
     /// Logs that the answer depends on whether a path exists.
     pub fn depend_on(&mut self, path: &str) {
-        self.dependencies.push(path_key(path));
+        self.dependencies
+            .push(path_key(&self.world.real_path(path)));
     }
 
     pub fn file(&mut self, path: &str) -> Option<FileId> {
         self.depend_on(path);
-        self.world.file(path)
+        self.world.file(&self.world.real_path(path))
     }
 
     /// The module in the first of these files that exists.
@@ -131,7 +132,7 @@ impl<'w> Probe<'w> {
 
     pub fn has_folder(&mut self, path: &str) -> bool {
         self.depend_on(path);
-        self.world.has_folder(path)
+        self.world.has_folder(&self.world.real_path(path))
     }
 
     /// Logs that the answer depends on what a name means in a file.

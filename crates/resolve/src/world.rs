@@ -1,11 +1,18 @@
 //! What the evaluator may know of the repository.
 
+use std::borrow::Cow;
+
 use sliver_model::FileId;
 
 use crate::Unit;
 
 /// The indexed files. Resolution never touches the disk.
 pub trait World {
+    /// The path that a file has, for one that names it through a link or in another Unicode form.
+    fn real_path<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        Cow::Borrowed(path)
+    }
+
     fn file(&self, path: &str) -> Option<FileId>;
 
     fn has_folder(&self, path: &str) -> bool;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use sliver_graph::read_indexed;
-use sliver_model::{Error, RelPath, Result};
+use sliver_model::{Cancellation, Error, RelPath, Result};
 use sliver_store::File;
 
 use crate::{MatchedLine, PathFilter, Pattern, Retriever};
@@ -25,7 +25,9 @@ impl<'a> Retriever<'a> {
         let mut files: Vec<_> = self.graph.catalog().under("").collect();
         files.retain(|file| file.status.is_readable() && filter.takes(&file.path));
         let workspace = self.graph.workspace;
+        let cancellation = Cancellation::current();
         let scan_file = |pattern: &mut Pattern, &file: &&'a File| {
+            cancellation.check()?;
             let lines = pattern.matching_lines(&read_indexed(workspace, file)?)?;
             Ok(FileMatches { file, lines })
         };

@@ -2,6 +2,7 @@
 //! failures.
 
 use std::{
+    ffi::c_int,
     fmt::Display,
     fs,
     path::{Path, PathBuf},
@@ -11,9 +12,9 @@ use std::{
 
 use rusqlite::{
     CachedStatement, Connection, ErrorCode, OptionalExtension, Params, Row, Transaction,
-    TransactionBehavior, types::FromSql,
+    TransactionBehavior, backup::Backup, types::FromSql,
 };
-use sliver_model::{Error, Result};
+use sliver_model::{Cancellation, Error, Result};
 
 /// The suffixes of the files that make up a database.
 pub const SUFFIXES: [&str; 3] = ["-wal", "-shm", ""];
@@ -75,6 +76,7 @@ impl Database {
     }
 
     pub fn prepare(&self, sql: &str) -> Result<Statement<'_>> {
+        Cancellation::check_current()?;
         Ok(Statement {
             statement: self.checked(self.connection.prepare_cached(sql))?,
             db: self,
@@ -132,6 +134,15 @@ impl Database {
 
     pub fn last_inserted_id(&self) -> i64 {
         self.connection.last_insert_rowid()
+    }
+
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        let failed = |error| classify(path, &error);
+        let mut copy = Connection::open(path).map_err(failed)?;
+        let backup = Backup::new(&self.connection, &mut copy).map_err(failed)?;
+        // In one step, since a write by another process would make it start again.
+        let all_pages = c_int::MAX;
+        self.checked(backup.run_to_completion(all_pages, WAL_RETRY_PAUSE, None))
     }
 
     pub fn release_memory(&self) -> Result<()> {

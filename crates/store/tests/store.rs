@@ -33,6 +33,7 @@ fn add_file(store: &mut Store, path: &str) -> FileId {
         bytes: 3,
         lines: 4,
         problem: None,
+        link: None,
     };
     let file = store.put_file(&record).unwrap();
     let facts = EncodedFacts::new(&Facts::default());

@@ -1,4 +1,4 @@
-//! Runs tree-sitter within a time limit.
+//! Runs tree-sitter within a limit on its CPU time.
 
 use std::{
     cell::RefCell,
@@ -7,6 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use cpu_time::ThreadTime;
 use mimalloc::sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 use tree_sitter::{Allocator, Language, ParseOptions, ParseState, Parser, Point};
 
@@ -28,6 +29,27 @@ pub struct Grammar {
     loaded: OnceLock<Loaded>,
     /// How a line that opens a top-level declaration starts.
     openers: &'static [&'static str],
+}
+
+/// Only the thread's own work counts, so a busy or suspended machine costs no file its symbols.
+#[derive(Clone, Copy)]
+struct Deadline {
+    started: Instant,
+    cpu_at_start: ThreadTime,
+}
+
+impl Deadline {
+    fn from_now() -> Self {
+        Self {
+            started: Instant::now(),
+            cpu_at_start: ThreadTime::now(),
+        }
+    }
+
+    /// The wall clock is far cheaper to read, and is never behind.
+    fn has_passed(self) -> bool {
+        self.started.elapsed() > TIME_LIMIT && self.cpu_at_start.elapsed() > TIME_LIMIT
+    }
 }
 
 struct Loaded {
@@ -61,7 +83,7 @@ impl Grammar {
         text: &'t str,
         source: &[u8],
     ) -> (Tree<'t>, Option<tree_sitter::Tree>) {
-        let deadline = Instant::now() + TIME_LIMIT;
+        let deadline = Deadline::from_now();
         let mut tree = Tree::new(text, &self.loaded().names);
         let Some(raw) = self.run(source, deadline) else {
             tree.problem = Some(time_problem());
@@ -89,12 +111,7 @@ impl Grammar {
             byte: node.start() as usize,
             row: node.line() as usize - 1,
         };
-        self.parse_into(
-            &mut tree,
-            source.as_bytes(),
-            origin,
-            Instant::now() + TIME_LIMIT,
-        );
+        self.parse_into(&mut tree, source.as_bytes(), origin, Deadline::from_now());
         tree
     }
 
@@ -111,7 +128,7 @@ impl Grammar {
         })
     }
 
-    fn parse_into(&self, tree: &mut Tree, piece: &[u8], origin: Origin, deadline: Instant) {
+    fn parse_into(&self, tree: &mut Tree, piece: &[u8], origin: Origin, deadline: Deadline) {
         match self.run(piece, deadline) {
             Some(raw) => tree.append(raw.root_node(), origin),
             None => tree.problem = Some(time_problem()),
@@ -119,12 +136,12 @@ impl Grammar {
     }
 
     /// Gives `None` if the deadline passes.
-    fn run(&self, source: &[u8], deadline: Instant) -> Option<tree_sitter::Tree> {
+    fn run(&self, source: &[u8], deadline: Deadline) -> Option<tree_sitter::Tree> {
         // This comes first, since a parser must not be made before the allocator is set.
         let language = self.language();
         let mut read = |at: usize, _: Point| source.get(at..).unwrap_or_default();
         let mut check_time = |_: &ParseState| {
-            if Instant::now() < deadline {
+            if !deadline.has_passed() {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())

@@ -1,7 +1,7 @@
 //! Runs tools, renders their results as one reply that keeps to its budget, and records it.
 
 use sliver_ledger::Conversation;
-use sliver_model::{Error, Result, hash, now};
+use sliver_model::{Cancellation, Error, Result, hash, now};
 
 use crate::{
     args::CommonArgs,
@@ -12,7 +12,7 @@ use crate::{
     snapshot::{Context, Snapshot},
     table,
     tokens::count_tokens,
-    wording::rebuild_notice,
+    wording::{rebuild_notice, some_of},
 };
 
 /// For a tool that has no budget of its own.
@@ -20,19 +20,49 @@ const PLAIN_BUDGET: usize = 2000;
 /// A reply that came out too long is rendered again with this part of its room taken off as well,
 /// so that few attempts are needed.
 const MARGIN_DIVISOR: usize = 20;
+const CHANGING_FILES_NAMED: usize = 3;
+
+/// What the last line of a reply takes at most: a session's id has up to 64 characters.
+const FOOTER_BYTES: usize = 120;
+
+/// The most that a client takes without cutting a reply.
+#[derive(Clone, Copy)]
+pub struct ReplyCap {
+    pub tokens: usize,
+    pub bytes: usize,
+    pub lines: usize,
+}
+
+impl ReplyCap {
+    pub const NONE: Self = Self {
+        tokens: usize::MAX,
+        bytes: usize::MAX,
+        lines: usize::MAX,
+    };
+
+    /// About how many of the `tokens` of a reply's body would pass, if not all of them do.
+    fn tokens_passed(self, body: &str, tokens: usize) -> Option<usize> {
+        let sizes = [
+            (body.len() + FOOTER_BYTES, self.bytes),
+            (body.lines().count() + 1, self.lines),
+        ];
+        let over = sizes.into_iter().filter(|(size, limit)| size > limit);
+        over.map(|(size, limit)| tokens * limit / size).min()
+    }
+}
 
 pub struct CallOptions<'a> {
-    /// The most that the client takes without cutting a reply.
-    pub budget_cap: usize,
-    /// Asked just before the reply is recorded. A cancelled call is not recorded, nor is a
-    /// person's look at the graph page.
+    pub cap: ReplyCap,
+    pub cancellation: Cancellation,
+    /// Asked just before the reply is recorded. A preview for a person is not.
     pub is_recorded: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl Default for CallOptions<'_> {
     fn default() -> Self {
         Self {
-            budget_cap: usize::MAX,
+            cap: ReplyCap::NONE,
+            cancellation: Cancellation::default(),
             is_recorded: &|| true,
         }
     }
@@ -74,10 +104,10 @@ fn try_answer(
         .filter_map(|request| request.tool.default_budget)
         .max();
     let budget = shared.budget.or(default_budget).unwrap_or(PLAIN_BUDGET);
-    let budget = budget.min(options.budget_cap);
+    let budget = budget.min(options.cap.tokens);
     let mut out = renderer(snapshot, requests, shared)?;
     if default_budget.is_none() {
-        let tokens = render_within(&mut out, None, &steps, budget)?;
+        let tokens = render_within(&mut out, None, &steps, budget, options.cap)?;
         return Ok(Reply {
             text: out.writer.body().trim_end().to_owned(),
             tokens,
@@ -87,9 +117,9 @@ fn try_answer(
 
     let longest_id = format!("{}.9999", out.ledger.session_name());
     let footer_tokens = count_tokens(&footer(&longest_id, budget));
-    let notice = snapshot.changes.rebuilt.as_deref().map(rebuild_notice);
+    let notice = notice(snapshot);
     let room = budget.saturating_sub(footer_tokens);
-    let body_tokens = render_within(&mut out, notice.as_deref(), &steps, room)?;
+    let body_tokens = render_within(&mut out, notice.as_deref(), &steps, room, options.cap)?;
     count_reasons(snapshot, requests, shared)?;
     let id = if (options.is_recorded)() {
         record(snapshot, &out, body_tokens + footer_tokens, budget)?
@@ -105,6 +135,16 @@ fn try_answer(
         already_in_context: Some(out.writer.held),
         patch: out.writer.patch,
     })
+}
+
+/// What a reader must know of the index itself.
+fn notice(snapshot: &Snapshot) -> Option<String> {
+    let mut clauses = Vec::from_iter(snapshot.changes.rebuilt.as_deref().map(rebuild_notice));
+    if !snapshot.changing.is_empty() {
+        let files = some_of(&snapshot.changing, CHANGING_FILES_NAMED);
+        clauses.push(format!("skipped, for changing while being read: {files}"));
+    }
+    (!clauses.is_empty()).then(|| clauses.join("; "))
 }
 
 fn run_all<'a>(
@@ -160,7 +200,7 @@ fn renderer<'a>(
         now: now(),
     };
     let ledger = Conversation::resume(snapshot.state, &call)?;
-    let memories = match snapshot.state {
+    let memories = match snapshot.notes {
         Some(state) if table::MEMORY.is_allowed(snapshot.config) => state.memories()?,
         _ => Vec::new(),
     };
@@ -183,6 +223,7 @@ fn render_within(
     notice: Option<&str>,
     steps: &[Step],
     budget: usize,
+    cap: ReplyCap,
 ) -> Result<usize> {
     let mut room = budget;
     loop {
@@ -191,11 +232,14 @@ fn render_within(
             out.writer.push(&format!("({notice})"));
         }
         render_steps(out, steps)?;
-        let tokens = count_tokens(&out.writer.body());
-        if tokens <= budget || room == 0 {
-            return Ok(tokens);
-        }
-        room = room.saturating_sub(tokens - budget + room / MARGIN_DIVISOR);
+        let body = out.writer.body();
+        let tokens = count_tokens(&body);
+        room = match cap.tokens_passed(&body, tokens) {
+            _ if room == 0 => return Ok(tokens),
+            Some(passed) => (passed - passed / MARGIN_DIVISOR).min(room - 1),
+            None if tokens <= budget => return Ok(tokens),
+            None => room.saturating_sub(tokens - budget + room / MARGIN_DIVISOR),
+        };
         out.ledger.start_over();
     }
 }
@@ -248,7 +292,7 @@ fn record(snapshot: &Snapshot, out: &Renderer, tokens: usize, budget: usize) -> 
     let saved = out.writer.saved.min(budget.saturating_sub(tokens));
     match out.ledger.commit(tokens, saved) {
         Ok(id) => Ok(id),
-        Err(error @ Error::Corrupt { .. }) => Err(error),
+        Err(error @ (Error::Corrupt { .. } | Error::Cancelled)) => Err(error),
         // On a full disk the answer is still good. It is only not remembered.
         Err(error) => {
             let message = format!("a reply was not recorded, and may be sent again: {error}");

@@ -22,7 +22,7 @@ mod tokens;
 mod tools;
 mod wording;
 
-pub use answer::{CallOptions, answer};
+pub use answer::{CallOptions, ReplyCap, answer};
 pub use args::CommonArgs;
 pub use definition::{Listing, Tool};
 pub use incidents::Incidents;

@@ -153,7 +153,7 @@ impl<'a> Models<'a> {
         };
         match work(store) {
             Ok(result) => Ok(Ok(result)),
-            Err(error @ Error::Stale(_)) => Err(error),
+            Err(error @ (Error::Stale(_) | Error::Cancelled)) => Err(error),
             Err(Error::Corrupt { path, detail }) if path != self.path => {
                 Err(Error::Corrupt { path, detail })
             }

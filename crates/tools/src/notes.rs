@@ -5,7 +5,6 @@ use std::path::Path;
 use sliver_graph::{Graph, Target};
 use sliver_model::{Error, Result, Symbol};
 use sliver_store::{Memory, MemoryTarget, State};
-use sliver_workspace::STATE_FILE;
 
 pub const MAX_NOTE_CHARS: usize = 1000;
 
@@ -56,16 +55,15 @@ pub fn require_state(state: Option<&State>) -> Result<&State> {
     state.ok_or_else(|| Error::Failed("state.db cannot be opened; cs_index_status says why".into()))
 }
 
-/// Whether a folder of databases holds any memory, or a state that cannot be read and so might.
-pub fn has_memories(folder: &Path) -> bool {
-    let path = folder.join(STATE_FILE);
-    if State::first_set_aside(&path).exists() {
+/// Whether a database holds any memory, or cannot be read and so might.
+pub fn has_memories(path: &Path) -> bool {
+    if State::first_set_aside(path).exists() {
         return true;
     }
     if !path.exists() {
         return false;
     }
-    match State::open(&path).and_then(|state| state.memories()) {
+    match State::open(path).and_then(|state| state.memories()) {
         Ok(memories) => !memories.is_empty(),
         Err(error) => {
             tracing::debug!("cannot look for memories: {error}");

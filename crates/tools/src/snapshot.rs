@@ -21,6 +21,10 @@ pub struct Snapshot<'a> {
     pub language_servers: Inquiry<'a>,
     /// `None` if `state.db` cannot be opened. A warning then says why.
     pub state: Option<&'a State>,
+    /// The database that has the notes, which is `state` where there is no git.
+    pub notes: Option<&'a State>,
+    /// The files that were skipped for this call, since they would not hold still.
+    pub changing: Vec<String>,
     /// What the sync before this call did.
     pub changes: Changes,
     /// How often the index was found damaged and built again.

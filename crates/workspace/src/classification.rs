@@ -9,6 +9,18 @@ const BULK_EXTENSIONS: &[&str] = &[
     "ndjson", "log", "afm", "eps",
 ];
 const LOCK_FILES: &[&str] = &["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml"];
+const MINIFIED_ENDINGS: &[&str] = &[
+    ".min.js",
+    ".min.mjs",
+    ".min.cjs",
+    ".min.css",
+    ".min.js.map",
+    ".min.css.map",
+];
+/// In minified code, more of the text than this lies in long lines and outside strings.
+const MIN_MINIFIED_PERCENT: usize = 15;
+/// What opens a string of several lines, in which a generator holds the notice that it writes.
+const LONG_STRING_OPENERS: &[&str] = &["\"\"\"", "'''", "`", "<<", "r#\""];
 /// Text without a grammar that is larger than this is data.
 const BULK_BYTES: usize = 200_000;
 /// People do not write lines that are this long on average.
@@ -34,7 +46,9 @@ pub fn index_status(path: &str, language: Language, text: &str) -> IndexStatus {
     }
     let name = paths::file_name(path);
     let is_code = !language.is_prose();
-    if name.contains(".min.") || (is_code && has_long_lines(text)) {
+    if MINIFIED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || (is_code && is_minified(text))
+    {
         return IndexStatus::Minified;
     }
     if BULK_EXTENSIONS.contains(&paths::extension(path)) || LOCK_FILES.contains(&name) {
@@ -43,7 +57,7 @@ pub fn index_status(path: &str, language: Language, text: &str) -> IndexStatus {
     if language.is_text() && (text.len() > BULK_BYTES || has_long_lines(text)) {
         return IndexStatus::Bulk;
     }
-    if is_code && text.lines().take(HEADER_LINES).any(is_generator_notice) {
+    if is_code && has_generator_notice(text) {
         return IndexStatus::Generated;
     }
     IndexStatus::Full
@@ -51,6 +65,47 @@ pub fn index_status(path: &str, language: Language, text: &str) -> IndexStatus {
 
 fn has_long_lines(text: &str) -> bool {
     text.len() > SMALL_FILE_BYTES && text.len() / line_count(text) > MAX_MEAN_LINE_BYTES
+}
+
+/// A person's long lines are strings: the path of an icon, an image in Base64.
+fn is_minified(text: &str) -> bool {
+    if !has_long_lines(text) {
+        return false;
+    }
+    let long_lines = text.lines().filter(|line| line.len() > MAX_MEAN_LINE_BYTES);
+    let code_bytes: usize = long_lines.map(bytes_outside_strings).sum();
+    code_bytes * 100 > text.len() * MIN_MINIFIED_PERCENT
+}
+
+fn bytes_outside_strings(line: &str) -> usize {
+    let mut count = 0;
+    let mut open_quote = None;
+    let mut bytes = line.bytes();
+    while let Some(byte) = bytes.next() {
+        match (open_quote, byte) {
+            (None, b'"' | b'\'' | b'`') => open_quote = Some(byte),
+            (None, _) => count += 1,
+            (Some(_), b'\\') => _ = bytes.next(),
+            (Some(quote), _) if quote == byte => open_quote = None,
+            (Some(_), _) => {}
+        }
+    }
+    count
+}
+
+fn has_generator_notice(text: &str) -> bool {
+    let opens_string = |line: &str| {
+        let is_comment = line.trim_start().starts_with(['/', '#', '*', '-']);
+        let (_, value) = line.split_once(['=', '(']).unwrap_or_default();
+        !is_comment
+            && LONG_STRING_OPENERS
+                .iter()
+                .any(|opener| value.contains(opener))
+    };
+    let header = text.lines().take(HEADER_LINES);
+    header
+        .take_while(|line| !opens_string(line))
+        .any(is_generator_notice)
 }
 
 fn is_generator_notice(line: &str) -> bool {
@@ -129,6 +184,17 @@ mod tests {
         assert_eq!(status("a.json", Language::Text), IndexStatus::Bulk);
         assert_eq!(status("a.html", Language::Html), IndexStatus::Bulk);
         assert_eq!(status("a.md", Language::Markdown), IndexStatus::Full);
+    }
+
+    #[test]
+    fn a_long_string_or_a_name_with_min_in_it_is_still_hand_written() {
+        let status = |path, text| index_status(path, Language::TypeScript, text);
+        let icon = format!("export const path = '{}';\n", "M1,2 l3;4 ".repeat(900));
+        let generator = "const head = `\n// Code generated. DO NOT EDIT.\n`;\n";
+        assert_eq!(status("icon.ts", &icon), IndexStatus::Full);
+        assert_eq!(status("math.min.test.ts", "min();"), IndexStatus::Full);
+        assert_eq!(status("gen.ts", generator), IndexStatus::Full);
+        assert_eq!(status("lib.min.js", "f();"), IndexStatus::Minified);
     }
 
     #[test]

@@ -11,6 +11,8 @@ use std::{
 
 use sliver_model::{Error, Result};
 
+use crate::mounts::shared_file_system;
+
 pub const DATA_FOLDER: &str = ".sliver";
 /// The file that holds the ledger and the memories.
 pub const STATE_FILE: &str = "state.db";
@@ -22,7 +24,7 @@ const OLD_INDEX_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 /// Far longer than the first index of a very large tree takes, so the holder is probably stopped.
 const MAX_LOCK_WAIT: Duration = Duration::from_secs(15 * 60);
 
-/// `.sliver/` in the root, or a folder in the user's cache if the root cannot be written to.
+/// `.sliver/` in the root, or a folder in the user's cache if the root is read-only or remote.
 pub struct DataDir {
     pub root: PathBuf,
     pub folder: PathBuf,
@@ -31,7 +33,16 @@ pub struct DataDir {
 impl DataDir {
     /// Makes the folder if it is missing.
     pub fn open(root: &Path) -> Result<Self> {
-        let error = match Self::create(root, root.join(DATA_FOLDER)) {
+        let own = root.join(DATA_FOLDER);
+        // SQLite's write-ahead log needs a local file system. What is there already stays.
+        if shared_file_system(root).is_some()
+            && !own.join(STATE_FILE).exists()
+            && let Some(folder) = cache_folder(root)
+            && let Ok(data_dir) = Self::create(root, folder)
+        {
+            return Ok(data_dir);
+        }
+        let error = match Self::create(root, own) {
             Ok(data_dir) => return Ok(data_dir),
             Err(error) => error,
         };

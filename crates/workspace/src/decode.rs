@@ -10,11 +10,15 @@ const BINARY_PROBE_BYTES: usize = 1000;
 /// Reads UTF-8, or what a byte order mark says, and gives it Unix line ends.
 pub fn decode(bytes: &[u8]) -> String {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text.replace("\r\n", "\n")
-    } else {
-        text.into_owned()
+    if memchr::memchr(b'\r', text.as_bytes()).is_none() {
+        return text.into_owned();
     }
+    let text = text.replace("\r\n", "\n");
+    // A stray CR among LF lines is no line end to git, grep or sed, whose numbers ours must match.
+    if text.matches('\r').count() > text.matches('\n').count() {
+        return text.replace('\r', "\n");
+    }
+    text
 }
 
 /// Refuses anything but a regular file, since opening a pipe would wait for ever.
@@ -57,6 +61,12 @@ pub fn line_count(text: &str) -> usize {
 fn byte_order_marks_and_windows_line_ends_are_taken_out() {
     assert_eq!(decode(b"\xEF\xBB\xBFa\r\nb"), "a\nb");
     assert_eq!(decode(b"\xFF\xFEa\0\r\0\n\0"), "a\n");
+}
+
+#[test]
+fn a_lone_cr_ends_a_line_only_where_most_lines_end_so() {
+    assert_eq!(decode(b"a\rb\rc\n"), "a\nb\nc\n");
+    assert_eq!(decode(b"a\nb\rc\n"), "a\nb\rc\n");
 }
 
 #[test]

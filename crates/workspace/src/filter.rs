@@ -2,23 +2,22 @@
 
 use std::{
     ffi::OsStr,
-    io,
+    fmt,
     path::{Path, PathBuf},
 };
 
 use ignore::{
     Match,
-    gitignore::{self, Gitignore, GitignoreBuilder, Glob},
+    gitignore::{Gitignore, GitignoreBuilder, Glob},
 };
-use sliver_model::{Error, Result};
+use sliver_model::{Error, Result, paths};
 
 use crate::{
     CONFIG_FILE, Config, DATA_FOLDER,
-    git::{Repository, is_linked_worktree},
-    read_text,
+    git::is_linked_worktree,
+    ignores::{Checkouts, FolderRules, IGNORE_FILE},
 };
 
-pub const IGNORE_FILE: &str = ".gitignore";
 const NEVER_INDEXED: &[&str] = &[
     ".git",
     ".hg",
@@ -34,6 +33,7 @@ const NEVER_INDEXED: &[&str] = &[
 const FOREIGN_MARKERS: &[&str] = &["pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"];
 const MANIFESTS: &[&str] = &[
     "package.json",
+    "pnpm-workspace.yaml",
     "pyproject.toml",
     "setup.py",
     "setup.cfg",
@@ -46,21 +46,28 @@ pub struct Filter {
     root: PathBuf,
     include: Gitignore,
     exclude: Gitignore,
-    /// Git's rules from outside the tree, strongest first.
-    outer: Vec<Gitignore>,
 }
 
-/// The `.gitignore` files from a folder up to the root.
-pub struct FolderRules<'a> {
-    pub own: Option<Gitignore>,
-    pub above: Option<&'a FolderRules<'a>>,
+/// Why a path is left out.
+pub enum Reason {
+    NeverIndexed,
+    Ignored { file: String, pattern: String },
+    Excluded { pattern: String },
+    NotIncluded,
 }
 
-/// A file of ignore patterns. It need not exist.
-pub struct IgnoreFile {
-    pub path: PathBuf,
-    /// The folder that its patterns are relative to.
-    base: PathBuf,
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NeverIndexed => write!(
+                out,
+                "installed dependencies and version control are never indexed"
+            ),
+            Self::Ignored { file, pattern } => write!(out, "ignored by {file}: {pattern}"),
+            Self::Excluded { pattern } => write!(out, "excluded by {CONFIG_FILE}: {pattern}"),
+            Self::NotIncluded => write!(out, "not matched by include in {CONFIG_FILE}"),
+        }
+    }
 }
 
 impl Filter {
@@ -69,67 +76,60 @@ impl Filter {
             root: root.to_owned(),
             include: Gitignore::empty(),
             exclude: Gitignore::empty(),
-            outer: Vec::new(),
         }
     }
 
-    pub fn new(root: &Path, config: &Config, outer_files: &[IgnoreFile]) -> Result<Self> {
-        let mut outer = Vec::new();
-        for rules in outer_files.iter().filter_map(IgnoreFile::read) {
-            // A repository that ignores the whole root, as one of dotfiles may, has no say in it.
-            let ignores_root =
-                rules.path() != root && rules.matched_path_or_any_parents(root, true).is_ignore();
-            if !ignores_root {
-                outer.push(rules);
-            }
-        }
+    pub fn new(root: &Path, config: &Config) -> Result<Self> {
         Ok(Self {
             root: root.to_owned(),
             include: configured_patterns(root, "include", &config.include)?,
             exclude: configured_patterns(root, "exclude", &config.exclude)?,
-            outer,
         })
     }
 
     /// Why a path is left out, given the rules of its folder. Its folders are taken to be indexed.
-    pub fn reason(&self, rules: &FolderRules, path: &Path, is_folder: bool) -> Option<String> {
+    pub fn reason(&self, rules: &FolderRules, path: &Path, is_folder: bool) -> Option<Reason> {
         if NEVER_INDEXED.contains(&name_of(path)) {
-            return Some("installed dependencies and version control are never indexed".to_owned());
-        }
-        if let Match::Ignore(glob) = self.git_verdict(rules, path, is_folder) {
-            let file = self.source_of(glob);
-            return Some(format!("ignored by {file}: {}", glob.original()));
+            return Some(Reason::NeverIndexed);
         }
         if let Match::Ignore(glob) = self.exclude.matched(path, is_folder) {
-            return Some(format!("excluded by {CONFIG_FILE}: {}", glob.original()));
+            let pattern = glob.original().to_owned();
+            return Some(Reason::Excluded { pattern });
+        }
+        if let Some(glob) = rules.ignoring(path, is_folder) {
+            return Some(Reason::Ignored {
+                file: self.source_of(glob),
+                pattern: glob.original().to_owned(),
+            });
         }
         if !is_folder && !self.includes(path) {
-            return Some(format!("not matched by include in {CONFIG_FILE}"));
+            return Some(Reason::NotIncluded);
         }
         None
     }
 
     /// Why a path, given from the root, or any folder on the way to it is left out.
-    pub fn explain(&self, path: &str) -> Option<String> {
-        self.explain_below(&self.root, None, path)
+    pub fn explain(&self, checkouts: &Checkouts, path: &str) -> Option<String> {
+        self.explain_below(checkouts, "", None, path)
     }
 
     fn explain_below(
         &self,
-        folder: &Path,
+        checkouts: &Checkouts,
+        folder: &str,
         above: Option<&FolderRules>,
         relative: &str,
     ) -> Option<String> {
-        let own = IgnoreFile::in_folder(folder).read();
-        let rules = FolderRules { own, above };
+        let absolute = self.root.join(folder);
+        let rules = checkouts.rules(folder, above, |name| absolute.join(name).exists());
         let (name, rest) = relative.split_once('/').unwrap_or((relative, ""));
-        let path = folder.join(name);
+        let path = absolute.join(name);
         if path.is_symlink() {
-            return Some("symbolic links are not followed".to_owned());
+            return Some("symbolic links are followed only to indexed files".to_owned());
         }
         let is_folder = !rest.is_empty() || path.is_dir();
         if let Some(reason) = self.reason(&rules, &path, is_folder) {
-            return Some(reason);
+            return Some(reason.to_string());
         }
         if let Some(reason) = why_foreign(&path, |name| path.join(name).exists()) {
             return Some(reason.to_owned());
@@ -137,25 +137,7 @@ impl Filter {
         if rest.is_empty() {
             return None;
         }
-        self.explain_below(&path, Some(&rules), rest)
-    }
-
-    /// The nearest file that has a pattern for the path decides.
-    fn git_verdict<'a>(
-        &'a self,
-        rules: &'a FolderRules,
-        path: &Path,
-        is_folder: bool,
-    ) -> Match<&'a Glob> {
-        let folders = std::iter::successors(Some(rules), |rules| rules.above);
-        let inner = folders.filter_map(|rules| rules.own.as_ref());
-        for patterns in inner.chain(&self.outer) {
-            let verdict = patterns.matched(path, is_folder);
-            if !verdict.is_none() {
-                return verdict;
-            }
-        }
-        Match::None
+        self.explain_below(checkouts, &paths::child(folder, name), Some(&rules), rest)
     }
 
     fn source_of(&self, glob: &Glob) -> String {
@@ -173,57 +155,6 @@ impl Filter {
         let verdict = self.include.matched_path_or_any_parents(file, false);
         verdict.is_ignore()
     }
-}
-
-impl IgnoreFile {
-    pub fn in_folder(folder: &Path) -> Self {
-        Self {
-            path: folder.join(IGNORE_FILE),
-            base: folder.to_owned(),
-        }
-    }
-
-    /// Like git, passes over a file or a pattern that it cannot read.
-    pub fn read(&self) -> Option<Gitignore> {
-        let file = self.path.display();
-        let text = match read_text(&self.path) {
-            Ok(text) => text,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return None,
-            Err(error) => {
-                tracing::warn!("cannot read {file}: {error}");
-                return None;
-            }
-        };
-        let mut builder = GitignoreBuilder::new(&self.base);
-        for line in text.lines() {
-            if let Err(error) = builder.add_line(Some(self.path.clone()), line) {
-                tracing::debug!("passing over a pattern of {file}: {error}");
-            }
-        }
-        builder
-            .build()
-            .inspect_err(|error| tracing::warn!("cannot use {file}: {error}"))
-            .ok()
-    }
-}
-
-/// The ignore files outside the tree, strongest first: those of the folders above the root, the
-/// repository's `info/exclude`, and the user's own.
-pub fn outer_ignore_files(root: &Path, repository: Option<&Repository>) -> Vec<IgnoreFile> {
-    let top = repository.map_or(root, |repository| &repository.top);
-    let mut files = Vec::new();
-    for folder in root.ancestors().skip(1) {
-        if folder.starts_with(top) {
-            files.push(IgnoreFile::in_folder(folder));
-        }
-    }
-    let repository_file = repository.map(Repository::exclude_file);
-    let user_file = gitignore::gitconfig_excludes_path();
-    for path in [repository_file, user_file].into_iter().flatten() {
-        let base = top.to_owned();
-        files.push(IgnoreFile { path, base });
-    }
-    files
 }
 
 /// Why a folder is not the project's own, judging by the names that it `holds`.

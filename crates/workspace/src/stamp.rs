@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, Metadata},
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
@@ -10,6 +10,27 @@ use std::{
 const FINE_TICK: Duration = Duration::from_millis(40);
 /// The longest tick of the file systems whose times are whole seconds.
 const COARSE_TICK: Duration = Duration::from_secs(2);
+
+/// A file whose change calls for a reload. It need not exist.
+pub struct Input {
+    path: PathBuf,
+    stamp: Option<i64>,
+}
+
+impl Input {
+    pub fn as_it_stands(path: PathBuf) -> Self {
+        let stamp = stamp_of(&path);
+        Self { path, stamp }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.stamp.is_some()
+    }
+
+    pub fn is_unchanged(&self) -> bool {
+        stamp_of(&self.path) == self.stamp
+    }
+}
 
 /// A hash of a file's size, identity and times.
 pub fn stamp(metadata: &Metadata) -> i64 {
@@ -23,7 +44,7 @@ pub fn stamp(metadata: &Metadata) -> i64 {
 }
 
 /// Gives `None` if there is no such file.
-pub fn stamp_of(path: &Path) -> Option<i64> {
+fn stamp_of(path: &Path) -> Option<i64> {
     fs::metadata(path).ok().map(|metadata| stamp(&metadata))
 }
 

@@ -8,14 +8,16 @@ use std::{
     fs::{self, DirEntry},
     io,
     path::Path,
+    sync::Mutex,
     time::SystemTime,
 };
 
 use rayon::prelude::*;
-use sliver_model::paths;
+use sliver_model::{locked, paths};
 
 use crate::{
-    filter::{Filter, FolderRules, IGNORE_FILE, IgnoreFile, why_foreign},
+    filter::{Filter, Reason, why_foreign},
+    ignores::{Checkouts, FolderRules},
     stamp::{is_settled, stamp},
 };
 
@@ -36,7 +38,8 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EntryKind {
     File,
-    /// A symbolic link, a pipe or a device.
+    Link,
+    /// A pipe or a device.
     Special,
     Unreadable,
 }
@@ -44,6 +47,9 @@ pub enum EntryKind {
 pub struct Walk<'a> {
     pub root: &'a Path,
     pub filter: &'a Filter,
+    pub checkouts: &'a Checkouts,
+    /// Gets the folders that git ignores.
+    pub ignored_folders: &'a Mutex<Touched>,
     /// Is called before a folder is listed.
     pub entering: &'a (dyn Fn(&str) + Sync),
 }
@@ -86,10 +92,7 @@ impl Walk<'_> {
         if !is_root && why_foreign(&absolute, holds).is_some() {
             return Vec::new();
         }
-        let mut rules = FolderRules { own: None, above };
-        if holds(IGNORE_FILE) {
-            rules.own = IgnoreFile::in_folder(&absolute).read();
-        }
+        let rules = self.checkouts.rules(folder, above, holds);
 
         let now = SystemTime::now();
         let mut files = Vec::new();
@@ -102,11 +105,10 @@ impl Walk<'_> {
             let Some(inner) = selection.narrowed_to(&path, is_folder) else {
                 continue;
             };
-            if self
-                .filter
-                .reason(&rules, &entry.path(), is_folder)
-                .is_some()
-            {
+            if let Some(reason) = self.filter.reason(&rules, &entry.path(), is_folder) {
+                if is_folder && matches!(reason, Reason::Ignored { .. }) {
+                    locked(self.ignored_folders).insert(path);
+                }
                 continue;
             }
             if is_folder {
@@ -138,13 +140,21 @@ impl Selection<'_> {
 impl Entry {
     /// Gives `None` for a file that has gone since its folder was listed.
     fn of_file(path: String, entry: &DirEntry, now: SystemTime) -> Option<Self> {
-        let metadata = match entry.metadata() {
+        // Windows answers from the folder's listing, which lags while a writer has the file open.
+        let metadata = if cfg!(windows) {
+            fs::symlink_metadata(entry.path())
+        } else {
+            entry.metadata()
+        };
+        let metadata = match metadata {
             Ok(metadata) => metadata,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return None,
             Err(error) => return Some(Self::unreadable(path, &error)),
         };
         let kind = if metadata.is_file() {
             EntryKind::File
+        } else if metadata.is_symlink() {
+            EntryKind::Link
         } else {
             EntryKind::Special
         };

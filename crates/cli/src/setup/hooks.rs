@@ -9,6 +9,7 @@ use super::{
     SERVER,
     editor::Edited,
     json::{Document, object_at, remove_if_empty, to_input},
+    launch::HOOK_END,
 };
 
 pub const FILE: &str = ".claude/settings.json";
@@ -43,13 +44,12 @@ struct Installed {
     value: Value,
 }
 
-pub fn set(text: &str, command: &[String]) -> Edited {
+pub fn set(text: &str, command: &str) -> Edited {
     let document = Document::parse(text)?;
     let events = object_at(&document.top, HOOKS)?;
     let hook = json!({
         "type": "command",
-        "command": command[0],
-        "args": command[1..],
+        "command": command,
         "timeout": TIMEOUT_SECONDS,
     });
     for event in EVENTS {
@@ -117,6 +117,11 @@ fn objects_in(parent: &CstObject, key: &str) -> Vec<CstObject> {
 }
 
 fn is_ours(hook: &Value) -> bool {
+    let command = hook["command"].as_str().unwrap_or_default();
+    if command.ends_with(HOOK_END) && command.contains(SERVER) {
+        return true;
+    }
+    // Release 0.1.0 wrote a program and its arguments.
     let args = &hook["args"];
     let last = args.as_array().and_then(|args| args.last());
     last.is_some_and(|last| last == "hook") && args.to_string().contains(SERVER)

@@ -9,6 +9,7 @@ use super::{
     editor::Editor,
     hooks,
     instructions::{self, Block, CLAUDE, DOCUMENTS, GEMINI},
+    lasting::lasting_copy,
     launch::Launch,
 };
 use crate::{Install, arguments::Init, streams::Output};
@@ -20,7 +21,14 @@ const NEXT_STEP: &str = "Next: restart your agent and approve the contextsliver 
                          `contextsliver doctor` checks the set-up.";
 
 pub fn init(root: &Path, install: &Install, options: &Init, out: &mut Output) -> Result<()> {
-    let launch = Launch::new(root, install);
+    let copy = lasting_copy(install)?;
+    if let Some(copy) = &copy {
+        out.line(format!(
+            "Copied to {}, since a package runner's cache does not last",
+            copy.package.display()
+        ))?;
+    }
+    let launch = Launch::new(root, copy.as_ref().unwrap_or(install));
     let is_wanted = |spec: &&Spec| options.client.contains(&spec.client) || spec.is_in_use(root);
     let specs: Vec<&Spec> = SPECS.iter().filter(is_wanted).collect();
 

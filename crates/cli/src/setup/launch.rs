@@ -13,6 +13,7 @@ const LAUNCHER: &str = "bin/contextsliver.js";
 /// Node looks for the package upwards from the current folder, so this holds on any machine and in
 /// any subfolder.
 const FROM_DEPENDENCY: &str = "require('contextsliver/cli')(process.argv.slice(1))";
+pub const HOOK_END: &str = "hook; exit 0";
 const START: &str = "start";
 const ROOT_FLAG: &str = "--root";
 
@@ -50,10 +51,21 @@ impl<'a> Launch<'a> {
         command
     }
 
-    pub fn hook(&self) -> Vec<String> {
-        let mut command = self.program(Place::InProject);
-        command.push("hook".to_owned());
-        command
+    /// One line for a POSIX shell or PowerShell. Some clients deny the agent's call if it fails,
+    /// as it would in a clone with nothing installed yet, so it always exits with 0.
+    pub fn hook(&self) -> String {
+        if self.is_portable() {
+            return format!("node -e \"{FROM_DEPENDENCY}\" {HOOK_END}");
+        }
+        let mut words = Vec::new();
+        for word in self.program(Place::InProject) {
+            words.push(format!("'{}'", word.replace('\'', r"'\''")));
+        }
+        if cfg!(windows) {
+            // PowerShell takes a quoted program for a string.
+            words[0] = "node".to_owned();
+        }
+        format!("{} {HOOK_END}", words.join(" "))
     }
 
     /// Whether this install is a dependency of the project, so that everyone who has the project

@@ -8,6 +8,7 @@ mod hooks;
 mod init;
 mod instructions;
 mod json;
+mod lasting;
 mod launch;
 mod receipt;
 mod text_file;

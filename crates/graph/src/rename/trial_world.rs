@@ -1,5 +1,7 @@
 //! The repository as it would be after a rename: the index, with the edited files in their place.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use sliver_model::{FileId, Result};
 use sliver_resolve::{Unit, World, provided_keys};
@@ -59,6 +61,10 @@ impl<'w> TrialWorld<'w> {
 }
 
 impl World for TrialWorld<'_> {
+    fn real_path<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        self.index.real_path(path)
+    }
+
     fn file(&self, path: &str) -> Option<FileId> {
         self.index.file(path)
     }

@@ -92,6 +92,11 @@ impl Graph<'_> {
 
     /// A path as the index keeps it, or `None` if it is outside the root.
     pub fn relative_path(&self, typed: &str) -> Option<String> {
+        let path = self.path_from_root(typed)?;
+        Some(self.catalog().real_path(&path).into_owned())
+    }
+
+    fn path_from_root(&self, typed: &str) -> Option<String> {
         let typed = typed.trim().replace('\\', "/");
         let path = Path::new(&typed);
         if !path.has_root() {
@@ -133,9 +138,12 @@ impl Graph<'_> {
 
     /// The readable files whose paths end in these names, in any letter case.
     pub fn files_ending_in(&self, ending: &str) -> Vec<&File> {
+        let ending = paths::composed(ending);
         self.catalog()
             .iter()
-            .filter(|file| file.status.is_readable() && ends_in(&file.path, ending))
+            .filter(|file| {
+                file.status.is_readable() && ends_in(&paths::composed(&file.path), &ending)
+            })
             .collect()
     }
 }

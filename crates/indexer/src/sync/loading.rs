@@ -42,12 +42,24 @@ struct Source {
     text: String,
 }
 
-pub fn load(workspace: &Workspace, entry: &Entry, old: Option<&File>) -> Result<Loaded> {
-    let source = read(workspace, entry);
-    let record = describe(entry, &source)?;
+pub fn load(
+    workspace: &Workspace,
+    entry: &Entry,
+    old: Option<&File>,
+    is_changing: bool,
+) -> Result<Loaded> {
+    let source = read(workspace, entry, is_changing);
+    let mut record = describe(entry, &source)?;
+    if entry.kind == EntryKind::Link {
+        record.link = workspace
+            .link_target(&entry.path)
+            .as_deref()
+            .and_then(RelPath::new);
+    }
     if let Some(old) = old
         && old.hash == record.hash
         && old.status == record.status
+        && old.link == record.link
         && old.language == record.language
     {
         return Ok(Loaded::Unchanged {
@@ -67,6 +79,11 @@ pub fn load(workspace: &Workspace, entry: &Entry, old: Option<&File>) -> Result<
     }
     if source.status.is_readable() {
         file.manifest_summary = sliver_languages::manifest_summary(&entry.path, &source.text);
+        // A project's tests hold broken manifests on purpose.
+        if file.manifest_summary.is_none() && file.record.role < Role::Test {
+            let problem = sliver_languages::manifest_problem(&entry.path, &source.text);
+            file.record.problem = problem.or(file.record.problem);
+        }
     }
     Ok(Loaded::Changed(Box::new(file)))
 }
@@ -79,13 +96,14 @@ pub fn is_oversized(workspace: &Workspace, entry: &Entry) -> bool {
     entry.kind == EntryKind::File && entry.bytes > limit && !is_secret(&entry.path)
 }
 
-fn read(workspace: &Workspace, entry: &Entry) -> Source {
+fn read(workspace: &Workspace, entry: &Entry, is_changing: bool) -> Source {
     let path = entry.path.as_str();
     let outcome = match entry.kind {
-        EntryKind::Special => Err(IndexStatus::Special),
+        EntryKind::Link | EntryKind::Special => Err(IndexStatus::Special),
         EntryKind::Unreadable => Err(IndexStatus::Unreadable),
         EntryKind::File if is_secret(path) => Err(IndexStatus::Secret),
         EntryKind::File if is_oversized(workspace, entry) => Err(IndexStatus::Oversized),
+        EntryKind::File if is_changing => Err(IndexStatus::Changing),
         EntryKind::File => read_source(&workspace.root().join(path)),
     };
     let outcome = outcome.map(|saved| sliver_languages::shown_text(path, saved));
@@ -112,7 +130,8 @@ fn describe(entry: &Entry, source: &Source) -> Result<FileRecord> {
     };
     // A read can fail for a moment, as when another program has the file locked.
     let has_read_failed = entry.kind == EntryKind::File && source.status == IndexStatus::Unreadable;
-    let is_stamp_trusted = entry.is_settled && !has_read_failed;
+    let is_stamp_trusted =
+        entry.is_settled && !has_read_failed && source.status != IndexStatus::Changing;
     let shown = if source.status.is_readable() {
         source.text.as_str()
     } else {
@@ -132,6 +151,7 @@ fn describe(entry: &Entry, source: &Source) -> Result<FileRecord> {
         bytes: shown.len() as u32,
         lines: line_count(shown) as u32,
         problem: None,
+        link: None,
     })
 }
 

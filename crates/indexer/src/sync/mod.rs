@@ -32,12 +32,15 @@ pub struct Walk {
     /// The paths that were looked at, or `None` for the whole tree.
     pub touched: Option<Touched>,
     pub found: Vec<Entry>,
+    /// The files that are to be skipped, since they will not hold still.
+    pub changing: Touched,
 }
 
 /// A file that is new, or whose stamp is not the stored one.
 struct StaleFile<'w> {
     entry: &'w Entry,
     old: Option<File>,
+    is_changing: bool,
 }
 
 pub fn run(
@@ -105,9 +108,14 @@ fn stale_files<'w>(catalog: &Catalog, workspace: &Workspace, walk: &'w Walk) -> 
     let mut stale = Vec::new();
     for entry in &walk.found {
         let old = catalog.by_path(&entry.path);
-        if !old.is_some_and(|old| is_current(old, entry, workspace)) {
+        let is_changing = walk.changing.contains(&entry.path);
+        if is_changing || !old.is_some_and(|old| is_current(old, entry, workspace)) {
             let old = old.cloned();
-            stale.push(StaleFile { entry, old });
+            stale.push(StaleFile {
+                entry,
+                old,
+                is_changing,
+            });
         }
     }
     stale.sort_by_key(|file| &file.entry.path);
@@ -131,7 +139,9 @@ fn load_and_write(
         if index > 0 {
             writer.commit_so_far()?;
         }
-        let load = |file: &StaleFile| loading::load(workspace, file.entry, file.old.as_ref());
+        let load = |file: &StaleFile| {
+            loading::load(workspace, file.entry, file.old.as_ref(), file.is_changing)
+        };
         pipeline(batch, load, |loaded| {
             progress.advance();
             writer.put(loaded?)

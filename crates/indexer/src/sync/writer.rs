@@ -24,6 +24,8 @@ pub struct Writer<'s> {
     /// For the key of each library that a changed file imports or imported: whether any file did at
     /// the last commit.
     libraries_before: FxHashMap<i64, bool>,
+    /// Any import may go through a link.
+    have_links_changed: bool,
     waiting_texts: Vec<(FileId, TextIndex)>,
     waiting_text_bytes: usize,
 }
@@ -43,6 +45,7 @@ impl<'s> Writer<'s> {
             changed_keys: FxHashSet::default(),
             changed_families: FxHashSet::default(),
             libraries_before: FxHashMap::default(),
+            have_links_changed: false,
             waiting_texts: Vec::new(),
             waiting_text_bytes: 0,
         })
@@ -96,6 +99,7 @@ impl<'s> Writer<'s> {
         if old.is_none() {
             self.note_path(&record.path);
         }
+        self.have_links_changed |= record.link.is_some() && !self.is_first_load;
         let id = self.store.put_file(record)?;
         if old.is_some() && !record.status.is_readable() {
             self.note_path(&record.path);
@@ -148,6 +152,7 @@ impl<'s> Writer<'s> {
     /// it was, unless it was skipped.
     fn remove_content(&mut self, file: &File) -> Result<Option<Unit>> {
         self.changed_keys.insert(content_key(&file.path));
+        self.have_links_changed |= file.link.is_some();
         self.store.remove_text(file.id)?;
         if !file.status.is_readable() {
             return Ok(None);
@@ -216,7 +221,7 @@ impl<'s> Writer<'s> {
         for changed in self.changed_keys.drain() {
             self.store.mark_dependents(changed)?;
         }
-        let mut rules_changed = false;
+        let mut rules_changed = std::mem::take(&mut self.have_links_changed);
         for (key, was_imported) in self.libraries_before.drain() {
             rules_changed |= self.store.is_provided(key)? != was_imported;
         }

@@ -23,6 +23,15 @@ impl ModuleRules for Go {
         )
     }
 
+    /// An empty one only keeps a folder out of the module around it.
+    fn problem(&self, path: &str, text: &str) -> Option<String> {
+        let has_directives = text
+            .lines()
+            .any(|line| line.starts_with(char::is_alphabetic));
+        (has_directives && self.summarize(path, text).is_none())
+            .then(|| "it names no module".into())
+    }
+
     fn finder(&self, manifests: Manifests, _is_file: IsFile) -> Box<dyn ModuleFinder> {
         let modules = manifests
             .into_iter()

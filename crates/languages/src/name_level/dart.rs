@@ -28,6 +28,12 @@ impl ModuleRules for Dart {
         Some(found[1].to_owned())
     }
 
+    fn problem(&self, path: &str, text: &str) -> Option<String> {
+        self.summarize(path, text)
+            .is_none()
+            .then(|| "it names no package".into())
+    }
+
     fn finder(&self, manifests: Manifests, _is_file: IsFile) -> Box<dyn ModuleFinder> {
         Box::new(Packages(manifests))
     }

@@ -30,6 +30,11 @@ impl ModuleRules for Rust {
         serde_json::to_string(&library).ok()
     }
 
+    fn problem(&self, _path: &str, text: &str) -> Option<String> {
+        let error = text.parse::<toml::Table>().err()?;
+        Some(error.message().trim().replace('\n', "; "))
+    }
+
     fn finder(&self, manifests: Manifests, _is_file: IsFile) -> Box<dyn ModuleFinder> {
         let libraries = manifests
             .values()

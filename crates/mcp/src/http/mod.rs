@@ -1,12 +1,14 @@
 //! Serves streamable HTTP at `/mcp`, the JSON API at `/api`, and the graph page, on loopback only.
 
 mod api;
+mod client_name;
 mod guard;
 mod page;
 
 use std::{net::Ipv4Addr, path::Path, sync::Arc};
 
 use axum::{Router, extract::DefaultBodyLimit, middleware};
+pub use client_name::client_name;
 use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
 };
@@ -24,10 +26,12 @@ pub async fn serve(handler: Handler, port: u16, page: &Path) -> Result<()> {
         .await
         .map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
+    let project = Arc::clone(&handler.project);
     let router = Router::new()
-        .merge(api::routes(Arc::clone(&handler.project)))
-        .merge(page::routes(page))
         .route_service("/mcp", mcp_service(handler))
+        .route_layer(middleware::from_fn(client_name::name_the_session))
+        .merge(api::routes(project))
+        .merge(page::routes(page))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(address.port(), guard::guard));
     eprintln!("ContextSliver: graph page at http://{address}/ and MCP at http://{address}/mcp");

@@ -12,12 +12,12 @@ impl Retriever<'_> {
         if query.contains(['*', '?', '{']) {
             glob = Some(PathFilter::new(self.graph, &[query]));
         }
-        let query = query.to_lowercase();
+        let query = paths::composed(query).to_lowercase();
         let mut symbols = Vec::new();
         for file in self.graph.catalog().under("") {
             let is_match = match &glob {
                 Some(glob) => glob.takes(&file.path),
-                None => file.path.to_lowercase().contains(&query),
+                None => paths::composed(&file.path).to_lowercase().contains(&query),
             };
             if is_match && file.status.is_readable() && filter.takes(&file.path) {
                 symbols.push(file.as_symbol());

@@ -1,8 +1,10 @@
 //! The list of files, kept in memory. Everything else is loaded when it is asked for.
 
-use std::{collections::BTreeMap, ops::Bound};
+use std::{borrow::Cow, collections::BTreeMap, ops::Bound};
 
 use sliver_model::{FileId, IndexStatus, Language, RelPath, Role, Symbol, paths};
+
+use super::aliases::Aliases;
 
 /// A file of the working tree, whether it is indexed or skipped.
 #[derive(Clone, Debug)]
@@ -19,6 +21,8 @@ pub struct File {
     pub lines: u32,
     /// Why some of its symbols or edges may be missing.
     pub problem: Option<Box<str>>,
+    /// Where it leads, if it is a symbolic link to somewhere in the root.
+    pub link: Option<RelPath>,
     /// PageRank, scaled so that the mean is 1.
     pub rank: f32,
     /// The file that its community is named after.
@@ -41,6 +45,7 @@ pub struct Catalog {
     ids: BTreeMap<RelPath, FileId>,
     /// By id. A file that was removed leaves a gap.
     files: Vec<Option<File>>,
+    aliases: Aliases,
 }
 
 impl Catalog {
@@ -48,7 +53,7 @@ impl Catalog {
         let ids = files.iter().map(|file| (file.path.clone(), file.id));
         let mut catalog = Self {
             ids: ids.collect(),
-            files: Vec::new(),
+            ..Self::default()
         };
         for file in files {
             catalog.place(file);
@@ -62,6 +67,7 @@ impl Catalog {
     }
 
     fn place(&mut self, file: File) {
+        self.aliases.add(&file);
         let index = file.id.index();
         if index >= self.files.len() {
             self.files.resize(index + 1, None);
@@ -76,6 +82,7 @@ impl Catalog {
 
     pub(crate) fn remove(&mut self, id: FileId) {
         if let Some(file) = self.files.get_mut(id.index()).and_then(Option::take) {
+            self.aliases.remove(&file);
             self.ids.remove(&file.path);
         }
     }
@@ -91,6 +98,12 @@ impl Catalog {
 
     pub fn by_path(&self, path: &str) -> Option<&File> {
         self.get(*self.ids.get(path)?)
+    }
+
+    /// The path that the index has for what a person or an import calls `path`.
+    pub fn real_path<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        self.aliases
+            .real_path(path, |path| self.under(path).next().is_some())
     }
 
     /// A file whose text may be shown.

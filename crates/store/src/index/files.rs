@@ -22,6 +22,7 @@ columns!(column {
     lines,
     problem,
     fault,
+    link,
     rank,
     community,
 });
@@ -38,6 +39,7 @@ pub struct FileRecord {
     pub bytes: u32,
     pub lines: u32,
     pub problem: Option<String>,
+    pub link: Option<RelPath>,
 }
 
 impl Store {
@@ -53,10 +55,11 @@ impl Store {
             None => self.catalog.next_id(),
         };
         let sql = "
-            INSERT INTO files (id, path, language, status, role, stamp, hash, bytes, lines, problem)
-            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+            INSERT INTO files (id, path, language, status, role, stamp, hash, bytes, lines,
+              problem, link)
+            VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
             ON CONFLICT DO UPDATE SET language = ?3, status = ?4, role = ?5, stamp = ?6, hash = ?7,
-              bytes = ?8, lines = ?9, problem = ?10, fault = NULL";
+              bytes = ?8, lines = ?9, problem = ?10, link = ?11, fault = NULL";
         let values = params![
             id.0,
             record.path.as_str(),
@@ -68,6 +71,7 @@ impl Store {
             record.bytes,
             record.lines,
             record.problem,
+            record.link.as_deref(),
         ];
         self.db.run(sql, values)?;
         self.reload_file(id)?;
@@ -156,6 +160,10 @@ fn read_file(row: &Row) -> rusqlite::Result<File> {
         bytes: row.get(column::bytes)?,
         lines: row.get(column::lines)?,
         problem: fault.or(row.get(column::problem)?),
+        link: row
+            .get_ref(column::link)?
+            .as_str_or_null()?
+            .and_then(RelPath::new),
         rank: row.get(column::rank)?,
         community: community.map(FileId),
     })

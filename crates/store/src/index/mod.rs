@@ -2,6 +2,7 @@
 //!
 //! Whoever writes holds the index's lock, and has called [`Store::begin_write`].
 
+mod aliases;
 pub mod catalog;
 pub mod counters;
 mod dependencies;
@@ -80,6 +81,11 @@ impl Store {
             }
         }
         Ok(())
+    }
+
+    /// Copies one state of it, while others may go on writing.
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        self.db.copy_to(path)
     }
 
     /// Empties the index in place, which other processes that have it open can follow.

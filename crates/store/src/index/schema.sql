@@ -15,6 +15,8 @@ CREATE TABLE files (
   -- What went wrong in extracting it, and in resolving it.
   problem TEXT,
   fault TEXT,
+  -- Where a symbolic link leads, if that is inside the root.
+  link TEXT,
   rank REAL NOT NULL DEFAULT 0,
   community INTEGER
 );

@@ -114,6 +114,31 @@ impl State {
         Ok(())
     }
 
+    /// Drops the oldest snapshots, and then the oldest replies, until the database holds no more
+    /// than `limit` bytes. What they stood for is then sent again.
+    pub fn shrink_to(&self, limit: i64) -> Result<()> {
+        for table in ["snapshots", "replies"] {
+            let sql = format!("DELETE FROM {table} WHERE rowid = (SELECT min(rowid) FROM {table})");
+            while self.used_bytes()? > limit && self.db.run(&sql, [])? > 0 {}
+        }
+        Ok(())
+    }
+
+    /// Gives back the free space of a file that is far over `limit`, as one of 0.1.0 can be.
+    pub fn compact_if_over(&self, limit: i64) -> Result<()> {
+        let sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+        if self.db.value::<i64>(sql, [])?.unwrap_or(0) > 2 * limit && self.used_bytes()? <= limit {
+            self.db.run_script("VACUUM")?;
+        }
+        Ok(())
+    }
+
+    fn used_bytes(&self) -> Result<i64> {
+        let sql = "SELECT (page_count - freelist_count) * page_size
+                   FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
+        Ok(self.db.value(sql, [])?.unwrap_or(0))
+    }
+
     /// Drops what was last used before `oldest`, and the oldest of whatever there is too much of.
     pub fn prune(&self, oldest: i64) -> Result<()> {
         let sql = "DELETE FROM sessions WHERE used < ?
@@ -124,4 +149,20 @@ impl State {
         self.db.run(sql, (oldest, MAX_SNAPSHOTS))?;
         Ok(())
     }
+}
+
+#[test]
+fn the_oldest_snapshots_make_room_and_the_file_shrinks() {
+    const LIMIT: i64 = 400_000;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("state.db");
+    let state = State::open(&path).unwrap();
+    for hash in 0..30 {
+        state.keep_snapshot(hash, 0, || vec![0; 100_000]).unwrap();
+    }
+    state.shrink_to(LIMIT).unwrap();
+    state.compact_if_over(LIMIT).unwrap();
+    assert!(state.snapshot(0).unwrap().is_none() && state.snapshot(29).unwrap().is_some());
+    drop(state);
+    assert!(path.metadata().unwrap().len() <= LIMIT as u64);
 }

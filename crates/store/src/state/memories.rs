@@ -55,11 +55,28 @@ impl State {
                 self.db.last_inserted_id()
             }
         };
+        self.put_targets(id, memory)?;
+        Ok(id)
+    }
+
+    /// Adds a memory of another database, under its own id if that is free.
+    pub fn adopt_memory(&self, memory: &Memory) -> Result<()> {
+        if self.find_same_memory(memory)?.is_some() {
+            return Ok(());
+        }
+        let sql = "INSERT INTO memories (id, text, created)
+                   VALUES ((SELECT ?1 WHERE ?1 NOT IN (SELECT id FROM memories)), ?2, ?3)";
+        self.db
+            .run(sql, (memory.id, &memory.text, memory.created))?;
+        self.put_targets(self.db.last_inserted_id(), memory)
+    }
+
+    fn put_targets(&self, id: i64, memory: &Memory) -> Result<()> {
         let sql = "INSERT OR REPLACE INTO memory_targets (memory, target, hash) VALUES (?, ?, ?)";
         for MemoryTarget { id: target, hash } in &memory.targets {
             self.db.run(sql, (id, target, hash))?;
         }
-        Ok(id)
+        Ok(())
     }
 
     fn find_same_memory(&self, memory: &Memory) -> Result<Option<i64>> {

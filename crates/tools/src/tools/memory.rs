@@ -60,7 +60,7 @@ impl Run for Args {
     type Output = Outcome;
 
     fn run(&self, context: &Context) -> Result<Outcome> {
-        let state = require_state(context.snapshot.state)?;
+        let state = require_state(context.snapshot.notes)?;
         let mut targets = Vec::new();
         for typed in &self.targets {
             match lookup::symbol(context.graph, typed)? {

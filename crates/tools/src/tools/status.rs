@@ -7,6 +7,7 @@ use serde::Deserialize;
 use sliver_graph::Graph;
 use sliver_model::{Family, IndexStatus, Language, RelPath, Result};
 use sliver_store::{Counter, ReasonCount, State, Totals};
+use sliver_workspace::CONFIG_FILE;
 
 use crate::{
     definition::{Arguments, Effects, Run, Tool},
@@ -64,8 +65,18 @@ impl Run for Args {
 
     fn run(&self, context: &Context) -> Result<Status> {
         let snapshot = context.snapshot;
+        let workspace = context.graph.workspace;
+        let mut warnings = snapshot.warnings.clone();
+        warnings.extend(workspace.problems());
+        let clones = workspace.ignored_clones();
+        if !clones.is_empty() {
+            warnings.push(format!(
+                "ignored clones, not indexed: {}. List one under `roots` in {CONFIG_FILE}, and pass it as root.",
+                some_of(&clones, PATHS_SHOWN)
+            ));
+        }
         Ok(Status {
-            warnings: snapshot.warnings.clone(),
+            warnings,
             incidents: snapshot.incidents.latest(),
             rebuilds: snapshot.rebuilds,
             contents: Contents::of(context.graph),

@@ -3,6 +3,7 @@
 //! What users type reaches it only after `--end-of-options`.
 
 mod blobs;
+mod checkout;
 mod churn;
 mod command;
 mod diff;
@@ -16,11 +17,13 @@ use std::{
     time::Duration,
 };
 
+pub(crate) use checkout::{IgnoreSettings, Tracked};
 pub(crate) use churn::Churn;
 use command::{Answer, Git};
 pub use diff::{Content, Diff, FileDiff, Gap, Obstacle};
 pub use range::{Divergence, Range};
 pub(crate) use repository::{Repository, is_linked_worktree};
+pub use repository::{in_main_worktree, notes_path};
 
 /// For all the commands that one call needs.
 const TIME_LIMIT: Duration = Duration::from_secs(20);

@@ -27,13 +27,49 @@ impl Repository {
         self.git_folder.join("HEAD")
     }
 
+    pub fn index_file(&self) -> PathBuf {
+        self.git_folder.join("index")
+    }
+
+    pub fn config_file(&self) -> PathBuf {
+        self.common_folder().join("config")
+    }
+
     pub fn exclude_file(&self) -> PathBuf {
-        let common = match read_text(&self.git_folder.join(COMMON_POINTER)) {
+        self.common_folder().join("info").join("exclude")
+    }
+
+    fn common_folder(&self) -> PathBuf {
+        match read_text(&self.git_folder.join(COMMON_POINTER)) {
             Ok(relative) => self.git_folder.join(relative.trim()),
             Err(_) => self.git_folder.clone(),
-        };
-        common.join("info").join("exclude")
+        }
     }
+}
+
+/// The same folder in the main worktree, if `root` is in a linked one.
+pub fn in_main_worktree(root: &Path) -> Option<PathBuf> {
+    let repository = Repository::around(root)?;
+    let common = dunce::canonicalize(repository.common_folder()).ok()?;
+    let main = common.parent().filter(|_| common.ends_with(".git"))?;
+    let inside = root.strip_prefix(&repository.top).ok()?;
+    (main != repository.top).then(|| main.join(inside))
+}
+
+/// The file for the notes that all worktrees share. A root below the top has one of its own, since
+/// the ids of its symbols start there.
+pub fn notes_path(root: &Path) -> Option<PathBuf> {
+    let repository = Repository::around(root)?;
+    let common = dunce::canonicalize(repository.common_folder()).ok()?;
+    if !common.join("HEAD").is_file() {
+        return None;
+    }
+    let inside = root.strip_prefix(&repository.top).ok()?;
+    let name = match inside.to_string_lossy().replace('\\', "/").as_str() {
+        "" => "notes.db".to_owned(),
+        folder => format!("notes-{:016x}.db", sliver_model::hash(folder)),
+    };
+    Some(common.join("contextsliver").join(name))
 }
 
 /// Whether `git worktree add` made this folder.

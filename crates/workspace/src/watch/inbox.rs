@@ -90,6 +90,12 @@ impl Inbox {
         if paths::below(&relative, DATA_FOLDER).is_some() || relative.starts_with(".git/") {
             return None;
         }
+        // Windows may report a short name such as `LONGNA~1`, which no listing has.
+        if cfg!(windows)
+            && let Some((before, _)) = relative.split_once('~')
+        {
+            return Some(paths::parent(before).to_owned());
+        }
         if relative != ".git" && steers_its_folder(paths::file_name(&relative)) {
             return Some(paths::parent(&relative).to_owned());
         }

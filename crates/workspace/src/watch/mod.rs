@@ -13,7 +13,7 @@ use notify::ErrorKind;
 use sliver_model::locked;
 use subscription::Subscription;
 
-use crate::{DataDir, Touched};
+use crate::{DataDir, Touched, mounts::shared_file_system};
 
 pub struct Watcher(Mutex<Mode>);
 
@@ -22,6 +22,8 @@ enum Mode {
     /// It starts with the first call.
     Unstarted,
     Active(Subscription),
+    /// On this kind of file system, only our own writes would raise events.
+    Distrusted(&'static str),
     Failed(String),
 }
 
@@ -39,14 +41,25 @@ impl Watcher {
         match &*locked(&self.0) {
             Mode::Off | Mode::Unstarted => "off; every call checks all files".to_owned(),
             Mode::Active(_) => "on".to_owned(),
+            Mode::Distrusted(kind) => {
+                format!("off, as a {kind} mount hides writes; every call checks all files")
+            }
             Mode::Failed(why) => format!("failed ({why}); every call checks all files instead"),
         }
+    }
+
+    /// Whether it is off for a good reason.
+    pub fn is_distrusted(&self) -> bool {
+        matches!(*locked(&self.0), Mode::Distrusted(_))
     }
 
     /// The paths that changed since the last call, or `None` if anything may have.
     pub fn catch_up(&self, data_dir: &DataDir) -> Option<Touched> {
         let mut mode = locked(&self.0);
         match &mut *mode {
+            Mode::Unstarted if let Some(kind) = shared_file_system(&data_dir.root) => {
+                *mode = Mode::Distrusted(kind);
+            }
             Mode::Unstarted => match Subscription::start(&data_dir.root) {
                 Ok(subscription) => *mode = Mode::Active(subscription),
                 Err(error) => mode.fail(&error.to_string()),
@@ -55,7 +68,7 @@ impl Watcher {
                 mode.fail("this file system sends no events");
             }
             Mode::Active(subscription) => return subscription.catch_up(data_dir),
-            Mode::Off | Mode::Failed(_) => {}
+            Mode::Off | Mode::Distrusted(_) | Mode::Failed(_) => {}
         }
         None
     }

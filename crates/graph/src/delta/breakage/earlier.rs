@@ -1,6 +1,6 @@
 //! The repository as it was before a diff: the index, with the old versions of the changed files.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{Def, FileId, Result, SymbolId, paths};
@@ -60,7 +60,7 @@ impl<'w> EarlierWorld<'w> {
         let (changed, catalog) = (ids.clone(), store.catalog().clone());
         let was_file = move |path: &str| match changed.get(path) {
             Some(id) => id.is_some(),
-            None => catalog.readable(path).is_some(),
+            None => catalog.readable(&catalog.real_path(path)).is_some(),
         };
         Ok(Self {
             now,
@@ -129,6 +129,10 @@ impl OldFiles {
 }
 
 impl World for EarlierWorld<'_> {
+    fn real_path<'p>(&self, path: &'p str) -> Cow<'p, str> {
+        self.now.real_path(path)
+    }
+
     fn file(&self, path: &str) -> Option<FileId> {
         match self.ids.get(path) {
             Some(&id) => id,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 use sliver_model::paths;
 
-use super::manifests::FRAMEWORKS_FIELD;
+use super::{manifests::FRAMEWORKS_FIELD, workspaces::Workspaces};
 use crate::{modules::Manifests, roles};
 
 const OUTPUT_FOLDERS: &[&str] = &[
@@ -44,8 +44,9 @@ impl Layout {
         // Of two packages with one name, the less deeply buried one is the real one.
         parsed.sort_by_key(|(path, _)| path.matches('/').count());
         let mut layout = Self::default();
+        let workspaces = Workspaces::new(&parsed);
         for (path, json) in &parsed {
-            layout.note(path, json);
+            layout.note(path, json, &workspaces);
         }
         for (path, _) in &parsed {
             if paths::file_name(path) == "tsconfig.json"
@@ -64,7 +65,7 @@ impl Layout {
         layout
     }
 
-    fn note(&mut self, path: &str, json: &Value) {
+    fn note(&mut self, path: &str, json: &Value, workspaces: &Workspaces) {
         let folder = paths::parent(path).to_owned();
         let frameworks = json[FRAMEWORKS_FIELD].as_array().into_iter().flatten();
         for framework in frameworks.filter_map(Value::as_str) {
@@ -74,6 +75,7 @@ impl Layout {
         let option = |key: &str| paths::join("", json["compilerOptions"][key].as_str()?);
         if let Some(name) = json["name"].as_str()
             && !roles::is_in_fixtures(path)
+            && workspaces.installs(name, &folder)
         {
             self.packages.entry(name.to_owned()).or_insert(folder);
         } else if let Some(output) = option("outDir") {

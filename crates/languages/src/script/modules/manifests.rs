@@ -2,11 +2,15 @@
 
 use serde_json::{Map, Value};
 
+use super::workspaces::{LINKED_FIELD, WORKSPACES_FIELD};
+
 const PACKAGE_FIELDS: &[&str] = &[
     "name",
     "main",
     "module",
     "types",
+    "typings",
+    WORKSPACES_FIELD,
     "source",
     "exports",
     "imports",
@@ -17,6 +21,8 @@ const PACKAGE_FIELDS: &[&str] = &[
 const FRAMEWORKS: &[&str] = &["@sveltejs/kit", "next", "nitropack", "nuxt"];
 /// The field of a package's summary that lists those which it depends on.
 pub const FRAMEWORKS_FIELD: &str = "frameworks";
+/// How a dependency's version starts if it names a folder.
+const LOCAL_VERSIONS: &[&str] = &["file:", "link:", "portal:", "./", "../"];
 const CONFIG_FIELDS: &[&str] = &[
     "extends",
     "references",
@@ -50,6 +56,21 @@ pub fn summarize(name: &str, text: &str) -> Option<String> {
     Some(Value::Object(fields).to_string())
 }
 
+pub fn problem(name: &str, text: &str) -> Option<String> {
+    let is_config = name.starts_with("tsconfig") || name.starts_with("jsconfig");
+    // An empty tsconfig is a valid one.
+    if name == "package.json" || is_config && !text.trim().is_empty() {
+        return read_object(text).err().map(|error| error.to_string());
+    }
+    None
+}
+
+fn read_object(text: &str) -> serde_json::Result<Map<String, Value>> {
+    let mut json = text.to_owned();
+    json_strip_comments::strip(&mut json).map_err(serde_json::Error::io)?;
+    serde_json::from_str(&json)
+}
+
 fn package_fields(text: &str) -> Option<Map<String, Value>> {
     let mut fields = parse(text, PACKAGE_FIELDS)?;
     let lists = ["dependencies", "devDependencies"].map(|list| fields.remove(list));
@@ -57,6 +78,24 @@ fn package_fields(text: &str) -> Option<Map<String, Value>> {
     frameworks.retain(|name| lists.iter().flatten().any(|list| list.get(name).is_some()));
     if !frameworks.is_empty() {
         fields.insert(FRAMEWORKS_FIELD.into(), frameworks.into());
+    }
+    let mut linked = Vec::new();
+    for (name, version) in lists
+        .iter()
+        .flatten()
+        .filter_map(Value::as_object)
+        .flatten()
+    {
+        let version = version.as_str().unwrap_or_default();
+        if LOCAL_VERSIONS
+            .iter()
+            .any(|start| version.starts_with(start))
+        {
+            linked.push(name.as_str());
+        }
+    }
+    if !linked.is_empty() {
+        fields.insert(LINKED_FIELD.into(), linked.into());
     }
     Some(fields)
 }
@@ -74,9 +113,7 @@ fn config_fields(text: &str) -> Option<Map<String, Value>> {
 }
 
 fn parse(text: &str, wanted: &[&str]) -> Option<Map<String, Value>> {
-    let mut json = text.to_owned();
-    json_strip_comments::strip(&mut json).ok()?;
-    let mut fields: Map<String, Value> = serde_json::from_str(&json).ok()?;
+    let mut fields = read_object(text).ok()?;
     fields.retain(|key, _| wanted.contains(&key.as_str()));
     Some(fields)
 }

@@ -6,6 +6,7 @@ mod file_system;
 mod layout;
 mod manifests;
 mod nuxt;
+mod workspaces;
 
 use std::{path::Path, sync::Arc};
 
@@ -33,14 +34,23 @@ const USUAL_ENTRIES: &[&str] = &["src/index.ts", "src/index.tsx", "src/index.js"
 impl ModuleRules for Script {
     /// Any JSON file may be the base of a tsconfig.
     fn may_be_manifest(&self, path: &str) -> bool {
-        path.ends_with(".json") || config::is_config(path)
+        path.ends_with(".json")
+            || paths::file_name(path) == workspaces::PNPM_FILE
+            || config::is_config(path)
     }
 
     fn summarize(&self, path: &str, text: &str) -> Option<String> {
         if config::is_config(path) {
             return config::summarize(path, text);
         }
-        manifests::summarize(paths::file_name(path), text)
+        match paths::file_name(path) {
+            workspaces::PNPM_FILE => workspaces::summarize_pnpm(text),
+            name => manifests::summarize(name, text),
+        }
+    }
+
+    fn problem(&self, path: &str, text: &str) -> Option<String> {
+        manifests::problem(paths::file_name(path), text)
     }
 
     fn finder(&self, mut manifests: Manifests, is_file: IsFile) -> Box<dyn ModuleFinder> {
@@ -229,7 +239,7 @@ fn options(conditions: &[&str]) -> ResolveOptions {
             alias(".mjs", &[".mts", ".mjs", ".d.mts"]),
             alias(".cjs", &[".cts", ".cjs", ".d.cts"]),
         ],
-        main_fields: strings(&["source", "module", "main", "types"]),
+        main_fields: strings(&["source", "module", "main", "types", "typings"]),
         symlinks: false,
         node_path: false,
         ..ResolveOptions::default()
