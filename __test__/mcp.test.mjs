@@ -194,3 +194,22 @@ test('a missing addon names the platform and the remedy, and does not fail a hoo
   assertHas(stderr, `${process.platform}-${process.arch}`, /npm (install|run build)/);
   assert.equal(project.run(['hook'], options).status, 0);
 });
+
+test('a call that waits for a sync is told of its progress', POSIX_ONLY, async () => {
+  // Another process holds the index's lock for as long as it is stopped.
+  const repo = new Repo({ ...SAMPLE, ...chain(3000) });
+  const indexing = repo.spawn('reindex');
+  const hasIndex = () => repo.has('.sliver') && fs.readdirSync(repo.path('.sliver')).some((name) => name.startsWith('index-'));
+  while (!hasIndex()) await new Promise((wake) => setTimeout(wake, 1));
+  indexing.kill('SIGSTOP');
+  try {
+    const { client } = await serveStdio(repo);
+    const messages = [];
+    const onprogress = ({ message }) => (messages.push(message), indexing.kill('SIGCONT'));
+    const { content } = await client.callTool({ name: 'cs_read', arguments: { targets: ['login'] } }, undefined, { onprogress });
+    assertHas(messages[0], 'Indexing: ');
+    assertHas(content[0].text, LOGIN_BODY);
+  } finally {
+    indexing.kill('SIGCONT');
+  }
+});

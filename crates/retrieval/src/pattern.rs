@@ -73,6 +73,11 @@ impl Pattern {
         &self.taken_literally
     }
 
+    /// Whether any line of these bytes may match. It is far quicker than finding the lines.
+    pub fn may_match(&self, bytes: &[u8]) -> bool {
+        !matches!(self.matcher.find_candidate_line(bytes), Ok(None))
+    }
+
     /// The lines of `text` that match, in order.
     pub fn matching_lines(&self, text: &str) -> Result<Vec<MatchedLine>> {
         let mut lines = Vec::new();

@@ -1,6 +1,10 @@
 //! Turns the bytes of a file into text.
 
-use std::{fs, io, path::Path};
+use std::{
+    fs,
+    io::{self, Read},
+    path::Path,
+};
 
 use sliver_model::IndexStatus;
 
@@ -27,6 +31,17 @@ pub fn read_text(path: &Path) -> io::Result<String> {
         return Err(io::Error::other("not a regular file"));
     }
     Ok(decode(&fs::read(path)?))
+}
+
+/// One read of a file's first bytes, which waits for nothing if that has become a pipe.
+pub fn read_start(path: &Path, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut options = fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        rustix::fs::OFlags::NONBLOCK.bits() as i32,
+    );
+    options.read(true).open(path)?.read(buffer)
 }
 
 /// The text of a file that the walk has just seen to be a regular one.

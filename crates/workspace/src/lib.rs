@@ -26,7 +26,7 @@ mod workspace;
 pub use classification::index_status;
 pub use config::{CONFIG_FILE, Config, ToolPolicy, parse_settings};
 pub use data_dir::{DATA_FOLDER, DataDir, STATE_FILE, data_folders};
-pub use decode::{decode, line_count, read_source, read_text};
+pub use decode::{decode, line_count, read_source, read_start, read_text};
 pub use installed::is_installed;
 pub use patch::{FileChange, Patch, Replacement, replaced, write_patch};
 pub use root::{find_root, find_root_above};

@@ -15,6 +15,14 @@ use crate::modules::IsFile;
 /// The resolver wants absolute paths, so the repository is given a place.
 pub const ROOT: &str = if cfg!(windows) { r"C:\root" } else { "/root" };
 const ROOT_NAME: &str = "root";
+/// The resolver would take a `#` in the importer's path for the start of a URL's fragment, so it is
+/// shown this character of private use instead.
+const HASH_IN_DISGUISE: &str = "\u{e023}";
+
+/// The path that the resolver is given for a file.
+pub fn served(path: &str) -> PathBuf {
+    Path::new(ROOT).join(path.replace('#', HASH_IN_DISGUISE))
+}
 
 #[derive(Clone)]
 pub struct IndexedFiles {
@@ -32,6 +40,7 @@ impl IndexedFiles {
             }
         }
         let path = parts.strip_prefix(&[ROOT_NAME])?.join("/");
+        let path = path.replace(HASH_IN_DISGUISE, "#");
         if path.contains("node_modules") {
             self.layout.installed(&path)
         } else {

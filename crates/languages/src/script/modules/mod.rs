@@ -11,7 +11,7 @@ mod workspaces;
 use std::{path::Path, sync::Arc};
 
 use config::Config;
-use file_system::{IndexedFiles, ROOT};
+use file_system::{IndexedFiles, ROOT, served};
 use layout::Layout;
 use oxc_resolver::{ResolveContext, ResolveOptions, ResolverGeneric, TsconfigDiscovery};
 use rustc_hash::FxHashMap;
@@ -104,7 +104,7 @@ impl ModuleFinder for NodeModules {
         let ModulePath::Written(specifier) = path else {
             return Module::File(from.id);
         };
-        let importer = Path::new(ROOT).join(from.path.as_str());
+        let importer = served(&from.path);
         let mut folders = paths::ancestors(&from.path);
         let suffixed = folders.find_map(|folder| self.suffixed.get(folder));
         let resolver = suffixed.unwrap_or(&self.preferred);
