@@ -151,8 +151,8 @@ describe('a client', () => {
   test('may hand the hook to a shell, which succeeds even with the package gone', POSIX_ONLY, () => {
     const released = { type: 'command', command: 'node', args: ['/old/contextsliver/bin/contextsliver.js', 'hook'] };
     const settings = { hooks: { PreToolUse: [{ matcher: 'Read|Grep', hooks: [released] }] } };
-    const repo = new Repo({ 'big.py': 'x = 1\n'.repeat(5000), '.claude/settings.json': JSON.stringify(settings) });
-    repo.cli('init', '--hooks');
+    const repo = new Repo({ 'big.py': many(900, (n) => `def f${n}():\n    return ${n}\n`).join(''), '.claude/settings.json': JSON.stringify(settings) });
+    repo.cli('init');
     const [{ hooks }, ...others] = JSON.parse(repo.read('.claude/settings.json')).hooks.PreToolUse;
     assert.deepEqual([hooks.length, hooks[0].args, others], [1, undefined, []]);
     const input = JSON.stringify({ hook_event_name: 'PreToolUse', cwd: repo.root, tool_name: 'Read', tool_input: { file_path: repo.path('big.py') } });

@@ -10,7 +10,7 @@ import { before, describe, test } from 'node:test';
 
 import { PACKAGE, POSIX_ONLY, Repo, assertHas, assertLacks, atEnd, scratch } from './support/repo.mjs';
 import { LOGIN_BODY, SAMPLE, chain, numbers, steps } from './support/sample.mjs';
-import { ERAS, connect } from './support/servers.mjs';
+import { ERAS, connect, serveStdio } from './support/servers.mjs';
 
 const project = new Repo({ ...SAMPLE, 'src/steps.ts': steps(120) });
 const launcher = project.path('node_modules/contextsliver/bin/contextsliver.js');

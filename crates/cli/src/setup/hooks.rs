@@ -2,8 +2,11 @@
 //!
 //! The settings list *groups* under each event. A group has a matcher and a list of hooks.
 
+use std::path::Path;
+
 use jsonc_parser::cst::CstObject;
 use serde_json::{Value, json};
+use sliver_workspace::read_text;
 
 use super::{
     SERVER,
@@ -47,11 +50,7 @@ struct Installed {
 pub fn set(text: &str, command: &str) -> Edited {
     let document = Document::parse(text)?;
     let events = object_at(&document.top, HOOKS)?;
-    let hook = json!({
-        "type": "command",
-        "command": command,
-        "timeout": TIMEOUT_SECONDS,
-    });
+    let hook = hook_running(command);
     for event in EVENTS {
         match installed_hooks(&events, event).pop() {
             Some(earlier) if runs_the_same(&earlier.value, &hook) => {}
@@ -62,6 +61,37 @@ pub fn set(text: &str, command: &str) -> Edited {
         }
     }
     Ok(document.text())
+}
+
+/// Points the hooks that are there at `command`, and adds none.
+pub fn update(text: &str, command: &str) -> Edited {
+    let document = Document::parse(text)?;
+    let Some(events) = document.top.object_value(HOOKS) else {
+        return Ok(document.text());
+    };
+    let hook = hook_running(command);
+    for earlier in EVENTS
+        .iter()
+        .flat_map(|event| installed_hooks(&events, event))
+    {
+        if !runs_the_same(&earlier.value, &hook) {
+            earlier.node.replace_with(to_input(&hook));
+        }
+    }
+    Ok(document.text())
+}
+
+/// Whether the settings may have a hook of ours.
+pub fn may_be_installed(root: &Path) -> bool {
+    read_text(&root.join(FILE)).is_ok_and(|text| text.contains(HOOKS) && text.contains(SERVER))
+}
+
+fn hook_running(command: &str) -> Value {
+    json!({
+        "type": "command",
+        "command": command,
+        "timeout": TIMEOUT_SECONDS,
+    })
 }
 
 pub fn remove(text: &str) -> Edited {

@@ -42,6 +42,8 @@ pub fn init(root: &Path, install: &Install, options: &Init, out: &mut Output) ->
     add_instructions(root, &specs, &mut editor);
     if options.hooks {
         editor.add(hooks::FILE, |text| hooks::set(text, &launch.hook()));
+    } else if hooks::may_be_installed(root) {
+        editor.add(hooks::FILE, |text| hooks::update(text, &launch.hook()));
     }
     editor.finish("Set up", out)?;
 
