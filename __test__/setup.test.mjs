@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
@@ -235,9 +236,9 @@ describe('the hook', () => {
 
   /** Runs the command that init installed for an event, as Claude Code would. */
   function fire(name, fields, cwd = repo.root) {
-    const [launcher, ...args] = JSON.parse(repo.read('.claude/settings.json')).hooks[name][0].hooks[0].args;
+    const { command } = JSON.parse(repo.read('.claude/settings.json')).hooks[name][0].hooks[0];
     const input = JSON.stringify({ hook_event_name: name, session_id: 'theirs', cwd, ...fields });
-    const { status, stdout } = repo.run(args, { launcher, input, cwd });
+    const { status, stdout } = spawnSync(command, { shell: process.platform === 'win32' ? 'bash' : true, input, cwd, encoding: 'utf8' });
     assert.equal(status, 0);
     return stdout;
   }
