@@ -18,6 +18,7 @@ mod fold;
 mod hierarchy;
 mod library;
 mod linked;
+mod nesting;
 mod project;
 mod reach;
 mod remainder;

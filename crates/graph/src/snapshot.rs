@@ -4,8 +4,8 @@ use std::{cell::OnceCell, rc::Rc};
 
 use rustc_hash::FxHashMap;
 use sliver_model::{
-    Def, DefId, Edge, EdgeKind, Error, FileId, Interface, Kind, Lines, Result, Symbol, SymbolId,
-    UnresolvedSite,
+    Def, DefId, Edge, EdgeKind, Error, FileId, Interface, Kind, Lines, Name, Result, Symbol,
+    SymbolId, UnresolvedSite,
 };
 use sliver_store::{Catalog, File, FileLink, IndexCounter, Member, Store, Totals};
 use sliver_workspace::Workspace;
@@ -14,6 +14,7 @@ use crate::{
     Source,
     cache::Cache,
     hierarchy::{InstanceTypes, Towards},
+    nesting::Nesting,
     read_indexed,
 };
 
@@ -26,7 +27,10 @@ pub struct Graph<'a> {
     unresolved_by_file: Cache<FileId, Rc<[UnresolvedSite]>>,
     sources: Cache<FileId, Rc<Source>>,
     outlines: Cache<FileId, Rc<[Symbol]>>,
+    nestings: Cache<FileId, Rc<Nesting>>,
     interfaces: Cache<FileId, Rc<Interface>>,
+    /// By qualified name.
+    def_ids: Cache<FileId, Rc<FxHashMap<Name, DefId>>>,
     unresolved: Cache<String, Rc<[UnresolvedSite]>>,
     not_wholly_indexed: OnceCell<Vec<FileId>>,
     pub(crate) instance_types: Cache<SymbolId, Rc<InstanceTypes>>,
@@ -56,7 +60,9 @@ impl<'a> Graph<'a> {
             unresolved_by_file: Cache::default(),
             sources: Cache::default(),
             outlines: Cache::default(),
+            nestings: Cache::default(),
             interfaces: Cache::default(),
+            def_ids: Cache::default(),
             unresolved: Cache::default(),
             not_wholly_indexed: OnceCell::new(),
             instance_types: Cache::default(),
@@ -146,9 +152,14 @@ impl<'a> Graph<'a> {
         let interface = self
             .interfaces
             .get_or_load(file, || Ok(Rc::new(self.store.interface(file)?)))?;
-        let id = interface
-            .def_ids()
-            .find(|&id| interface.def(id).qualified == symbol.qualified);
+        let ids = self.def_ids.get_or_load(file, || {
+            let mut ids = FxHashMap::default();
+            for id in interface.def_ids() {
+                ids.entry(interface.def(id).qualified.clone()).or_insert(id);
+            }
+            Ok(Rc::new(ids))
+        })?;
+        let id = ids.get(symbol.qualified.as_str()).copied();
         Ok(id.map(|id| Definition { interface, id }))
     }
 
@@ -182,10 +193,13 @@ impl<'a> Graph<'a> {
     /// count as one.
     pub fn enclosing(&self, file: FileId, lines: Lines) -> Result<Symbol> {
         let outline = self.outline(file)?;
-        let mut around: Vec<_> = outline
-            .iter()
-            .filter(|symbol| symbol.with_comment().covers(lines))
-            .collect();
+        let nesting = self.nestings.get_or_load(file, || {
+            Ok(Rc::new(Nesting::of(
+                outline.iter().map(Symbol::with_comment),
+            )))
+        })?;
+        let positions = nesting.around(lines);
+        let mut around: Vec<_> = positions.iter().map(|&at| &outline[at]).collect();
         if around.iter().any(|symbol| symbol.kind.has_body()) {
             around.retain(|symbol| symbol.kind != Kind::Field);
         }

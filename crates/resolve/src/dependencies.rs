@@ -40,6 +40,7 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
                     names,
                 });
             }
+            keys.extend(changed_for_barrels(old, new));
         }
         (Some(unit), _) | (_, Some(unit)) => {
             keys.push(Dependency {
@@ -47,16 +48,67 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
                 names: EVERY_NAME,
             });
             keys.push(path_key(&unit.path));
+            keys.push(star_path_key(path_key(&unit.path)));
         }
         (None, None) => {}
     }
     keys
 }
 
+/// Tells the readers of a large barrel that a module which they passed over may now have their name.
+fn changed_for_barrels(old: &Unit, new: &Unit) -> Vec<Dependency> {
+    if !is_closed(old) {
+        return Vec::new();
+    }
+    if !is_closed(new) {
+        return vec![opened_module_key()];
+    }
+    let exported_before = &old.interface.exports.fields;
+    let mut keys = Vec::new();
+    for export in &new.interface.exports.fields {
+        let place = exported_before.binary_search_by(|earlier| earlier.name.cmp(&export.name));
+        if place.is_err() {
+            keys.push(star_name_key(&export.name));
+        }
+    }
+    keys
+}
+
+/// Whether a module has no members but those that it exports by name.
+pub fn is_closed(unit: &Unit) -> bool {
+    unit.interface.exports.spreads.is_empty()
+        && unit.interface.module_value.is_none()
+        && unit.semantics.submodule_folder(&unit.path).is_none()
+}
+
+/// Changes when any closed module ceases to be one.
+pub fn opened_module_key() -> Dependency {
+    Dependency {
+        key: hash("opened module"),
+        names: 1,
+    }
+}
+
+/// Changes when any closed module starts to export this name.
+pub fn star_name_key(name: &str) -> Dependency {
+    Dependency {
+        key: hash(format!("star name {name}")),
+        names: 1,
+    }
+}
+
+/// Widens a [`path_key`] to every file in its folders.
+pub fn star_path_key(path: Dependency) -> Dependency {
+    Dependency {
+        key: hash("star path"),
+        names: path.names,
+    }
+}
+
 /// The filter bits of each name whose meaning differs.
 fn changed_names(old: &Unit, new: &Unit) -> FxHashSet<i64> {
-    let before = digests(&old.interface);
-    let now = digests(&new.interface);
+    let before = digests(old);
+    let now = digests(new);
     let mut changed = FxHashSet::default();
     for name in before.keys().chain(now.keys()) {
         if before.get(name) != now.get(name) {
@@ -131,6 +183,9 @@ pub fn all_members_of(owner: &str) -> String {
 
 /// The name under which the list of a file's interfaces that have supertypes is read.
 pub const DERIVED_INTERFACES: &str = "*interfaces";
+
+/// The name under which the list of the methods of all a file's interfaces is read.
+pub const INTERFACE_METHODS: &str = "*interface methods";
 
 /// A name that a file offers to others without their importing it by its path.
 #[derive(PartialEq, Eq, Hash)]

@@ -6,9 +6,15 @@ use rustc_hash::FxHashMap;
 use sliver_model::{DefId, Expr, ExprId, Interface, Kind, Name};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::dependencies::{ALL_PROVIDERS, DERIVED_INTERFACES, WHOLE_MODULE, all_members_of};
+use crate::{
+    Conformance, Unit,
+    dependencies::{
+        ALL_PROVIDERS, DERIVED_INTERFACES, INTERFACE_METHODS, WHOLE_MODULE, all_members_of,
+    },
+};
 
-pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
+pub fn digests(unit: &Unit) -> FxHashMap<Name, u64> {
+    let interface = &unit.interface;
     let mut digests = Digests {
         interface,
         by_name: FxHashMap::default(),
@@ -46,6 +52,11 @@ pub fn digests(interface: &Interface) -> FxHashMap<Name, u64> {
                 plain,
                 Vec::new(),
             );
+            if interface.def(parent).kind == Kind::Interface
+                && unit.semantics.conformance() == Conformance::ByMethods
+            {
+                digests.add(INTERFACE_METHODS, plain, Vec::new());
+            }
         }
     }
     for field in &interface.exports.fields {

@@ -5,10 +5,12 @@
 //! that it reads. [`changed_keys`] says which keys an edit touches, so the files to resolve again
 //! are exactly those that read one.
 
+mod barrel;
 mod dependencies;
 mod digests;
 mod eval;
 pub mod global_key;
+mod interfaces;
 mod library;
 mod modules;
 mod rules;

@@ -2,14 +2,20 @@
 
 use std::{
     cmp::Ordering,
-    sync::atomic::{self, AtomicU32},
+    sync::{
+        OnceLock,
+        atomic::{self, AtomicU32},
+    },
 };
 
 use sliver_model::{
-    Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Kind, Language, RelPath, Space, SymbolId,
+    Attachment, Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Kind, Language, RelPath,
+    Space, SymbolId,
 };
 
-use crate::{Semantics, SpecialMember, dependencies::file_key};
+use crate::{
+    Semantics, SpecialMember, barrel::Barrel, dependencies::file_key, interfaces::Interfaces,
+};
 
 /// A file with its facts, ready for lookups.
 pub struct Unit {
@@ -27,6 +33,11 @@ pub struct Unit {
     /// The path of the module that it declares, if it is the declarations of a library.
     pub(crate) library: Option<&'static str>,
     by_parent_and_name: Vec<DefId>,
+    /// The positions of its attachments, sorted by their owners' names.
+    attachments_by_owner: OnceLock<Vec<usize>>,
+    interfaces: OnceLock<Box<Interfaces>>,
+    /// It holds only for the world in which it was made.
+    pub(crate) barrel: OnceLock<Box<Barrel>>,
 }
 
 impl Unit {
@@ -54,6 +65,9 @@ impl Unit {
             semantics,
             library: None,
             by_parent_and_name,
+            attachments_by_owner: OnceLock::new(),
+            interfaces: OnceLock::new(),
+            barrel: OnceLock::new(),
         }
     }
 
@@ -132,9 +146,35 @@ impl Unit {
             .by_parent_and_name
             .partition_point(|id| compare(id).is_lt());
         let rest = &self.by_parent_and_name[start..];
-        let count = rest.iter().take_while(|id| compare(id).is_eq()).count();
+        let count = count_leading(rest, |id| compare(id).is_eq());
         &rest[..count]
     }
+
+    /// Its attachments to types of this name, in order.
+    pub(crate) fn attachments_to(&self, owner: &str) -> impl Iterator<Item = &Attachment> {
+        let blocks = &self.interface.attachments;
+        let sorted = self.attachments_by_owner.get_or_init(|| {
+            let mut positions: Vec<_> = (0..blocks.len()).collect();
+            positions.sort_by_key(|&position| &blocks[position].owner_name);
+            positions
+        });
+        let start = sorted.partition_point(|&at| blocks[at].owner_name.as_str() < owner);
+        let end = sorted.partition_point(|&at| blocks[at].owner_name.as_str() <= owner);
+        sorted[start..end].iter().map(|&at| &blocks[at])
+    }
+
+    pub(crate) fn interfaces(&self) -> &Interfaces {
+        self.interfaces.get_or_init(|| Interfaces::of(self).into())
+    }
+}
+
+/// Like `partition_point`, but quicker where the answer is small, as it mostly is.
+fn count_leading(ids: &[DefId], is_wanted: impl Fn(&DefId) -> bool) -> usize {
+    let mut limit = 1;
+    while limit < ids.len() && is_wanted(&ids[limit]) {
+        limit *= 2;
+    }
+    ids[..limit.min(ids.len())].partition_point(is_wanted)
 }
 
 /// A definition in some file.

@@ -38,7 +38,7 @@ pub fn leading<'t>(node: Node<'t>) -> Option<(u32, &'t str)> {
 
 fn comment_above(node: Node) -> Option<Node> {
     let comment = node.previous()?;
-    if !comment.is_comment() || comment.lines().last + 1 < node.line() {
+    if !comment.is_comment() || !reaches(comment, node) {
         return None;
     }
     match comment.previous() {
@@ -46,6 +46,26 @@ fn comment_above(node: Node) -> Option<Node> {
         Some(code) if code.lines().last == comment.line() => None,
         _ => Some(comment),
     }
+}
+
+/// Whether nothing but more of its kind stands between a comment and a node. The tree lacks the
+/// lines of a run that were hidden from the grammar.
+fn reaches(comment: Node, node: Node) -> bool {
+    if comment.lines().last + 1 >= node.line() {
+        return true;
+    }
+    let Some(mark) = comment.text().chars().next() else {
+        return false;
+    };
+    let gap = node
+        .text_between(comment.end(), node.start())
+        .trim_end_matches([' ', '\t']);
+    node.is_comment()
+        && gap
+            .lines()
+            .skip(1)
+            .all(|line| line.trim_start().starts_with(mark))
+        && gap.contains(mark)
 }
 
 /// The lines of a comment without their marks.

@@ -46,10 +46,42 @@ impl Binding {
     }
 }
 
+/// The bindings of one name in one scope.
+#[derive(Default)]
+struct History {
+    bindings: Vec<Binding>,
+    /// For each binding, the first byte at which it or any later one takes effect.
+    earliest: Vec<u32>,
+}
+
+impl History {
+    fn push(&mut self, binding: Binding) {
+        for earliest in self.earliest.iter_mut().rev() {
+            if *earliest <= binding.from {
+                break;
+            }
+            *earliest = binding.from;
+        }
+        self.earliest.push(binding.from);
+        self.bindings.push(binding);
+    }
+
+    fn push_first(&mut self, binding: Binding) {
+        let of_the_rest = self.earliest.first().copied().unwrap_or(u32::MAX);
+        self.earliest.insert(0, binding.from.min(of_the_rest));
+        self.bindings.insert(0, binding);
+    }
+
+    /// Leaves out those at the end that take effect after the byte `at`.
+    fn up_to(&self, at: u32) -> &[Binding] {
+        &self.bindings[..self.earliest.partition_point(|&from| from <= at)]
+    }
+}
+
 pub struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<usize>,
-    bindings: FxHashMap<Name, Vec<Binding>>,
+    bindings: FxHashMap<Name, History>,
     /// Values whose members are in scope: star imports, the package, an implicit `this`.
     pub opened: Vec<ExprId>,
 }
@@ -66,7 +98,9 @@ impl Scope {
 
     /// In the order in which they were made. A later one hides an earlier.
     pub fn bindings_of(&self, name: &str) -> &[Binding] {
-        self.bindings.get(name).map_or(&[], Vec::as_slice)
+        self.bindings
+            .get(name)
+            .map_or(&[], |history| &history.bindings)
     }
 
     pub fn push(&mut self, name: &str, binding: Binding) {
@@ -78,14 +112,15 @@ impl Scope {
         self.bindings
             .entry(name.into())
             .or_default()
-            .insert(0, binding);
+            .push_first(binding);
     }
 
     /// `runs_later` says that the name is used in a function inside this scope.
     fn find(&self, name: &str, space: Space, at: u32, runs_later: bool) -> Option<Binding> {
         let hoists = matches!(self.kind, ScopeKind::Hoisted | ScopeKind::Function);
-        let mut first_declaration = None;
-        for &binding in self.bindings_of(name).iter().rev() {
+        let history = self.bindings.get(name)?;
+        let latest_start = if runs_later && hoists { u32::MAX } else { at };
+        for &binding in history.up_to(latest_start).iter().rev() {
             if !binding.space.meets(space) {
                 continue;
             }
@@ -96,11 +131,12 @@ impl Scope {
             if is_live {
                 return Some(binding);
             }
-            if hoists && !binding.is_narrowing() {
-                first_declaration = Some(binding);
-            }
         }
-        first_declaration
+        if !hoists {
+            return None;
+        }
+        let mut bindings = history.bindings.iter().copied();
+        bindings.find(|binding| binding.space.meets(space) && !binding.is_narrowing())
     }
 
     /// Its bindings as they stand at its end.
@@ -109,9 +145,9 @@ impl Scope {
             fields: Vec::new(),
             spreads: self.opened.clone(),
         };
-        for (name, bindings) in &self.bindings {
+        for (name, history) in &self.bindings {
             let first_field = record.fields.len();
-            for binding in bindings.iter().rev() {
+            for binding in history.bindings.iter().rev() {
                 let later = &record.fields[first_field..];
                 let is_hidden = later.iter().any(|field| field.space.meets(binding.space));
                 if !is_hidden && !binding.is_narrowing() {

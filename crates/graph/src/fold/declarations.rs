@@ -38,8 +38,9 @@ impl Graph<'_> {
             if statement.lines.first != line || statement.is_comment || !is_new {
                 continue;
             }
+            let next = outline.partition_point(|symbol| symbol.lines.first < line);
             let is_defined_here = |symbol: &Symbol| statement.lines.contains(symbol.lines.first);
-            if !outline.iter().any(is_defined_here) {
+            if !outline.get(next).is_some_and(is_defined_here) {
                 declarations.push(statement.lines);
             }
         }

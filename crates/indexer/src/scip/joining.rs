@@ -11,6 +11,9 @@ use super::matching::{MatchedFile, NameOnLine, is_definition, is_local};
 /// How many calls and aliases may lie between a site and its name.
 const MAX_WRAPPERS: usize = 6;
 
+/// The owner, kind and name of each of a file's sites.
+type Written = FxHashSet<(Option<DefId>, EdgeKind, Name)>;
+
 /// Which of our definitions each of SCIP's symbols is.
 pub struct Definitions<'m> {
     by_symbol: FxHashMap<SymbolKey<'m>, Definition<'m>>,
@@ -18,7 +21,7 @@ pub struct Definitions<'m> {
     own_packages: FxHashSet<&'m str>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct SymbolKey<'m> {
     symbol: &'m str,
     /// The only file in which a local symbol is valid.
@@ -34,23 +37,34 @@ struct Definition<'m> {
 impl<'m> Definitions<'m> {
     pub fn of(files: &'m [MatchedFile<'m>]) -> Self {
         let mut by_symbol = FxHashMap::default();
+        let mut ambiguous = Vec::new();
         for file in files {
+            let namesakes = namesakes(&file.unit.interface);
             for (place, occurrences) in &file.occurrences {
                 for occurrence in occurrences {
                     let is_parameter = occurrence.symbol.ends_with(')');
                     if is_definition(occurrence)
                         && !is_parameter
-                        && let Some(id) = definition_at(&file.unit.interface, place)
+                        && let Some(id) = definition_at(&file.unit.interface, &namesakes, place)
                     {
                         let key = SymbolKey::new(file, &occurrence.symbol);
-                        by_symbol.insert(key, Definition { file, id });
+                        if let Some(other) = by_symbol.insert(key, Definition { file, id })
+                            && (other.file.unit.id != file.unit.id || other.id != id)
+                        {
+                            ambiguous.push(key);
+                        }
                     }
                 }
             }
         }
         let packages = by_symbol.keys().filter_map(|key| package_of(key.symbol));
+        let own_packages = packages.collect();
+        // rust-analyzer gives one symbol to the namesakes in two examples, say. Our edges then stand.
+        for key in ambiguous {
+            by_symbol.remove(&key);
+        }
         Self {
-            own_packages: packages.collect(),
+            own_packages,
             by_symbol,
         }
     }
@@ -59,8 +73,12 @@ impl<'m> Definitions<'m> {
     pub fn join(&self, file: &'m MatchedFile<'m>) -> ScipDocument {
         let ours = file.unit.bodies.sites.iter();
         let mut sites: Vec<_> = ours.filter_map(|site| self.join_site(file, site)).collect();
+        let written: Written = sites
+            .iter()
+            .map(|site| (site.from, site.kind, site.name.clone()))
+            .collect();
         for information in &file.document.symbols {
-            self.add_relationships(file, information, &mut sites);
+            self.add_relationships(file, information, &written, &mut sites);
         }
         ScipDocument {
             hash: file.hash,
@@ -102,6 +120,7 @@ impl<'m> Definitions<'m> {
         &self,
         file: &MatchedFile,
         information: &'m SymbolInformation,
+        written: &Written,
         sites: &mut Vec<ScipSite>,
     ) {
         let Some(subtype) = self.find(file, &information.symbol) else {
@@ -116,10 +135,7 @@ impl<'m> Definitions<'m> {
                 && let Some(supertype) = self.find(file, &related.symbol)
             {
                 let kind = inheritance_kind(subtype.def(), supertype.def());
-                let is_written = sites.iter().any(|site| {
-                    site.from == from && site.kind == kind && site.name == supertype.def().name
-                });
-                if !is_written {
+                if !written.contains(&(from, kind, supertype.def().name.clone())) {
                     sites.push(ScipSite {
                         from,
                         line: subtype.def().lines.first,
@@ -159,12 +175,24 @@ fn package_of(symbol: &str) -> Option<&str> {
     symbol.split(' ').nth(2)
 }
 
+type Namesakes<'i> = FxHashMap<&'i str, Vec<DefId>>;
+
+fn namesakes(interface: &Interface) -> Namesakes<'_> {
+    let mut by_name = Namesakes::default();
+    for id in interface.def_ids() {
+        by_name.entry(&interface.def(id).name).or_default().push(id);
+    }
+    by_name
+}
+
 /// The innermost definition of that name around the line.
-fn definition_at(interface: &Interface, place: &NameOnLine) -> Option<DefId> {
-    let candidates = interface.def_ids().filter(|&id| {
-        let def = interface.def(id);
-        def.name == place.name && def.lines.contains(place.line)
-    });
+fn definition_at(
+    interface: &Interface,
+    namesakes: &Namesakes,
+    place: &NameOnLine,
+) -> Option<DefId> {
+    let named = namesakes.get(place.name.as_str())?.iter().copied();
+    let candidates = named.filter(|&id| interface.def(id).lines.contains(place.line));
     let id = candidates.min_by_key(|&id| interface.def(id).lines.count())?;
     let def = interface.def(id);
     match def.parent {

@@ -69,17 +69,24 @@ pub fn is_local(symbol: &str) -> bool {
 }
 
 /// The index may be of a folder inside the repository, and made on another machine. That folder
-/// is the longest end of its root under which any of its documents is found.
+/// is the end of its root under which most of its documents are found. The longest wins a tie.
 fn indexed_folder(index: &Index, catalog: &Catalog) -> String {
     let project_root = index.metadata.project_root.replace('\\', "/");
+    let project_root = format!("{}/", project_root.trim_end_matches('/'));
+    let mut best = "";
+    let mut most_found = 0;
     for (slash, _) in project_root.match_indices('/') {
         let folder = project_root[slash + 1..].trim_end_matches('/');
-        let mut documents = index.documents.iter();
-        if documents.any(|document| file_of(document, folder, catalog).is_some()) {
-            return folder.to_owned();
+        let documents = index.documents.iter();
+        let found = documents
+            .filter_map(|document| file_of(document, folder, catalog))
+            .count();
+        if found > most_found {
+            best = folder;
+            most_found = found;
         }
     }
-    String::new()
+    best.to_owned()
 }
 
 fn file_of<'c>(document: &Document, folder: &str, catalog: &'c Catalog) -> Option<&'c File> {

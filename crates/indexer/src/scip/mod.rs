@@ -8,6 +8,8 @@
 mod joining;
 mod matching;
 mod overlay;
+#[cfg(test)]
+mod tests;
 
 use std::{fs, path::Path};
 

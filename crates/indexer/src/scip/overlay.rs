@@ -150,7 +150,14 @@ impl SiteKey {
     /// An edge goes by the name of its target, so one to a whole file has no key.
     fn of_edge(edge: &Edge, world: &StoredWorld) -> Option<Self> {
         let home = world.unit(edge.to.file())?;
-        let index = home.slots.iter().position(|&slot| slot == edge.to.slot())?;
+        let slot = edge.to.slot();
+        // Slots follow the order of the definitions until a file is edited.
+        let in_order = (slot as usize).checked_sub(1)?;
+        let index = if home.slots.get(in_order) == Some(&slot) {
+            in_order
+        } else {
+            home.slots.iter().position(|&other| other == slot)?
+        };
         Some(Self {
             line: edge.line,
             kind: edge.kind,

@@ -1,5 +1,6 @@
 //! Python.
 
+mod comment_runs;
 mod conventions;
 pub mod extract;
 mod frameworks;

@@ -6,6 +6,7 @@ use sliver_model::{Attachment, Kind};
 
 use super::{
     Evaluator, Value,
+    attachments::Attachments,
     generics::{Binding, bind_params},
 };
 use crate::{DefRef, ProvidedName, Unit, dependencies::all_members_of, unit::ExprRef};
@@ -210,15 +211,15 @@ impl<'w> Evaluator<'w> {
 
     /// The blocks, in any file, that add members or supertypes to a type. Its own come before those
     /// for a trait.
-    pub(super) fn attachments(&mut self, def: DefRef<'w>) -> Rc<[Attached<'w>]> {
+    pub(super) fn attachments(&mut self, def: DefRef<'w>) -> Rc<Attachments<'w>> {
         if !self.semantics.attaches_members() {
-            return Rc::default();
+            return self.no_attachments.clone();
         }
         if let Some(known) = self.attached.get(&def.key()) {
             return known.clone();
         }
         // The owner's name may lead through this very type.
-        self.attached.insert(def.key(), Rc::default());
+        self.attached.insert(def.key(), self.no_attachments.clone());
         let cuts_before = self.cuts;
         let mut attached = self.find_attachments(def);
         attached.sort_by_key(|attached| {
@@ -227,7 +228,7 @@ impl<'w> Evaluator<'w> {
                 attached.block.supertype.is_some(),
             )
         });
-        let attached: Rc<[_]> = attached.into();
+        let attached = Rc::new(Attachments::new(attached));
         if self.cuts == cuts_before || !attached.is_empty() {
             self.attached.insert(def.key(), attached.clone());
         } else {
@@ -253,12 +254,7 @@ impl<'w> Evaluator<'w> {
         let mut attached = Vec::new();
         for unit in units {
             self.log_name(unit, &all_members_of(name));
-            for block in unit
-                .interface
-                .attachments
-                .iter()
-                .filter(|block| block.owner_name == name)
-            {
+            for block in unit.attachments_to(name) {
                 let owner = self
                     .eval(ExprRef {
                         unit,

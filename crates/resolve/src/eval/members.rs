@@ -194,13 +194,22 @@ impl<'w> Evaluator<'w> {
             });
         }
         self.first_found(&record.spreads, |this, &id| {
-            match this.eval(ExprRef { unit, id }).value {
-                Value::File(source) if !this.semantics.star_takes(&source.interface, name) => {
-                    Found::default()
-                }
-                spread => this.member(&spread, name, space),
-            }
+            this.spread_member(ExprRef { unit, id }, name, space)
         })
+    }
+
+    pub(super) fn spread_member(
+        &mut self,
+        spread: ExprRef<'w>,
+        name: &str,
+        space: Space,
+    ) -> Found<'w> {
+        match self.eval(spread).value {
+            Value::File(source) if !self.semantics.star_takes(&source.interface, name) => {
+                Found::default()
+            }
+            spread => self.member(&spread, name, space),
+        }
     }
 
     pub(super) fn as_sequence(&mut self, items: &[Value<'w>]) -> Value<'w> {

@@ -3,6 +3,7 @@
 
 mod ambient;
 mod applicability;
+mod attachments;
 mod calls;
 mod conversions;
 mod descriptors;
@@ -23,6 +24,7 @@ mod overloads;
 mod parts;
 mod records;
 mod reopened;
+mod repeated_overloads;
 mod search;
 mod stubs;
 mod type_members;
@@ -31,12 +33,13 @@ mod value;
 use std::rc::Rc;
 
 pub use applicability::Lambdas;
+use attachments::Attachments;
 pub use calls::Call;
 use extensions::ExtensionRef;
 pub use external::External;
 pub use found::Found;
 use generics::bind_params;
-use lineage::{Attached, Lineage};
+use lineage::Lineage;
 pub use linkage::{REDEFINITION, linked_names};
 use modules::ExportKey;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -68,8 +71,11 @@ pub struct Evaluator<'w> {
     memo: FxHashMap<ExprKey, Option<Found<'w>>>,
     exports: FxHashMap<ExportKey, Found<'w>>,
     barrels_searched: FxHashSet<ExportKey>,
+    indexes_barrels: bool,
     lineages: FxHashMap<DefKey, Rc<Lineage<'w>>>,
-    attached: FxHashMap<DefKey, Rc<[Attached<'w>]>>,
+    attached: FxHashMap<DefKey, Rc<Attachments<'w>>>,
+    /// Spares each lookup of a member an allocation, where a language has no attachments.
+    no_attachments: Rc<Attachments<'w>>,
     parts: FxHashMap<DefKey, Rc<[DefRef<'w>]>>,
     extensions: FxHashMap<&'w str, Rc<[ExtensionRef<'w>]>>,
     project_imports: FxHashMap<FileId, Rc<[ProjectImport]>>,
@@ -103,8 +109,10 @@ impl<'w> Evaluator<'w> {
             memo: FxHashMap::with_capacity_and_hasher(expr_count, Default::default()),
             exports: FxHashMap::default(),
             barrels_searched: FxHashSet::default(),
+            indexes_barrels: false,
             lineages: FxHashMap::default(),
             attached: FxHashMap::default(),
+            no_attachments: Rc::default(),
             parts: FxHashMap::default(),
             extensions: FxHashMap::default(),
             project_imports: FxHashMap::default(),
@@ -118,6 +126,14 @@ impl<'w> Evaluator<'w> {
             depth: 0,
             fuel: FUEL,
             reached_limit: false,
+        }
+    }
+
+    /// Lets it keep an index on each file that has many star exports.
+    pub fn indexing_barrels(self) -> Self {
+        Self {
+            indexes_barrels: true,
+            ..self
         }
     }
 
@@ -340,7 +356,7 @@ impl<'w> Evaluator<'w> {
         }
         // The implementation's own signature is not one that callers see, unless it is a symbol.
         overloads.pop_if(|last| !last.signature.is_abstract && last.def.is_none());
-        Value::Function(overloads.into())
+        Value::Function(self.without_repeats(overloads).into())
     }
 
     /// The item at a position of a tuple, of a type that unpacks as one, or of any sequence.

@@ -6,8 +6,12 @@ use sliver_model::{FileId, ModulePath, Name, Space, paths};
 
 use super::{Evaluator, External, Found, Value};
 use crate::{
-    Module, Package, Probe, ProvidedName, SpecialMember, Unit, dependencies::WHOLE_MODULE,
-    modules::Lookup, path_key, unit::ExprRef,
+    Module, Package, Probe, ProvidedName, SpecialMember, Unit,
+    barrel::{Barrel, MANY_STARS},
+    dependencies::{WHOLE_MODULE, star_name_key},
+    modules::Lookup,
+    path_key,
+    unit::ExprRef,
 };
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -276,7 +280,7 @@ impl<'w> Evaluator<'w> {
         if !self.barrels_searched.insert(key.clone()) {
             return Found::default();
         }
-        let found = self.record_member(unit, exports, name, space);
+        let found = self.star_export(unit, name, space);
         if is_outermost {
             self.barrels_searched.clear();
         }
@@ -285,5 +289,27 @@ impl<'w> Evaluator<'w> {
             self.exports.insert(key, found.clone());
         }
         found
+    }
+
+    fn star_export(&mut self, unit: &'w Unit, name: &str, space: Space) -> Found<'w> {
+        let exports = &unit.interface.exports;
+        let is_indexed = self.indexes_barrels
+            && exports.spreads.len() >= MANY_STARS
+            && unit.is_in_repository()
+            && self.semantics.special_member(name) != Some(SpecialMember::DefaultExport);
+        if !is_indexed {
+            return self.record_member(unit, exports, name, space);
+        }
+        let barrel = unit
+            .barrel
+            .get_or_init(|| Barrel::of(self.world, self.modules, unit).into());
+        for &dependency in &barrel.dependencies {
+            self.log(dependency);
+        }
+        self.log(star_name_key(name));
+        self.first_found(barrel.candidates(name), |this, position| {
+            let id = exports.spreads[position];
+            this.spread_member(ExprRef { unit, id }, name, space)
+        })
     }
 }

@@ -215,8 +215,8 @@ impl<'w> Evaluator<'w> {
                 found.push(member.substitute(&with_receiver(bind_params(def, args), query)));
             }
         }
-        for attached in self.attachments(def).iter() {
-            found.extend(self.attached_members(attached, args, query));
+        for (attached, member) in self.attachments(def).named(query.name) {
+            found.extend(self.attached_member(attached, member, args, query));
         }
         found
     }
@@ -234,12 +234,8 @@ impl<'w> Evaluator<'w> {
                 unit: attached.unit,
                 id,
             };
-            if member.get().name != query.name {
-                continue;
-            }
-            self.log_name(attached.unit, query.name);
-            if member.get().space.meets(query.space) {
-                found.push(self.attached_member(attached, member, args, query));
+            if member.get().name == query.name {
+                found.extend(self.attached_member(attached, member, args, query));
             }
         }
         found
@@ -251,7 +247,11 @@ impl<'w> Evaluator<'w> {
         member: DefRef<'w>,
         args: &[Value<'w>],
         query: Query<'_, 'w>,
-    ) -> Found<'w> {
+    ) -> Option<Found<'w>> {
+        self.log_name(attached.unit, query.name);
+        if !member.get().space.meets(query.space) {
+            return None;
+        }
         let bindings = self.bind_block_params(attached, args);
         let mut found = self.definition(member);
         // An associated type may be written in terms of the block's parameters, which are only
@@ -259,7 +259,7 @@ impl<'w> Evaluator<'w> {
         if member.get().kind == Kind::Type {
             found.value = Value::ClassOf(self.instantiate(&found.value, &Rc::default()).into());
         }
-        found.substitute(&with_receiver(bindings, query))
+        Some(found.substitute(&with_receiver(bindings, query)))
     }
 
     /// The members of that name written inside a definition, or inside one that merges with it.

@@ -1,12 +1,19 @@
 //! The interfaces that a type implements without saying so, by having their methods.
 
-use sliver_model::{Confidence, EdgeKind, Kind, Space};
+use rustc_hash::FxHashSet;
+use sliver_model::{Confidence, DefId, EdgeKind, Expr, Kind, Space};
 
 use super::hierarchy::Hierarchy;
-use crate::{DefRef, ProvidedName, dependencies::DERIVED_INTERFACES, eval::Value};
+use crate::{
+    DefRef, ProvidedName, Unit,
+    dependencies::{DERIVED_INTERFACES, INTERFACE_METHODS},
+    eval::Value,
+};
 
 /// A name that the interfaces of more files than this share is checked against the nearest only.
 const MAX_INTERFACE_FILES: usize = 40;
+/// Where fewer of a file's interfaces share a method, it is cheaper to check them all.
+const MANY_INTERFACES: usize = 16;
 
 /// A type, and the line of this file that its edges stand on.
 struct Implementer<'w> {
@@ -31,7 +38,7 @@ impl<'w> Hierarchy<'_, 'w> {
             instance: owner.clone(),
             line: method.get().lines.first,
         };
-        for required in self.requirements(&method.get().name) {
+        for required in self.requirements(class, &method.get().name) {
             if self.satisfies(owner, required.interface) {
                 self.add_override(method, required.method, Confidence::Inferred);
                 self.implement_once(&implementer, &required);
@@ -76,7 +83,7 @@ impl<'w> Hierarchy<'_, 'w> {
         if nearest.symbol != Some(method) {
             return;
         }
-        for required in self.requirements(name) {
+        for required in self.requirements(implementer.class, name) {
             if !self.satisfies(&implementer.instance, required.interface) {
                 continue;
             }
@@ -98,22 +105,53 @@ impl<'w> Hierarchy<'_, 'w> {
         }
     }
 
-    /// The methods of this name in the repository's interfaces.
-    fn requirements(&mut self, name: &str) -> Vec<Requirement<'w>> {
+    /// The methods of this name in the repository's interfaces, but for some that `class` cannot
+    /// implement.
+    fn requirements(&mut self, class: DefRef<'w>, name: &str) -> Vec<Requirement<'w>> {
         let provided = ProvidedName::interface_method(name);
         let units = self.evaluator.providers(&provided, self.evaluator.unit);
         let mut found = Vec::new();
         for unit in units.into_iter().take(MAX_INTERFACE_FILES) {
             self.evaluator.log_name(unit, name);
-            for interface in unit.children(None) {
-                if interface.get().kind == Kind::Interface
-                    && let Some(method) = unit.children_named(Some(interface.id), name).next()
-                {
+            for id in self.candidates(unit, class, name) {
+                if let Some(method) = unit.children_named(Some(id), name).next() {
+                    let interface = DefRef { unit, id };
                     found.push(Requirement { interface, method });
                 }
             }
         }
         found
+    }
+
+    /// Includes each of a file's interfaces that has this method and that `class` implements.
+    fn candidates(&mut self, unit: &Unit, class: DefRef<'w>, method: &str) -> Vec<DefId> {
+        let declaring = unit.interfaces().declaring(method);
+        if declaring.len() >= MANY_INTERFACES
+            && let Some(members) = self.member_names(class)
+        {
+            self.evaluator.log_name(unit, INTERFACE_METHODS);
+            return unit.interfaces().within_reach_of(&members);
+        }
+        declaring.to_vec()
+    }
+
+    /// Gives `None` if it may have members that cannot be listed.
+    fn member_names(&mut self, class: DefRef<'w>) -> Option<FxHashSet<&'w str>> {
+        self.evaluator.refuel();
+        let lineage = self.evaluator.lineage(class);
+        if lineage.others.iter().any(Value::is_known) {
+            return None;
+        }
+        let mut names = FxHashSet::default();
+        for ancestor in &lineage.ancestors {
+            if matches!(ancestor.def.value().get(), Expr::Record(_)) {
+                return None;
+            }
+            let mut members = self.evaluator.all_attached_members(ancestor.def);
+            members.extend(self.evaluator.all_members(ancestor.def));
+            names.extend(members.iter().map(|member| member.get().name.as_str()));
+        }
+        Some(names)
     }
 
     /// The type needs one edge, so only the interface's first method makes it.
@@ -174,7 +212,21 @@ impl<'w> Hierarchy<'_, 'w> {
         found
     }
 
+    /// Each of an interface's methods asks this, so the answer is kept.
     fn satisfies(&mut self, owner: &Value<'w>, interface: DefRef<'w>) -> bool {
+        let key = match owner {
+            Value::Instance(class, args) if args.is_empty() => (class.key(), interface.key()),
+            _ => return self.has_all_methods(owner, interface),
+        };
+        if let Some(&known) = self.satisfied.get(&key) {
+            return known;
+        }
+        let is_satisfied = self.has_all_methods(owner, interface);
+        self.satisfied.insert(key, is_satisfied);
+        is_satisfied
+    }
+
+    fn has_all_methods(&mut self, owner: &Value<'w>, interface: DefRef<'w>) -> bool {
         self.evaluator.refuel();
         self.evaluator
             .log_name(interface.unit, &interface.get().name);

@@ -1,16 +1,21 @@
 //! The edges that have no site: what a method overrides, and what a type implements from afar.
 
+use rustc_hash::FxHashMap;
 use sliver_model::{Attachment, Confidence, Dispatch, Edge, EdgeKind, Expr, Kind, Space, SymbolId};
 
 use crate::{
     Conformance, DefRef, MethodChoice,
     eval::{Evaluator, Value},
-    unit::ExprRef,
+    unit::{DefKey, ExprRef},
 };
 
 pub(super) fn add_edges(evaluator: &mut Evaluator, edges: &mut Vec<Edge>) {
     let unit = evaluator.unit;
-    let mut hierarchy = Hierarchy { evaluator, edges };
+    let mut hierarchy = Hierarchy {
+        evaluator,
+        edges,
+        satisfied: FxHashMap::default(),
+    };
     for id in unit.interface.def_ids() {
         hierarchy.overrides(DefRef { unit, id });
         if unit.semantics.conformance() == Conformance::ByMethods {
@@ -36,6 +41,8 @@ pub(super) fn add_edges(evaluator: &mut Evaluator, edges: &mut Vec<Edge>) {
 pub(super) struct Hierarchy<'e, 'w> {
     pub evaluator: &'e mut Evaluator<'w>,
     edges: &'e mut Vec<Edge>,
+    /// For a type and an interface, whether the one has all the methods of the other.
+    pub satisfied: FxHashMap<(DefKey, DefKey), bool>,
 }
 
 impl<'w> Hierarchy<'_, 'w> {

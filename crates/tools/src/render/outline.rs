@@ -1,5 +1,7 @@
 //! Cards: a symbol in a few lines, without its body.
 
+use std::collections::HashSet;
+
 use sliver_graph::{Behaviour, Graph, Guard};
 use sliver_model::{EdgeKind, Kind, Lines, Result, Role, Symbol, SymbolId, shorten};
 
@@ -141,12 +143,13 @@ fn is_private(member: &Symbol) -> bool {
 /// What a symbol calls, extends or imports, each once.
 fn used_symbols(graph: &Graph, symbol: &Symbol) -> Result<Vec<SymbolId>> {
     let mut used = Vec::new();
+    let mut seen = HashSet::new();
     for edge in graph.uses(symbol)? {
         let counts = matches!(
             edge.kind,
             EdgeKind::Calls | EdgeKind::Extends | EdgeKind::Imports
         );
-        if counts && !used.contains(&edge.to) {
+        if counts && seen.insert(edge.to) {
             used.push(edge.to);
         }
     }

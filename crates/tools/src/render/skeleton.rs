@@ -23,6 +23,7 @@ pub enum Detail {
     SignaturesAndDocs,
 }
 
+#[derive(Clone, Copy)]
 struct Entry<'a> {
     symbol: &'a Symbol,
     depth: usize,
@@ -73,13 +74,15 @@ pub fn write(
 
 fn entries<'a>(outline: &'a [Symbol], subject: &Symbol, lines: Lines) -> Vec<Entry<'a>> {
     let mut entries: Vec<Entry> = Vec::new();
+    let mut unfinished: Vec<Entry> = Vec::new();
     for symbol in outline {
         if !lines.covers(symbol.lines) && symbol.id != subject.id {
             continue;
         }
+        unfinished.retain(|entry| entry.symbol.lines.last >= symbol.lines.first);
         // Nesting goes by lines and not by parent, since a field that a constructor assigns
         // belongs to the class, and yet is folded with that body.
-        let outer = entries.iter().rfind(|outer| {
+        let outer = unfinished.iter().rfind(|outer| {
             outer.symbol.lines.covers(symbol.lines) && outer.symbol.lines != symbol.lines
         });
         let depth = match outer {
@@ -88,6 +91,7 @@ fn entries<'a>(outline: &'a [Symbol], subject: &Symbol, lines: Lines) -> Vec<Ent
             None => 0,
         };
         entries.push(Entry { symbol, depth });
+        unfinished.push(Entry { symbol, depth });
     }
     entries
 }
@@ -196,10 +200,17 @@ fn with_arguments(out: &Renderer, field: &Symbol, described: String) -> Result<S
 
 fn declaration_rows(out: &Renderer, contents: &Contents) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
+    let mut ahead = contents.entries.iter().peekable();
+    let mut unfinished: Vec<&Entry> = Vec::new();
     for &lines in &contents.declarations {
-        let mut entries = contents.entries.iter();
+        while let Some(entry) = ahead.next_if(|entry| entry.symbol.lines.first <= lines.first) {
+            unfinished.push(entry);
+        }
+        unfinished.retain(|entry| entry.symbol.lines.last >= lines.first);
         // A class inside a folded function is not listed, and neither are its declarations.
-        if let Some(class) = entries.rfind(|entry| entry.symbol.lines.covers(lines))
+        if let Some(class) = unfinished
+            .iter()
+            .rfind(|entry| entry.symbol.lines.covers(lines))
             && class.symbol.kind.is_class_like()
         {
             let source = out.graph.source(class.symbol.id.file())?;

@@ -27,15 +27,18 @@ pub use relations::USER_MODEL_SETTING;
 use sliver_model::{DefId, ExprId, Facts, Kind, NOTHING, UNKNOWN, pattern};
 use sliver_syntax::{AssignedField, Builder, Grammar, Node};
 
+use super::comment_runs::without_long_runs;
+
 pub(super) static GRAMMAR: Grammar = Grammar::with_openers(
     || tree_sitter_python::LANGUAGE.into(),
     &["def ", "async def ", "class "],
 );
 
 pub fn extract(text: &str) -> Facts {
-    let mut tree = GRAMMAR.parse(text, text.as_bytes());
+    let source = without_long_runs(text);
+    let mut tree = GRAMMAR.parse(text, &source);
     if tree.problem.is_some()
-        && let Some(source) = without_type_defaults(text)
+        && let Some(source) = without_type_defaults(text, &source)
     {
         tree = GRAMMAR.parse(text, &source);
     }
@@ -128,11 +131,11 @@ fn last_name(dotted: &str) -> &str {
 
 /// The grammar rejects `class Box[T = int]`, but reads it as a bound once the `=` is a colon.
 /// Gives `None` if the text has no such default.
-fn without_type_defaults(text: &str) -> Option<Vec<u8>> {
+fn without_type_defaults(text: &str, original: &[u8]) -> Option<Vec<u8>> {
     let generic_header = pattern!(
         r"(?m)^[ \t]*(?:class|def|async def|type) [^\s(\[]+\[(?:[^\[\]\n]|\[[^\]\n]*\])*\]"
     );
-    let mut source = Vec::from(text);
+    let mut source = Vec::from(original);
     for header in generic_header.find_iter(text) {
         for byte in &mut source[header.range()] {
             if *byte == b'=' {
@@ -140,7 +143,7 @@ fn without_type_defaults(text: &str) -> Option<Vec<u8>> {
             }
         }
     }
-    if source == text.as_bytes() {
+    if source == original {
         return None;
     }
     Some(source)
