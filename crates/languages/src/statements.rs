@@ -92,10 +92,13 @@ pub fn role(node: Node) -> NodeRole {
     if is_bare_sequence(node) {
         return NodeRole::Other;
     }
+    if is_block(parent) {
+        return NodeRole::Statement;
+    }
     let is_entry = node.field_name().is_empty()
         && (BARE_BLOCKS.contains(&parent.kind()) || is_long_list(parent));
     let is_attribute = node.field_name() == "attribute" && parent.has("<") && is_long(parent);
-    if is_entry || is_attribute || is_block(parent) {
+    if is_entry || is_attribute {
         NodeRole::Statement
     } else {
         NodeRole::Other
@@ -119,7 +122,10 @@ fn is_bare_sequence(node: Node) -> bool {
 }
 
 fn is_long_list(node: Node) -> bool {
-    is_long(node) && (node.has(",") || node.field("open_tag").is_some())
+    is_long(node)
+        && node
+            .tokens()
+            .any(|token| token.is(",") || token.field_name() == "open_tag")
 }
 
 fn is_long(node: Node) -> bool {

@@ -115,7 +115,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["py", "pyi", "pyw", "wsgi"],
         known_as: &["python"],
         extract: crate::python::extract::extract,
-        statements: statements_by!(tree_sitter_python::LANGUAGE),
+        statements: crate::python::extract::statements,
         support: &crate::python::SUPPORT,
     },
     #[cfg(feature = "markdown")]
@@ -343,7 +343,7 @@ pub static ROWS: &[Row] = &[
         extensions: &["ipynb", "ipy"],
         known_as: &[],
         extract: crate::notebook::extract,
-        statements: statements_by!(tree_sitter_python::LANGUAGE),
+        statements: crate::python::extract::statements,
         support: &crate::python::SUPPORT,
     },
     Row {

@@ -89,6 +89,7 @@ impl Trail<'_> {
         let unit = self.unit;
         match unit.expr(id) {
             Expr::Alias(inner) => self.follow(*inner, steps),
+            Expr::FirstFound(meanings) => self.follow(*meanings.first()?, steps),
             Expr::Record(record) if record.fields.is_empty() && record.spreads.len() == 1 => {
                 self.follow(record.spreads[0], steps)
             }

@@ -50,11 +50,11 @@ impl Interfaces {
         self.by_method.get(method).map_or(&[], Vec::as_slice)
     }
 
-    /// Those that a type with only these members may implement.
-    pub fn within_reach_of(&self, members: &FxHashSet<&str>) -> Vec<DefId> {
+    /// Those that a type with only these members may implement, in several lists.
+    pub fn within_reach_of(&self, members: &FxHashSet<&str>) -> Vec<&[DefId]> {
         let mut found = Vec::new();
         for &member in members {
-            found.extend(self.by_rarest_method.get(member).into_iter().flatten());
+            found.extend(self.by_rarest_method.get(member).map(Vec::as_slice));
         }
         found
     }

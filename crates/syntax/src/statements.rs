@@ -1,5 +1,6 @@
 //! Divides a file's lines among its statements, so that they can be folded without cutting one.
 
+use rustc_hash::FxHashMap;
 use sliver_model::Lines;
 
 use crate::{Node, Tree};
@@ -34,7 +35,7 @@ pub enum NodeRole {
 }
 
 impl Statements {
-    /// `role` is asked only about nodes that start a line.
+    /// `role` is asked only about nodes that start a line, and about one of the comments in a node.
     pub fn of(tree: &Tree, role: fn(Node) -> NodeRole) -> Self {
         let root = tree.root();
         let lines = root.text().lines();
@@ -45,6 +46,7 @@ impl Statements {
             is_blank,
             errors: Vec::new(),
         };
+        let mut comment_roles = FxHashMap::default();
         for node in root.descendants() {
             if node.is("ERROR") {
                 statements.errors.push(node.lines());
@@ -52,7 +54,13 @@ impl Statements {
             if !node.is_named() || !starts_line(node, root.text()) {
                 continue;
             }
-            let role = role(node);
+            let role = if node.is_comment() {
+                *comment_roles
+                    .entry(node.parent().index())
+                    .or_insert_with(|| role(node))
+            } else {
+                role(node)
+            };
             if role == NodeRole::Other {
                 continue;
             }
@@ -60,6 +68,7 @@ impl Statements {
                 continue;
             };
             if role == NodeRole::Comment {
+                statements.add_hidden_comments(node);
                 for line in lines.iter() {
                     statements.add(Lines::new(line, line), role);
                 }
@@ -101,6 +110,22 @@ impl Statements {
         let own = self.index_at(statement.lines.first);
         let lines = statement.lines.iter();
         Lines::runs(lines.filter(|&line| self.index_at(line) == own))
+    }
+
+    /// Adds the lines of a run of comments, up to `comment`, that were hidden from the grammar.
+    fn add_hidden_comments(&mut self, comment: Node) {
+        let Some(above) = comment.previous().filter(|above| above.is_comment()) else {
+            return;
+        };
+        let Some(mark) = above.text().chars().next() else {
+            return;
+        };
+        let gap = comment.text_between(above.end(), comment.start());
+        for (line, text) in (above.lines().last..).zip(gap.lines()).skip(1) {
+            if text.trim_start().starts_with(mark) {
+                self.add(Lines::new(line, line), NodeRole::Comment);
+            }
+        }
     }
 
     fn index_at(&self, line: u32) -> Option<usize> {

@@ -5,6 +5,7 @@ mod failures;
 mod fixtures;
 mod hostile;
 mod incremental;
+mod large_inputs;
 mod ledger;
 mod python_applications;
 mod released;

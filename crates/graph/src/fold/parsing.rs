@@ -4,7 +4,7 @@
 use sliver_languages::Statements;
 use sliver_model::{Language, Lines, Symbol};
 
-use crate::Source;
+use crate::{Source, nesting::Nesting};
 
 /// A value with more lines than this is worth leaving out, as a function or a class always is.
 const LONG_VALUE_LINES: u32 = 10;
@@ -35,13 +35,18 @@ fn needed_lines(outline: &[Symbol], wanted: &[u32], all: Lines) -> Vec<Lines> {
             flags.fill(value);
         }
     };
-    for &line in wanted {
-        let around = outline.iter().map(Symbol::with_comment);
-        let around = around.filter(|lines| lines.contains(line));
-        mark(
-            around.max_by_key(|lines| lines.count()).unwrap_or(all),
-            true,
-        );
+    let mut wanted = wanted.to_vec();
+    wanted.sort_unstable();
+    let nesting = Nesting::of(outline.iter().map(Symbol::with_comment));
+    let mut marked = None;
+    for &line in &wanted {
+        let around = nesting.around(Lines::new(line, line));
+        let around = around.iter().map(|&at| outline[at].with_comment());
+        let outermost = around.max_by_key(|lines| lines.count()).unwrap_or(all);
+        if marked != Some(all) && marked != Some(outermost) {
+            mark(outermost, true);
+            marked = Some(outermost);
+        }
     }
     // Only a needed container loses members. Anything else stays or goes with all that it defines.
     let mut settled = Lines::default();
@@ -50,7 +55,8 @@ fn needed_lines(outline: &[Symbol], wanted: &[u32], all: Lines) -> Vec<Lines> {
         if settled.covers(lines) {
             continue;
         }
-        if wanted.iter().any(|&line| lines.contains(line)) {
+        let next = wanted.partition_point(|&line| line < lines.first);
+        if wanted.get(next).is_some_and(|&line| lines.contains(line)) {
             if symbol.kind.has_body() {
                 settled = lines;
             }

@@ -32,8 +32,8 @@ pub fn without_long_runs(text: &str) -> Cow<'_, [u8]> {
     source
 }
 
-/// The first two lines stay, and the last. So does the first that is indented less than all before
-/// it, which may end a block, and the first of the last paragraph, which may start a doc.
+/// The first two lines stay, and the last. So do the lines on both sides of a place where a block
+/// may end, and the first of the last paragraph, which may start a doc.
 fn lines_to_hide(text: &str, run: &[Range<usize>]) -> Vec<usize> {
     let follows_blank_line = |&position: &usize| {
         let gap = &text[run[position - 1].end..run[position].start];
@@ -48,7 +48,10 @@ fn lines_to_hide(text: &str, run: &[Range<usize>]) -> Vec<usize> {
         if is_inner && indent >= least_indent && Some(position) != last_paragraph {
             hidden.push(position);
         }
-        least_indent = least_indent.min(indent);
+        if indent < least_indent {
+            least_indent = indent;
+            hidden.pop_if(|above| *above + 1 == position);
+        }
     }
     hidden
 }
@@ -74,4 +77,37 @@ fn long_runs(text: &str) -> Vec<Vec<Range<usize>>> {
         runs.push(run);
     }
     runs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::python::extract::{extract, statements};
+
+    #[test]
+    fn a_long_run_is_hidden_from_the_grammar_alone() {
+        let run = "# More.\n".repeat(200);
+        let text = format!("import os\n{run}\n# Opens it.\n#\n{run}def open(): pass\n");
+        assert!(
+            without_long_runs(&text)
+                .iter()
+                .filter(|&&byte| byte == b'#')
+                .count()
+                < 10
+        );
+        let def = &extract(&text).interface.defs[0];
+        assert_eq!((def.comment_line, def.doc.as_str()), (203, "Opens it."));
+        let statements = statements(&text);
+        assert!((2..405).all(|line| statements.is_comment(line) == (line != 202)));
+    }
+
+    #[test]
+    fn a_string_may_end_within_a_run() {
+        let run = "# More.\n".repeat(200);
+        let facts = extract(&format!(
+            "x = \"\"\"\n{run}# \"\"\"\n{run}def open(): pass\n"
+        ));
+        assert_eq!(facts.problem, None);
+        assert_eq!(facts.interface.defs.len(), 2);
+    }
 }

@@ -1,19 +1,12 @@
 //! The interfaces that a type implements without saying so, by having their methods.
 
-use rustc_hash::FxHashSet;
-use sliver_model::{Confidence, DefId, EdgeKind, Expr, Kind, Space};
+use sliver_model::{Confidence, EdgeKind, Kind, Space};
 
 use super::hierarchy::Hierarchy;
-use crate::{
-    DefRef, ProvidedName, Unit,
-    dependencies::{DERIVED_INTERFACES, INTERFACE_METHODS},
-    eval::Value,
-};
+use crate::{DefRef, ProvidedName, dependencies::DERIVED_INTERFACES, eval::Value};
 
 /// A name that the interfaces of more files than this share is checked against the nearest only.
 const MAX_INTERFACE_FILES: usize = 40;
-/// Where fewer of a file's interfaces share a method, it is cheaper to check them all.
-const MANY_INTERFACES: usize = 16;
 
 /// A type, and the line of this file that its edges stand on.
 struct Implementer<'w> {
@@ -38,7 +31,7 @@ impl<'w> Hierarchy<'_, 'w> {
             instance: owner.clone(),
             line: method.get().lines.first,
         };
-        for required in self.requirements(class, &method.get().name) {
+        for required in self.requirements(&implementer, &method.get().name) {
             if self.satisfies(owner, required.interface) {
                 self.add_override(method, required.method, Confidence::Inferred);
                 self.implement_once(&implementer, &required);
@@ -83,7 +76,7 @@ impl<'w> Hierarchy<'_, 'w> {
         if nearest.symbol != Some(method) {
             return;
         }
-        for required in self.requirements(implementer.class, name) {
+        for required in self.requirements(implementer, name) {
             if !self.satisfies(&implementer.instance, required.interface) {
                 continue;
             }
@@ -105,15 +98,19 @@ impl<'w> Hierarchy<'_, 'w> {
         }
     }
 
-    /// The methods of this name in the repository's interfaces, but for some that `class` cannot
+    /// The methods of this name in the repository's interfaces, but for some that the type cannot
     /// implement.
-    fn requirements(&mut self, class: DefRef<'w>, name: &str) -> Vec<Requirement<'w>> {
+    fn requirements(
+        &mut self,
+        implementer: &Implementer<'w>,
+        name: &'w str,
+    ) -> Vec<Requirement<'w>> {
         let provided = ProvidedName::interface_method(name);
         let units = self.evaluator.providers(&provided, self.evaluator.unit);
         let mut found = Vec::new();
         for unit in units.into_iter().take(MAX_INTERFACE_FILES) {
             self.evaluator.log_name(unit, name);
-            for id in self.candidates(unit, class, name) {
+            for id in self.candidates(unit, &implementer.instance, name) {
                 if let Some(method) = unit.children_named(Some(id), name).next() {
                     let interface = DefRef { unit, id };
                     found.push(Requirement { interface, method });
@@ -121,37 +118,6 @@ impl<'w> Hierarchy<'_, 'w> {
             }
         }
         found
-    }
-
-    /// Includes each of a file's interfaces that has this method and that `class` implements.
-    fn candidates(&mut self, unit: &Unit, class: DefRef<'w>, method: &str) -> Vec<DefId> {
-        let declaring = unit.interfaces().declaring(method);
-        if declaring.len() >= MANY_INTERFACES
-            && let Some(members) = self.member_names(class)
-        {
-            self.evaluator.log_name(unit, INTERFACE_METHODS);
-            return unit.interfaces().within_reach_of(&members);
-        }
-        declaring.to_vec()
-    }
-
-    /// Gives `None` if it may have members that cannot be listed.
-    fn member_names(&mut self, class: DefRef<'w>) -> Option<FxHashSet<&'w str>> {
-        self.evaluator.refuel();
-        let lineage = self.evaluator.lineage(class);
-        if lineage.others.iter().any(Value::is_known) {
-            return None;
-        }
-        let mut names = FxHashSet::default();
-        for ancestor in &lineage.ancestors {
-            if matches!(ancestor.def.value().get(), Expr::Record(_)) {
-                return None;
-            }
-            let mut members = self.evaluator.all_attached_members(ancestor.def);
-            members.extend(self.evaluator.all_members(ancestor.def));
-            names.extend(members.iter().map(|member| member.get().name.as_str()));
-        }
-        Some(names)
     }
 
     /// The type needs one edge, so only the interface's first method makes it.

@@ -1,8 +1,13 @@
 //! The edges that have no site: what a method overrides, and what a type implements from afar.
 
-use rustc_hash::FxHashMap;
-use sliver_model::{Attachment, Confidence, Dispatch, Edge, EdgeKind, Expr, Kind, Space, SymbolId};
+use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+use sliver_model::{
+    Attachment, Confidence, Dispatch, Edge, EdgeKind, Expr, FileId, Kind, Space, SymbolId,
+};
+
+use super::shortlist::ByFirstParam;
 use crate::{
     Conformance, DefRef, MethodChoice,
     eval::{Evaluator, Value},
@@ -15,6 +20,7 @@ pub(super) fn add_edges(evaluator: &mut Evaluator, edges: &mut Vec<Edge>) {
         evaluator,
         edges,
         satisfied: FxHashMap::default(),
+        by_first_param: FxHashMap::default(),
     };
     for id in unit.interface.def_ids() {
         hierarchy.overrides(DefRef { unit, id });
@@ -43,6 +49,8 @@ pub(super) struct Hierarchy<'e, 'w> {
     edges: &'e mut Vec<Edge>,
     /// For a type and an interface, whether the one has all the methods of the other.
     pub satisfied: FxHashMap<(DefKey, DefKey), bool>,
+    /// For a file and the name of a method.
+    pub by_first_param: FxHashMap<(FileId, &'w str), Rc<ByFirstParam>>,
 }
 
 impl<'w> Hierarchy<'_, 'w> {

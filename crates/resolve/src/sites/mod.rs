@@ -8,6 +8,7 @@ mod judge;
 mod name_use;
 mod picked;
 mod reading;
+mod shortlist;
 
 pub(crate) use access::Access;
 pub use conversions::{Conversion, conversions};

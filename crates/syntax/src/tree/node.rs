@@ -29,6 +29,11 @@ impl<'t> Node<'t> {
         Self { index, ..self }
     }
 
+    /// Tells it from the other nodes of its tree.
+    pub(crate) fn index(self) -> u32 {
+        self.index
+    }
+
     pub fn kind(self) -> &'t str {
         self.entry().kind
     }

@@ -25,7 +25,7 @@ use std::collections::{BTreeMap, HashMap};
 pub use dependencies::OWN_DEPENDENCY;
 pub use relations::USER_MODEL_SETTING;
 use sliver_model::{DefId, ExprId, Facts, Kind, NOTHING, UNKNOWN, pattern};
-use sliver_syntax::{AssignedField, Builder, Grammar, Node};
+use sliver_syntax::{AssignedField, Builder, Grammar, Node, Statements};
 
 use super::comment_runs::without_long_runs;
 
@@ -56,6 +56,12 @@ pub fn extract(text: &str) -> Facts {
     extractor.out.problem = tree.problem.clone();
     extractor.visit_children(tree.root());
     extractor.finish()
+}
+
+pub fn statements(text: &str) -> Statements {
+    static UNCUT_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_python::LANGUAGE.into());
+    let tree = UNCUT_GRAMMAR.parse(text, &without_long_runs(text));
+    Statements::of(&tree, crate::statements::role)
 }
 
 struct Extractor<'t> {
