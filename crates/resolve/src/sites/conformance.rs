@@ -31,7 +31,7 @@ impl<'w> Hierarchy<'_, 'w> {
             instance: owner.clone(),
             line: method.get().lines.first,
         };
-        for required in self.requirements(&method.get().name) {
+        for required in self.requirements(&implementer, &method.get().name) {
             if self.satisfies(owner, required.interface) {
                 self.add_override(method, required.method, Confidence::Inferred);
                 self.implement_once(&implementer, &required);
@@ -76,7 +76,7 @@ impl<'w> Hierarchy<'_, 'w> {
         if nearest.symbol != Some(method) {
             return;
         }
-        for required in self.requirements(name) {
+        for required in self.requirements(implementer, name) {
             if !self.satisfies(&implementer.instance, required.interface) {
                 continue;
             }
@@ -98,17 +98,21 @@ impl<'w> Hierarchy<'_, 'w> {
         }
     }
 
-    /// The methods of this name in the repository's interfaces.
-    fn requirements(&mut self, name: &str) -> Vec<Requirement<'w>> {
+    /// The methods of this name in the repository's interfaces, but for some that the type cannot
+    /// implement.
+    fn requirements(
+        &mut self,
+        implementer: &Implementer<'w>,
+        name: &'w str,
+    ) -> Vec<Requirement<'w>> {
         let provided = ProvidedName::interface_method(name);
         let units = self.evaluator.providers(&provided, self.evaluator.unit);
         let mut found = Vec::new();
         for unit in units.into_iter().take(MAX_INTERFACE_FILES) {
             self.evaluator.log_name(unit, name);
-            for interface in unit.children(None) {
-                if interface.get().kind == Kind::Interface
-                    && let Some(method) = unit.children_named(Some(interface.id), name).next()
-                {
+            for id in self.candidates(unit, &implementer.instance, name) {
+                if let Some(method) = unit.children_named(Some(id), name).next() {
+                    let interface = DefRef { unit, id };
                     found.push(Requirement { interface, method });
                 }
             }
@@ -174,7 +178,21 @@ impl<'w> Hierarchy<'_, 'w> {
         found
     }
 
+    /// Each of an interface's methods asks this, so the answer is kept.
     fn satisfies(&mut self, owner: &Value<'w>, interface: DefRef<'w>) -> bool {
+        let key = match owner {
+            Value::Instance(class, args) if args.is_empty() => (class.key(), interface.key()),
+            _ => return self.has_all_methods(owner, interface),
+        };
+        if let Some(&known) = self.satisfied.get(&key) {
+            return known;
+        }
+        let is_satisfied = self.has_all_methods(owner, interface);
+        self.satisfied.insert(key, is_satisfied);
+        is_satisfied
+    }
+
+    fn has_all_methods(&mut self, owner: &Value<'w>, interface: DefRef<'w>) -> bool {
         self.evaluator.refuel();
         self.evaluator
             .log_name(interface.unit, &interface.get().name);

@@ -25,7 +25,9 @@ use std::collections::{BTreeMap, HashMap};
 pub use dependencies::OWN_DEPENDENCY;
 pub use relations::USER_MODEL_SETTING;
 use sliver_model::{DefId, ExprId, Facts, Kind, NOTHING, UNKNOWN, pattern};
-use sliver_syntax::{AssignedField, Builder, Grammar, Node};
+use sliver_syntax::{AssignedField, Builder, Grammar, Node, Statements};
+
+use super::comment_runs::without_long_runs;
 
 pub(super) static GRAMMAR: Grammar = Grammar::with_openers(
     || tree_sitter_python::LANGUAGE.into(),
@@ -33,9 +35,10 @@ pub(super) static GRAMMAR: Grammar = Grammar::with_openers(
 );
 
 pub fn extract(text: &str) -> Facts {
-    let mut tree = GRAMMAR.parse(text, text.as_bytes());
+    let source = without_long_runs(text);
+    let mut tree = GRAMMAR.parse(text, &source);
     if tree.problem.is_some()
-        && let Some(source) = without_type_defaults(text)
+        && let Some(source) = without_type_defaults(text, &source)
     {
         tree = GRAMMAR.parse(text, &source);
     }
@@ -53,6 +56,12 @@ pub fn extract(text: &str) -> Facts {
     extractor.out.problem = tree.problem.clone();
     extractor.visit_children(tree.root());
     extractor.finish()
+}
+
+pub fn statements(text: &str) -> Statements {
+    static UNCUT_GRAMMAR: Grammar = Grammar::new(|| tree_sitter_python::LANGUAGE.into());
+    let tree = UNCUT_GRAMMAR.parse(text, &without_long_runs(text));
+    Statements::of(&tree, crate::statements::role)
 }
 
 struct Extractor<'t> {
@@ -128,11 +137,11 @@ fn last_name(dotted: &str) -> &str {
 
 /// The grammar rejects `class Box[T = int]`, but reads it as a bound once the `=` is a colon.
 /// Gives `None` if the text has no such default.
-fn without_type_defaults(text: &str) -> Option<Vec<u8>> {
+fn without_type_defaults(text: &str, original: &[u8]) -> Option<Vec<u8>> {
     let generic_header = pattern!(
         r"(?m)^[ \t]*(?:class|def|async def|type) [^\s(\[]+\[(?:[^\[\]\n]|\[[^\]\n]*\])*\]"
     );
-    let mut source = Vec::from(text);
+    let mut source = Vec::from(original);
     for header in generic_header.find_iter(text) {
         for byte in &mut source[header.range()] {
             if *byte == b'=' {
@@ -140,7 +149,7 @@ fn without_type_defaults(text: &str) -> Option<Vec<u8>> {
             }
         }
     }
-    if source == text.as_bytes() {
+    if source == original {
         return None;
     }
     Some(source)
