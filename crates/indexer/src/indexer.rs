@@ -13,7 +13,7 @@ use sliver_workspace::{DataDir, Touched, Watcher, Workspace, data_folders, relea
 
 use crate::{
     Changes, Progress, seeding,
-    sync::{self, Walk},
+    sync::{self, LARGE_SYNC, Walk},
     text,
 };
 
@@ -22,9 +22,6 @@ const INDEX_FILE: &str = concat!("index-", env!("INDEX_FINGERPRINT"), ".db");
 /// A sweep is the reference for freshness, so it runs on every call while it costs less than this.
 /// On macOS it is worth more, since a cookie there can overtake an earlier write.
 const CHEAP_SWEEP: Duration = Duration::from_millis(if cfg!(target_os = "macos") { 15 } else { 2 });
-
-/// A sync that resolves more files than this leaves enough memory behind to be worth giving back.
-const LARGE_SYNC: usize = 200;
 
 /// What a refresh indexes.
 #[derive(Clone, Copy, Debug, PartialEq)]

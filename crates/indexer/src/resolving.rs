@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Loaded facts are kept for one batch, which bounds memory however large the repository is.
-const FILES_PER_BATCH: usize = 1500;
+const FILES_PER_BATCH: usize = 600;
 
 /// A parameter, so that a test can supply one that fails.
 type Resolver = fn(&StoredWorld, &Modules, &Unit) -> Resolution;

@@ -8,13 +8,16 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 use sliver_model::{IndexStatus, Result};
 use sliver_store::{Catalog, File, IndexCounter, Store};
-use sliver_workspace::{Entry, Touched, Workspace, pipeline};
+use sliver_workspace::{Entry, Touched, Workspace, pipeline, release_memory};
 
 use self::writer::Writer;
-use crate::{Phase, Progress, resolving::resolve_dirty};
+use crate::{Phase, Progress, resolving::resolve_dirty, text};
 
 /// A sync that is killed loses the work on at most this many files.
 const FILES_PER_COMMIT: usize = 4000;
+
+/// A sync of more files than this leaves enough memory behind to be worth giving back.
+pub const LARGE_SYNC: usize = 200;
 
 /// What a refresh did. The paths are sorted, and leave out files that are skipped.
 #[derive(Clone, Debug, Default)]
@@ -70,6 +73,10 @@ pub fn run(
     }
     load_and_write(&mut writer, workspace, &stale, progress)?;
     let mut changes = writer.finish()?;
+    if stale.len() > LARGE_SYNC {
+        // Resolving would otherwise stack its memory on what parsing has freed.
+        release_memory(text::forget_identifiers);
+    }
     changes.resolved = resolve_dirty(store, progress)?;
     commit_finished(store, &changes)?;
 

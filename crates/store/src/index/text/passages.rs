@@ -2,17 +2,20 @@
 //!
 //! They are stored as one blob, which is searched where it lies. It has three parts:
 //!
-//! 1. The passages and the number of terms, as postcard.
-//! 2. For each term in order, the term and the number of postings up to its last: 4 bytes each.
-//! 3. The postings, by term and then by passage: 3 bytes each.
+//! 1. The passages and the numbers of terms and postings, as postcard.
+//! 2. For each term in order, the term in 4 bytes and the number of postings up to its last.
+//! 3. The postings, by term and then by passage: the passage's number, and one byte for the rest.
+//!
+//! Each number takes as many bytes as the largest of its kind needs.
+
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 use sliver_model::Lines;
 
 use crate::{Term, as_name, blob};
 
-const TERM_BYTES: usize = 8;
-const POSTING_BYTES: usize = 3;
+const TERM_BYTES: usize = size_of::<Term>();
 // A posting's last byte holds these two flags above its count.
 const IN_NAME: u8 = 1 << 7;
 const IN_OWNER: u8 = 1 << 6;
@@ -47,19 +50,39 @@ pub struct PassageIndex {
     /// Where the second and the third part start in `bytes`.
     terms_start: usize,
     postings_start: usize,
+    widths: Widths,
+}
+
+/// In bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Widths {
+    end: usize,
+    passage: usize,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     passages: Vec<Passage>,
     term_count: u32,
+    posting_count: u32,
+}
+
+impl Header {
+    fn widths(&self) -> Widths {
+        let bytes_for = |largest: u32| (largest.max(1).ilog2() / u8::BITS + 1) as usize;
+        Widths {
+            end: bytes_for(self.posting_count),
+            passage: bytes_for(self.passages.len().saturating_sub(1) as u32),
+        }
+    }
 }
 
 impl PassageIndex {
     pub(super) fn decode(bytes: Vec<u8>) -> Option<Self> {
         let (header, rest) = postcard::take_from_bytes::<Header>(&bytes).ok()?;
         let terms_start = bytes.len() - rest.len();
-        let postings_start = terms_start + header.term_count as usize * TERM_BYTES;
+        let widths = header.widths();
+        let postings_start = terms_start + header.term_count as usize * (TERM_BYTES + widths.end);
         if postings_start > bytes.len() {
             return None;
         }
@@ -68,6 +91,7 @@ impl PassageIndex {
             bytes,
             terms_start,
             postings_start,
+            widths,
         })
     }
 
@@ -78,22 +102,33 @@ impl PassageIndex {
     /// In the order of the passages, each of which exists.
     pub fn postings(&self, term: Term) -> impl Iterator<Item = Posting> {
         let packed = self.packed_postings(term).unwrap_or_default();
-        let postings = packed.iter().map(|&bytes| Posting::unpack(bytes));
+        let postings = packed
+            .chunks_exact(self.widths.passage + 1)
+            .map(Posting::unpack);
         postings.filter(|posting| usize::from(posting.passage) < self.passages.len())
     }
 
-    fn packed_postings(&self, term: Term) -> Option<&[[u8; POSTING_BYTES]]> {
-        let (entries, _) = self.bytes[self.terms_start..self.postings_start].as_chunks();
-        let (postings, _) = self.bytes[self.postings_start..].as_chunks();
-        let at = entries
-            .binary_search_by_key(&term, |&entry| TermEntry::unpack(entry).term)
-            .ok()?;
-        let start = match at.checked_sub(1) {
-            Some(before) => TermEntry::unpack(entries[before]).end,
-            None => 0,
-        };
-        let end = TermEntry::unpack(entries[at]).end;
-        postings.get(start as usize..end as usize)
+    fn packed_postings(&self, term: Term) -> Option<&[u8]> {
+        let entries = &self.bytes[self.terms_start..self.postings_start];
+        let entry_bytes = TERM_BYTES + self.widths.end;
+        let entry = |at: usize| TermEntry::unpack(&entries[at * entry_bytes..][..entry_bytes]);
+        // A binary search, which the standard library has only for items of a known size.
+        let (mut low, mut high) = (0, entries.len() / entry_bytes);
+        while low < high {
+            let middle = low.midpoint(high);
+            match entry(middle).term.cmp(&term) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Greater => high = middle,
+                Ordering::Equal => {
+                    let start = middle.checked_sub(1).map_or(0, |before| entry(before).end);
+                    let offset = |count: u32| {
+                        self.postings_start + count as usize * (self.widths.passage + 1)
+                    };
+                    return self.bytes.get(offset(start)..offset(entry(middle).end));
+                }
+            }
+        }
+        None
     }
 }
 
@@ -133,23 +168,28 @@ impl PassageIndexBuilder {
             u64::from(entry.term) << 16 | u64::from(entry.posting.passage)
         });
         let by_term = || self.postings.chunk_by(|a, b| a.term == b.term);
-        let mut bytes = blob::encode_uncompressed(&Header {
+        let header = Header {
             passages: self.passages,
             term_count: by_term().count() as u32,
-        });
+            posting_count: self.postings.len() as u32,
+        };
+        let widths = header.widths();
+        let mut bytes = blob::encode_uncompressed(&header);
         let mut terms = Vec::new();
         let mut end = 0;
         for run in by_term() {
             let term = run[0].term;
             end += run.len() as u32;
-            bytes.extend(TermEntry { term, end }.pack());
+            bytes.extend(term.to_le_bytes());
+            bytes.extend(&end.to_le_bytes()[..widths.end]);
             terms.push(term);
             if run.iter().any(|entry| entry.posting.in_name) {
                 terms.push(as_name(term));
             }
         }
         for entry in &self.postings {
-            bytes.extend(entry.posting.pack());
+            bytes.extend(&entry.posting.passage.to_le_bytes()[..widths.passage]);
+            bytes.push(entry.posting.last_byte());
         }
         Built { bytes, terms }
     }
@@ -162,22 +202,17 @@ struct TermEntry {
 }
 
 impl TermEntry {
-    fn pack(self) -> [u8; TERM_BYTES] {
-        (u64::from(self.term) << 32 | u64::from(self.end)).to_le_bytes()
-    }
-
-    fn unpack(bytes: [u8; TERM_BYTES]) -> Self {
-        let both = u64::from_le_bytes(bytes);
+    fn unpack(bytes: &[u8]) -> Self {
+        let (term, end) = bytes.split_at(TERM_BYTES);
         Self {
-            term: (both >> 32) as Term,
-            end: both as u32,
+            term: little_endian(term),
+            end: little_endian(end),
         }
     }
 }
 
 impl Posting {
-    fn pack(self) -> [u8; POSTING_BYTES] {
-        let [low, high] = self.passage.to_le_bytes();
+    fn last_byte(self) -> u8 {
         let mut last = self.count.min(MAX_COUNT);
         if self.in_name {
             last |= IN_NAME;
@@ -185,15 +220,46 @@ impl Posting {
         if self.in_owner {
             last |= IN_OWNER;
         }
-        [low, high, last]
+        last
     }
 
-    fn unpack([low, high, last]: [u8; POSTING_BYTES]) -> Self {
+    fn unpack(bytes: &[u8]) -> Self {
+        let (passage, last) = (&bytes[..bytes.len() - 1], bytes[bytes.len() - 1]);
         Self {
-            passage: u16::from_le_bytes([low, high]),
+            passage: little_endian(passage) as u16,
             count: last & MAX_COUNT,
             in_name: last & IN_NAME != 0,
             in_owner: last & IN_OWNER != 0,
         }
+    }
+}
+
+fn little_endian(bytes: &[u8]) -> u32 {
+    let highest_first = bytes.iter().rev();
+    highest_first.fold(0, |number, &byte| number << u8::BITS | u32::from(byte))
+}
+
+#[test]
+fn postings_are_found_at_every_width() {
+    for passage_count in [1_u16, 256, 257, 40_000] {
+        let mut builder = PassageIndexBuilder::default();
+        let passage = Passage {
+            lines: Lines::new(1, 1),
+            length: 2,
+            is_function: true,
+        };
+        for number in 0..passage_count {
+            let terms = [Term::MAX, number.into()];
+            builder.add(
+                passage,
+                terms.into_iter().map(|term| (term, Posting::default())),
+            );
+        }
+        let index = PassageIndex::decode(builder.build().bytes).unwrap();
+        let holders = |term| -> Vec<_> { index.postings(term).map(|it| it.passage).collect() };
+        let last = passage_count - 1;
+        assert_eq!(holders(last.into()), [last]);
+        assert_eq!(holders(Term::MAX).len(), usize::from(passage_count));
+        assert!(holders(passage_count.into()).is_empty());
     }
 }
