@@ -21,7 +21,7 @@ function scratch(t) {
 
 function copyOfCheckout(t) {
   const folder = scratch(t);
-  for (const file of [...versioned, 'npm']) fs.cpSync(path.join(root, file), path.join(folder, file), { recursive: true });
+  for (const file of [...versioned, 'npm', 'crates/napi/js/platform.js']) fs.cpSync(path.join(root, file), path.join(folder, file), { recursive: true });
   return folder;
 }
 

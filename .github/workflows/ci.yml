@@ -14,7 +14,7 @@ jobs:
     runs-on: ubuntu-24.04
     # Debian, as Ubuntu has Chromium only as a snap. The versions of Rust and Node are the oldest that are supported.
     container: rust:1.95-bookworm
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with:
@@ -26,4 +26,6 @@ jobs:
       - run: npm install --global npm@11
       # The container's user does not own the checkout.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      # For .ci/check-platforms.
+      - run: rustup target add x86_64-pc-windows-msvc aarch64-apple-darwin
       - run: .ci/run
