@@ -6,7 +6,7 @@ use std::{
 };
 
 use sliver_model::{Error, FileId, Result};
-use sliver_resolve::{Modules, Readings, Unit, World};
+use sliver_resolve::{Barrels, Modules, Readings, Unit, World};
 use sliver_store::StoredFacts;
 
 use crate::{Graph, cache::Cache};
@@ -18,6 +18,7 @@ pub(crate) struct IndexWorld<'g> {
     /// By file id.
     units: Vec<OnceCell<Option<Box<Unit>>>>,
     providers: Cache<i64, Vec<FileId>>,
+    barrels: Barrels,
     /// A read that failed, which the resolver took for a miss.
     failure: RefCell<Option<Error>>,
 }
@@ -32,6 +33,7 @@ impl<'g> IndexWorld<'g> {
             modules: sliver_languages::modules(graph.store.manifests()?, is_file),
             units,
             providers: Cache::default(),
+            barrels: Barrels::default(),
             failure: RefCell::default(),
         })
     }
@@ -107,6 +109,10 @@ impl World for IndexWorld<'_> {
             self.note_failure(self.decode(id, &stored)).map(Box::new)
         };
         self.units.get(id.index())?.get_or_init(load).as_deref()
+    }
+
+    fn barrels(&self) -> &Barrels {
+        &self.barrels
     }
 
     fn providers(&self, key: i64) -> Vec<FileId> {

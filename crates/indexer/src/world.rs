@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxHashMap;
 use sliver_model::{Error, FileId, Result, locked};
-use sliver_resolve::{Unit, World};
+use sliver_resolve::{Barrels, Unit, World};
 use sliver_store::{Catalog, File, Store, StoredFacts};
 
 /// Loads each file's interface when it is first asked for, and keeps it. The workers share one.
@@ -17,6 +17,7 @@ pub struct StoredWorld<'s> {
     /// By file id.
     units: Vec<OnceLock<Option<Box<Unit>>>>,
     providers: Mutex<FxHashMap<i64, Vec<FileId>>>,
+    barrels: Barrels,
     /// The first read that failed. The resolver takes it for a miss.
     failure: OnceLock<Error>,
 }
@@ -29,6 +30,7 @@ impl<'s> StoredWorld<'s> {
             store: Mutex::new(store),
             catalog,
             providers: Mutex::default(),
+            barrels: Barrels::default(),
             failure: OnceLock::new(),
         }
     }
@@ -82,6 +84,10 @@ impl World for StoredWorld<'_> {
     fn unit(&self, id: FileId) -> Option<&Unit> {
         let load = || self.note_failure(self.load_interface(self.catalog.get(id)?));
         self.units.get(id.index())?.get_or_init(load).as_deref()
+    }
+
+    fn barrels(&self) -> &Barrels {
+        &self.barrels
     }
 
     fn providers(&self, key: i64) -> Vec<FileId> {

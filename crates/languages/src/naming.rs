@@ -62,6 +62,11 @@ pub struct Shape {
 pub trait Naming: Sync {
     fn tree<'t>(&self, language: Language, text: &'t str) -> Tree<'t>;
 
+    /// Whether a word whose smallest node is this one lies in a comment that the tree leaves out.
+    fn holds_hidden_comments(&self, _innermost: Node) -> bool {
+        false
+    }
+
     /// Refines what is known of a word, given the innermost node around it.
     fn describe(&self, node: Node, word: &str, occurrence: &mut Occurrence);
 
@@ -183,12 +188,13 @@ pub fn occurrences(language: Language, text: &str, word: &str) -> Vec<Occurrence
     for (occurrence, node) in found.iter_mut().zip(innermost_nodes(tree.root(), &starts)) {
         let before = &text[..occurrence.start as usize];
         let is_name_in_string = is_string(node) && naming.is_dynamic();
+        let is_comment = is_in_comment(node) || naming.holds_hidden_comments(node);
         occurrence.usage = if is_name_in_string && is_argument(node) && is_dotted_path(node.text())
         {
             Usage::Lookup
         } else if is_name_in_string && node.text() == word {
             Usage::Quoted
-        } else if !is_string(node) && !is_in_comment(node) {
+        } else if !is_string(node) && !is_comment {
             Usage::Name
         } else if opens_doc_link(before) {
             Usage::DocLink

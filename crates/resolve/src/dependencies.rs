@@ -34,13 +34,14 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
                 && old.interface.package == new.interface.package
                 && old.interface.namespaces == new.interface.namespaces =>
         {
-            for names in changed_names(old, new) {
+            let changed = changed_names(old, new);
+            keys.extend(changed_for_barrels(old, new, &changed));
+            for names in changed {
                 keys.push(Dependency {
                     key: new.key,
                     names,
                 });
             }
-            keys.extend(changed_for_barrels(old, new));
         }
         (Some(unit), _) | (_, Some(unit)) => {
             keys.push(Dependency {
@@ -56,12 +57,14 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
 }
 
 /// Tells the readers of a large barrel that a module which they passed over may now have their name.
-fn changed_for_barrels(old: &Unit, new: &Unit) -> Vec<Dependency> {
-    if !is_closed(old) {
+fn changed_for_barrels(old: &Unit, new: &Unit, changed: &FxHashSet<i64>) -> Vec<Dependency> {
+    if !lists_its_members(old) {
         return Vec::new();
     }
-    if !is_closed(new) {
-        return vec![opened_module_key()];
+    let may_have_new_stars = !new.interface.exports.spreads.is_empty()
+        && (changed.contains(&name_bits(WHOLE_MODULE)) || changed.contains(&EVERY_NAME));
+    if may_have_new_stars || !lists_its_members(new) {
+        return vec![star_lists_key()];
     }
     let exported_before = &old.interface.exports.fields;
     let mut keys = Vec::new();
@@ -74,22 +77,21 @@ fn changed_for_barrels(old: &Unit, new: &Unit) -> Vec<Dependency> {
     keys
 }
 
-/// Whether a module has no members but those that it exports by name.
-pub fn is_closed(unit: &Unit) -> bool {
-    unit.interface.exports.spreads.is_empty()
-        && unit.interface.module_value.is_none()
-        && unit.semantics.submodule_folder(&unit.path).is_none()
+/// Whether a module has no members but those that it exports by name or by a star.
+pub fn lists_its_members(unit: &Unit) -> bool {
+    unit.interface.module_value.is_none() && unit.semantics.submodule_folder(&unit.path).is_none()
 }
 
-/// Changes when any closed module ceases to be one.
-pub fn opened_module_key() -> Dependency {
+/// Changes when any module that [lists its members](lists_its_members) may have new star exports, or
+/// ceases to list them.
+pub fn star_lists_key() -> Dependency {
     Dependency {
-        key: hash("opened module"),
+        key: hash("star lists"),
         names: 1,
     }
 }
 
-/// Changes when any closed module starts to export this name.
+/// Changes when any such module starts to export this name.
 pub fn star_name_key(name: &str) -> Dependency {
     Dependency {
         key: hash(format!("star name {name}")),

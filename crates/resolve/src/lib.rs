@@ -20,6 +20,7 @@ mod unit;
 mod wiring;
 mod world;
 
+pub use barrel::Barrels;
 pub use dependencies::{ProvidedName, changed_keys, library_key, path_key, provided_keys};
 pub use eval::{REDEFINITION, StubFiles, linked_names};
 pub use library::Library;

@@ -13,9 +13,7 @@ use sliver_model::{
     Space, SymbolId,
 };
 
-use crate::{
-    Semantics, SpecialMember, barrel::Barrel, dependencies::file_key, interfaces::Interfaces,
-};
+use crate::{Semantics, SpecialMember, dependencies::file_key, interfaces::Interfaces};
 
 /// A file with its facts, ready for lookups.
 pub struct Unit {
@@ -36,8 +34,6 @@ pub struct Unit {
     /// The positions of its attachments, sorted by their owners' names.
     attachments_by_owner: OnceLock<Vec<usize>>,
     interfaces: OnceLock<Box<Interfaces>>,
-    /// It holds only for the world in which it was made.
-    pub(crate) barrel: OnceLock<Box<Barrel>>,
 }
 
 impl Unit {
@@ -67,7 +63,6 @@ impl Unit {
             by_parent_and_name,
             attachments_by_owner: OnceLock::new(),
             interfaces: OnceLock::new(),
-            barrel: OnceLock::new(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use sliver_model::FileId;
 
-use crate::Unit;
+use crate::{Barrels, Unit};
 
 /// The indexed files. Resolution never touches the disk.
 pub trait World {
@@ -22,4 +22,7 @@ pub trait World {
 
     /// The files that have `key` among their [`provided_keys`](crate::provided_keys).
     fn providers(&self, key: i64) -> Vec<FileId>;
+
+    /// A cache of its own, which no other world shares.
+    fn barrels(&self) -> &Barrels;
 }

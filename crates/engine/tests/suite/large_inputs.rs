@@ -94,6 +94,46 @@ fn a_module_that_was_passed_over_may_come_to_give_the_name() {
     assert_has_edge(&repo, "main.ts calls far.ts#f70");
 }
 
+/// No file has many star exports of its own.
+fn nested_barrels() -> Files {
+    let mut files = barrel();
+    files.insert("index.ts".into(), String::new());
+    for n in 0..COUNT {
+        let group = format!("group{}", n / 10);
+        if n % 10 == 0 {
+            let index = files.get_mut("index.ts").unwrap();
+            index.push_str(&format!("export * from './{group}';\n"));
+        }
+        let inner = files.entry(format!("{group}.ts")).or_default();
+        inner.push_str(&format!("export * from './parts/p{n}';\n"));
+    }
+    files
+}
+
+#[test]
+fn nested_barrels_are_passed_over_until_one_of_them_gives_the_name() {
+    const RIVAL: &str = "export function f70() {}\n";
+    let mut files = nested_barrels();
+    files.insert("far.ts".into(), RIVAL.into());
+    let repo = Repo::with(&files);
+    assert_has_edge(&repo, "main.ts calls parts/p70.ts#f70");
+    let exports = lines(|n| format!("export function other{n}() {{}}"));
+    repo.write("parts/p3.ts", &exports);
+    files.insert("parts/p3.ts".into(), exports);
+    assert_eq!(repo.sync(), 2, "that module and its own barrel");
+
+    edit(&repo, &mut files, "parts/p55.ts", Some(RIVAL));
+    assert_has_edge(&repo, "main.ts calls parts/p55.ts#f70");
+    let with_own_export = files["group3.ts"].clone() + RIVAL;
+    edit(&repo, &mut files, "group3.ts", Some(&with_own_export));
+    assert_has_edge(&repo, "main.ts calls group3.ts#f70");
+    let with_new_star = files["group1.ts"].clone() + "export * from './far';\n";
+    edit(&repo, &mut files, "group1.ts", Some(&with_new_star));
+    assert_has_edge(&repo, "main.ts calls far.ts#f70");
+    edit(&repo, &mut files, "group1.ts", None);
+    assert_has_edge(&repo, "main.ts calls group3.ts#f70");
+}
+
 #[test]
 fn barrels_are_followed_in_python_and_rust() {
     let mut files = Files::new();

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 use sliver_model::{FileId, Result};
-use sliver_resolve::{Unit, World, provided_keys};
+use sliver_resolve::{Barrels, Unit, World, provided_keys};
 use sliver_workspace::replaced;
 
 use super::{
@@ -18,6 +18,7 @@ pub(super) struct TrialWorld<'w> {
     index: &'w IndexWorld<'w>,
     edited: FxHashMap<FileId, Unit>,
     providers: FxHashMap<i64, Vec<FileId>>,
+    barrels: Barrels,
 }
 
 impl<'w> TrialWorld<'w> {
@@ -26,6 +27,7 @@ impl<'w> TrialWorld<'w> {
             index,
             edited: FxHashMap::default(),
             providers: FxHashMap::default(),
+            barrels: Barrels::default(),
         };
         for file in files {
             let replacements = file.replacements(family);
@@ -75,6 +77,10 @@ impl World for TrialWorld<'_> {
 
     fn unit(&self, id: FileId) -> Option<&Unit> {
         self.edited.get(&id).or_else(|| self.index.unit(id))
+    }
+
+    fn barrels(&self) -> &Barrels {
+        &self.barrels
     }
 
     fn providers(&self, key: i64) -> Vec<FileId> {

@@ -81,8 +81,13 @@ fn long_runs(text: &str) -> Vec<Vec<Range<usize>>> {
 
 #[cfg(test)]
 mod tests {
+    use sliver_model::Language;
+
     use super::*;
-    use crate::python::extract::{extract, statements};
+    use crate::{
+        naming::{Usage, occurrences},
+        python::extract::{extract, statements},
+    };
 
     #[test]
     fn a_long_run_is_hidden_from_the_grammar_alone() {
@@ -99,6 +104,15 @@ mod tests {
         assert_eq!((def.comment_line, def.doc.as_str()), (203, "Opens it."));
         let statements = statements(&text);
         assert!((2..405).all(|line| statements.is_comment(line) == (line != 202)));
+    }
+
+    #[test]
+    fn a_word_in_a_hidden_line_is_still_text() {
+        let run = "    # Calls open.\n".repeat(200);
+        let text = format!("def go():\n    pass\n{run}    open()\n");
+        let found = occurrences(Language::Python, &text, "open");
+        assert!(found[..200].iter().all(|word| word.usage == Usage::Text));
+        assert!(found[200].usage == Usage::Name);
     }
 
     #[test]

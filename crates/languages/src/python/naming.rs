@@ -3,7 +3,7 @@
 use sliver_model::{Def, Kind, Language};
 use sliver_syntax::{Node, Tree};
 
-use super::{Python, extract::GRAMMAR, semantics::is_dunder};
+use super::{Python, comment_runs::without_long_runs, extract::GRAMMAR, semantics::is_dunder};
 use crate::naming::{Naming, Occurrence, Shape, Usage, follow_if_alias, is_among};
 
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del \
@@ -12,7 +12,12 @@ const KEYWORDS: &str = "False None True and as assert async await break class co
 
 impl Naming for Python {
     fn tree<'t>(&self, _language: Language, text: &'t str) -> Tree<'t> {
-        GRAMMAR.parse(text, text.as_bytes())
+        GRAMMAR.parse(text, &without_long_runs(text))
+    }
+
+    /// Any word that the grammar has seen is a leaf.
+    fn holds_hidden_comments(&self, innermost: Node) -> bool {
+        innermost.tokens().next().is_some() && !innermost.is("ERROR")
     }
 
     fn describe(&self, node: Node, _word: &str, occurrence: &mut Occurrence) {

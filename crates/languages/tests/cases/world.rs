@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use sliver_languages::Manifests;
 use sliver_model::{FileId, RelPath, Role, SymbolId, paths};
-use sliver_resolve::{Modules, Unit, World};
+use sliver_resolve::{Barrels, Modules, Unit, World};
 
 use crate::suite::Files;
 
 pub struct MemoryWorld {
     pub files: Vec<File>,
     pub modules: Modules,
+    barrels: Barrels,
 }
 
 pub struct File {
@@ -34,6 +35,7 @@ impl MemoryWorld {
         let paths: BTreeSet<String> = texts.keys().cloned().collect();
         Self {
             files,
+            barrels: Barrels::default(),
             modules: sliver_languages::modules(manifests, move |path| paths.contains(path)),
         }
     }
@@ -91,6 +93,10 @@ impl World for MemoryWorld {
 
     fn unit(&self, id: FileId) -> Option<&Unit> {
         self.files.get(id.index() - 1).map(|file| &file.unit)
+    }
+
+    fn barrels(&self) -> &Barrels {
+        &self.barrels
     }
 
     fn providers(&self, key: i64) -> Vec<FileId> {

@@ -71,7 +71,6 @@ pub struct Evaluator<'w> {
     memo: FxHashMap<ExprKey, Option<Found<'w>>>,
     exports: FxHashMap<ExportKey, Found<'w>>,
     barrels_searched: FxHashSet<ExportKey>,
-    indexes_barrels: bool,
     lineages: FxHashMap<DefKey, Rc<Lineage<'w>>>,
     attached: FxHashMap<DefKey, Rc<Attachments<'w>>>,
     /// Spares each lookup of a member an allocation, where a language has no attachments.
@@ -109,7 +108,6 @@ impl<'w> Evaluator<'w> {
             memo: FxHashMap::with_capacity_and_hasher(expr_count, Default::default()),
             exports: FxHashMap::default(),
             barrels_searched: FxHashSet::default(),
-            indexes_barrels: false,
             lineages: FxHashMap::default(),
             attached: FxHashMap::default(),
             no_attachments: Rc::default(),
@@ -126,14 +124,6 @@ impl<'w> Evaluator<'w> {
             depth: 0,
             fuel: FUEL,
             reached_limit: false,
-        }
-    }
-
-    /// Lets it keep an index on each file that has many star exports.
-    pub fn indexing_barrels(self) -> Self {
-        Self {
-            indexes_barrels: true,
-            ..self
         }
     }
 

@@ -7,7 +7,7 @@ use sliver_model::{FileId, ModulePath, Name, Space, paths};
 use super::{Evaluator, External, Found, Value};
 use crate::{
     Module, Package, Probe, ProvidedName, SpecialMember, Unit,
-    barrel::{Barrel, MANY_STARS},
+    barrel::Barrels,
     dependencies::{WHOLE_MODULE, star_name_key},
     modules::Lookup,
     path_key,
@@ -293,16 +293,15 @@ impl<'w> Evaluator<'w> {
 
     fn star_export(&mut self, unit: &'w Unit, name: &str, space: Space) -> Found<'w> {
         let exports = &unit.interface.exports;
-        let is_indexed = self.indexes_barrels
-            && exports.spreads.len() >= MANY_STARS
-            && unit.is_in_repository()
-            && self.semantics.special_member(name) != Some(SpecialMember::DefaultExport);
-        if !is_indexed {
+        let is_default = self.semantics.special_member(name) == Some(SpecialMember::DefaultExport);
+        let barrel = if unit.is_in_repository() && !is_default {
+            Barrels::get(self.world, self.modules, unit)
+        } else {
+            None
+        };
+        let Some(barrel) = barrel else {
             return self.record_member(unit, exports, name, space);
-        }
-        let barrel = unit
-            .barrel
-            .get_or_init(|| Barrel::of(self.world, self.modules, unit).into());
+        };
         for &dependency in &barrel.dependencies {
             self.log(dependency);
         }

@@ -51,10 +51,9 @@ pub struct Target {
     pub dispatch: Dispatch,
 }
 
-/// Resolves a file, whose bodies must be loaded. The world's units must belong to no other world,
-/// since they keep what is learnt of their star exports.
+/// Resolves a file, whose bodies must be loaded.
 pub fn resolve(world: &dyn World, modules: &Modules, unit: &Unit) -> Resolution {
-    let mut judge = Judge::new(Evaluator::new(world, modules, unit).indexing_barrels());
+    let mut judge = Judge::new(Evaluator::new(world, modules, unit));
     let mut resolution = Resolution::default();
     for site in &unit.bodies.sites {
         record(unit, site, judge.judge(site), &mut resolution);

@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{Def, FileId, Result, SymbolId, paths};
-use sliver_resolve::{Modules, Readings, Unit, World, provided_keys};
+use sliver_resolve::{Barrels, Modules, Readings, Unit, World, provided_keys};
 
 use crate::{
     delta::{revisions::Revision, version::FileVersion},
@@ -19,6 +19,7 @@ pub(super) struct EarlierWorld<'w> {
     revisions: FxHashMap<&'w str, &'w Revision>,
     /// The id that each changed path had, if it was a file.
     ids: Arc<FxHashMap<String, Option<FileId>>>,
+    barrels: Barrels,
 }
 
 /// Their ids go on from those of the index, and a definition's slot follows from its position.
@@ -68,6 +69,7 @@ impl<'w> EarlierWorld<'w> {
             old,
             revisions,
             ids,
+            barrels: Barrels::default(),
         })
     }
 
@@ -149,6 +151,10 @@ impl World for EarlierWorld<'_> {
             Some(position) => self.old.units.get(position),
             None => self.now.unit(id),
         }
+    }
+
+    fn barrels(&self) -> &Barrels {
+        &self.barrels
     }
 
     fn providers(&self, key: i64) -> Vec<FileId> {
