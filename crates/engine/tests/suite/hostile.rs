@@ -62,6 +62,7 @@ fn damaged_source_makes_no_extractor_or_resolver_panic() {
         if let Some(problem) = &file.problem {
             let text = &files[file.path.as_str()];
             let is_expected = problem.starts_with("syntax error")
+                || problem.starts_with("a manifest that cannot be parsed")
                 || problem.starts_with("it is not in Jupyter's format");
             assert!(is_expected, "{}: {problem}\n{text}", file.path);
         }

@@ -64,12 +64,12 @@ fn no_callers_is_never_said_of_what_may_have_some() {
             "main.ts",
             "import { rate } from '@bundled/tax';\nimport { A, B } from './lib/tax';\nrate();\nfunction go(job: A | B) { job.run(); }\n",
         ),
-        ("made.min.ts", "idle();\n"),
+        ("made.min.js", "idle();\n"),
     ]);
     for (symbol, expected) in [
         ("rate", "3: rate()"),
         ("B.run", "main.ts:4"),
-        ("idle", "skipped or indexed in part: made.min.ts"),
+        ("idle", "skipped or indexed in part: made.min.js"),
     ] {
         let reply = ask(&repo, "cs_get_context", json!({"symbol_name": symbol}));
         assert!(reply.contains(expected), "{reply}");
