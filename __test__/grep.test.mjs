@@ -167,6 +167,14 @@ describe('show: symbols', () => {
     assertHas(await repo.text('cs_grep', { pattern: 'function run', show: 'symbols' }), 'step(50)', 'step(99)');
   });
 
+  test('cuts a long comment to its first line, unless it has a hit', async () => {
+    const comment = (name) => times(5, (n) => `  // ${name} line ${n} says at some length why this is done.\n`).join('');
+    const repo = new Repo({ 'a.ts': `export function run() {\n${comment('Early')}  open();\n${comment('Late')}  close();\n}\n` });
+    const text = await repo.text('cs_grep', { pattern: 'Late line 3', show: 'symbols' });
+    assertHas(text, 'Early line 0', 'open()', 'Late line 3', 'Late line 4');
+    assertLacks(text, 'Early line 1');
+  });
+
   test('folds a long one around its hits', async () => {
     const branches = times(100, (n) => `  if (kind === ${n}) {\n    handle('case ${n}.');\n  }\n`);
     const repo = new Repo({ 'a.ts': `export function dispatch(kind: number) {\n${branches.join('')}}\n` });

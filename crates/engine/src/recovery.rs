@@ -5,6 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
+use sliver_graph::Loaded;
 use sliver_indexer::Indexer;
 use sliver_model::{Error, Result};
 use sliver_store::State;
@@ -14,6 +15,8 @@ use crate::{logging::NOTICES, shared_notes};
 
 pub struct Databases {
     pub indexer: Indexer,
+    /// What earlier calls have read from the index.
+    pub loaded: Option<Loaded>,
     state: Option<State>,
     shared_notes: Option<State>,
 }
@@ -22,6 +25,7 @@ impl Databases {
     pub fn new(indexer: Indexer) -> Self {
         Self {
             indexer,
+            loaded: None,
             state: None,
             shared_notes: None,
         }

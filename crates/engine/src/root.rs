@@ -124,7 +124,10 @@ impl Root {
             changes.rebuilt = changes.rebuilt.or(rebuilt);
             rebuilt = changes.rebuilt.clone();
             let outcome = Error::catch(|| {
-                work(&self.snapshot(&mut databases, config, changes, &changing)?)
+                let snapshot = self.snapshot(&mut databases, config, changes, &changing)?;
+                let result = work(&snapshot)?;
+                databases.loaded = snapshot.graph.into_loaded();
+                Ok(result)
             });
             databases.indexer.release();
             match outcome {
@@ -170,6 +173,10 @@ impl Root {
 
     pub fn sweep(&self) {
         self.sync_unasked(Refresh::Swept, "a sweep");
+        if let Err(error) = self.with_indexer(|indexer| indexer.checkpoint()) {
+            self.incidents
+                .report(format!("a checkpoint failed: {error}"));
+        }
     }
 
     /// Nobody waits for this sync, so its failure is an incident. If the cause lasts, the next
@@ -215,6 +222,7 @@ impl Root {
             ));
         }
         warnings.extend(databases.set_aside_warning());
+        let loaded = databases.loaded.take();
         let indexer = &databases.indexer;
         let store = indexer.pinned()?;
         let embedding = self
@@ -222,7 +230,7 @@ impl Root {
             .as_ref()
             .map(|embedder| embedder.state(config));
         Ok(Snapshot {
-            graph: Graph::new(store, indexer.workspace()),
+            graph: Graph::resuming(store, indexer.workspace(), loaded),
             models: Models::new(self.models_path.clone(), &self.incidents, embedding),
             config,
             language_servers: Inquiry::new(&self.language_servers),

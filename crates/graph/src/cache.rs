@@ -1,4 +1,4 @@
-//! What has been loaded in the course of one call.
+//! A map that is filled as it is read.
 
 use std::{cell::RefCell, hash::Hash};
 
@@ -22,5 +22,10 @@ impl<K: Eq + Hash, V: Clone> Cache<K, V> {
         let value = load()?;
         self.0.borrow_mut().insert(key, value.clone());
         Ok(value)
+    }
+
+    /// The sum of `size` over its values.
+    pub fn total(&self, size: impl Fn(&V) -> usize) -> usize {
+        self.0.borrow().values().map(size).sum()
     }
 }

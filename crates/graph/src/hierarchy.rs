@@ -1,6 +1,6 @@
 //! What a symbol contains and inherits, and which overrides a call can reach.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use sliver_model::{Dispatch, EdgeKind, Kind, Result, Symbol, SymbolId};
@@ -123,7 +123,8 @@ impl Graph<'_> {
         id: SymbolId,
         towards: Towards,
     ) -> Result<Vec<SymbolId>> {
-        self.inheritance
+        self.rows
+            .inheritance
             .get_or_load((id, towards), || match towards {
                 Towards::Base => {
                     let edges = self.store.inheritance_from(id)?;
@@ -153,12 +154,12 @@ impl Graph<'_> {
     }
 
     /// The types that an instance of `class` can be.
-    pub(crate) fn instance_types(&self, class: SymbolId) -> Result<Rc<InstanceTypes>> {
-        self.instance_types.get_or_load(class, || {
+    pub(crate) fn instance_types(&self, class: SymbolId) -> Result<Arc<InstanceTypes>> {
+        self.rows.instance_types.get_or_load(class, || {
             let mut subtypes = self.hierarchy(&[class], Towards::Derived)?;
             subtypes.push(class);
             let supertypes = self.hierarchy(&subtypes, Towards::Base)?;
-            Ok(Rc::new(InstanceTypes {
+            Ok(Arc::new(InstanceTypes {
                 subtypes: subtypes.into_iter().collect(),
                 supertypes: supertypes.into_iter().collect(),
             }))
@@ -196,12 +197,12 @@ impl Graph<'_> {
                 return Ok(true);
             }
         }
-        Ok(self.symbol(receiver)?.kind == Kind::Trait)
+        Ok(self.shared_symbol(receiver)?.kind == Kind::Trait)
     }
 
     /// Whether it is an interface or a protocol that a type can satisfy without saying so.
     pub(crate) fn is_structural(&self, id: SymbolId) -> Result<bool> {
-        Ok(sliver_languages::is_structural(&self.symbol(id)?))
+        Ok(sliver_languages::is_structural(&*self.shared_symbol(id)?))
     }
 }
 

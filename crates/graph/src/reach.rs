@@ -84,7 +84,7 @@ impl Graph<'_> {
 
     fn neighbours(&self, id: SymbolId, direction: Direction) -> Result<Vec<SymbolId>> {
         if direction == Direction::Dependents {
-            let users = self.users(&self.symbol(id)?)?;
+            let users = self.users(&*self.shared_symbol(id)?)?;
             return Ok(users.sites.iter().map(|site| site.from).collect());
         }
         let mut edges = self.store.edges_from(id)?;

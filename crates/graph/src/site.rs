@@ -98,6 +98,6 @@ impl Graph<'_> {
         if role == Role::Test || id.is_file() {
             return Ok(role);
         }
-        Ok(self.symbol(id)?.role)
+        Ok(self.shared_symbol(id)?.role)
     }
 }

@@ -1,19 +1,19 @@
 //! One state of the index, with the files and symbols in it.
 
-use std::{cell::OnceCell, rc::Rc};
+use std::{rc::Rc, sync::Arc};
 
 use rustc_hash::FxHashMap;
 use sliver_model::{
-    Def, DefId, Edge, EdgeKind, Error, FileId, Interface, Kind, Lines, Name, Result, Symbol,
-    SymbolId, UnresolvedSite,
+    Def, DefId, Edge, EdgeKind, Error, FileId, Interface, Kind, Lines, Result, Symbol, SymbolId,
+    UnresolvedSite,
 };
-use sliver_store::{Catalog, File, FileLink, IndexCounter, Member, Store, Totals};
+use sliver_store::{Catalog, File, FileLink, IndexCounter, Store, Totals};
 use sliver_workspace::Workspace;
 
 use crate::{
     Source,
     cache::Cache,
-    hierarchy::{InstanceTypes, Towards},
+    loaded::{Loaded, Rows},
     nesting::Nesting,
     read_indexed,
 };
@@ -22,25 +22,13 @@ use crate::{
 pub struct Graph<'a> {
     pub(crate) store: &'a Store,
     pub workspace: &'a Workspace,
-    symbols: Cache<SymbolId, Symbol>,
-    incoming: Cache<SymbolId, Rc<[Edge]>>,
-    unresolved_by_file: Cache<FileId, Rc<[UnresolvedSite]>>,
     sources: Cache<FileId, Rc<Source>>,
-    outlines: Cache<FileId, Rc<[Symbol]>>,
-    nestings: Cache<FileId, Rc<Nesting>>,
-    interfaces: Cache<FileId, Rc<Interface>>,
-    /// By qualified name.
-    def_ids: Cache<FileId, Rc<FxHashMap<Name, DefId>>>,
-    unresolved: Cache<String, Rc<[UnresolvedSite]>>,
-    not_wholly_indexed: OnceCell<Vec<FileId>>,
-    pub(crate) instance_types: Cache<SymbolId, Rc<InstanceTypes>>,
-    pub(crate) inheritance: Cache<(SymbolId, Towards), Vec<SymbolId>>,
-    pub(crate) used_members: Cache<String, Rc<[Member]>>,
+    pub(crate) rows: Rows,
 }
 
 /// A symbol as the facts of its file have it.
 pub(crate) struct Definition {
-    pub interface: Rc<Interface>,
+    pub interface: Arc<Interface>,
     pub id: DefId,
 }
 
@@ -52,23 +40,23 @@ impl Definition {
 
 impl<'a> Graph<'a> {
     pub fn new(store: &'a Store, workspace: &'a Workspace) -> Self {
+        Self::resuming(store, workspace, None)
+    }
+
+    /// Starts with what an earlier call has loaded, unless the index has changed since.
+    pub fn resuming(store: &'a Store, workspace: &'a Workspace, earlier: Option<Loaded>) -> Self {
+        let rows = earlier.and_then(|loaded| loaded.rows_of(store.generation()));
         Self {
             store,
             workspace,
-            symbols: Cache::default(),
-            incoming: Cache::default(),
-            unresolved_by_file: Cache::default(),
             sources: Cache::default(),
-            outlines: Cache::default(),
-            nestings: Cache::default(),
-            interfaces: Cache::default(),
-            def_ids: Cache::default(),
-            unresolved: Cache::default(),
-            not_wholly_indexed: OnceCell::new(),
-            instance_types: Cache::default(),
-            inheritance: Cache::default(),
-            used_members: Cache::default(),
+            rows: rows.unwrap_or_default(),
         }
+    }
+
+    /// For [`Self::resuming`].
+    pub fn into_loaded(self) -> Option<Loaded> {
+        Loaded::new(self.rows, self.store.generation())
     }
 
     pub fn catalog(&self) -> &'a Catalog {
@@ -101,7 +89,14 @@ impl<'a> Graph<'a> {
     }
 
     pub fn symbol(&self, id: SymbolId) -> Result<Symbol> {
-        self.symbols.get_or_load(id, || self.load_symbol(id))
+        Ok(Symbol::clone(&*self.shared_symbol(id)?))
+    }
+
+    /// Spares a copy, in a walk over many symbols.
+    pub(crate) fn shared_symbol(&self, id: SymbolId) -> Result<Arc<Symbol>> {
+        self.rows
+            .symbols
+            .get_or_load(id, || Ok(Arc::new(self.load_symbol(id)?)))
     }
 
     /// For a caller that goes through the whole index, and must not keep it.
@@ -125,8 +120,9 @@ impl<'a> Graph<'a> {
     }
 
     /// A file's symbols in the order of the text.
-    pub fn outline(&self, id: FileId) -> Result<Rc<[Symbol]>> {
-        self.outlines
+    pub fn outline(&self, id: FileId) -> Result<Arc<[Symbol]>> {
+        self.rows
+            .outlines
             .get_or_load(id, || Ok(self.store.symbols_in(id)?.into()))
     }
 
@@ -150,38 +146,41 @@ impl<'a> Graph<'a> {
     pub(crate) fn definition(&self, symbol: &Symbol) -> Result<Option<Definition>> {
         let file = symbol.id.file();
         let interface = self
+            .rows
             .interfaces
-            .get_or_load(file, || Ok(Rc::new(self.store.interface(file)?)))?;
-        let ids = self.def_ids.get_or_load(file, || {
+            .get_or_load(file, || Ok(Arc::new(self.store.interface(file)?)))?;
+        let ids = self.rows.def_ids.get_or_load(file, || {
             let mut ids = FxHashMap::default();
             for id in interface.def_ids() {
                 ids.entry(interface.def(id).qualified.clone()).or_insert(id);
             }
-            Ok(Rc::new(ids))
+            Ok(Arc::new(ids))
         })?;
         let id = ids.get(symbol.qualified.as_str()).copied();
         Ok(id.map(|id| Definition { interface, id }))
     }
 
-    pub(crate) fn edges_to(&self, target: SymbolId) -> Result<Rc<[Edge]>> {
-        self.incoming
+    pub(crate) fn edges_to(&self, target: SymbolId) -> Result<Arc<[Edge]>> {
+        self.rows
+            .incoming
             .get_or_load(target, || Ok(self.store.edges_to(target)?.into()))
     }
 
-    pub(crate) fn unresolved_in(&self, file: FileId) -> Result<Rc<[UnresolvedSite]>> {
-        self.unresolved_by_file
+    pub(crate) fn unresolved_in(&self, file: FileId) -> Result<Arc<[UnresolvedSite]>> {
+        self.rows
+            .unresolved_by_file
             .get_or_load(file, || Ok(self.store.unresolved_in(file)?.into()))
     }
 
-    pub(crate) fn unresolved_named(&self, name: &str) -> Result<Rc<[UnresolvedSite]>> {
-        self.unresolved.get_or_load(name.to_owned(), || {
+    pub(crate) fn unresolved_named(&self, name: &str) -> Result<Arc<[UnresolvedSite]>> {
+        self.rows.unresolved.get_or_load(name.to_owned(), || {
             Ok(self.store.unresolved_named(name)?.into())
         })
     }
 
     /// The files that were skipped or have a problem, sorted by path.
     pub(crate) fn files_not_wholly_indexed(&self) -> &[FileId] {
-        self.not_wholly_indexed.get_or_init(|| {
+        self.rows.not_wholly_indexed.get_or_init(|| {
             let is_partial = |file: &&File| !file.status.is_readable() || file.problem.is_some();
             let mut files: Vec<_> = self.catalog().iter().filter(is_partial).collect();
             files.sort_by_key(|file| &file.path);
@@ -193,8 +192,8 @@ impl<'a> Graph<'a> {
     /// count as one.
     pub fn enclosing(&self, file: FileId, lines: Lines) -> Result<Symbol> {
         let outline = self.outline(file)?;
-        let nesting = self.nestings.get_or_load(file, || {
-            Ok(Rc::new(Nesting::of(
+        let nesting = self.rows.nestings.get_or_load(file, || {
+            Ok(Arc::new(Nesting::of(
                 outline.iter().map(Symbol::with_comment),
             )))
         })?;

@@ -165,7 +165,7 @@ impl Graph<'_> {
     fn dispatched_sites(&self, method: &Symbol) -> Result<Vec<UseSite>> {
         let mut sites = Vec::new();
         for base in self.hierarchy(&[method.id], Towards::Base)? {
-            let base = self.symbol(base)?;
+            let base = self.shared_symbol(base)?;
             let mut verdicts = FxHashMap::default();
             for edge in self.edges_to(base.id)?.iter() {
                 if !is_call_or_read(edge.kind) {

@@ -150,6 +150,11 @@ impl Indexer {
         }
     }
 
+    /// Does the writing that syncs have put off. Nothing may be pinned.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.store.as_ref().map_or(Ok(()), Store::checkpoint)
+    }
+
     /// Deletes the index if `error` proves that it is damaged. The next refresh builds a new one.
     pub fn discard_damaged(&mut self, error: &Error) -> Result<()> {
         if !self.is_index_damage(error) {

@@ -20,7 +20,8 @@ const MANY_NAMES: usize = 24;
 const SHARDS: u64 = 12;
 
 /// What other files could read of a file that differs between two versions of it. An edit inside a
-/// body gives nothing, unless the body's value leaks out through an inferred type.
+/// body gives nothing, unless the body's value leaks out through an inferred type. The keys are
+/// those that the readers of `old` have logged.
 pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
     let provided_before = provided_names(old);
     let provided_now = provided_names(new);
@@ -36,18 +37,14 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
         {
             let changed = changed_names(old, new);
             keys.extend(changed_for_barrels(old, new, &changed));
-            for names in changed {
-                keys.push(Dependency {
-                    key: new.key,
-                    names,
-                });
+            if changed.len() > MANY_NAMES {
+                keys.extend(every_name_keys(old));
+            } else {
+                keys.extend(changed.iter().map(|name| name_key(old, name)));
             }
         }
         (Some(unit), _) | (_, Some(unit)) => {
-            keys.push(Dependency {
-                key: unit.key,
-                names: EVERY_NAME,
-            });
+            keys.extend(every_name_keys(unit));
             keys.push(path_key(&unit.path));
             keys.push(star_path_key(path_key(&unit.path)));
         }
@@ -57,12 +54,12 @@ pub fn changed_keys(old: Option<&Unit>, new: Option<&Unit>) -> Vec<Dependency> {
 }
 
 /// Tells the readers of a large barrel that a module which they passed over may now have their name.
-fn changed_for_barrels(old: &Unit, new: &Unit, changed: &FxHashSet<i64>) -> Vec<Dependency> {
+fn changed_for_barrels(old: &Unit, new: &Unit, changed: &FxHashSet<Name>) -> Vec<Dependency> {
     if !lists_its_members(old) {
         return Vec::new();
     }
-    let may_have_new_stars = !new.interface.exports.spreads.is_empty()
-        && (changed.contains(&name_bits(WHOLE_MODULE)) || changed.contains(&EVERY_NAME));
+    let may_have_new_stars =
+        !new.interface.exports.spreads.is_empty() && changed.contains(WHOLE_MODULE);
     if may_have_new_stars || !lists_its_members(new) {
         return vec![star_lists_key()];
     }
@@ -107,18 +104,15 @@ pub fn star_path_key(path: Dependency) -> Dependency {
     }
 }
 
-/// The filter bits of each name whose meaning differs.
-fn changed_names(old: &Unit, new: &Unit) -> FxHashSet<i64> {
+/// The names whose meanings differ.
+fn changed_names(old: &Unit, new: &Unit) -> FxHashSet<Name> {
     let before = digests(old);
     let now = digests(new);
     let mut changed = FxHashSet::default();
     for name in before.keys().chain(now.keys()) {
         if before.get(name) != now.get(name) {
-            changed.insert(name_bits(name));
+            changed.insert(name.clone());
         }
-    }
-    if changed.len() > MANY_NAMES {
-        return FxHashSet::from_iter([EVERY_NAME]);
     }
     changed
 }
@@ -149,12 +143,30 @@ pub fn file_key(path: &str) -> i64 {
     hash(format!("file {path}"))
 }
 
-/// Stands for the meaning of a name in a file.
+/// Stands for the meaning of a name in a file. The names that it lacks have a key of their own: a
+/// reader of many names has a full filter, and would be resolved again for each new definition.
 pub fn name_key(unit: &Unit, name: &str) -> Dependency {
+    let is_list = name == WHOLE_MODULE || name.contains('*');
+    let key = if is_list || unit.has_name(name) {
+        unit.key
+    } else {
+        missing_names_key(unit)
+    };
     Dependency {
-        key: unit.key,
+        key,
         names: name_bits(name),
     }
+}
+
+fn missing_names_key(unit: &Unit) -> i64 {
+    !unit.key
+}
+
+fn every_name_keys(unit: &Unit) -> [Dependency; 2] {
+    [unit.key, missing_names_key(unit)].map(|key| Dependency {
+        key,
+        names: EVERY_NAME,
+    })
 }
 
 /// Stands for whether a file or folder exists. The key is its last name and the filter holds its
@@ -164,7 +176,7 @@ pub fn path_key(path: &str) -> Dependency {
     let path = paths::composed(path);
     let path = paths::module_path(&path);
     Dependency {
-        key: hash(format!("path {}", paths::stem(path))),
+        key: hash(["path ", paths::stem(path)].concat()),
         names: name_bits(paths::parent(path)),
     }
 }

@@ -8,8 +8,9 @@ use std::{
     },
 };
 
+use rustc_hash::FxHashSet;
 use sliver_model::{
-    Attachment, Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Kind, Language, RelPath,
+    Attachment, Bodies, Def, DefId, Expr, ExprId, FileId, Interface, Kind, Language, Name, RelPath,
     Space, SymbolId,
 };
 
@@ -34,6 +35,8 @@ pub struct Unit {
     /// The positions of its attachments, sorted by their owners' names.
     attachments_by_owner: OnceLock<Vec<usize>>,
     interfaces: OnceLock<Box<Interfaces>>,
+    /// Those of its definitions and exports.
+    names: OnceLock<FxHashSet<Name>>,
 }
 
 impl Unit {
@@ -63,6 +66,7 @@ impl Unit {
             by_parent_and_name,
             attachments_by_owner: OnceLock::new(),
             interfaces: OnceLock::new(),
+            names: OnceLock::new(),
         }
     }
 
@@ -143,6 +147,17 @@ impl Unit {
         let rest = &self.by_parent_and_name[start..];
         let count = count_leading(rest, |id| compare(id).is_eq());
         &rest[..count]
+    }
+
+    /// Whether it exports this name, or defines it at any depth.
+    pub(crate) fn has_name(&self, name: &str) -> bool {
+        let names = self.names.get_or_init(|| {
+            let defined = self.interface.defs.iter().map(|def| &def.name);
+            let exports = self.interface.exports.fields.iter();
+            let exported = exports.map(|export| &export.name);
+            defined.chain(exported).cloned().collect()
+        });
+        names.contains(name)
     }
 
     /// Its attachments to types of this name, in order.

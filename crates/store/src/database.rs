@@ -12,7 +12,7 @@ use std::{
 
 use rusqlite::{
     CachedStatement, Connection, ErrorCode, OptionalExtension, Params, Row, Transaction,
-    TransactionBehavior, backup::Backup, types::FromSql,
+    TransactionBehavior, backup::Backup, config::DbConfig, types::FromSql,
 };
 use sliver_model::{Cancellation, Error, Result};
 
@@ -212,6 +212,8 @@ impl Statement<'_> {
 fn configure(connection: &Connection) -> rusqlite::Result<()> {
     connection.busy_timeout(BUSY_TIMEOUT)?;
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
+    // Without this, a statement with `LIMIT ?` is compiled again each time that it is run.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     for _ in 0..WAL_RETRIES {
         match connection.execute_batch(SETTINGS) {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {

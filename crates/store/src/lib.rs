@@ -15,7 +15,7 @@ mod state;
 mod vector_functions;
 
 pub use index::{
-    Store,
+    Generation, Store,
     catalog::{Catalog, File},
     counters::IndexCounter,
     edges::{FileLink, Usage},

@@ -9,6 +9,7 @@ mod builder;
 pub mod comments;
 mod nesting;
 mod parser;
+mod pieces;
 mod places;
 mod reassignments;
 mod recovery;

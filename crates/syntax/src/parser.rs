@@ -12,6 +12,7 @@ use mimalloc::sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 use tree_sitter::{Allocator, Language, ParseOptions, ParseState, Parser, Point};
 
 use crate::{
+    pieces::{self, Piece},
     recovery::swallowed_declarations,
     tree::{Names, Node, Origin, Tree},
 };
@@ -52,6 +53,12 @@ impl Deadline {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum AtError {
+    Recovers,
+    GivesUp,
+}
+
 struct Loaded {
     language: Language,
     names: Names,
@@ -62,7 +69,8 @@ impl Grammar {
         Self::with_openers(load, &[])
     }
 
-    /// After a syntax error, parsing starts afresh at the next line that starts with an opener.
+    /// After a syntax error, parsing starts afresh at the next line that starts with an opener. A
+    /// long file is cut at such lines too.
     pub const fn with_openers(load: fn() -> Language, openers: &'static [&'static str]) -> Self {
         Self {
             load,
@@ -74,7 +82,20 @@ impl Grammar {
     /// Parses `source`, but reads names from `text`. The two differ where valid syntax that the
     /// grammar rejects was rewritten to something of the same length.
     pub fn parse<'t>(&'t self, text: &'t str, source: &[u8]) -> Tree<'t> {
-        self.parse_keeping_raw(text, source).0
+        let mut tree = Tree::new(text, &self.loaded().names);
+        let pieces = pieces::cut(source, self.openers);
+        let mut sound_count = 0;
+        if pieces.len() > 1 {
+            for sound in pieces::parse_until_failure(&pieces, |it| self.parse_if_sound(text, it)) {
+                tree.extend(sound);
+                sound_count += 1;
+            }
+        }
+        // A cut inside a string or a block shows as an error too, so all the rest is parsed as one.
+        if let Some(Piece { origin, .. }) = pieces.get(sound_count) {
+            self.parse_with_recovery(&mut tree, &source[origin.byte..], *origin);
+        }
+        tree
     }
 
     /// Also gives tree-sitter's own tree, which a query needs, unless time ran out.
@@ -83,25 +104,46 @@ impl Grammar {
         text: &'t str,
         source: &[u8],
     ) -> (Tree<'t>, Option<tree_sitter::Tree>) {
-        let deadline = Deadline::from_now();
         let mut tree = Tree::new(text, &self.loaded().names);
-        let Some(raw) = self.run(source, deadline) else {
+        let raw = self.parse_with_recovery(&mut tree, source, Origin::default());
+        (tree, raw)
+    }
+
+    fn parse_if_sound<'t>(&'t self, text: &'t str, piece: &Piece) -> Option<Tree<'t>> {
+        let raw = self.run(piece.source, Deadline::from_now(), AtError::GivesUp)?;
+        if raw.root_node().has_error() {
+            return None;
+        }
+        let mut tree = Tree::new(text, &self.loaded().names);
+        tree.append(raw.root_node(), piece.origin);
+        tree.problem.is_none().then_some(tree)
+    }
+
+    /// Adds `source`, which starts at `origin`, to `tree`.
+    fn parse_with_recovery(
+        &self,
+        tree: &mut Tree,
+        source: &[u8],
+        mut origin: Origin,
+    ) -> Option<tree_sitter::Tree> {
+        let deadline = Deadline::from_now();
+        let Some(raw) = self.run(source, deadline, AtError::Recovers) else {
             tree.problem = Some(time_problem());
-            return (tree, None);
+            return None;
         };
         let cuts = swallowed_declarations(raw.root_node(), source, self.openers);
         if cuts.is_empty() {
-            tree.append(raw.root_node(), Origin::default());
-            return (tree, Some(raw));
+            tree.append(raw.root_node(), origin);
+            return Some(raw);
         }
-        let mut origin = Origin::default();
+        let mut start = 0;
         for end in cuts.into_iter().chain([source.len()]) {
-            let piece = &source[origin.byte..end];
-            self.parse_into(&mut tree, piece, origin, deadline);
-            origin.byte = end;
-            origin.row += memchr::memchr_iter(b'\n', piece).count();
+            let piece = &source[start..end];
+            self.parse_into(tree, piece, origin, deadline);
+            origin = origin.after(piece);
+            start = end;
         }
-        (tree, Some(raw))
+        Some(raw)
     }
 
     /// Parses `source` as if it stood in place of `node`, such as the arguments of a macro.
@@ -129,29 +171,34 @@ impl Grammar {
     }
 
     fn parse_into(&self, tree: &mut Tree, piece: &[u8], origin: Origin, deadline: Deadline) {
-        match self.run(piece, deadline) {
+        match self.run(piece, deadline, AtError::Recovers) {
             Some(raw) => tree.append(raw.root_node(), origin),
             None => tree.problem = Some(time_problem()),
         }
     }
 
-    /// Gives `None` if the deadline passes.
-    fn run(&self, source: &[u8], deadline: Deadline) -> Option<tree_sitter::Tree> {
+    /// Gives `None` if the deadline passes, or if it gives up.
+    fn run(
+        &self,
+        source: &[u8],
+        deadline: Deadline,
+        at_error: AtError,
+    ) -> Option<tree_sitter::Tree> {
         // This comes first, since a parser must not be made before the allocator is set.
         let language = self.language();
         let mut read = |at: usize, _: Point| source.get(at..).unwrap_or_default();
-        let mut check_time = |_: &ParseState| {
-            if !deadline.has_passed() {
-                ControlFlow::Continue(())
-            } else {
+        let mut check_progress = |state: &ParseState| {
+            if deadline.has_passed() || at_error == AtError::GivesUp && state.has_error() {
                 ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
             }
         };
         PARSER.with_borrow_mut(|parser| {
             parser
                 .set_language(language)
                 .expect("a grammar that this tree-sitter can run");
-            let options = ParseOptions::new().progress_callback(&mut check_time);
+            let options = ParseOptions::new().progress_callback(&mut check_progress);
             parser.parse_with_options(&mut read, None, Some(options))
         })
     }

@@ -35,7 +35,7 @@ fn broken_nodes(root: tree_sitter::Node) -> Vec<tree_sitter::Node> {
 }
 
 /// Moves up from a declaration over the comments and decorators that belong to it.
-fn start_of_preamble(source: &[u8], mut at: usize) -> usize {
+pub fn start_of_preamble(source: &[u8], mut at: usize) -> usize {
     while at > 0 {
         let line_above = memchr::memrchr(b'\n', &source[..at - 1]).map_or(0, |end| end + 1);
         if !starts_with_any(&source[line_above..], PREAMBLE_MARKS) {
@@ -46,7 +46,7 @@ fn start_of_preamble(source: &[u8], mut at: usize) -> usize {
     at
 }
 
-fn starts_with_any(source: &[u8], prefixes: &[&str]) -> bool {
+pub fn starts_with_any(source: &[u8], prefixes: &[&str]) -> bool {
     prefixes
         .iter()
         .any(|prefix| source.starts_with(prefix.as_bytes()))

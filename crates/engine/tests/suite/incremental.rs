@@ -1,7 +1,10 @@
 //! Any sequence of edits gives the contents of a fresh index, and does no more work than it must.
 
 use fastrand::Rng;
+use serde_json::json;
+use sliver_engine::Project;
 use sliver_model::{paths, words};
+use sliver_tools::CallOptions;
 
 use crate::support::{
     Case, Files, Repo, assert_same_contents, cases, sample, sample_frameworks, seeded_rng,
@@ -191,6 +194,45 @@ fn a_new_export_seldom_resolves_the_users_of_the_others() {
     }
     // Names are logged in a Bloom filter, so now and then a new one wakes a user for nothing.
     assert!(needless_syncs <= 1, "{needless_syncs}");
+}
+
+#[test]
+fn a_reader_of_many_names_is_resolved_only_for_a_new_name_that_it_missed() {
+    let names: Vec<_> = (0..100).map(|number| format!("step{number}")).collect();
+    let define = |name: &str| format!("def {name}(): ...\n");
+    let mut library: String = names.iter().map(|name| define(name)).collect();
+    let calls: Vec<_> = names.iter().map(|name| format!("lib.{name}()")).collect();
+    let reader = format!("import lib\nlib.later()\n{}\n", calls.join("\n"));
+    let repo = Repo::of(&[("lib.py", &library), ("main.py", &reader)]);
+    repo.sync();
+    for (added, resolved) in [("unused", 1), ("later", 2)] {
+        library += &define(added);
+        repo.write("lib.py", &library);
+        assert_eq!(repo.sync(), resolved, "{added}");
+    }
+    repo.write("lib.py", library.replace("later", "sooner"));
+    assert_eq!(repo.sync(), 2, "a name that is taken away");
+}
+
+#[test]
+fn what_a_call_has_loaded_is_dropped_when_any_process_writes() {
+    let repo = library_with_users();
+    let callers = || {
+        let args = json!({"symbol_name": "open"});
+        let options = CallOptions::default();
+        let reply = repo.project.call("cs_get_context", &args, &options);
+        reply.unwrap().text
+    };
+    let user = "import { open } from './lib';\nopen();\n";
+    assert!(callers().contains("opens.ts"));
+
+    repo.write("second.ts", user);
+    assert!(callers().contains("second.ts"), "its own write");
+
+    repo.remove("second.ts");
+    let other = Project::open(Some(repo.project.root()), false).unwrap();
+    other.reindex(false).unwrap();
+    assert!(!callers().contains("second.ts"), "another's write");
 }
 
 #[test]

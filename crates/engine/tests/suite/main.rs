@@ -7,6 +7,7 @@ mod hostile;
 mod incremental;
 mod large_inputs;
 mod ledger;
+mod long_files;
 mod python_applications;
 mod released;
 mod replies;

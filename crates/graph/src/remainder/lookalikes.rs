@@ -17,12 +17,15 @@ impl Graph<'_> {
         if !self.can_stand_in(subject, sure)? {
             return Ok(sites);
         }
-        let namesakes = self.used_members.get_or_load(symbol.name.clone(), || {
-            Ok(self
-                .store
-                .used_members_named(&symbol.name, MAX_NAMESAKES)?
-                .into())
-        })?;
+        let namesakes = self
+            .rows
+            .used_members
+            .get_or_load(symbol.name.clone(), || {
+                Ok(self
+                    .store
+                    .used_members_named(&symbol.name, MAX_NAMESAKES)?
+                    .into())
+            })?;
         for &namesake in namesakes.iter() {
             let language = self.file(namesake.id.file())?.language;
             if namesake.id == symbol.id || !language.can_call(symbol.language) {

@@ -1,6 +1,6 @@
 //! Finds the sites that may mean a symbol, and ranks them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{
@@ -141,7 +141,7 @@ fn mark_those_without_other_meaning(
 }
 
 /// The unresolved sites of the subject's name, and of its aliases.
-fn named_sites(graph: &Graph, subject: &Subject) -> Result<Rc<[UnresolvedSite]>> {
+fn named_sites(graph: &Graph, subject: &Subject) -> Result<Arc<[UnresolvedSite]>> {
     let own = graph.unresolved_named(subject.name())?;
     let symbol = &subject.symbol;
     if !subject.is_current() || !sliver_languages::redefines_methods(symbol.language) {

@@ -67,7 +67,7 @@ impl Graph<'_> {
             }
             let may_follow = search.followed < max_followed;
             if (may_follow || self.role(id)? == Role::Test) && search.seen.insert(id) {
-                search.visit(self.symbol(id)?, score)?;
+                search.visit(&*self.shared_symbol(id)?, score)?;
             }
         }
         Ok(search.hits)
@@ -146,10 +146,10 @@ impl Search<'_> {
         self.hits.add(test, score);
     }
 
-    fn visit(&mut self, symbol: Symbol, score: f32) -> Result<()> {
+    fn visit(&mut self, symbol: &Symbol, score: f32) -> Result<()> {
         if symbol.id.is_file() {
-            if self.graph.is_runnable(&symbol)? {
-                self.hit(symbol, score);
+            if self.graph.is_runnable(symbol)? {
+                self.hit(symbol.clone(), score);
                 return Ok(());
             }
             // Importing a file of the product does not depend on what its top level happens to call.
@@ -157,13 +157,13 @@ impl Search<'_> {
                 return Ok(());
             }
         }
-        if self.graph.is_test_or_group(&symbol)? {
-            return self.visit_test(symbol, score);
+        if self.graph.is_test_or_group(symbol)? {
+            return self.visit_test(symbol.clone(), score);
         }
         self.followed += 1;
-        let mut users = self.graph.users(&symbol)?.dependents(&symbol);
+        let mut users = self.graph.users(symbol)?.dependents(symbol);
         users.retain(|&user| user != symbol.id);
-        self.go_to_owner(&symbol, !users.is_empty(), score);
+        self.go_to_owner(symbol, !users.is_empty(), score);
         self.spread(users, score)
     }
 

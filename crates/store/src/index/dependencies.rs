@@ -33,10 +33,11 @@ impl Store {
     }
 
     pub(super) fn put_dependencies(&self, file: FileId, dependencies: &[Dependency]) -> Result<()> {
-        let sql = "INSERT INTO dependencies (file, key, names) VALUES (?, ?, ?)";
+        let sql = "INSERT INTO dependencies (file, key, names) VALUES (?1, ?2, ?3)
+                   ON CONFLICT DO UPDATE SET names = names | ?3";
         let mut insert = self.db.prepare(sql)?;
         for dependency in dependencies {
-            insert.run((file.0, dependency.key, dependency.names))?;
+            insert.run((file.0, short_key(*dependency), dependency.names))?;
         }
         Ok(())
     }
@@ -56,7 +57,7 @@ impl Store {
     /// The files that may have looked at what has changed.
     pub fn dependents(&self, changed: Dependency) -> Result<Vec<FileId>> {
         let sql = "SELECT file FROM dependencies WHERE key = ?1 AND names & ?2 = ?2";
-        let values = (changed.key, changed.names);
+        let values = (short_key(changed), changed.names);
         self.db.rows(sql, values, |row| row.get(0).map(FileId))
     }
 
@@ -64,7 +65,7 @@ impl Store {
     pub fn mark_dependents(&self, changed: Dependency) -> Result<()> {
         let sql = "INSERT OR IGNORE INTO dirty
                    SELECT file FROM dependencies WHERE key = ?1 AND names & ?2 = ?2";
-        self.db.run(sql, (changed.key, changed.names))?;
+        self.db.run(sql, (short_key(changed), changed.names))?;
         Ok(())
     }
 
@@ -72,4 +73,9 @@ impl Store {
         self.db.run("DELETE FROM dirty WHERE file = ?", [file.0])?;
         Ok(())
     }
+}
+
+/// Half of the hash is stored. Two keys that then collide only cost a needless resolution.
+fn short_key(dependency: Dependency) -> i32 {
+    dependency.key as i32
 }

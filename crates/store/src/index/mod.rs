@@ -16,7 +16,15 @@ pub mod text;
 mod unresolved;
 pub mod wiring;
 
-use std::{fs, io, path::Path, sync::Arc};
+use std::{
+    cell::Cell,
+    fs, io,
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
 use sliver_model::{Error, Result};
 
@@ -27,6 +35,8 @@ use crate::{
 
 const SCHEMA: &str = include_str!("schema.sql");
 const INDEXES: &str = include_str!("indexes.sql");
+/// A checkpoint waits for the disk twice. It is left to [`Store::checkpoint`] until the log has 16 MiB.
+const LATE_CHECKPOINTS: &str = "PRAGMA wal_autocheckpoint = 4096";
 const TABLES: &[&str] = &[
     "counters",
     "files",
@@ -53,6 +63,18 @@ pub struct Store {
     catalog: Arc<Catalog>,
     /// SQLite's count of other connections' commits when the catalog was loaded.
     catalog_version: Option<i64>,
+    generation: Cell<Generation>,
+}
+
+/// Stands for one state of one index. What was read under it holds for as long as it is current.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Generation(u64);
+
+impl Generation {
+    fn next() -> Self {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        Self(LAST.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 impl Store {
@@ -63,10 +85,12 @@ impl Store {
             create_tables(&db)?;
         }
         db.verify_tables()?;
+        db.run_script(LATE_CHECKPOINTS)?;
         Ok(Self {
             db,
             catalog: Arc::default(),
             catalog_version: None,
+            generation: Cell::new(Generation::next()),
         })
     }
 
@@ -110,10 +134,16 @@ impl Store {
         &self.catalog
     }
 
+    /// It changes with each write of this process, and with a [`Self::reload`] that finds another's.
+    pub fn generation(&self) -> Generation {
+        self.generation.get()
+    }
+
     /// Loads the catalog again if another process has written since.
     pub fn reload(&mut self) -> Result<()> {
         let version = self.db.value("PRAGMA data_version", [])?;
         if self.catalog_version != version {
+            self.generation.set(Generation::next());
             self.catalog = Arc::new(self.load_catalog()?);
             self.catalog_version = version;
         }
@@ -121,11 +151,17 @@ impl Store {
     }
 
     pub fn begin_write(&self) -> Result<()> {
+        self.generation.set(Generation::next());
         self.db.run_script("BEGIN IMMEDIATE")
     }
 
     pub fn commit(&self) -> Result<()> {
         self.db.run_script("COMMIT")
+    }
+
+    /// Moves the write-ahead log into the database, as far as no reader needs it.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.db.run_script("PRAGMA wal_checkpoint(PASSIVE)")
     }
 
     /// Pins the present state, so that what other processes write next is not seen until

@@ -1,5 +1,7 @@
 //! Symbols, and the list of their distinct names.
 
+use std::cmp::Reverse;
+
 use rusqlite::{Params, Row, params};
 use sliver_model::{Def, EdgeKind, FileId, Kind, Lines, Result, Role, Symbol, SymbolId};
 
@@ -48,10 +50,10 @@ impl Store {
 
     /// A file's definitions in the order of the text, an outer one before those inside it.
     pub fn symbols_in(&self, file: FileId) -> Result<Vec<Symbol>> {
-        self.symbols_where(
-            "id BETWEEN ? AND ? ORDER BY line, end_line DESC, length(qualified), qualified",
-            definition_id_range(file),
-        )
+        let mut symbols = self.symbols_where("id BETWEEN ? AND ?", definition_id_range(file))?;
+        // They are nearly in order already, which SQLite's sorter makes no use of.
+        symbols.sort_by(|a, b| place_in_outline(a).cmp(&place_in_outline(b)));
+        Ok(symbols)
     }
 
     /// Those with this name in any letter case.
@@ -165,6 +167,13 @@ impl Store {
             is_protocol: row.get(column::is_protocol)?,
         })
     }
+}
+
+fn place_in_outline(symbol: &Symbol) -> impl Ord {
+    let Symbol {
+        lines, qualified, ..
+    } = symbol;
+    (lines.first, Reverse(lines.last), qualified.len(), qualified)
 }
 
 /// The first and the last id that a file's symbols can have.

@@ -13,6 +13,16 @@ pub struct Origin {
     pub row: usize,
 }
 
+impl Origin {
+    /// Where the text starts that follows `piece`, which starts here.
+    pub(crate) fn after(self, piece: &[u8]) -> Self {
+        Self {
+            byte: self.byte + piece.len(),
+            row: self.row + memchr::memchr_iter(b'\n', piece).count(),
+        }
+    }
+}
+
 impl Tree<'_> {
     /// Adds the children of `root` to the top level.
     pub(crate) fn append(&mut self, root: tree_sitter::Node, origin: Origin) {

@@ -63,6 +63,24 @@ impl<'t> Tree<'t> {
     pub fn root(&self) -> Node<'_> {
         Node::root_of(self)
     }
+
+    /// Adds the tree of the next piece of the same text.
+    pub(crate) fn extend(&mut self, next: Self) {
+        let shift = self.entries.len() as u32 - 1;
+        let shifted = |index: u32| if index == ROOT { ROOT } else { index + shift };
+        self.entries
+            .extend(next.entries[1..].iter().map(|entry| Entry {
+                parent: shifted(entry.parent),
+                previous: shifted(entry.previous),
+                after: entry.after + shift,
+                ..*entry
+            }));
+        if let Some(first) = self.entries.get_mut(shift as usize + 1) {
+            first.previous = self.last_top_level;
+            self.last_top_level = shifted(next.last_top_level);
+        }
+        self.entries[ROOT as usize].after = self.entries.len() as u32;
+    }
 }
 
 /// A grammar's names for its kinds and fields, by id.

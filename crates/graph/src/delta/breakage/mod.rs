@@ -156,7 +156,12 @@ impl<'w> Inspection<'w> {
                     keys.extend(changed_keys(Some(old), None));
                     keys.extend(changed_keys(None, Some(new)));
                 }
-                _ => keys.extend(changed_keys(old, new)),
+                // The index has the readers of the new version. The other way round finds
+                // those of a barrel that has gained a name.
+                _ => {
+                    keys.extend(changed_keys(new, old));
+                    keys.extend(changed_keys(old, new));
+                }
             }
         }
         for key in keys {

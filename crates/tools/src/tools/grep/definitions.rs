@@ -97,11 +97,11 @@ fn write_definitions(out: &mut Renderer, definitions: &[Definition]) -> Result<u
     let share = (room / primary.max(1)).max(MIN_FOLD_TOKENS);
     // What the conversation holds counts as spent, so that a saving is not filled with more.
     let mut spent = 0;
-    let mut written: Vec<(&Symbol, Fold)> = Vec::new();
+    let mut written: Vec<(&Symbol, Vec<Lines>)> = Vec::new();
     for (index, definition) in definitions.iter().enumerate() {
         if written
             .iter()
-            .any(|(symbol, fold)| definition.is_shown_in(symbol, fold))
+            .any(|(symbol, lines)| definition.is_shown_in(symbol, lines))
         {
             continue;
         }
@@ -112,25 +112,28 @@ fn write_definitions(out: &mut Renderer, definitions: &[Definition]) -> Result<u
         let left = limit.saturating_sub(spent).min(out.writer.room());
         let left = left.saturating_sub(HEAD_TOKENS);
         let mut fold = definition.fold(out, share)?;
+        let mut covered = fold.shown.clone();
+        fold = definition.without_long_comments(out, fold, definitions)?;
         if fold.tokens > left {
             if index > 0 {
                 return Ok(index);
             }
             fold = definition.fold_within(out, left, left)?;
+            covered = fold.shown.clone();
         }
         let head = definition.head(written.last().map(|(symbol, _)| *symbol));
         definition.write(out, &head, &fold)?;
         spent += fold.tokens + estimated_tokens(head.len());
-        written.push((&definition.symbol, fold));
+        written.push((&definition.symbol, covered));
     }
     Ok(definitions.len())
 }
 
 impl Definition<'_> {
     /// Whether an earlier piece, such as its class, has all of it.
-    fn is_shown_in(&self, other: &Symbol, fold: &Fold) -> bool {
+    fn is_shown_in(&self, other: &Symbol, covered: &[Lines]) -> bool {
         other.id.file() == self.symbol.id.file()
-            && fold.shown.iter().any(|run| run.covers(self.extent()))
+            && covered.iter().any(|run| run.covers(self.extent()))
     }
 
     /// A file is no definition, so it reaches only from its first hit to its last.
@@ -163,6 +166,17 @@ impl Definition<'_> {
             return self.fold_within(out, share, share);
         }
         self.fold_within(out, share, NEIGHBOUR_TOKENS)
+    }
+
+    /// A comment stays whole if it has a hit of any definition, since this one may show others too.
+    fn without_long_comments(&self, out: &Renderer, fold: Fold, all: &[Self]) -> Result<Fold> {
+        if self.symbol.id.is_file() {
+            return Ok(fold);
+        }
+        let hits = all.iter().flat_map(|definition| &definition.hits);
+        let in_file = hits.filter(|hit| hit.file() == self.symbol.id.file());
+        let wanted: Vec<_> = in_file.map(|hit| hit.line).collect();
+        out.graph.fold_comments(&self.symbol, fold, &wanted)
     }
 
     fn fold_within(&self, out: &Renderer, tokens: usize, context_tokens: usize) -> Result<Fold> {
