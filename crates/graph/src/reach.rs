@@ -1,6 +1,6 @@
 //! Walks of several hops: what a change reaches, and what a symbol rests on.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sliver_model::{EdgeKind, Result, Role, Symbol, SymbolId};
 
 use crate::Graph;
@@ -11,6 +11,8 @@ const MAX_FOLLOWED: usize = 200;
 
 /// Looking for one symbol's possible users costs about as much as a whole lookup.
 const MAX_CHECKED_FOR_GAPS: usize = 60;
+/// That cost grows with the namesakes and the unresolved sites of its name, so these are limited too.
+const MAX_ROWS_FOR_GAPS: u32 = 3000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -35,6 +37,29 @@ pub struct Gaps {
     pub symbols: Vec<Symbol>,
     /// How many more symbols on the way were not checked.
     pub unchecked: usize,
+}
+
+/// The names whose possible uses are looked up in one call.
+#[derive(Default)]
+struct Allowance {
+    verdicts: FxHashMap<String, bool>,
+    rows: u32,
+}
+
+impl Allowance {
+    fn admits(&mut self, graph: &Graph, name: &str) -> Result<bool> {
+        if let Some(&verdict) = self.verdicts.get(name) {
+            return Ok(verdict);
+        }
+        let left = MAX_ROWS_FOR_GAPS - self.rows;
+        let rows = graph.store.rows_named(name, left + 1)?;
+        let fits = rows <= left;
+        if fits {
+            self.rows += rows;
+        }
+        self.verdicts.insert(name.to_owned(), fits);
+        Ok(fits)
+    }
 }
 
 impl Graph<'_> {
@@ -115,6 +140,7 @@ impl Graph<'_> {
     pub fn gaps(&self, walk: &Walk) -> Result<Gaps> {
         let mut gaps = Gaps::default();
         let mut checked = 0;
+        let mut allowance = Allowance::default();
         for &id in &walk.followed {
             if id.is_file() || self.role(id)? == Role::Test {
                 continue;
@@ -125,6 +151,10 @@ impl Graph<'_> {
             }
             checked += 1;
             let symbol = self.symbol(id)?;
+            if walk.direction == Direction::Dependents && !allowance.admits(self, &symbol.name)? {
+                gaps.unchecked += 1;
+                continue;
+            }
             let has_gap = match walk.direction {
                 Direction::Dependents => self.has_possible_users(&symbol)?,
                 Direction::Dependencies => self.unknown_calls(&symbol)? > 0,

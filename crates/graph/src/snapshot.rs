@@ -178,10 +178,10 @@ impl<'a> Graph<'a> {
         })
     }
 
-    /// The files that were skipped or have a problem, sorted by path.
+    /// The files of code that were skipped or have a problem, sorted by path.
     pub(crate) fn files_not_wholly_indexed(&self) -> &[FileId] {
         self.rows.not_wholly_indexed.get_or_init(|| {
-            let is_partial = |file: &&File| !file.status.is_readable() || file.problem.is_some();
+            let is_partial = |file: &&File| !file.is_wholly_indexed() && !file.language.is_prose();
             let mut files: Vec<_> = self.catalog().iter().filter(is_partial).collect();
             files.sort_by_key(|file| &file.path);
             files.iter().map(|file| file.id).collect()

@@ -12,7 +12,9 @@ use sliver_store::{IndexCounter, Store};
 use sliver_workspace::{DataDir, Touched, Watcher, Workspace, data_folders, release_memory};
 
 use crate::{
-    Changes, Progress, seeding,
+    Changes, Progress,
+    recent_units::RecentUnits,
+    seeding,
     sync::{self, LARGE_SYNC, Walk},
     text,
 };
@@ -41,6 +43,7 @@ pub struct Indexer {
     pub(crate) progress: Arc<Progress>,
     /// It is opened by the first refresh.
     store: Option<Store>,
+    recent_units: RecentUnits,
     /// What the last sweep took, if the store can be trusted to have followed the tree since.
     last_sweep: Option<Duration>,
     /// Why the last index was thrown away, until a refresh has reported that.
@@ -61,6 +64,7 @@ impl Indexer {
             data_dir,
             progress,
             store: None,
+            recent_units: RecentUnits::default(),
             last_sweep: None,
             unreported_damage: None,
             rebuilds: 0,
@@ -244,7 +248,13 @@ impl Indexer {
             self.last_sweep = None;
         }
         let walk = self.walk(touched_by_rules.unwrap_or_default());
-        sync::run(store, &self.workspace, &walk, &self.progress)
+        sync::run(
+            store,
+            &self.workspace,
+            &walk,
+            &self.progress,
+            &self.recent_units,
+        )
     }
 
     /// Looks at what the watcher names, or sweeps the whole tree.

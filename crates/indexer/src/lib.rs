@@ -10,6 +10,7 @@
 
 mod indexer;
 mod progress;
+mod recent_units;
 mod resolving;
 mod scip;
 mod seeding;

@@ -6,7 +6,11 @@ use sliver_store::Store;
 use sliver_workspace::pipeline;
 
 use crate::{
-    Phase, Progress, scip, wiring,
+    Phase, Progress,
+    recent_units::RecentUnits,
+    scip,
+    sync::LARGE_SYNC,
+    wiring,
     world::{StoredWorld, decode_unit},
 };
 
@@ -24,15 +28,20 @@ struct Resolved {
 }
 
 /// Runs inside the caller's transaction, committing between batches. Gives the number of files.
-pub fn resolve_dirty(store: &mut Store, progress: &Progress) -> Result<usize> {
+pub fn resolve_dirty(
+    store: &mut Store,
+    progress: &Progress,
+    recent: Option<&RecentUnits>,
+) -> Result<usize> {
     let dirty = store.dirty_files()?;
+    let recent = recent.filter(|_| dirty.len() <= LARGE_SYNC);
     progress.start(Phase::Linking, dirty.len());
     for (index, batch) in dirty.chunks(FILES_PER_BATCH).enumerate() {
         if index > 0 {
             store.commit()?;
             store.begin_write()?;
         }
-        resolve_batch(store, batch, progress, resolve)?;
+        resolve_batch(store, batch, progress, recent, resolve)?;
     }
     wiring::join_pending(store)?;
     Ok(dirty.len())
@@ -46,13 +55,14 @@ fn resolve_batch(
     store: &mut Store,
     batch: &[FileId],
     progress: &Progress,
+    recent: Option<&RecentUnits>,
     resolver: Resolver,
 ) -> Result<()> {
     let catalog = store.catalog().clone();
     let modules = sliver_languages::modules(store.manifests()?, move |path| {
         catalog.readable(&catalog.real_path(path)).is_some()
     });
-    let world = StoredWorld::new(store);
+    let world = StoredWorld::new(store, recent);
     let save = |resolved: Result<Resolved>| {
         let resolved = resolved?;
         progress.advance();
@@ -124,12 +134,14 @@ mod tests {
             let problem = |store: &Store| store.catalog().get(file).unwrap().problem.clone();
             let progress = Progress::default();
 
-            resolve_batch(store, &[file], &progress, |_, _, _| panic!("on purpose"))?;
+            resolve_batch(store, &[file], &progress, None, |_, _, _| {
+                panic!("on purpose")
+            })?;
             assert!(problem(store).unwrap().contains("on purpose"));
             let sites = store.unresolved_named("save")?;
             assert_eq!(sites[0].outcome, Unresolved::Unknown(Reason::Fault));
 
-            resolve_batch(store, &[file], &progress, resolve)?;
+            resolve_batch(store, &[file], &progress, None, resolve)?;
             assert_eq!(problem(store), None);
             assert_eq!(store.unresolved_named("save")?, []);
             assert_eq!(store.edges_in(file)?.len(), 1);

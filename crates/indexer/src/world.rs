@@ -10,12 +10,15 @@ use sliver_model::{Error, FileId, Result, locked};
 use sliver_resolve::{Barrels, Unit, World};
 use sliver_store::{Catalog, File, Store, StoredFacts};
 
+use crate::recent_units::RecentUnits;
+
 /// Loads each file's interface when it is first asked for, and keeps it. The workers share one.
 pub struct StoredWorld<'s> {
     store: Mutex<&'s mut Store>,
     catalog: Arc<Catalog>,
     /// By file id.
-    units: Vec<OnceLock<Option<Box<Unit>>>>,
+    units: Vec<OnceLock<Option<Arc<Unit>>>>,
+    recent: Option<&'s RecentUnits>,
     providers: Mutex<FxHashMap<i64, Vec<FileId>>>,
     barrels: Barrels,
     /// The first read that failed. The resolver takes it for a miss.
@@ -23,10 +26,11 @@ pub struct StoredWorld<'s> {
 }
 
 impl<'s> StoredWorld<'s> {
-    pub fn new(store: &'s mut Store) -> Self {
+    pub fn new(store: &'s mut Store, recent: Option<&'s RecentUnits>) -> Self {
         let catalog = store.catalog().clone();
         Self {
             units: (0..catalog.id_limit()).map(|_| OnceLock::new()).collect(),
+            recent,
             store: Mutex::new(store),
             catalog,
             providers: Mutex::default(),
@@ -52,9 +56,12 @@ impl<'s> StoredWorld<'s> {
         }
     }
 
-    fn load_interface(&self, file: &File) -> Result<Box<Unit>> {
+    fn load_interface(&self, file: &File) -> Result<Arc<Unit>> {
         let stored = self.store().facts_without_bodies(file.id)?;
-        Ok(Box::new(decode_unit(file, &stored)?))
+        match self.recent {
+            Some(recent) => recent.decode(file, stored),
+            None => decode_unit(file, &stored).map(Arc::new),
+        }
     }
 
     fn note_failure<T>(&self, outcome: Result<T>) -> Option<T> {
@@ -88,6 +95,11 @@ impl World for StoredWorld<'_> {
 
     fn barrels(&self) -> &Barrels {
         &self.barrels
+    }
+
+    fn is_provided(&self, key: i64) -> bool {
+        let is_provided = self.store().is_provided(key);
+        self.note_failure(is_provided).unwrap_or_default()
     }
 
     fn providers(&self, key: i64) -> Vec<FileId> {

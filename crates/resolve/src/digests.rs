@@ -18,6 +18,7 @@ pub fn digests(unit: &Unit) -> FxHashMap<Name, u64> {
     let mut digests = Digests {
         interface,
         by_name: FxHashMap::default(),
+        numbering: Numbering::new(interface),
     };
     let qualified = |def: DefId| &interface.def(def).qualified;
     for def in &interface.defs {
@@ -102,6 +103,7 @@ pub fn digests(unit: &Unit) -> FxHashMap<Name, u64> {
 struct Digests<'a> {
     interface: &'a Interface,
     by_name: FxHashMap<Name, u64>,
+    numbering: Numbering,
 }
 
 impl Digests<'_> {
@@ -111,13 +113,18 @@ impl Digests<'_> {
         let mut hasher = Xxh3Default::new();
         digest.hash(&mut hasher);
         plain.hash(&mut hasher);
-        hash_exprs(self.interface, roots, &mut hasher);
+        hash_exprs(self.interface, roots, &mut self.numbering, &mut hasher);
         *digest = hasher.finish();
     }
 }
 
-fn hash_exprs(interface: &Interface, mut roots: Vec<ExprId>, hasher: &mut impl Hasher) {
-    let mut numbering = Numbering::default();
+fn hash_exprs(
+    interface: &Interface,
+    mut roots: Vec<ExprId>,
+    numbering: &mut Numbering,
+    hasher: &mut impl Hasher,
+) {
+    numbering.start_over();
     for root in &mut roots {
         numbering.renumber(root);
     }
@@ -134,17 +141,33 @@ fn hash_exprs(interface: &Interface, mut roots: Vec<ExprId>, hasher: &mut impl H
 }
 
 /// Numbers expressions in the order of meeting them, so that their own ids play no part.
-#[derive(Default)]
 struct Numbering {
-    numbers: FxHashMap<ExprId, ExprId>,
+    /// By an expression's own id.
+    numbers: Vec<Option<ExprId>>,
+    met: Vec<ExprId>,
     unvisited: Vec<ExprId>,
 }
 
 impl Numbering {
+    fn new(interface: &Interface) -> Self {
+        Self {
+            numbers: vec![None; interface.exprs.len()],
+            met: Vec::new(),
+            unvisited: Vec::new(),
+        }
+    }
+
+    fn start_over(&mut self) {
+        for id in self.met.drain(..) {
+            self.numbers[id.index()] = None;
+        }
+    }
+
     fn renumber(&mut self, id: &mut ExprId) {
-        let next = ExprId::new(self.numbers.len());
-        let number = *self.numbers.entry(*id).or_insert(next);
+        let next = ExprId::new(self.met.len());
+        let number = *self.numbers[id.index()].get_or_insert(next);
         if number == next {
+            self.met.push(*id);
             self.unvisited.push(*id);
         }
         *id = number;

@@ -191,7 +191,7 @@ impl Modules {
     pub(crate) fn uses_library(&self, world: &dyn World, from: &Unit, name: &'static str) -> bool {
         let is_imported = *locked(&self.imported)
             .entry(name)
-            .or_insert_with(|| !world.providers(library_key(name)).is_empty());
+            .or_insert_with(|| world.is_provided(library_key(name)));
         is_imported || self.finder.is_declared(from, name)
     }
 

@@ -23,6 +23,10 @@ pub trait World {
     /// The files that have `key` among their [`provided_keys`](crate::provided_keys).
     fn providers(&self, key: i64) -> Vec<FileId>;
 
+    fn is_provided(&self, key: i64) -> bool {
+        !self.providers(key).is_empty()
+    }
+
     /// A cache of its own, which no other world shares.
     fn barrels(&self) -> &Barrels;
 }

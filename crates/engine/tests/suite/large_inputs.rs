@@ -198,3 +198,19 @@ fn a_type_implements_just_its_own_of_many_like_interfaces() {
     );
     assert_has_edge(&repo, "t.go#T implements i.go#I30");
 }
+
+#[test]
+fn a_blast_radius_counts_a_user_whose_name_is_too_common_to_check() {
+    let blast = |namesakes: usize| {
+        let class = |number| format!("class C{number}:\n    def run(self): ...\n");
+        let classes: String = (0..namesakes).map(class).collect();
+        let job = "def work(): ...\nclass Job:\n    def run(self): work()\n";
+        let repo = Repo::of(&[("job.py", job), ("others.py", &classes)]);
+        let args = serde_json::json!({"symbol_name": "work"});
+        let options = sliver_tools::CallOptions::default();
+        let reply = repo.project.call("cs_blast_radius", &args, &options);
+        reply.unwrap().text
+    };
+    assert!(!blast(10).contains("not checked"));
+    assert!(blast(3000).contains("1 symbol not checked"));
+}

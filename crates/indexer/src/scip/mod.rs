@@ -88,7 +88,7 @@ fn import(
         report.count(&document);
         store.put_scip(file.unit.id, &document)?;
     }
-    resolve_dirty(store, progress)?;
+    resolve_dirty(store, progress, None)?;
     store.increase(IndexCounter::Changes, 1)?;
     store.commit()?;
     Ok(report)

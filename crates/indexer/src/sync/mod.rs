@@ -11,7 +11,7 @@ use sliver_store::{Catalog, File, IndexCounter, Store};
 use sliver_workspace::{Entry, Touched, Workspace, pipeline, release_memory};
 
 use self::writer::Writer;
-use crate::{Phase, Progress, resolving::resolve_dirty, text};
+use crate::{Phase, Progress, recent_units::RecentUnits, resolving::resolve_dirty, text};
 
 /// A sync that is killed loses the work on at most this many files.
 const FILES_PER_COMMIT: usize = 4000;
@@ -51,6 +51,7 @@ pub fn run(
     workspace: &Workspace,
     walk: &Walk,
     progress: &Progress,
+    recent: &RecentUnits,
 ) -> Result<Changes> {
     let vanished = vanished_files(store.catalog(), walk);
     let stale = stale_files(store.catalog(), workspace, walk);
@@ -77,7 +78,7 @@ pub fn run(
         // Resolving would otherwise stack its memory on what parsing has freed.
         release_memory(text::forget_identifiers);
     }
-    changes.resolved = resolve_dirty(store, progress)?;
+    changes.resolved = resolve_dirty(store, progress, Some(recent))?;
     commit_finished(store, &changes)?;
 
     tracing::debug!(

@@ -35,6 +35,10 @@ impl File {
         Symbol::file(self.id, &self.path, self.language, self.role, self.lines)
     }
 
+    pub fn is_wholly_indexed(&self) -> bool {
+        self.status.is_readable() && self.problem.is_none()
+    }
+
     pub fn estimated_tokens(&self) -> usize {
         sliver_model::estimated_tokens(self.bytes as usize)
     }

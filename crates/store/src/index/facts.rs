@@ -27,7 +27,7 @@ impl EncodedFacts {
 
 /// Facts that were read and are not yet decoded. A part that was not read, or that the file does
 /// not have, decodes as empty.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct StoredFacts {
     /// The database to blame if they do not decode.
     database: PathBuf,
@@ -48,6 +48,12 @@ impl StoredFacts {
 
     pub fn bodies(&self) -> Result<Bodies> {
         self.decode(self.bodies.as_deref())
+    }
+
+    /// Their size as they are stored.
+    pub fn bytes(&self) -> usize {
+        let parts = [&self.slots, &self.interface, &self.bodies];
+        parts.into_iter().flatten().map(Vec::len).sum()
     }
 
     fn decode<T: DeserializeOwned + Default>(&self, part: Option<&[u8]>) -> Result<T> {

@@ -35,8 +35,8 @@ use crate::{
 
 const SCHEMA: &str = include_str!("schema.sql");
 const INDEXES: &str = include_str!("indexes.sql");
-/// A checkpoint waits for the disk twice. It is left to [`Store::checkpoint`] until the log has 16 MiB.
-const LATE_CHECKPOINTS: &str = "PRAGMA wal_autocheckpoint = 4096";
+/// A checkpoint waits for the disk twice. It is left to [`Store::checkpoint`] until the log has 64 MiB.
+const LATE_CHECKPOINTS: &str = "PRAGMA wal_autocheckpoint = 16384";
 const TABLES: &[&str] = &[
     "counters",
     "files",

@@ -44,6 +44,14 @@ impl Store {
         self.unresolved_where("name = ?", [name])
     }
 
+    /// How many symbols have this name, and how many files have an unresolved site of it, together.
+    /// Neither is counted beyond `limit`.
+    pub fn rows_named(&self, name: &str, limit: u32) -> Result<u32> {
+        let sql = "SELECT (SELECT count(*) FROM (SELECT 1 FROM symbols WHERE name = ?1 LIMIT ?2))
+                        + (SELECT count(*) FROM (SELECT 1 FROM unresolved WHERE name = ?1 LIMIT ?2))";
+        Ok(self.db.value(sql, (name, limit))?.unwrap_or(0))
+    }
+
     /// Sorted by their symbols and lines.
     pub fn unresolved_in(&self, file: FileId) -> Result<Vec<UnresolvedSite>> {
         let mut sites = self.unresolved_where("file = ?", [file.0])?;

@@ -158,9 +158,9 @@ impl Inspection<'_> {
 
     /// An import of an image or another file that is not indexed is never found.
     fn is_skipped_file(&self, name: &str) -> bool {
-        let skipped = self.graph.files_not_wholly_indexed().iter();
-        let mut files = skipped.filter_map(|&id| self.graph.catalog().get(id));
-        files.any(|file| paths::module_name(&file.path) == name)
+        let files = self.graph.catalog().iter();
+        let mut skipped = files.filter(|file| !file.is_wholly_indexed());
+        skipped.any(|file| paths::module_name(&file.path) == name)
     }
 
     /// Whether unchanged files use a name without importing it, as tests do `describe`.
