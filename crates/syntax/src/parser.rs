@@ -9,6 +9,7 @@ use std::{
 
 use cpu_time::ThreadTime;
 use mimalloc::sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
+use rayon::prelude::*;
 use tree_sitter::{Allocator, Language, ParseOptions, ParseState, Parser, Point};
 
 use crate::{
@@ -82,31 +83,30 @@ impl Grammar {
     /// Parses `source`, but reads names from `text`. The two differ where valid syntax that the
     /// grammar rejects was rewritten to something of the same length.
     pub fn parse<'t>(&'t self, text: &'t str, source: &[u8]) -> Tree<'t> {
-        let mut tree = Tree::new(text, &self.loaded().names);
-        let pieces = pieces::cut(source, self.openers);
-        let mut sound_count = 0;
-        if pieces.len() > 1 {
-            for sound in pieces::parse_until_failure(&pieces, |it| self.parse_if_sound(text, it)) {
-                tree.extend(sound);
-                sound_count += 1;
-            }
+        match self.parse_in_pieces(text, source) {
+            Some(tree) => tree,
+            None => self.parse_keeping_raw(text, source).0,
         }
-        // A cut inside a string or a block shows as an error too, so all the rest is parsed as one.
-        if let Some(Piece { origin, .. }) = pieces.get(sound_count) {
-            self.parse_with_recovery(&mut tree, &source[origin.byte..], *origin);
-        }
-        tree
     }
 
-    /// Also gives tree-sitter's own tree, which a query needs, unless time ran out.
-    pub(crate) fn parse_keeping_raw<'t>(
-        &'t self,
-        text: &'t str,
-        source: &[u8],
-    ) -> (Tree<'t>, Option<tree_sitter::Tree>) {
-        let mut tree = Tree::new(text, &self.loaded().names);
-        let raw = self.parse_with_recovery(&mut tree, source, Origin::default());
-        (tree, raw)
+    /// Gives `None` for a file that is short, or that has an error in any piece. A cut inside a
+    /// string, a block or a statement shows as such an error, on one side of it or the other.
+    fn parse_in_pieces<'t>(&'t self, text: &'t str, source: &[u8]) -> Option<Tree<'t>> {
+        let pieces = pieces::cut(source, self.openers);
+        if pieces.len() < 2 {
+            return None;
+        }
+        let parse = |piece: &Piece| self.parse_if_sound(text, piece);
+        // Outside the workers, a parallel iterator would start a second pool of threads.
+        let trees: Option<Vec<Tree>> = match rayon::current_thread_index() {
+            Some(_) => pieces.par_iter().map(parse).collect(),
+            None => pieces.iter().map(parse).collect(),
+        };
+        let mut whole = Tree::new(text, &self.loaded().names);
+        for tree in trees? {
+            whole.extend(tree);
+        }
+        Some(whole)
     }
 
     fn parse_if_sound<'t>(&'t self, text: &'t str, piece: &Piece) -> Option<Tree<'t>> {
@@ -119,31 +119,30 @@ impl Grammar {
         tree.problem.is_none().then_some(tree)
     }
 
-    /// Adds `source`, which starts at `origin`, to `tree`.
-    fn parse_with_recovery(
-        &self,
-        tree: &mut Tree,
+    /// Also gives tree-sitter's own tree, which a query needs, unless time ran out.
+    pub(crate) fn parse_keeping_raw<'t>(
+        &'t self,
+        text: &'t str,
         source: &[u8],
-        mut origin: Origin,
-    ) -> Option<tree_sitter::Tree> {
+    ) -> (Tree<'t>, Option<tree_sitter::Tree>) {
         let deadline = Deadline::from_now();
+        let mut tree = Tree::new(text, &self.loaded().names);
         let Some(raw) = self.run(source, deadline, AtError::Recovers) else {
             tree.problem = Some(time_problem());
-            return None;
+            return (tree, None);
         };
         let cuts = swallowed_declarations(raw.root_node(), source, self.openers);
         if cuts.is_empty() {
-            tree.append(raw.root_node(), origin);
-            return Some(raw);
+            tree.append(raw.root_node(), Origin::default());
+            return (tree, Some(raw));
         }
-        let mut start = 0;
+        let mut origin = Origin::default();
         for end in cuts.into_iter().chain([source.len()]) {
-            let piece = &source[start..end];
-            self.parse_into(tree, piece, origin, deadline);
+            let piece = &source[origin.byte..end];
+            self.parse_into(&mut tree, piece, origin, deadline);
             origin = origin.after(piece);
-            start = end;
         }
-        Some(raw)
+        (tree, Some(raw))
     }
 
     /// Parses `source` as if it stood in place of `node`, such as the arguments of a macro.

@@ -20,8 +20,10 @@ pub const INSTRUCTIONS: &str = "\
     Unless you will edit most of it, give focus: the words that matter. \
     Know only words: cs_grep with a specific pattern, a path and tests=skip; show=symbols, not \
     context, saves the read that would follow. \
-    Can name nothing: cs_task. \
+    A bug report whose function you can't guess: cs_task, before any search. \
     Who calls it: cs_get_context; it says what is unsure, so don't grep too. \
+    How a route or function leads to another: cs_blast_radius with to; then read only the steps \
+    in doubt, with focus. \
     After editing: cs_delta. \
     A target is a name, Class.method, path, path:from-to, path#name, package#name or URL. \
     Pass the latest session_id (calls sent together share it) so that code you hold is named, \

@@ -157,6 +157,6 @@ fn the_tool_list_is_small_and_the_gateway_far_smaller() {
     };
     let flat = cost(repo.project.listings());
     let total = flat + count_tokens(INSTRUCTIONS);
-    assert!(total < 1300, "{total}");
+    assert!(total < 1350, "{total}");
     assert!(cost(vec![repo.project.gateway_listing()]) * 100 <= flat * 19);
 }
