@@ -6,6 +6,8 @@ use std::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
+    thread,
+    time::Duration,
 };
 
 use sliver_graph::Graph;
@@ -25,6 +27,8 @@ use crate::{
 const ATTEMPTS: usize = 4;
 /// So many files that keep changing are skipped in one call, each at the cost of another attempt.
 const MAX_CHANGING: usize = 50;
+/// A mutex is not fair, so without a pause a sweep would take it again before a waiting call does.
+const PAUSE_BETWEEN_PARTS: Duration = Duration::from_millis(2);
 
 pub struct Root {
     path: PathBuf,
@@ -168,11 +172,19 @@ impl Root {
     }
 
     pub fn warm_up(&self) {
-        self.sync_unasked(Refresh::Changed, "the first sync");
+        self.sync_unasked(Refresh::Changed, Touched::new(), "the first sync");
     }
 
     pub fn sweep(&self) {
-        self.sync_unasked(Refresh::Swept, "a sweep");
+        match self.with_indexer(|indexer| indexer.sweep_parts()) {
+            None => self.sync_unasked(Refresh::Swept, Touched::new(), "a sweep"),
+            Some(parts) => {
+                for part in parts {
+                    self.sync_unasked(Refresh::Changed, part, "a sweep");
+                    thread::sleep(PAUSE_BETWEEN_PARTS);
+                }
+            }
+        }
         if let Err(error) = self.with_indexer(|indexer| indexer.checkpoint()) {
             self.incidents
                 .report(format!("a checkpoint failed: {error}"));
@@ -181,8 +193,9 @@ impl Root {
 
     /// Nobody waits for this sync, so its failure is an incident. If the cause lasts, the next
     /// call fails too.
-    fn sync_unasked(&self, refresh: Refresh, name: &str) {
+    fn sync_unasked(&self, refresh: Refresh, also: Touched, name: &str) {
         self.with_indexer(|indexer| {
+            indexer.look_at(also);
             if let Err(error) = self.refresh(indexer, refresh) {
                 self.incidents.report(format!("{name} failed: {error}"));
             }

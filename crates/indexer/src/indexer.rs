@@ -15,6 +15,7 @@ use crate::{
     Changes, Progress,
     recent_units::RecentUnits,
     seeding,
+    sweep_parts::sweep_parts,
     sync::{self, LARGE_SYNC, Walk},
     text,
 };
@@ -24,6 +25,11 @@ const INDEX_FILE: &str = concat!("index-", env!("INDEX_FINGERPRINT"), ".db");
 /// A sweep is the reference for freshness, so it runs on every call while it costs less than this.
 /// On macOS it is worth more, since a cookie there can overtake an earlier write.
 const CHEAP_SWEEP: Duration = Duration::from_millis(if cfg!(target_os = "macos") { 15 } else { 2 });
+
+/// A tree of more files is swept in parts of at least this size.
+const MIN_SWEEP_PART: usize = 4000;
+/// Each part lists the folders above it again, so there are not many more than this.
+const MAX_SWEEP_PARTS: usize = 64;
 
 /// What a refresh indexes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +58,8 @@ pub struct Indexer {
     /// The files that the next refresh skips, and those that the last one did.
     changing: Touched,
     skipped_as_changing: Touched,
+    /// What the next refresh looks at, whatever the watcher says.
+    to_look_at: Touched,
 }
 
 impl Indexer {
@@ -70,6 +78,7 @@ impl Indexer {
             rebuilds: 0,
             changing: Touched::new(),
             skipped_as_changing: Touched::new(),
+            to_look_at: Touched::new(),
         })
     }
 
@@ -140,6 +149,20 @@ impl Indexer {
     /// Has the next refresh skip some files. The one after that reads them again.
     pub fn skip_as_changing(&mut self, paths: Touched) {
         self.changing = paths;
+    }
+
+    /// For [`Self::look_at`], one at a time. There are none if the tree is small, or if every
+    /// refresh looks at all of it anyway.
+    pub fn sweep_parts(&self) -> Option<Vec<Touched>> {
+        let catalog = self.store.as_ref()?.catalog();
+        let size = MIN_SWEEP_PART.max(catalog.id_limit() / MAX_SWEEP_PARTS);
+        let is_worth_it = self.watcher.is_active() && catalog.id_limit() > size;
+        is_worth_it.then(|| sweep_parts(catalog, self.root(), size))
+    }
+
+    /// Has the next refresh look at some paths, and at all that is under them.
+    pub fn look_at(&mut self, paths: Touched) {
+        self.to_look_at.extend(paths);
     }
 
     /// The index as the last refresh left it.
@@ -258,7 +281,8 @@ impl Indexer {
     }
 
     /// Looks at what the watcher names, or sweeps the whole tree.
-    fn walk(&mut self, also: Touched) -> Walk {
+    fn walk(&mut self, mut also: Touched) -> Walk {
+        also.append(&mut self.to_look_at);
         let changing = std::mem::take(&mut self.changing);
         let skipped = std::mem::replace(&mut self.skipped_as_changing, changing.clone());
         let mut touched = self.watcher.catch_up(&self.data_dir);

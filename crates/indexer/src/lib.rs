@@ -16,6 +16,7 @@ mod scip;
 mod seeding;
 mod slots;
 pub mod statistics;
+mod sweep_parts;
 mod sync;
 mod text;
 mod wiring;

@@ -118,3 +118,34 @@ fn only_damage_to_the_index_rebuilds_it_and_that_is_reported_once() {
     assert_eq!(tree.refresh().rebuilt, None);
     assert_eq!(tree.store().count(IndexCounter::Rebuilds).unwrap(), 1);
 }
+
+// Elsewhere a write through another link may raise an event.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sweep_in_parts_finds_a_write_that_raised_no_event() {
+    let (folder, outside) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    for number in 0..4600 {
+        let inner = folder.path().join(format!("d{}", number % 10));
+        fs::create_dir_all(&inner).unwrap();
+        fs::write(inner.join(format!("{number}.txt")), "").unwrap();
+    }
+    let link = outside.path().join("link");
+    fs::hard_link(folder.path().join("d7/7.txt"), &link).unwrap();
+    let mut indexer = Indexer::open(folder.path(), true, Arc::default()).unwrap();
+    indexer.refresh(Refresh::Swept, |_| Ok(())).unwrap();
+
+    fs::write(link, "unseen").unwrap();
+    let parts = indexer.sweep_parts().unwrap();
+    assert!(parts.len() > 1);
+    let mut changed = Vec::new();
+    for part in parts {
+        indexer.look_at(part);
+        changed.extend(
+            indexer
+                .refresh(Refresh::Changed, |_| Ok(()))
+                .unwrap()
+                .changed,
+        );
+    }
+    assert_eq!(changed, ["d7/7.txt"]);
+}

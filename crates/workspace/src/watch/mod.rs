@@ -48,6 +48,10 @@ impl Watcher {
         }
     }
 
+    pub fn is_active(&self) -> bool {
+        matches!(*locked(&self.0), Mode::Active(_))
+    }
+
     /// Whether it is off for a good reason.
     pub fn is_distrusted(&self) -> bool {
         matches!(*locked(&self.0), Mode::Distrusted(_))
