@@ -35,8 +35,11 @@ use crate::{
 
 const SCHEMA: &str = include_str!("schema.sql");
 const INDEXES: &str = include_str!("indexes.sql");
-/// A checkpoint waits for the disk twice. It is left to [`Store::checkpoint`] until the log has 64 MiB.
-const LATE_CHECKPOINTS: &str = "PRAGMA wal_autocheckpoint = 16384";
+/// A checkpoint waits for the disk twice. It is left to [`Store::checkpoint`] until the log is this
+/// many times as large as the index, within limits of 4 and 64 MiB.
+const LOG_FACTOR: i64 = 4;
+const MIN_LOG_PAGES: i64 = 1000;
+const MAX_LOG_PAGES: i64 = 16_000;
 const TABLES: &[&str] = &[
     "counters",
     "files",
@@ -85,7 +88,6 @@ impl Store {
             create_tables(&db)?;
         }
         db.verify_tables()?;
-        db.run_script(LATE_CHECKPOINTS)?;
         Ok(Self {
             db,
             catalog: Arc::default(),
@@ -152,7 +154,15 @@ impl Store {
 
     pub fn begin_write(&self) -> Result<()> {
         self.generation.set(Generation::next());
+        self.limit_log()?;
         self.db.run_script("BEGIN IMMEDIATE")
+    }
+
+    fn limit_log(&self) -> Result<()> {
+        let pages: i64 = self.db.value("PRAGMA page_count", [])?.unwrap_or(0);
+        let limit = (pages * LOG_FACTOR).clamp(MIN_LOG_PAGES, MAX_LOG_PAGES);
+        self.db
+            .run_script(&format!("PRAGMA wal_autocheckpoint = {limit}"))
     }
 
     pub fn commit(&self) -> Result<()> {
