@@ -30,13 +30,16 @@ function run(program, args, stdout, env) {
  * a file that is already right is left alone.
  * @param {string} file
  * @param {Buffer} content
+ * @param {string} [source] A file with that content, to copy.
  */
-function install(file, content) {
+function install(file, content, source) {
   if (fs.existsSync(file) && fs.readFileSync(file).equals(content)) return;
   fs.mkdirSync(path.dirname(file), { recursive: true });
   const partial = `${file}.${process.pid}.partial`;
   try {
-    fs.writeFileSync(partial, content);
+    // After one large write, Linux maps a library in large blocks, and it seems to take 15 MiB more than an installed one.
+    if (source) fs.copyFileSync(source, partial);
+    else fs.writeFileSync(partial, content);
     fs.renameSync(partial, file);
   } finally {
     fs.rmSync(partial, { force: true });
@@ -81,7 +84,7 @@ function buildAddon(wanted) {
   const files = artifacts.flatMap((artifact) => (artifact.target?.name === 'sliver_napi' && artifact.filenames) || []);
   const addon = files.find((file) => /\.(so|dylib|dll)$/.test(file));
   if (!addon) throw new Error('cargo built no addon');
-  install(path.join(root, 'crates/napi/js', addonName(platform)), fs.readFileSync(addon));
+  install(path.join(root, 'crates/napi/js', addonName(platform)), fs.readFileSync(addon), addon);
 }
 
 if (require.main === module) {

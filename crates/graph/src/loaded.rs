@@ -30,6 +30,7 @@ pub(crate) struct Rows {
     pub def_ids: Cache<FileId, Arc<FxHashMap<Name, DefId>>>,
     pub unresolved: Cache<String, Arc<[UnresolvedSite]>>,
     pub not_wholly_indexed: OnceCell<Vec<FileId>>,
+    pub test_files: OnceCell<Vec<FileId>>,
     pub instance_types: Cache<SymbolId, Arc<InstanceTypes>>,
     pub inheritance: Cache<(SymbolId, Towards), Vec<SymbolId>>,
     pub used_members: Cache<String, Arc<[Member]>>,

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use sliver_languages::{TestCommand, TestRun};
 use sliver_model::{FileId, Result, Role, Symbol, SymbolId};
+use sliver_store::File;
 
 use crate::{Graph, UseSite};
 
@@ -71,11 +72,7 @@ impl Hits {
 impl Graph<'_> {
     pub fn choose_tests(&self, subjects: &[TestSubject]) -> Result<TestChoice> {
         let max_followed = MIN_FOLLOWED.max(MAX_FOLLOWED / subjects.len().max(1));
-        let test_files: Vec<_> = self
-            .catalog()
-            .iter()
-            .filter(|file| file.role == Role::Test)
-            .collect();
+        let test_files = self.test_files();
         let (mut reaching, mut guessed) = (Hits::default(), Hits::default());
         for subject in subjects {
             let symbol = subject.symbol.map(|id| self.symbol(id)).transpose()?;
@@ -106,6 +103,15 @@ impl Graph<'_> {
 
     pub fn test_commands(&self, runs: &[TestRun]) -> Result<Vec<TestCommand>> {
         sliver_languages::test_commands(self, runs)
+    }
+
+    fn test_files(&self) -> Vec<&File> {
+        let catalog = self.catalog();
+        let ids = self.rows.test_files.get_or_init(|| {
+            let tests = catalog.iter().filter(|file| file.role == Role::Test);
+            tests.map(|file| file.id).collect()
+        });
+        ids.iter().filter_map(|&id| catalog.get(id)).collect()
     }
 
     fn runs(&self, hits: Hits) -> Result<Vec<TestRun>> {

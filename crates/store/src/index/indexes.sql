@@ -4,6 +4,8 @@ CREATE INDEX symbols_by_name ON symbols (name);
 CREATE INDEX edges_by_target ON edges (target, confidence, dispatch);
 CREATE INDEX unresolved_by_name ON unresolved (name);
 CREATE INDEX dependencies_by_key ON dependencies (key, names);
+CREATE INDEX pending_wiring ON wiring (file) WHERE joined IS NULL;
+CREATE INDEX wiring_with_routes ON wiring (file) WHERE route_count > 0;
 
 INSERT OR IGNORE INTO names SELECT name FROM symbols ORDER BY name;
 CREATE TRIGGER name_added AFTER INSERT ON symbols BEGIN
