@@ -141,9 +141,9 @@ describe('a client', () => {
 
   test('is told that the tools stay on the machine, and of a tool that does not exist', async () => {
     const { client } = await serveStdio(new Repo());
-    for (const { annotations, _meta } of (await client.listTools()).tools) {
+    for (const { name, annotations, _meta } of (await client.listTools()).tools) {
       assert.equal(annotations.openWorldHint, false);
-      assert.equal(_meta['anthropic/alwaysLoad'], true);
+      assert.equal(_meta?.['anthropic/alwaysLoad'], name.startsWith('cs_index_') ? undefined : true, name);
     }
     await assert.rejects(client.callTool({ name: 'cs_nothing' }), { code: -32602, message: /cs_read/ });
   });

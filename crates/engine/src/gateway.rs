@@ -71,6 +71,7 @@ pub(crate) fn listing(config: &Config) -> Listing {
             ("properties".to_owned(), properties),
         ]),
         is_read_only: tools.iter().all(|tool| tool.is_read_only()),
+        is_housekeeping: false,
     }
 }
 

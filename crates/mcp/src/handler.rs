@@ -146,6 +146,10 @@ fn to_tool(listing: Listing) -> Tool {
     let hints = ToolAnnotations::new()
         .read_only(listing.is_read_only)
         .open_world(false);
+    let tool = Tool::new(listing.name, listing.description, listing.schema).annotate(hints);
+    if listing.is_housekeeping {
+        return tool;
+    }
     let mut meta = MetaObject::default();
     // Claude Code otherwise shows the model only the name, until it searches for the tool.
     meta.0.insert("anthropic/alwaysLoad".into(), true.into());
@@ -153,8 +157,7 @@ fn to_tool(listing: Listing) -> Tool {
         "anthropic/maxResultSizeChars".into(),
         CLAUDE_CODE_BYTES.into(),
     );
-    let tool = Tool::new(listing.name, listing.description, listing.schema);
-    tool.annotate(hints).with_meta(meta)
+    tool.with_meta(meta)
 }
 
 /// A tool's failure is a result and no error of the protocol, so that the model gets to read it.

@@ -79,6 +79,8 @@ pub struct Listing {
     pub schema: Map<String, Value>,
     /// Whether it leaves the repository and the memories as they are.
     pub is_read_only: bool,
+    /// Whether it is about the index and not the code, and so is seldom called and says little.
+    pub is_housekeeping: bool,
 }
 
 impl Tool {
@@ -135,6 +137,7 @@ impl Tool {
             description: self.description.to_owned(),
             schema,
             is_read_only: self.is_read_only(),
+            is_housekeeping: self.default_budget.is_none(),
         }
     }
 

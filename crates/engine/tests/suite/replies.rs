@@ -157,6 +157,7 @@ fn the_tool_list_is_small_and_the_gateway_far_smaller() {
     };
     let flat = cost(repo.project.listings());
     let total = flat + count_tokens(INSTRUCTIONS);
-    assert!(total < 1350, "{total}");
+    // The hints for clients add 260 tokens, and the whole has to stay within 1,600.
+    assert!(total <= 1340, "{total}");
     assert!(cost(vec![repo.project.gateway_listing()]) * 100 <= flat * 19);
 }
