@@ -55,9 +55,8 @@ pub struct Indexer {
     /// Why the last index was thrown away, until a refresh has reported that.
     unreported_damage: Option<String>,
     rebuilds: i64,
-    /// The files that the next refresh skips, and those that the last one did.
+    /// The files that the next refresh skips.
     changing: Touched,
-    skipped_as_changing: Touched,
     /// What the next refresh looks at, whatever the watcher says.
     to_look_at: Touched,
 }
@@ -77,7 +76,6 @@ impl Indexer {
             unreported_damage: None,
             rebuilds: 0,
             changing: Touched::new(),
-            skipped_as_changing: Touched::new(),
             to_look_at: Touched::new(),
         })
     }
@@ -281,13 +279,13 @@ impl Indexer {
     }
 
     /// Looks at what the watcher names, or sweeps the whole tree.
-    fn walk(&mut self, mut also: Touched) -> Walk {
-        also.append(&mut self.to_look_at);
+    fn walk(&mut self, also: Touched) -> Walk {
         let changing = std::mem::take(&mut self.changing);
-        let skipped = std::mem::replace(&mut self.skipped_as_changing, changing.clone());
+        // What is skipped now has to be read next time.
+        let asked_for = std::mem::replace(&mut self.to_look_at, changing.clone());
         let mut touched = self.watcher.catch_up(&self.data_dir);
         if let Some(touched) = &mut touched {
-            touched.extend(also.into_iter().chain(skipped).chain(changing.clone()));
+            touched.extend(also.into_iter().chain(asked_for).chain(changing.clone()));
         }
         if self.last_sweep.is_none_or(|took| took <= CHEAP_SWEEP) {
             touched = None;
