@@ -15,7 +15,7 @@ use crate::{
     nesting::Nesting,
 };
 
-/// With more rows than this, which take about 10 MB, the next call starts afresh.
+/// With more rows than this, the next call starts afresh.
 const MAX_KEPT_ROWS: usize = 80_000;
 
 #[derive(Default)]

@@ -12,7 +12,7 @@ use sliver_store::{File, StoredFacts};
 
 use crate::world::decode_unit;
 
-/// As they are stored. Decoded, they take about ten times as much.
+/// As they are stored. Decoded, they take more.
 const MAX_BYTES: usize = 2 << 20;
 
 #[derive(Default)]

@@ -38,19 +38,25 @@ pub struct Grammar {
 struct Deadline {
     started: Instant,
     cpu_at_start: ThreadTime,
+    limit: Duration,
 }
 
 impl Deadline {
     fn from_now() -> Self {
+        Self::after(TIME_LIMIT)
+    }
+
+    fn after(limit: Duration) -> Self {
         Self {
             started: Instant::now(),
             cpu_at_start: ThreadTime::now(),
+            limit,
         }
     }
 
     /// The wall clock is far cheaper to read, and is never behind.
     fn has_passed(self) -> bool {
-        self.started.elapsed() > TIME_LIMIT && self.cpu_at_start.elapsed() > TIME_LIMIT
+        self.started.elapsed() > self.limit && self.cpu_at_start.elapsed() > self.limit
     }
 }
 
@@ -96,7 +102,11 @@ impl Grammar {
         if pieces.len() < 2 {
             return None;
         }
-        let parse = |piece: &Piece| self.parse_if_sound(text, piece);
+        // The pieces share one limit, by their sizes.
+        let parse = |piece: &Piece| {
+            let share = piece.source.len() as f64 / source.len() as f64;
+            self.parse_if_sound(text, piece, Deadline::after(TIME_LIMIT.mul_f64(share)))
+        };
         // Outside the workers, a parallel iterator would start a second pool of threads.
         let trees: Option<Vec<Tree>> = match rayon::current_thread_index() {
             Some(_) => pieces.par_iter().map(parse).collect(),
@@ -109,8 +119,13 @@ impl Grammar {
         Some(whole)
     }
 
-    fn parse_if_sound<'t>(&'t self, text: &'t str, piece: &Piece) -> Option<Tree<'t>> {
-        let raw = self.run(piece.source, Deadline::from_now(), AtError::GivesUp)?;
+    fn parse_if_sound<'t>(
+        &'t self,
+        text: &'t str,
+        piece: &Piece,
+        deadline: Deadline,
+    ) -> Option<Tree<'t>> {
+        let raw = self.run(piece.source, deadline, AtError::GivesUp)?;
         if raw.root_node().has_error() {
             return None;
         }
