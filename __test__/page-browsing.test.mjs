@@ -25,6 +25,23 @@ pageTest('shows folders and communities, and goes back and forward', async (visi
   await page.locator('.source').waitFor();
 });
 
+for (const width of [1280, 500]) {
+  pageTest(`draws for the room it has from the first frame, so that no node moves under a click, at ${width} px`, async (visit) => {
+    const { page } = await visit(SHOP, '', { viewport: { width, height: 800 } });
+    await page.addInitScript(() => {
+      window.firstFrame = new Promise(function look(resolve) {
+        const container = document.getElementById('graph');
+        const cy = container?._cyreg?.cy;
+        if (cy?.nodes().nonempty()) resolve({ drawnFor: cy.height(), room: container.clientHeight });
+        else requestAnimationFrame(() => look(resolve));
+      });
+    });
+    await page.reload();
+    const { drawnFor, room } = await page.evaluate(() => window.firstFrame);
+    assert.equal(drawnFor, room);
+  });
+}
+
 pageTest('searches by keyboard alone', async (visit) => {
   const { page } = await visit(SHOP);
   await drawn(page, ['core/', 'web/']);

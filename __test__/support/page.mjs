@@ -105,20 +105,12 @@ export async function arrows(page) {
   );
 }
 
-/** Cytoscape may still be fitting a new drawing, and then a click misses. So it is repeated, as a person would. */
-export async function clickNode(page, label, attempts = 5) {
-  const before = page.url();
+export async function clickNode(page, label) {
   const position = await (await graph(page)).evaluate(
     (cy, wanted) => cy.nodes().filter((node) => node.data('label') === wanted)[0].renderedPosition(),
     label,
   );
   await page.click('#graph', { position });
-  try {
-    await page.waitForURL((url) => url.href !== before, { timeout: 3000, waitUntil: 'commit' });
-  } catch (error) {
-    if (attempts === 1) throw error;
-    await clickNode(page, label, attempts - 1);
-  }
 }
 
 /** Whether the element is what a person would see at its place. */

@@ -40,16 +40,24 @@ cy.on('tap', 'node', ({ target }) => (location.hash = target.data('href')));
 cy.on('mouseover', 'node', ({ target }) => highlight(target));
 cy.on('mouseout', 'node', () => highlight());
 container.addEventListener('mouseleave', () => highlight());
-cy.on('resize', () => draw(current));
+cy.on('resize', () => redraw(current));
 byId('fit').addEventListener('click', fit);
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => cy.style(canvasStyle()));
+
+/** @param {Drawing} [drawing] */
+export function draw(drawing) {
+  current = drawing;
+  redraw(drawing);
+  // A new trail, message or legend can change the room. Cytoscape would notice that only after the drawing is shown,
+  // and the nodes would then move under a click.
+  cy.resize();
+}
 
 /**
  * While the same nodes are shown at the same place, an edit leaves the zoom and the dragged positions alone.
  * @param {Drawing} [drawing]
  */
-export function draw(drawing) {
-  current = drawing;
+function redraw(drawing) {
   // Where the page itself scrolls, the wheel belongs to that.
   cy.userZoomingEnabled(document.documentElement.scrollHeight <= innerHeight);
   const room = { width: (cy.width() - 2 * PADDING) / MIN_FITTED_ZOOM, height: (cy.height() - 2 * PADDING) / MIN_FITTED_ZOOM };
