@@ -40,31 +40,28 @@ cy.on('tap', 'node', ({ target }) => (location.hash = target.data('href')));
 cy.on('mouseover', 'node', ({ target }) => highlight(target));
 cy.on('mouseout', 'node', () => highlight());
 container.addEventListener('mouseleave', () => highlight());
-cy.on('resize', () => redraw(current));
+cy.on('resize', redraw);
 byId('fit').addEventListener('click', fit);
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => cy.style(canvasStyle()));
 
 /** @param {Drawing} [drawing] */
 export function draw(drawing) {
   current = drawing;
-  redraw(drawing);
+  redraw();
   // A new trail, message or legend can change the room. Cytoscape would notice that only after the drawing is shown,
   // and the nodes would then move under a click.
   cy.resize();
 }
 
-/**
- * While the same nodes are shown at the same place, an edit leaves the zoom and the dragged positions alone.
- * @param {Drawing} [drawing]
- */
-function redraw(drawing) {
+/** While the same nodes are shown at the same place, an edit leaves the zoom and the dragged positions alone. */
+function redraw() {
   // Where the page itself scrolls, the wheel belongs to that.
   cy.userZoomingEnabled(document.documentElement.scrollHeight <= innerHeight);
   const room = { width: (cy.width() - 2 * PADDING) / MIN_FITTED_ZOOM, height: (cy.height() - 2 * PADDING) / MIN_FITTED_ZOOM };
-  const parts = drawing?.parts(room) ?? [];
+  const parts = current?.parts(room) ?? [];
   const nodes = parts.filter(({ data }) => !data.source);
   const next = {
-    place: JSON.stringify([drawing?.place, room]),
+    place: JSON.stringify([current?.place, room]),
     parts: JSON.stringify(parts),
     ids: JSON.stringify(nodes.map(({ data }) => data.id).sort()),
   };
